@@ -1,0 +1,34 @@
+package jobs
+
+import "time"
+
+// WaitUntil is the event after which the browser starts to watch a page settle.
+type WaitUntil string
+
+// The events that a call can wait for.
+const (
+	WaitCommit           WaitUntil = "commit"
+	WaitDOMContentLoaded WaitUntil = "domcontentloaded"
+	WaitLoad             WaitUntil = "load"
+	WaitNetworkIdle      WaitUntil = "networkidle"
+)
+
+// Wait bounds the browser's work on one page. A zero field means the browser tier's default.
+type Wait struct {
+	Until        WaitUntil     `json:"until,omitempty"`
+	Navigation   time.Duration `json:"navigation,omitempty"`
+	Settle       time.Duration `json:"settle,omitempty"`
+	PollInterval time.Duration `json:"poll_interval,omitempty"`
+}
+
+// Call holds what an MCP call can ask for beyond Options.
+type Call struct {
+	// Verbatim is fetch_url's way: one GET with Accept */*, no cookies, no --header,
+	// no meta refresh and no browser. It yields a Response and no Page.
+	Verbatim bool `json:"verbatim,omitempty"`
+	// Text asks a verbatim call for the plain text of HTML or a PDF.
+	Text bool `json:"text,omitempty"`
+	// RangeFrom, if above zero, asks a verbatim call for the body from this offset on.
+	RangeFrom int64 `json:"range_from,omitempty"`
+	Wait      Wait  `json:"wait,omitzero"`
+}

@@ -1,0 +1,66 @@
+// Package jobs is the vocabulary that every other package shares: URL
+// identity, options, responses, pages and failures. It does no I/O.
+package jobs
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// ID identifies a job.
+type ID int64
+
+// State is where a job stands: queued, running, and then done, failed or cancelled.
+type State string
+
+// The states of a job.
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Done      State = "done"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Ended reports whether a job in this state will run no more.
+func (s State) Ended() bool { return s == Done || s == Failed || s == Cancelled }
+
+// Kind says what a job's URL is fetched for.
+type Kind string
+
+// The kinds of job.
+const (
+	// KindPage yields a page.
+	KindPage Kind = "page"
+	// KindListing is a sitemap, feed, llms.txt or site root, and yields only more jobs.
+	KindListing Kind = "listing"
+)
+
+// Change compares a check of a URL with what the same batch last saw.
+type Change string
+
+// The kinds of change.
+const (
+	New     Change = "new"
+	Changed Change = "changed"
+	Same    Change = "same"
+	Gone    Change = "gone"
+)
+
+// DefaultBatch takes the URLs of NATS messages that name no batch.
+const DefaultBatch = "default"
+
+// Entry is one URL as a user handed it in. It may well be invalid.
+type Entry struct {
+	// Input is the URL as it was typed.
+	Input string `json:"url"`
+	// Kind is empty for a page.
+	Kind Kind `json:"kind,omitempty"`
+	// Meta is the user's own JSON, carried to the jobs view untouched.
+	Meta json.RawMessage `json:"meta,omitempty"`
+}
+
+// CleanText makes s fit for Postgres, which takes neither NUL nor invalid UTF-8.
+func CleanText(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
+}

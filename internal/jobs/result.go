@@ -1,0 +1,137 @@
+package jobs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+)
+
+// Tier names how a page was obtained.
+type Tier string
+
+// The tiers, cheapest first.
+const (
+	TierMarkdown Tier = "markdown"
+	TierHTTP     Tier = "http"
+	TierBrowser  Tier = "browser"
+)
+
+// Hash is a SHA-256 digest.
+type Hash [sha256.Size]byte
+
+// HashOf returns the digest of b.
+func HashOf(b []byte) Hash { return sha256.Sum256(b) }
+
+// String returns lowercase hex.
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// Headers are response headers under lowercase names, without Set-Cookie.
+// The values of a repeated header are joined with ", ".
+type Headers map[string]string
+
+// Redirect is one hop: URL answered Status, and pointed to Location.
+type Redirect struct {
+	URL    URL `json:"url"`
+	Status int `json:"status"`
+	// Location is as the origin wrote it.
+	Location string `json:"location"`
+}
+
+// Validators make a request conditional. The zero value does not.
+type Validators struct {
+	ETag         string
+	LastModified string
+}
+
+// Response is what an origin answered. It holds all that is needed to read the page again with no request.
+type Response struct {
+	// URL is the one that answered, after Redirects.
+	URL       URL
+	Status    int
+	Headers   Headers
+	Redirects []Redirect
+	Body      Body
+	FetchedAt time.Time
+	UserAgent string
+	// Rendering is set once the browser has run the page.
+	Rendering *Rendering
+}
+
+// Body is a response body after transfer decompression and before charset decoding.
+type Body struct {
+	Bytes []byte
+	// Complete is false if the body was cut at the size cap, or is a range.
+	Complete bool
+	// Packed is the body as it travelled, if that was exactly one whole gzip, br or zstd
+	// stream, which Packing names. The store keeps it, and so need not compress Bytes again.
+	Packed  []byte
+	Packing string
+}
+
+// Rendering is a page as the browser left it.
+type Rendering struct {
+	// URL is where the browser ended, which a script may have changed.
+	URL URL
+	// HTML is UTF-8, with shadow DOM and content frames written in place.
+	HTML []byte
+	// Partial says that the wait ran out while the page was still changing.
+	Partial bool
+}
+
+// Page is the readable content of a response.
+type Page struct {
+	Tier Tier
+	// ContentType is the media type without parameters, sniffed if the origin's was of no use.
+	ContentType string
+	Title       string
+	Author      string
+	// PublishedAt is zero if unknown.
+	PublishedAt time.Time
+	Lang        string
+	Markdown    string
+	Signals     Signals
+	// FromHTML says that Markdown, and not the bytes, decides whether the page has changed.
+	FromHTML bool
+}
+
+// Signals are what a page asks of those who use it.
+type Signals struct {
+	NoIndex bool `json:"noindex,omitempty"`
+	// MetaRobots is the content of the page's robots meta tags.
+	MetaRobots     string `json:"meta_robots,omitempty"`
+	XRobotsTag     string `json:"x_robots_tag,omitempty"`
+	ContentSignal  string `json:"content_signal,omitempty"`
+	TDMReservation bool   `json:"tdm_reservation,omitempty"`
+	TDMPolicy      string `json:"tdm_policy,omitempty"`
+	// AIOptOut sums up the others: noai, ai-train=no, ai-input=no or a TDM reservation.
+	AIOptOut bool `json:"ai_opt_out,omitempty"`
+}
+
+// Link is an http or https link in a page.
+type Link struct {
+	URL URL
+	// Text has its white space collapsed to single spaces.
+	Text string
+}
+
+// Result is what one run of a job yields. At most one of Page and Failure is set:
+// neither is after a 304, for a listing, or for a verbatim call.
+type Result struct {
+	// Response is nil if no origin answered. It may stand beside a Failure.
+	Response *Response
+	Page     *Page
+	// Links come from the whole page, each URL once. A page with no content may have some.
+	Links []Link
+	// Plain is set for a verbatim call whose body is HTML, or a PDF whose text was asked for.
+	Plain   *Plain
+	Failure *Failure
+}
+
+// Plain is the whole text of a response, as fetch_url gives it.
+type Plain struct {
+	// Text is empty unless the call asked for it.
+	Text string `json:"text"`
+	// Unreadable says why a PDF gave no text.
+	Unreadable  string `json:"unreadable,omitempty"`
+	ScriptShell bool   `json:"script_shell,omitempty"`
+}
