@@ -1,0 +1,97 @@
+package urllist
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// lineList has a URL or a JSON object on each line.
+type lineList struct {
+	// header is the line above the URLs, if any, which joined files repeat.
+	header string
+	// key is where an object has its URL, if not under "url".
+	key string
+}
+
+type object map[string]json.RawMessage
+
+func isObject(text string) bool { return strings.HasPrefix(trim(text), "{") }
+
+// newLineList learns from the first object of JSON Lines where the URL is.
+func newLineList(first line, column string) (*lineList, error) {
+	var fields object
+	if err := json.Unmarshal([]byte(trim(first.text)), &fields); err != nil {
+		return nil, atLine(first.number, "JSON Lines needs one whole object on each line (jq -c writes that): %w", err)
+	}
+	keys := slices.Sorted(maps.Keys(fields))
+	var values record
+	for _, key := range keys {
+		values.cells = append(values.cells, fields.text(key))
+	}
+	at, err := chooseColumn(keys, []record{values}, column)
+	if err != nil {
+		return nil, atLine(first.number, "%w", err)
+	}
+	return &lineList{key: trim(keys[at])}, nil
+}
+
+func (l *lineList) next(src *source) (Row, error) {
+	for {
+		next, err := src.next()
+		if err != nil {
+			return Row{}, err
+		}
+		text := trim(next.text)
+		switch {
+		case isRemark(text), text == `""`, strings.EqualFold(unwrap(text), l.header):
+		case isObject(text):
+			return Row{next.number, l.objectEntry(text)}, nil
+		default:
+			return Row{next.number, lineEntry(text)}, nil
+		}
+	}
+}
+
+// lineEntry ends the URL at a comment or a tab, which a URL parser would take for part of it.
+func lineEntry(text string) jobs.Entry {
+	text, _, _ = strings.Cut(text, " # ")
+	input, rest, _ := strings.Cut(text, "\t")
+	entry := jobs.Entry{Input: unwrap(trim(input))}
+	if !isRemark(rest) {
+		entry.Meta = marshalMeta(map[string]string{unnamed(1): jobs.CleanText(trim(rest))})
+	}
+	return entry
+}
+
+// objectEntry returns a line that is broken, or has no URL, whole: it is then reported as an invalid URL.
+func (l *lineList) objectEntry(text string) jobs.Entry {
+	var fields object
+	if json.Unmarshal([]byte(text), &fields) != nil {
+		return jobs.Entry{Input: text}
+	}
+	keys := slices.Sorted(maps.Keys(fields))
+	at := indexFold(keys, cmp.Or(l.key, "url"))
+	if at < 0 || fields.text(keys[at]) == "" {
+		return jobs.Entry{Input: text}
+	}
+	input := fields.text(keys[at])
+	delete(fields, keys[at])
+	if meta, has := fields["meta"]; has && len(fields) == 1 { // the shape of a NATS message
+		return jobs.Entry{Input: input, Meta: meta}
+	}
+	return jobs.Entry{Input: input, Meta: marshalMeta(fields)}
+}
+
+// text returns the string under key, or "" for any other value.
+func (o object) text(key string) string {
+	var s string
+	if json.Unmarshal(o[key], &s) != nil {
+		return ""
+	}
+	return trim(s)
+}

@@ -1,0 +1,56 @@
+// Package urllist reads lists of URLs as people have them: lines, CSV, TSV
+// and JSON Lines, any of them gzipped. It streams, in flat memory.
+package urllist
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// Row is one URL of a list, which may be invalid, with the line on which its row starts.
+type Row struct {
+	Line int
+	jobs.Entry
+}
+
+// format reads the rows of one kind of list. It returns io.EOF after the last.
+type format interface {
+	next(*source) (Row, error)
+}
+
+// Read yields the rows of the list in r as they arrive. The name is for messages, and its
+// extension marks a table that has no header. Column is the name or number of the URL column,
+// or empty to have it found. An error ends the read, and names the file, the line and the cause.
+func Read(r io.Reader, name, column string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		var list format
+		src, err := open(r)
+		if err == nil {
+			list, err = detect(src, isTableName(name), strings.TrimSpace(column))
+		}
+		for err == nil {
+			var row Row
+			if row, err = list.next(src); err == nil && !yield(row, nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(Row{}, fmt.Errorf("%s: %w", name, err))
+		}
+	}
+}
+
+func isTableName(name string) bool {
+	ext := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return ext == ".csv" || ext == ".tsv"
+}
+
+func atLine(number int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))
+}
