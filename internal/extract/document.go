@@ -1,0 +1,111 @@
+// Package extract turns HTML into Markdown, metadata and links.
+//
+// A page is parsed once and split into blocks. A selector says which blocks are main content,
+// and one renderer writes those parts of the original tree.
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// Version rises whenever the Markdown of the same bytes may differ.
+const Version = 1
+
+// Document is a parsed page. It is not safe for concurrent use.
+type Document struct {
+	root      *html.Node
+	url, base jobs.URL
+	// size is roughly the number of elements.
+	size int
+	// anchors are the elements that link, and declarations those that describe the page.
+	anchors, declarations []*html.Node
+	page                  *blocks.Page
+}
+
+// Parse reads the page that url answered with. It fails only with ErrTooComplex.
+func Parse(utf8HTML []byte, url jobs.URL) (*Document, error) {
+	root, size, err := parseTree(utf8HTML)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{root: root, url: url, size: size}
+	d.index(root, false)
+	if d.base == "" {
+		d.base = url
+	}
+	return d, nil
+}
+
+// Root returns the whole tree, scripts and hidden elements included, with shadow DOM in place. Callers must not change it.
+func (d *Document) Root() *html.Node { return d.root }
+
+// Base returns the URL that the page's links resolve against.
+func (d *Document) Base() jobs.URL { return d.base }
+
+// Blocks returns the page's runs of text.
+func (d *Document) Blocks() *blocks.Page {
+	if d.page == nil {
+		d.page = blocks.Split(d.root, d.size)
+	}
+	return d.page
+}
+
+// index notes, in one walk, the elements that links and metadata are read from.
+func (d *Document) index(n *html.Node, inNoscript bool) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type != html.ElementNode {
+			continue
+		}
+		switch c.DataAtom {
+		case atom.A, atom.Area, atom.Frame:
+			d.anchors = append(d.anchors, c)
+		case atom.Html, atom.Meta, atom.Title, atom.Script, atom.Time:
+			if c.Namespace == "" {
+				d.declarations = append(d.declarations, c)
+			}
+		case atom.Base:
+			if href, found := dom.Lookup(c, "href"); found && d.base == "" {
+				d.base, _ = d.url.Resolve(href)
+			}
+		case atom.Noscript:
+			if !inNoscript {
+				d.parseFallback(c)
+			}
+		case atom.Template:
+			if !attachShadow(c) {
+				continue
+			}
+		default:
+		}
+		d.index(c, inNoscript || c.DataAtom == atom.Noscript)
+	}
+}
+
+// parseFallback parses a noscript element that holds prose, as forums serve their posts to readers without scripts.
+func (d *Document) parseFallback(noscript *html.Node) {
+	text := noscript.FirstChild
+	if text == nil || text.Type != html.TextNode || len(text.Data) < 1000 || !strings.Contains(text.Data, "</p>") {
+		return
+	}
+	tags, formatting := countTags([]byte(text.Data))
+	if d.size += tags * (1 + min(formatting, 512)/8); d.size > MaxElements {
+		return
+	}
+	root, _, err := parseTree([]byte(text.Data))
+	if err != nil {
+		return
+	}
+	if body := dom.Find(root, dom.Is(atom.Body)); body != nil {
+		body.Parent.RemoveChild(body)
+		body.DataAtom, body.Data = atom.Div, "div"
+		noscript.RemoveChild(text)
+		noscript.AppendChild(body)
+	}
+}

@@ -1,0 +1,132 @@
+// Package dom says what an HTML element is to a reader: a block, hidden, a formula, or no text at all.
+package dom
+
+import (
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Attr returns the value of an attribute, or "".
+func Attr(n *html.Node, key string) string {
+	value, _ := Lookup(n, key)
+	return value
+}
+
+// Lookup returns the value of an attribute, and whether n has it.
+func Lookup(n *html.Node, key string) (string, bool) {
+	for i := range n.Attr {
+		if n.Attr[i].Key == key {
+			return n.Attr[i].Val, true
+		}
+	}
+	return "", false
+}
+
+// Words yields the parts of an attribute value between ASCII white space.
+func Words(value string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start, i := 0, 0; i <= len(value); i++ {
+			if i < len(value) && value[i] > ' ' {
+				continue
+			}
+			if i > start && !yield(value[start:i]) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
+
+// HasClass reports whether n has the class.
+func HasClass(n *html.Node, class string) bool {
+	for name := range Words(Attr(n, "class")) {
+		if name == class {
+			return true
+		}
+	}
+	return false
+}
+
+// Find returns the first element below n that matches, or nil.
+func Find(n *html.Node, match func(*html.Node) bool) *html.Node {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type != html.ElementNode {
+			continue
+		}
+		if match(c) {
+			return c
+		}
+		if found := Find(c, match); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Is returns a matcher for one tag.
+func Is(tag atom.Atom) func(*html.Node) bool {
+	return func(n *html.Node) bool { return n.DataAtom == tag }
+}
+
+// Text returns the readable text below n on one line.
+func Text(n *html.Node) string {
+	if c := n.FirstChild; c != nil && c == n.LastChild && c.Type == html.TextNode {
+		return Collapse(c.Data)
+	}
+	return Collapse(string(appendText(make([]byte, 0, 128), n)))
+}
+
+func appendText(text []byte, n *html.Node) []byte {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		switch {
+		case c.Type == html.TextNode:
+			text = append(text, c.Data...)
+		case c.Type != html.ElementNode, Inspect(c).Has(Silent):
+		case IsBlock(c), c.DataAtom == atom.Br:
+			text = append(appendText(append(text, ' '), c), ' ')
+		default:
+			text = appendText(text, c)
+		}
+	}
+	return text
+}
+
+// Collapse trims s and turns each run of white space into one space.
+func Collapse(s string) string {
+	s = strings.TrimSpace(s)
+	for i := range len(s) {
+		// 0xC2, 0xE2 and 0xE3 start the wider spaces.
+		if c := s[i]; c < ' ' || c == ' ' && s[i+1] == ' ' || c == 0xC2 || c == 0xE2 || c == 0xE3 {
+			return strings.Join(strings.Fields(s), " ")
+		}
+	}
+	return s
+}
+
+// IsBlock reports whether a browser's own style sheet puts n on lines of its own.
+func IsBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center, atom.Dd,
+		atom.Details, atom.Dialog, atom.Dir, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup, atom.Hr,
+		atom.Html, atom.Legend, atom.Li, atom.Listing, atom.Main, atom.Menu, atom.Nav, atom.Noscript, atom.Ol, atom.P,
+		atom.Plaintext, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Table, atom.Tbody, atom.Td, atom.Tfoot,
+		atom.Th, atom.Thead, atom.Tr, atom.Ul, atom.Xmp:
+		return true
+	default:
+		return false
+	}
+}
+
+// HeadingLevel returns 1 to 6 for a heading, and 0 for anything else.
+func HeadingLevel(n *html.Node) int {
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return int(n.Data[1] - '0')
+	default:
+		return 0
+	}
+}

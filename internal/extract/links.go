@@ -1,0 +1,83 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+const (
+	// maxLinkText is the most text kept for a link, in bytes.
+	maxLinkText = 300
+	// maxLinkBytes bounds the URLs that one page resolves, since a long base is repeated in each.
+	maxLinkBytes = 64 << 20
+)
+
+// Links returns the http and https links of the whole page in order, each URL once, with the first text that it has.
+func (d *Document) Links() []jobs.Link {
+	set := newLinkSet(d.base, len(d.anchors))
+	for _, a := range d.anchors {
+		key := "href"
+		if a.DataAtom == atom.Frame {
+			key = "src"
+		}
+		if ref, found := dom.Lookup(a, key); found {
+			set.add(ref, func() string { return anchorText(a) })
+		}
+	}
+	return set.links
+}
+
+func anchorText(a *html.Node) string {
+	if text := dom.Text(a); text != "" {
+		return text
+	}
+	if img := dom.Find(a, dom.Is(atom.Img)); img != nil {
+		return dom.Collapse(dom.Attr(img, "alt"))
+	}
+	return dom.Collapse(dom.Attr(a, "aria-label"))
+}
+
+type linkSet struct {
+	base  jobs.URL
+	links []jobs.Link
+	index map[jobs.URL]int
+	bytes int
+}
+
+func newLinkSet(base jobs.URL, size int) *linkSet {
+	return &linkSet{base: base, links: make([]jobs.Link, 0, size), index: make(map[jobs.URL]int, size)}
+}
+
+func (s *linkSet) add(ref string, text func() string) {
+	ref = strings.TrimSpace(ref)
+	switch scheme, _, _ := strings.Cut(ref, ":"); {
+	case s.bytes > maxLinkBytes, scheme == "javascript", scheme == "mailto", scheme == "tel":
+		return
+	case strings.HasPrefix(ref, "#") && !strings.HasPrefix(ref, "#/") && !strings.HasPrefix(ref, "#!"):
+		return // a place in this page
+	}
+	url, failure := s.base.Resolve(ref)
+	if failure != nil {
+		return
+	}
+	s.bytes += len(url)
+	i, seen := s.index[url]
+	if !seen {
+		i = len(s.links)
+		s.index[url] = i
+		s.links = append(s.links, jobs.Link{URL: url})
+	}
+	if s.links[i].Text == "" {
+		s.links[i].Text = clip(text(), maxLinkText)
+	}
+}
+
+// clip cuts s to at most limit bytes of valid UTF-8.
+func clip(s string, limit int) string {
+	return strings.TrimSpace(strings.ToValidUTF8(s[:min(len(s), limit)], ""))
+}

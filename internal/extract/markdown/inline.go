@@ -1,0 +1,123 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
+
+func (r *renderer) inline(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Br:
+		r.lineBreak()
+	case atom.B, atom.Strong:
+		r.emphasis(n, strong)
+	case atom.I, atom.Em:
+		r.emphasis(n, italic)
+	case atom.Del, atom.S, atom.Strike:
+		r.emphasis(n, struck)
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		r.inlineCode(n)
+	case atom.A:
+		r.link(n)
+	case atom.Img:
+		r.image(n)
+	case atom.Input:
+		r.checkbox(n)
+	case atom.Sup:
+		r.shifted(n, superscripts, "^")
+	case atom.Sub:
+		r.shifted(n, subscripts, "_")
+	case atom.Rt:
+		r.enclosed(n, "(", ")")
+	case atom.Q:
+		r.enclosed(n, "“", "”")
+	case atom.Button, atom.Label:
+		r.enclosed(n, " ", " ")
+	default:
+		if r.startsOwnBox(n) {
+			r.line.space()
+		}
+		r.children(n)
+	}
+}
+
+// startsOwnBox guesses that a style sheet sets n apart from the element before it:
+// <span>Price</span><span>12</span> is two words, though no space stands between them.
+func (r *renderer) startsOwnBox(n *html.Node) bool {
+	if n.PrevSibling == nil || n.PrevSibling.Type != html.ElementNode || len(r.line.buf) < 2 || r.line.gap != 0 || dom.Attr(n, "class") == "" {
+		return false
+	}
+	for n.FirstChild != nil {
+		n = n.FirstChild
+	}
+	last, _ := utf8.DecodeLastRune(r.line.buf)
+	next, _ := utf8.DecodeRuneInString(n.Data)
+	return n.Type == html.TextNode && (unicode.IsLower(last) || last == ':') && (unicode.IsUpper(next) || unicode.IsDigit(next) || next == '$')
+}
+
+// lineBreak ends the line, and the paragraph if the line is empty.
+func (r *renderer) lineBreak() {
+	switch {
+	case r.heading > 0:
+		r.line.space()
+	case r.line.gap == '\n':
+		r.endParagraph()
+	default:
+		r.line.gap = '\n'
+	}
+}
+
+func (r *renderer) enclosed(n *html.Node, before, after string) {
+	r.line.text(before)
+	r.children(n)
+	r.line.text(after)
+}
+
+func (r *renderer) emphasis(n *html.Node, s style) {
+	if r.line.has(s) || r.heading > 0 && s == strong || s == strong && strings.Contains(dom.Attr(n, "style"), "font-weight:normal") {
+		r.children(n)
+		return
+	}
+	r.line.push(s, "")
+	r.children(n)
+	r.line.pop()
+}
+
+var (
+	superscripts = shifter("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+	subscripts   = shifter("₀₁₂₃₄₅₆₇₈₉₊₋₋")
+)
+
+const shiftable = "0123456789+-−"
+
+func shifter(shifted string) *strings.Replacer {
+	var pairs []string
+	for i, to := range []rune(shifted) {
+		pairs = append(pairs, string([]rune(shiftable)[i]), string(to))
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// shifted writes a superscript or subscript so that it cannot merge with its base: 10³, x^(n+1).
+func (r *renderer) shifted(n *html.Node, digits *strings.Replacer, sign string) {
+	switch text := dom.Text(n); {
+	case strings.Trim(text, shiftable+", ") == "":
+		outer := r.script
+		r.script = digits
+		r.children(n)
+		r.script = outer
+	case text[0] == '[', text[0] == '(', !strings.ContainsFunc(text, isWordRune), len(text) > 40, len(r.line.buf) == 0,
+		text == "st", text == "nd", text == "rd", text == "th":
+		r.children(n)
+	case utf8.RuneCountInString(text) == 1:
+		r.enclosed(n, sign, "")
+	default:
+		r.enclosed(n, sign+"(", ")")
+	}
+}

@@ -1,0 +1,152 @@
+package markdown
+
+import (
+	"bytes"
+	"strings"
+)
+
+// maxNesting is how deep lists and quotes go. Each level lengthens every line, so deeper ones are flattened.
+const maxNesting = 16
+
+// layout places finished blocks in the output, inside their lists and quotes.
+type layout struct {
+	out        []byte
+	containers []container
+	// tight says that no blank line is needed if the next block starts a list item.
+	tight bool
+	// rule says that a thematic break is due, if a block follows.
+	rule bool
+}
+
+// container is an open list item or quote. It leaves no trace until a block is written in it.
+type container struct {
+	// first starts its first line, and rest the others.
+	first, rest string
+	started     bool
+}
+
+// startBlock separates the next block from the last and writes its markers.
+func (l *layout) startBlock() {
+	if l.rule {
+		l.out = append(l.out, "\n\n---"...)
+		l.rule, l.tight = false, false
+	}
+	if len(l.out) > 0 {
+		if opensItem := len(l.containers) > 0 && !l.containers[len(l.containers)-1].started; !l.tight || !opensItem {
+			l.blankLine()
+		}
+		l.out = append(l.out, '\n')
+	}
+	l.tight = false
+	for i := range l.containers {
+		c := &l.containers[i]
+		if c.started {
+			l.out = append(l.out, c.rest...)
+		} else {
+			l.out = append(l.out, c.first...)
+		}
+		c.started = true
+	}
+}
+
+// newLine starts another line of the same block.
+func (l *layout) newLine() {
+	l.out = append(l.out, '\n')
+	for _, c := range l.containers {
+		if c.started {
+			l.out = append(l.out, c.rest...)
+		}
+	}
+}
+
+func (l *layout) blankLine() {
+	l.newLine()
+	l.out = bytes.TrimRight(l.out, " ")
+}
+
+// writeLines writes a block whose lines need no escapes.
+func (l *layout) writeLines(block string) {
+	l.startBlock()
+	first := true
+	for line := range strings.SplitSeq(block, "\n") {
+		switch {
+		case first:
+			first = false
+		case line == "":
+			l.blankLine()
+		default:
+			l.newLine()
+		}
+		l.out = append(l.out, line...)
+	}
+}
+
+func (l *layout) writeParagraph(text []byte) {
+	l.startBlock()
+	for {
+		line, rest, more := bytes.Cut(text, []byte("\n"))
+		if at := blockMarkerAt(line); at >= 0 {
+			l.out = append(append(l.out, line[:at]...), '\\')
+			line = line[at:]
+		}
+		l.out = append(l.out, line...)
+		if !more {
+			return
+		}
+		l.out = append(l.out, "  "...)
+		l.newLine()
+		text = rest
+	}
+}
+
+// writeInCell adds a block to a table cell, which has but one line.
+func (l *layout) writeInCell(text []byte) {
+	if len(l.out) > 0 {
+		l.out = append(l.out, "<br>"...)
+	}
+	for i := range l.containers {
+		if c := &l.containers[i]; !c.started {
+			l.out = append(l.out, c.first...)
+			c.started = true
+		}
+	}
+	for _, c := range text {
+		switch c {
+		case '\n':
+			l.out = append(l.out, "<br>"...)
+		case '|':
+			l.out = append(l.out, `\|`...)
+		default:
+			l.out = append(l.out, c)
+		}
+	}
+}
+
+// blockMarkerAt returns the byte that would make a line of text a heading, quote, list, rule or table, or -1.
+func blockMarkerAt(line []byte) int {
+	endsMarker := func(i int) bool { return i == len(line) || line[i] == ' ' }
+	if len(line) == 0 {
+		return -1
+	}
+	switch line[0] {
+	case '>':
+		return 0
+	case '#':
+		if endsMarker(len(line) - len(bytes.TrimLeft(line, "#"))) {
+			return 0
+		}
+	case '-', '+', '=', '|', ':':
+		if endsMarker(1) || len(bytes.Trim(line, "-=|: ")) == 0 {
+			return 0
+		}
+	default:
+		i := 0
+		for i < len(line) && '0' <= line[i] && line[i] <= '9' {
+			i++
+		}
+		if i > 0 && i < len(line) && (line[i] == '.' || line[i] == ')') && endsMarker(i+1) {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,139 @@
+// Package markdown writes HTML as GitHub Flavored Markdown. It chooses nothing: what it is given, it keeps.
+package markdown
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// Render writes the roots one after another, without the nodes in omit. Links resolve against base.
+func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) string {
+	r := renderer{omit: omit, base: base}
+	for _, root := range roots {
+		r.node(root)
+		r.endParagraph()
+	}
+	return string(r.out)
+}
+
+type renderer struct {
+	omit map[*html.Node]bool
+	base jobs.URL
+
+	layout
+	line paragraph
+	// heading is the level of the heading being written, or 0.
+	heading int
+	// script is the sup or sub whose digits are being written, or nil.
+	script *strings.Replacer
+}
+
+func (r *renderer) children(n *html.Node) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		r.node(c)
+	}
+}
+
+func (r *renderer) node(n *html.Node) {
+	switch {
+	case r.omit[n]:
+		if dom.IsBlock(n) {
+			r.endBlock()
+		}
+	case n.Type == html.TextNode && r.script != nil:
+		r.line.text(r.script.Replace(n.Data))
+	case n.Type == html.TextNode:
+		r.line.text(n.Data)
+	case n.Type == html.DocumentNode:
+		r.children(n)
+	case n.Type == html.ElementNode:
+		r.element(n)
+	}
+}
+
+func (r *renderer) element(n *html.Node) {
+	switch traits := dom.Inspect(n); {
+	case traits.Has(dom.Silent):
+	case traits.Has(dom.Math):
+		r.formula(n)
+	case traits.Has(dom.Code):
+		r.listing(n)
+	case dom.IsBlock(n):
+		r.endBlock()
+		r.block(n)
+		r.endBlock()
+	default:
+		r.inline(n)
+	}
+}
+
+func (r *renderer) block(n *html.Node) {
+	if r.heading > 0 {
+		r.children(n)
+		return
+	}
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		r.heading = dom.HeadingLevel(n)
+		r.children(n)
+		r.endParagraph()
+		r.heading = 0
+	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
+		r.list(n)
+	case atom.Li, atom.Dd:
+		r.item(n, "- ")
+	case atom.Dt, atom.Summary:
+		r.emphasis(n, strong)
+	case atom.Blockquote:
+		r.within(container{first: "> ", rest: "> "}, func() { r.children(n) })
+	case atom.Table:
+		r.table(n)
+	case atom.Hr:
+		r.rule = len(r.out) > 0 && len(r.containers) == 0 && !r.line.inCell
+	default:
+		r.children(n)
+	}
+}
+
+// endBlock ends the paragraph at the edge of a block element. A heading stays on one line.
+func (r *renderer) endBlock() {
+	if r.heading > 0 {
+		r.line.space()
+		return
+	}
+	r.endParagraph()
+}
+
+func (r *renderer) endParagraph() {
+	text := r.line.finish()
+	switch {
+	case len(text) == 0:
+	case r.line.inCell:
+		r.writeInCell(text)
+	case r.heading > 0:
+		if body := bytes.TrimRight(text, "#"); len(body) < len(text) && (len(body) == 0 || body[len(body)-1] == ' ') {
+			text = append(append(bytes.Clone(body), '\\'), text[len(body):]...)
+		}
+		r.startBlock()
+		r.out = append(append(append(r.out, "######"[:r.heading]...), ' '), text...)
+	default:
+		r.writeParagraph(text)
+	}
+}
+
+func (r *renderer) within(c container, write func()) {
+	if len(r.containers) >= maxNesting {
+		write()
+		return
+	}
+	r.containers = append(r.containers, c)
+	write()
+	r.endParagraph()
+	r.containers = r.containers[:len(r.containers)-1]
+}

@@ -1,0 +1,205 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// style is the marker that opens a span.
+type style string
+
+const (
+	strong   style = "**"
+	italic   style = "*"
+	struck   style = "~~"
+	linkText style = "["
+)
+
+// span is a styled range of a paragraph. Its start is negative until it has text.
+type span struct {
+	style      style
+	start, end int
+	// target is a link's destination. It is empty once a link round several blocks has been written.
+	target string
+}
+
+// paragraph gathers inline content. White space and markers wait for the text that follows them,
+// so that no span is empty, or starts or ends with a space.
+type paragraph struct {
+	buf []byte
+	// gap is the space or line break that is due before more text, or 0.
+	gap    byte
+	open   []span
+	closed []span
+	// code is the content of a code span that is due; neighbours join it, since `a``b` would be one span.
+	code   []byte
+	inCell bool
+}
+
+func (p *paragraph) space() {
+	if p.gap == 0 {
+		p.gap = ' '
+	}
+}
+
+// begin writes whatever waits for content.
+func (p *paragraph) begin() {
+	p.flushCode()
+	if p.gap != 0 && len(p.buf) > 0 {
+		p.buf = append(p.buf, p.gap)
+	}
+	p.gap = 0
+	for i := range p.open {
+		s := &p.open[i]
+		if s.start >= 0 {
+			continue
+		}
+		s.start = len(p.buf)
+		if s.target != "" {
+			if last := len(p.buf) - 1; last >= 0 && p.buf[last] == '!' {
+				p.buf = append(p.buf[:last], '\\', '!')
+				p.shiftEdges(last + 1)
+			}
+			p.buf = append(p.buf, '[')
+		}
+	}
+}
+
+// shiftEdges moves the edges of spans from at to the byte after.
+func (p *paragraph) shiftEdges(at int) {
+	for i := len(p.closed) - 1; i >= 0 && p.closed[i].end == at; i-- {
+		p.closed[i].end++
+	}
+	for i := range p.open {
+		if p.open[i].start == at {
+			p.open[i].start++
+		}
+	}
+}
+
+// raw writes Markdown as it is.
+func (p *paragraph) raw(markdown string) {
+	p.begin()
+	p.buf = append(p.buf, markdown...)
+}
+
+func (p *paragraph) codeSpan(code string) {
+	if len(p.code) == 0 || p.gap != 0 || len(p.open) > 0 && p.open[len(p.open)-1].start < 0 {
+		p.begin()
+	}
+	p.code = append(p.code, code...)
+}
+
+func (p *paragraph) flushCode() {
+	if len(p.code) == 0 {
+		return
+	}
+	code := string(p.code)
+	p.code = p.code[:0]
+	if last := len(p.buf) - 1; last >= 0 && p.buf[last] == '`' {
+		p.buf = append(p.buf, ' ')
+	}
+	fence := fenceFor(code, 1)
+	if code[0] == '`' || code[len(code)-1] == '`' {
+		code = " " + code + " "
+	}
+	p.buf = append(append(append(p.buf, fence...), code...), fence...)
+}
+
+func (p *paragraph) has(s style) bool {
+	return slices.ContainsFunc(p.open, func(open span) bool { return open.style == s })
+}
+
+func (p *paragraph) push(s style, target string) {
+	p.open = append(p.open, span{style: s, start: -1, target: target})
+}
+
+func (p *paragraph) pop() {
+	p.end(&p.open[len(p.open)-1])
+	p.open = p.open[:len(p.open)-1]
+}
+
+func (p *paragraph) end(s *span) {
+	if s.start < 0 {
+		return
+	}
+	p.flushCode()
+	switch last := len(p.closed) - 1; {
+	case s.target != "":
+		p.buf = append(append(append(p.buf, "]("...), s.target...), ')')
+	case s.style == linkText:
+	case last >= 0 && p.closed[last].style == s.style && p.closed[last].end == s.start:
+		p.closed[last].end = len(p.buf)
+	default:
+		p.closed = append(p.closed, span{style: s.style, start: s.start, end: len(p.buf)})
+	}
+	s.start = -1
+}
+
+// finish returns the paragraph, valid until the next write. Open spans go on in the next one.
+func (p *paragraph) finish() []byte {
+	p.flushCode()
+	for i := len(p.open) - 1; i >= 0; i-- {
+		p.end(&p.open[i])
+	}
+	text := p.buf
+	if len(p.closed) > 0 {
+		text = withEmphasis(text, p.closed)
+	}
+	p.buf, p.closed, p.gap = p.buf[:0], p.closed[:0], 0
+	return text
+}
+
+// withEmphasis inserts the markers of those spans that Markdown would read as emphasis.
+// The others lose their style, since their markers would show as text.
+func withEmphasis(text []byte, spans []span) []byte {
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	out := make([]byte, 0, len(text)+4*len(spans))
+	var open []span
+	written, lastEnd := 0, -1
+	closeUpTo := func(at int) {
+		for len(open) > 0 && open[len(open)-1].end <= at {
+			s := open[len(open)-1]
+			out = append(append(out, text[written:s.end]...), s.style...)
+			open, written, lastEnd = open[:len(open)-1], s.end, s.end
+		}
+	}
+	for _, s := range spans {
+		closeUpTo(s.start)
+		if s.start != lastEnd && isFlanked(text, s, len(open) > 0) {
+			out = append(append(out, text[written:s.start]...), s.style...)
+			open, written = append(open, s), s.start
+		}
+	}
+	closeUpTo(len(text))
+	return append(out, text[written:]...)
+}
+
+// isFlanked applies CommonMark's flanking rules. The markers of a nested span must be able only to open
+// and only to close, or they could pair with the outer ones.
+func isFlanked(text []byte, s span, nested bool) bool {
+	before, after := ' ', ' '
+	if s.start > 0 {
+		before, _ = utf8.DecodeLastRune(text[:s.start])
+	}
+	if s.end < len(text) {
+		after, _ = utf8.DecodeRune(text[s.end:])
+	}
+	first, _ := utf8.DecodeRune(text[s.start:])
+	last, _ := utf8.DecodeLastRune(text[:s.end])
+	if s.style == struck && (before == '~' || last == '~') {
+		return false
+	}
+	if nested {
+		return unicode.IsSpace(before) && (unicode.IsSpace(after) || isPunctuation(after) && isWordRune(last))
+	}
+	return (isWordRune(first) || unicode.IsSpace(before) || isPunctuation(before)) &&
+		(isWordRune(last) || unicode.IsSpace(after) || isPunctuation(after))
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
+
+// isPunctuation is true of what every version of CommonMark counts as such.
+func isPunctuation(r rune) bool { return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) }

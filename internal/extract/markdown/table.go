@@ -1,0 +1,205 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
+
+const (
+	// maxRepeated is the longest value, in bytes, that is repeated in each position that its cell spans.
+	maxRepeated = 200
+	// maxSlack is how many positions a grid may have for each cell, and baseSlack how many more. A sparser table becomes paragraphs.
+	maxSlack, baseSlack = 8, 512
+)
+
+// row is one line of a table's grid. A cell stands in every position that it spans; nil is an empty position.
+type row struct {
+	cells   []*cell
+	heading bool
+}
+
+type cell struct {
+	node    *html.Node
+	text    string
+	written bool
+}
+
+func (r *renderer) table(n *html.Node) {
+	var rows []row
+	if !r.line.inCell && !dom.IsLayoutTable(n) {
+		rows = grid(r.rowsOf(n))
+	}
+	if len(rows) == 0 || len(rows[0].cells) < 2 && !rows[0].heading {
+		r.children(n)
+		return
+	}
+	for c := range n.ChildNodes() {
+		if c.DataAtom == atom.Caption {
+			r.node(c)
+		}
+	}
+	lines := r.fill(rows)
+	if len(lines) == 0 {
+		return
+	}
+	headings := 0
+	for headings < len(rows)-1 && rows[headings].heading {
+		headings++
+	}
+	if headings == 0 && (rows[0].heading || len(rows) > 1 && isBold(lines[0]) && !isBold(lines[1])) {
+		headings = 1
+	}
+	var table strings.Builder
+	writeRow(&table, mergeHeadings(lines[:headings], len(lines[0])))
+	table.WriteString("\n|" + strings.Repeat(" --- |", len(lines[0])))
+	for _, line := range lines[headings:] {
+		if slices.ContainsFunc(line, isFilled) {
+			table.WriteByte('\n')
+			writeRow(&table, line)
+		}
+	}
+	r.writeLines(table.String())
+}
+
+func (r *renderer) rowsOf(table *html.Node) []*html.Node {
+	var head, body, foot []*html.Node
+	for section := range table.ChildNodes() {
+		for tr := range section.ChildNodes() {
+			switch {
+			case tr.DataAtom != atom.Tr, r.omit[section], r.omit[tr]:
+			case section.DataAtom == atom.Thead:
+				head = append(head, tr)
+			case section.DataAtom == atom.Tfoot:
+				foot = append(foot, tr)
+			default:
+				body = append(body, tr)
+			}
+		}
+	}
+	return slices.Concat(head, body, foot)
+}
+
+// grid places the cells in rows of one width. It returns nil if spans make the grid too sparse.
+func grid(trs []*html.Node) []row {
+	rows := make([]row, len(trs))
+	allowed, used, width := baseSlack, 0, 0
+	for y, tr := range trs {
+		x, data, headings := 0, 0, 0
+		for n := tr.FirstChild; n != nil; n = n.NextSibling {
+			switch {
+			case n.DataAtom == atom.Th:
+				headings++
+			case n.DataAtom != atom.Td:
+				continue
+			case n.FirstChild != nil:
+				data++
+			}
+			for x < len(rows[y].cells) && rows[y].cells[x] != nil {
+				x++
+			}
+			across, down := min(max(intAttr(n, "colspan", 1), 1), 100), rowSpan(n, trs[y:])
+			allowed, used, width = allowed+maxSlack, used+(across-1)*down+down/maxSlack, max(width, x+across)
+			if used > allowed || width*len(rows) > maxSlack*allowed*len(rows)/(y+1) {
+				return nil
+			}
+			place(rows[y:y+down], &cell{node: n}, x, across)
+			x += across
+		}
+		rows[y].heading = tr.Parent.DataAtom == atom.Thead || headings > 0 && data == 0
+	}
+	if width == 0 || width*len(rows) > allowed {
+		return nil
+	}
+	place(rows, nil, width, 0)
+	return rows
+}
+
+// rowSpan returns how many of the rows a cell in the first one covers. No cell reaches out of its section.
+func rowSpan(n *html.Node, trs []*html.Node) int {
+	wanted, down := intAttr(n, "rowspan", 1), 1
+	for down < len(trs) && (down < wanted || wanted == 0) && trs[down].Parent == trs[0].Parent {
+		down++
+	}
+	return down
+}
+
+func place(rows []row, c *cell, x, across int) {
+	for y := range rows {
+		cells := &rows[y].cells
+		*cells = append(*cells, make([]*cell, max(x+across-len(*cells), 0))...)
+		for i := range across {
+			(*cells)[x+i] = c
+		}
+	}
+}
+
+// fill returns the text of each position, without the columns that are empty or only continue a span.
+func (r *renderer) fill(rows []row) [][]string {
+	lines := make([][]string, len(rows))
+	wanted := make([]bool, len(rows[0].cells))
+	inner := renderer{omit: r.omit, base: r.base, line: paragraph{inCell: true}}
+	for y, row := range rows {
+		lines[y] = make([]string, len(wanted))
+		for x, c := range row.cells {
+			switch {
+			case c == nil:
+			case !c.written:
+				inner.out = inner.out[:0]
+				inner.node(c.node)
+				c.text, c.written = string(inner.out), true
+				lines[y][x] = c.text
+				wanted[x] = wanted[x] || c.text != ""
+			case len(c.text) <= maxRepeated && row.cells[0] != row.cells[len(wanted)-1]:
+				lines[y][x] = c.text
+			}
+		}
+	}
+	if !slices.Contains(wanted, true) {
+		return nil
+	}
+	for y, line := range lines {
+		lines[y] = line[:0]
+		for x, text := range line {
+			if wanted[x] {
+				lines[y] = append(lines[y], text)
+			}
+		}
+	}
+	return lines
+}
+
+// mergeHeadings joins several rows of headings into the one that Markdown allows.
+func mergeHeadings(lines [][]string, width int) []string {
+	merged := make([]string, width)
+	for x := range merged {
+		var parts []string
+		for _, line := range lines {
+			if line[x] != "" {
+				parts = append(parts, line[x])
+			}
+		}
+		merged[x] = strings.Join(slices.Compact(parts), " / ")
+	}
+	return merged
+}
+
+func isFilled(text string) bool { return text != "" }
+
+func isBold(line []string) bool {
+	return slices.ContainsFunc(line, isFilled) &&
+		!slices.ContainsFunc(line, func(text string) bool { return text != "" && !strings.HasPrefix(text, string(strong)) })
+}
+
+func writeRow(table *strings.Builder, line []string) {
+	table.WriteByte('|')
+	for _, text := range line {
+		table.WriteByte(' ')
+		table.WriteString(text)
+		table.WriteString(" |")
+	}
+}
