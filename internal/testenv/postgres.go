@@ -1,0 +1,98 @@
+package testenv
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/local/pgserver"
+	"github.com/fetchmill/fetchmill/internal/local/reserve"
+)
+
+var databases atomic.Int64
+
+var sharedPostgres = sync.OnceValues(func() (*pgserver.Server, error) {
+	j, err := startJanitor()
+	if err != nil {
+		return nil, err
+	}
+	port, err := reserve.Port(0)
+	if err != nil {
+		return nil, err
+	}
+	return pgserver.Start(context.Background(), pgserver.Config{
+		Dir: filepath.Join(j.dir, "postgres"), Port: port, Disposable: true, ProcessGroup: j.group,
+	})
+})
+
+// Database returns the URL of a fresh, empty database on a server that this process's tests share.
+func Database(t testing.TB) string {
+	t.Helper()
+	server, err := sharedPostgres()
+	check(t, err)
+	name := fmt.Sprintf("test_%d", databases.Add(1))
+	check(t, execute(server.URL, "CREATE DATABASE "+name))
+	t.Cleanup(func() { check(t, execute(server.URL, "DROP DATABASE "+name+" WITH (FORCE)")) })
+	address, err := url.Parse(server.URL)
+	check(t, err)
+	address.Path = "/" + name
+	return address.String()
+}
+
+func execute(databaseURL, statement string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, databaseURL)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statement)
+	return err
+}
+
+// PostgresServer is a durable server of one test's own, for it to break.
+type PostgresServer struct {
+	URL    string // the same after every restart
+	t      testing.TB
+	config pgserver.Config
+	server *pgserver.Server
+}
+
+// StartPostgres starts a server with local mode's settings.
+func StartPostgres(t testing.TB) *PostgresServer {
+	t.Helper()
+	p := &PostgresServer{t: t, config: pgserver.Config{Dir: Dir(t), Port: Port(t), ProcessGroup: theJanitor(t).group}}
+	p.Start()
+	p.URL = p.server.URL
+	t.Cleanup(p.Crash)
+	return p
+}
+
+// Start brings the server back after Stop or Crash, and waits until it is ready.
+func (p *PostgresServer) Start() {
+	p.t.Helper()
+	server, err := pgserver.Start(p.t.Context(), p.config)
+	check(p.t, err)
+	p.server = server
+}
+
+// Stop shuts the server down in good order.
+func (p *PostgresServer) Stop() { p.server.Stop() }
+
+// Crash ends the server with no checkpoint and no goodbye.
+func (p *PostgresServer) Crash() { p.server.Abort() }
+
+// Port returns a free port of 127.0.0.1.
+func Port(t testing.TB) int {
+	t.Helper()
+	port, err := reserve.Port(0)
+	check(t, err)
+	return port
+}
