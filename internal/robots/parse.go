@@ -1,0 +1,121 @@
+// Package robots reads robots.txt as RFC 9309 has it.
+package robots
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+const (
+	// MaxSize is how much of a file counts. The RFC asks for 500 KiB at least.
+	MaxSize = 512 << 10
+	// maxCrawlDelay is the time for which a file is kept: a longer delay could not be honoured.
+	maxCrawlDelay = 24 * time.Hour
+)
+
+// group is all that the groups for one agent say.
+type group struct {
+	rules         []rule
+	crawlDelay    time.Duration
+	contentSignal string
+}
+
+// Parse returns what body asks of the agent, a product token. Lines that make no sense are skipped.
+func Parse(body []byte, agent string) *Rules {
+	var (
+		own, anyone       group
+		sitemaps          []string
+		named             bool // some group names the agent
+		forOwn, forAnyone bool // whom the present group is for
+		listingAgents     bool
+	)
+	for line := range strings.FieldsFuncSeq(text(body), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		key, value := splitRecord(line)
+		switch key {
+		case "useragent":
+			if !listingAgents {
+				forOwn, forAnyone, listingAgents = false, false, true
+			}
+			forOwn = forOwn || agent != "" && strings.EqualFold(productToken(value), agent)
+			forAnyone = forAnyone || value == "*" || strings.HasPrefix(value, "* ")
+			named = named || forOwn
+		case "sitemap":
+			if value != "" {
+				sitemaps = append(sitemaps, jobs.CleanText(strings.Clone(value)))
+			}
+		case "allow", "disallow", "crawldelay", "contentsignal":
+			listingAgents = listingAgents && key == "contentsignal"
+			if forOwn {
+				own.add(key, value)
+			} else if forAnyone {
+				anyone.add(key, value)
+			}
+		}
+	}
+	if !named {
+		own = anyone
+	}
+	slices.SortStableFunc(own.rules, rule.precedence)
+	return &Rules{group: own, sitemaps: sitemaps}
+}
+
+// text drops a byte order mark, whole or broken, and what lies past MaxSize.
+func text(body []byte) string {
+	if len(body) > MaxSize {
+		body = body[:1+bytes.LastIndexAny(body[:MaxSize], "\r\n")] // half a rule is another rule
+	}
+	body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	return strings.TrimPrefix(strings.TrimPrefix(string(body), "\xef\xbb"), "\xef")
+}
+
+// splitRecord returns a line's key, in lower case and without hyphens or spaces, and its value.
+func splitRecord(line string) (key, value string) {
+	line, _, _ = strings.Cut(line, "#")
+	key, value, found := strings.Cut(line, ":")
+	if !found {
+		if fields := strings.Fields(line); len(fields) == 2 { // a forgotten colon
+			key, value = fields[0], fields[1]
+		} else {
+			return "", ""
+		}
+	}
+	return strings.ToLower(keyFillers.Replace(key)), strings.TrimSpace(value)
+}
+
+var keyFillers = strings.NewReplacer("-", "", " ", "", "\t", "")
+
+// productToken returns the name in a value such as FooBot/1.0.
+func productToken(value string) string {
+	rest := strings.TrimLeftFunc(value, func(r rune) bool {
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '-' || r == '_'
+	})
+	return value[:len(value)-len(rest)]
+}
+
+func (g *group) add(key, value string) {
+	switch {
+	case value == "":
+	case key == "crawldelay":
+		g.crawlDelay = max(g.crawlDelay, parseDelay(value))
+	case key == "contentsignal":
+		g.contentSignal = cmp.Or(g.contentSignal, jobs.CleanText(strings.Clone(value)))
+	default:
+		g.rules = append(g.rules, newRule(key == "allow", value))
+	}
+}
+
+// parseDelay reads the seconds at the start of a value such as 10, 0.5 or 10s.
+func parseDelay(value string) time.Duration {
+	number := value[:len(value)-len(strings.TrimLeft(value, "0123456789."))]
+	seconds, _ := strconv.ParseFloat(number, 64)
+	return time.Duration(min(seconds, maxCrawlDelay.Seconds()) * float64(time.Second))
+}

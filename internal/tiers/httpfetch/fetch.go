@@ -1,0 +1,172 @@
+package httpfetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
+)
+
+// Request describes every hop of one fetch.
+type Request struct {
+	Guard *netguard.Guard
+	// Fetching gives the limits, the agent, the locale and the user's headers.
+	jobs.Fetching
+	// Start is the URL whose origin gets the user's headers.
+	Start  jobs.URL
+	Accept string
+	// Cookies keeps the cookies of one hop for the next.
+	Cookies bool
+	// RangeFrom, if above zero, asks for the body from this offset on.
+	RangeFrom int64
+	// Validators are sent to ValidatorsFor alone.
+	Validators    jobs.Validators
+	ValidatorsFor jobs.URL
+	// Urgent reads a large body at once, where others wait for memory.
+	Urgent bool
+	// Permit, if set, is asked right before each request. Its time does not count toward Timeout.
+	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	// BeforeDecode, if set, is called when a body has arrived and only CPU work is left. Its time does not count either.
+	BeforeDecode func(ctx context.Context) error
+}
+
+// Fetch is one chain of requests, with one time limit and one cookie jar. It is for one goroutine.
+type Fetch struct {
+	req    Request
+	client *Client
+	jar    http.CookieJar
+	// left is what remains of the timeout.
+	left time.Duration
+	// reserved is the last body's share of the client's memory.
+	reserved int64
+}
+
+// Begin returns a fetch that has made no request yet. Release it when done.
+func (c *Client) Begin(req Request) *Fetch { return &Fetch{req: req, client: c, left: req.Timeout} }
+
+// Release lets other fetches use the memory that was set aside for the last body.
+func (f *Fetch) Release() { f.keepOnly(0) }
+
+// Get asks for u, which chain has led to, and follows redirects. It does not judge the final status.
+// The response is the last that came, also beside an error. That is a *jobs.Failure, or else Permit's or the context's.
+func (f *Fetch) Get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, error) {
+	var last *jobs.Response
+	for {
+		response, location, err := f.hop(ctx, u, chain)
+		if response != nil {
+			last = response
+		}
+		if failure, ok := errors.AsType[*jobs.Failure](err); ok && failure.Code == jobs.BlockedURL {
+			err = failure.AtHop(len(chain))
+		}
+		if err != nil || !isRedirect(response.Status) {
+			return last, err
+		}
+		var failure *jobs.Failure
+		if u, chain, failure = f.Next(response, response.URL, location); failure != nil {
+			last.Redirects = chain
+			return last, failure
+		}
+		last.Redirects = chain // shows where it pointed, should the next hop get no answer
+	}
+}
+
+func isRedirect(status int) bool {
+	switch status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return true
+	default:
+		return false
+	}
+}
+
+// Next reads the location that a response points to, in a header or a meta refresh, against base.
+// It returns the URL and the chain with which Get goes on.
+func (f *Fetch) Next(from *jobs.Response, base jobs.URL, location string) (jobs.URL, []jobs.Redirect, *jobs.Failure) {
+	chain := append(slices.Clip(from.Redirects), jobs.Redirect{URL: from.URL, Status: from.Status, Location: jobs.CleanText(location)})
+	next, failure := base.Resolve(escapeStrayBytes(location))
+	switch {
+	case location == "":
+		failure = jobs.Blocked(jobs.RuleInvalidRedirect, "status %d came with no Location", from.Status)
+	case failure != nil && failure.Rule == jobs.RuleInvalidURL:
+		failure = jobs.Blocked(jobs.RuleInvalidRedirect, "the redirect cannot be followed: %s", failure.Message)
+	case failure == nil && len(chain) > f.req.MaxRedirects:
+		failure = jobs.Blocked(jobs.RuleTooManyRedirects, "more than %d redirects, the limit of --max-redirects", f.req.MaxRedirects)
+	}
+	if failure != nil {
+		return "", chain, failure.AtHop(len(chain))
+	}
+	if _, route, ok := strings.Cut(string(from.URL), "#"); ok && isRedirect(from.Status) && !strings.Contains(location, "#") {
+		next += jobs.URL("#" + route) // a redirect keeps the fragment
+	}
+	return next, chain, nil
+}
+
+// escapeStrayBytes percent-encodes a Location that is not UTF-8 byte by byte, as browsers do.
+func escapeStrayBytes(location string) string {
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped strings.Builder
+	for _, c := range []byte(location) {
+		if c < utf8.RuneSelf {
+			escaped.WriteByte(c)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		}
+	}
+	return escaped.String()
+}
+
+// hop makes one request, and returns its response with the raw Location.
+func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, string, error) {
+	f.Release()
+	if failure := f.req.Guard.Check(u); failure != nil {
+		return nil, "", failure
+	}
+	pool, request := f.client.pool(f.req.Guard), f.newRequest(u)
+	if f.req.Permit != nil {
+		if err := f.req.Permit(ctx, u, chain); err != nil {
+			return nil, "", err
+		}
+	}
+
+	x := f.startExchange(ctx, u)
+	defer x.end()
+	answer, err := pool.RoundTrip(request.WithContext(x.ctx))
+	if err != nil {
+		return nil, "", x.explainNoAnswer(err)
+	}
+	defer answer.Body.Close()
+	f.keepCookies(u, answer)
+	response := &jobs.Response{
+		URL: u, Status: answer.StatusCode, Headers: flatten(answer.Header), Redirects: chain,
+		FetchedAt: time.Now(), UserAgent: request.UserAgent(),
+	}
+	if isRedirect(answer.StatusCode) {
+		x.discard(answer.Body)
+		return response, answer.Header.Get("Location"), nil
+	}
+	response.Body, err = x.readBody(answer)
+	if _, failed := errors.AsType[*jobs.Failure](err); failed && answer.StatusCode >= http.StatusMultipleChoices {
+		err = nil // the status says more than a broken error page
+	}
+	return response, "", err
+}
+
+func flatten(header http.Header) jobs.Headers {
+	flat := make(jobs.Headers, len(header))
+	for name, values := range header {
+		if name = strings.ToLower(strings.TrimSpace(name)); name != "set-cookie" && name != "set-cookie2" {
+			flat[jobs.CleanText(name)] = jobs.CleanText(strings.Join(values, ", "))
+		}
+	}
+	return flat
+}
