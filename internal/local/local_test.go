@@ -280,3 +280,15 @@ func TestFailureToStartReachesTheCommand(t *testing.T) {
 		t.Errorf("the data: %v; the check: %v", err, checkErr)
 	}
 }
+
+func TestLeavesAnotherPostgresAlone(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Dir(t)
+	settings := filepath.Join(dir, "postgres", "data", "postgresql.conf")
+	check(t, os.MkdirAll(filepath.Dir(settings), 0o700))
+	check(t, os.WriteFile(settings, []byte("theirs"), 0o600))
+	err := idleService(dir).Run(t.Context())
+	if text, _ := os.ReadFile(settings); string(text) != "theirs" || err == nil || !strings.Contains(err.Error(), "not fetchmill's") {
+		t.Errorf("Run = %v, and the settings are %q", err, text)
+	}
+}

@@ -1,7 +1,6 @@
 package pgserver
 
 import (
-	"context"
 	"crypto/rand"
 	_ "embed"
 	"errors"
@@ -65,9 +64,13 @@ func (f *folder) command(program string, args ...string) *exec.Cmd {
 }
 
 // prepare makes the data if there is none, and writes its settings.
-func (f *folder) prepare(ctx context.Context) error {
+func (f *folder) prepare() error {
+	_, err := os.Stat(f.path(dataFolder))
+	fresh := errors.Is(err, fs.ErrNotExist)
+	if _, err := os.Stat(f.path(passwordFile)); err != nil && !fresh {
+		return fmt.Errorf("this data is not fetchmill's, or was copied without its password: %w", err)
+	}
 	if os.Geteuid() == 0 {
-		var err error
 		if f.account, err = unprivilegedAccount(f.path(dataFolder)); err != nil {
 			return err
 		}
@@ -75,12 +78,10 @@ func (f *folder) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := os.Stat(f.path(dataFolder))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = f.initialize()
-	}
-	if err = errors.Join(err, ctx.Err()); err != nil {
-		return err
+	if fresh {
+		if err := f.initialize(); err != nil {
+			return err
+		}
 	}
 	// A copy restored from a backup may have another owner and mode.
 	if err := errors.Join(f.handOver(dataFolder), os.Chmod(f.path(dataFolder), 0o700)); err != nil {
@@ -140,9 +141,6 @@ func (f *folder) initialize() error {
 
 // write durably replaces a file that only Postgres and we may read.
 func (f *folder) write(name, text string) error {
-	if old, err := os.ReadFile(f.path(name)); err == nil && string(old) == text {
-		return f.handOver(name)
-	}
 	file, err := os.OpenFile(f.path(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NOFOLLOW, 0o600)
 	if err != nil {
 		return err

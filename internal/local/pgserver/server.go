@@ -75,7 +75,7 @@ func start(ctx context.Context, f *folder) (_ *Server, err error) {
 	if _, err := evict(ctx, f.Dir, f.lock); err != nil {
 		return nil, err
 	}
-	if err := f.prepare(ctx); err != nil {
+	if err := f.prepare(); err != nil {
 		return nil, err
 	}
 	return f.launch(ctx)
