@@ -1,0 +1,48 @@
+# Releases are tagged vX.Y.Z. With no tag, the program has its own default.
+VERSION ?= $(patsubst v%,%,$(shell git describe --tags --match 'v*' --dirty 2>/dev/null))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST ?= dist
+MODULES := $(dir $(wildcard go.mod bench/go.mod))
+STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
+
+# URLS reaches the shell as a variable, so that & ? and $ in it stay text.
+override URLS := $(value URLS)
+export URLS
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: help setup build run test test-full lint dist chaos bench
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+setup: ## Install Postgres and Chromium, if they are missing.
+	@scripts/setup.sh postgres browser
+
+build: ## Build bin/fetchmill.
+	go build -ldflags '$(STAMP)' -o bin/fetchmill ./cmd/fetchmill
+
+run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else the demo site, and print the rows.
+	@scripts/run.sh $(FLAGS)
+
+test: ## Run the Go tests, with the race detector.
+	@scripts/setup.sh postgres browser cc
+	go test -race -count=1 ./...
+
+test-full: ## Run the tests that need Node, Xvfb, a NATS cluster or minutes of load.
+	@scripts/setup.sh postgres browser xvfb node
+	go test -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
+
+lint: ## Lint each Go module, and validate compose.yaml.
+	@scripts/setup.sh golangci-lint compose
+	for module in $(MODULES); do (cd $$module && go vet -tags full ./... && golangci-lint run --allow-serial-runners) || exit; done
+	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
+
+dist: ## Build the release archives, with checksums, in dist/.
+	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' $(PLATFORMS)
+
+chaos: setup ## Take 20,000 jobs through 30 faults.
+	go test -tags full -run TestFullChaos -count=1 -v -timeout 60m ./e2e -args -chaos.jobs=20000 -chaos.faults=30
+
+bench: setup ## Measure against the rival, on the saved pages in PAGES=.
+	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
+	pages=$$(cd $(PAGES) && pwd) && cd bench && go run . -pages "$$pages" $(FLAGS)

@@ -1,0 +1,82 @@
+# A cluster on one machine:  docker compose up -d --build --scale worker=4
+# Put your own POSTGRES_PASSWORD, NATS_TOKEN and FETCHMILL_TOKEN in .env before the first start.
+name: fetchmill
+
+x-fetchmill: &fetchmill
+  build: .
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  depends_on:
+    postgres: { condition: service_healthy }
+    nats: { condition: service_healthy }
+
+x-servers: &servers
+  FETCHMILL_DATABASE_URL: postgres://postgres:${POSTGRES_PASSWORD:-change-me}@postgres:5432/fetchmill?sslmode=disable
+  FETCHMILL_NATS_URL: nats://${NATS_TOKEN:-change-me}@nats:4222
+
+x-checks: &checks
+  interval: 5s
+  timeout: 5s
+  retries: 6
+  start_period: 1m
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_DB: fetchmill
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-change-me}
+    # internal/local/pgserver/postgresql.conf gives the reasons.
+    command: >-
+      postgres -c max_connections=300 -c shared_buffers=512MB -c max_wal_size=4GB -c checkpoint_timeout=15min
+      -c autovacuum_naptime=10s -c autovacuum_vacuum_scale_factor=0.05 -c autovacuum_vacuum_cost_limit=2000
+      -c jit=off -c random_page_cost=1.1 -c work_mem=16MB -c default_toast_compression=lz4 -c log_error_verbosity=terse
+    shm_size: 256mb
+    stop_grace_period: 1m
+    ports: ["127.0.0.1:${POSTGRES_PORT:-5433}:5432"]
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      <<: *checks
+      # Over TCP, since the image's first, temporary server answers on its socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=postgres, --dbname=fetchmill]
+
+  nats:
+    image: nats:2.15-alpine
+    restart: unless-stopped
+    command: [--config=/etc/nats/server.conf, --store_dir=/data, --http_port=8222, "--auth=${NATS_TOKEN:-change-me}"]
+    ports: ["127.0.0.1:${NATS_PORT:-4222}:4222"]
+    volumes: ["./nats/server.conf:/etc/nats/server.conf:ro", "nats:/data"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+
+  worker:
+    <<: *fetchmill
+    command: [worker, --listen, "127.0.0.1:9090"]
+    environment: *servers
+    # Docker's system call filter allows the namespaces and the chroot of Chromium's sandbox
+    # only to a container that lists these. The worker itself never holds them:
+    # it is not root, and no-new-privileges keeps it so.
+    cap_add: [SYS_ADMIN, SYS_CHROOT]
+    shm_size: 1gb
+    stop_grace_period: 1m
+    healthcheck:
+      <<: *checks
+      test: [CMD, curl, -fsS, "http://127.0.0.1:9090/healthz"]
+
+  mcp:
+    <<: *fetchmill
+    command: [mcp, --http, ":8080"]
+    environment:
+      <<: *servers
+      FETCHMILL_TOKEN: ${FETCHMILL_TOKEN:-change-me}
+    ports: ["127.0.0.1:${MCP_PORT:-8080}:8080"]
+    healthcheck:
+      <<: *checks
+      test: [CMD-SHELL, 'curl -fsS -o /dev/null -H "Authorization: Bearer $$FETCHMILL_TOKEN" http://127.0.0.1:8080/v1/tools/fetch_url']
+
+volumes:
+  postgres:
+  nats:

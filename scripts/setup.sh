@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Installs those of the named tools that are missing, and says so. Silent if none is.
+#
+#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [golangci-lint] [compose]
+#
+# System packages come from apt-get or Homebrew; the last two go into .tools/.
+set -euo pipefail
+
+lint_version=2.15.0
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+PATH=$tools/bin:$PATH
+
+say() { echo "setup: $*" >&2; }
+fail() { say "$@" && exit 1; }
+
+# any succeeds if one of its arguments is a program, by name or by path.
+any() {
+  for program; do
+    if command -v "$program" >/dev/null; then return 0; fi
+  done
+  return 1
+}
+
+present() {
+  case $1 in
+    postgres) any postgres /usr/lib/postgresql/{1[4-9],[2-9]?}/bin/postgres /usr/pgsql-*/bin/postgres \
+      {/opt/homebrew,/usr/local,/home/linuxbrew/.linuxbrew}/opt/postgresql*/bin/postgres \
+      /Applications/Postgres.app/Contents/Versions/*/bin/postgres ;;
+    browser) any chromium chromium-browser google-chrome google-chrome-stable microsoft-edge \
+      /Applications/{Chromium,"Google Chrome","Microsoft Edge"}.app/Contents/MacOS/* ;;
+    cc) [ "$(uname)" = Darwin ] || any gcc clang ;; # for the race detector
+    xvfb) [ "$(uname)" = Darwin ] || any Xvfb ;;
+    node) any npm ;;
+    golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
+    compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
+    *) fail "no such tool: $1" ;;
+  esac
+}
+
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
+  if [ "$(id -u)" = 0 ]; then "${command[@]}"; else sudo "${command[@]}"; fi >&2
+}
+
+apt_packages() {
+  case $1 in
+    postgres) echo postgresql ;;
+    browser) # Debian has the headless shell, which renders for less CPU. Ubuntu has only a snap.
+      if apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+        echo chromium chromium-headless-shell chromium-sandbox
+      elif grep -qx ID=ubuntu /etc/os-release; then
+        echo chromium-browser
+      else
+        echo chromium chromium-sandbox
+      fi ;;
+    cc) echo gcc libc6-dev ;;
+    xvfb) echo xvfb xauth ;;
+    node) echo nodejs npm ;;
+  esac
+}
+
+install_with_apt() {
+  [ "$(id -u)" = 0 ] || any sudo || fail "installing needs root, and there is no sudo: run 'scripts/setup.sh $*' as root"
+  apt_get update
+  local packages
+  read -ra packages <<<"$(for tool; do apt_packages "$tool"; done | xargs)"
+  say "apt-get install ${packages[*]}"
+  apt_get install -y --no-install-recommends "${packages[@]}"
+}
+
+install_with_brew() {
+  for tool; do
+    case $tool in
+      postgres) say "brew install postgresql@17" && brew install postgresql@17 ;;
+      browser) say "brew install --cask google-chrome" && brew install --cask google-chrome ;;
+      node) say "brew install node" && brew install node ;;
+    esac
+  done
+}
+
+install_compose() {
+  any micromamba || fail "validating compose.yaml needs Docker Compose: install it, or micromamba to fetch it with"
+  say "installing docker-compose from conda-forge into $tools"
+  micromamba create -q -y -p "$tools/compose" -c conda-forge docker-compose >&2
+  mkdir -p "$tools/bin"
+  ln -sf ../compose/bin/docker-compose "$tools/bin/"
+}
+
+system=()
+for tool; do
+  present "$tool" && continue
+  case $tool in
+    golangci-lint)
+      say "building golangci-lint $lint_version into $tools"
+      GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version" ;;
+    compose) install_compose ;;
+    *) system+=("$tool") ;;
+  esac
+done
+
+if [ ${#system[@]} -gt 0 ]; then
+  say "missing: ${system[*]}"
+  if any apt-get; then
+    install_with_apt "${system[@]}"
+  elif any brew; then
+    install_with_brew "${system[@]}"
+  else
+    fail "there is neither apt-get nor brew: install them with this system's package manager"
+  fi
+fi
