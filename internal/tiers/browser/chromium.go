@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// pingsPerSilence is how many beats make up limits.silence.
+const pingsPerSilence = 10
+
+// chromium is one running browser.
+type chromium struct {
+	log     *slog.Logger
+	pid     int
+	version string
+	browser session
+	// stderr may be read once the process has ended.
+	stderr head
+	// profileProxy is set if the tabs share a profile in place of having contexts of their own.
+	profileProxy *proxy
+
+	life     context.Context //nolint:containedctx // ends every call when the browser dies
+	died     context.CancelFunc
+	cleanups []func()
+
+	mu   sync.Mutex
+	tabs map[proto.TargetSessionID]*tab
+}
+
+// supervise returns once the browser is gone: because it crashed or hung, or because ctx ended.
+func (c *chromium) supervise(ctx context.Context, silence time.Duration) {
+	defer c.destroy()
+	beat := time.NewTicker(silence / pingsPerSilence)
+	defer beat.Stop()
+	pong := make(chan bool, 1)
+	// Beats are counted, not seconds, so a pause of this process or the machine is no hang.
+	for unanswered := 0; unanswered <= pingsPerSilence; {
+		select {
+		case <-ctx.Done():
+			c.saveProfile()
+			return
+		case <-c.life.Done():
+			c.log.Warn("the browser crashed", "pid", c.pid)
+			return
+		case <-pong:
+			unanswered = 0
+		case <-beat.C:
+			if unanswered++; unanswered == 1 {
+				go func() { pong <- c.answers(c.life) }()
+			}
+		}
+	}
+	c.log.Warn("the browser hung", "pid", c.pid)
+}
+
+// answers waits until the browser answers, or is found dead.
+func (c *chromium) answers(ctx context.Context) bool {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.life, cancel)()
+	return c.browser.within(ctx).send(proto.BrowserGetVersion{}) == nil
+}
+
+func (c *chromium) onDestroy(cleanup func()) { c.cleanups = append(c.cleanups, cleanup) }
+
+func (c *chromium) destroy() {
+	c.died()
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		cleanup()
+	}
+}
+
+// route hands each event to the tab whose session sent it, until the pipe closes.
+func (c *chromium) route() {
+	defer c.died()
+	for event := range c.browser.Event() {
+		c.mu.Lock()
+		t := c.tabs[proto.TargetSessionID(event.SessionID)]
+		c.mu.Unlock()
+		if t != nil {
+			t.handle(event)
+		}
+	}
+}
+
+func (c *chromium) subscribe(id proto.TargetSessionID, t *tab) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t.ctx.Err() == nil { // or it may have unsubscribed already
+		c.tabs[id] = t
+	}
+}
+
+func (c *chromium) unsubscribe(t *tab) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.tabs, func(_ proto.TargetSessionID, other *tab) bool { return other == t })
+}

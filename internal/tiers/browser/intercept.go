@@ -1,0 +1,130 @@
+package browser
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+const favicon = "/favicon.ico"
+
+// textless are the kinds of resource that are never loaded.
+var textless = []proto.NetworkResourceType{proto.NetworkResourceTypeImage, proto.NetworkResourceTypeFont, proto.NetworkResourceTypeMedia}
+
+// paused is a request that Chromium holds for us: before it is sent or, if it has a Status, at its answer.
+type paused struct {
+	ID        proto.FetchRequestID      `json:"requestId"`
+	NetworkID proto.NetworkRequestID    `json:"networkId"`
+	Frame     proto.PageFrameID         `json:"frameId"`
+	Type      proto.NetworkResourceType `json:"resourceType"`
+	Request   struct {
+		URL      string            `json:"url"`
+		Fragment string            `json:"urlFragment"`
+		Headers  map[string]string `json:"headers"`
+	} `json:"request"`
+	Error   string                    `json:"responseErrorReason"`
+	Status  int                       `json:"responseStatusCode"`
+	Headers []*proto.FetchHeaderEntry `json:"responseHeaders"`
+}
+
+// patterns choose the requests to pause. They are no part of the guard: the proxy is.
+func (t *tab) patterns() []*proto.FetchRequestPattern {
+	patterns := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}, {URLPattern: "*" + favicon}}
+	for _, resource := range textless {
+		patterns = append(patterns, &proto.FetchRequestPattern{ResourceType: resource})
+	}
+	if len(t.request.Options.Headers) > 0 {
+		patterns = append(patterns, &proto.FetchRequestPattern{URLPattern: t.request.Start.Origin() + "/*"})
+	}
+	return patterns
+}
+
+// intercept notes a visit at once, in the order of the events, and answers in the background.
+func (t *tab) intercept(from session, params json.RawMessage) {
+	var p paused
+	if json.Unmarshal(params, &p) != nil {
+		return
+	}
+	var v *visit
+	if p.Type == proto.NetworkResourceTypeDocument && p.Frame == t.main && p.Error == "" {
+		t.update(func() { v = t.history.visitFor(p.NetworkID, p.Status == 0) })
+	}
+	go func() {
+		if answer, err := t.answer(&p, v); err != nil {
+			t.fail(err)
+		} else {
+			_ = from.send(answer) // it fails only if the request is gone
+		}
+	}()
+}
+
+func (t *tab) answer(p *paused, v *visit) (proto.Request, error) {
+	switch {
+	case v != nil && p.Status == 0:
+		return t.requestDocument(p, v)
+	case v != nil:
+		return t.receiveDocument(p, v)
+	case p.Error != "": // onDocumentError gets the particulars
+		return proto.FetchContinueRequest{RequestID: p.ID}, nil
+	case p.Status != 0: // a later visit has taken its place
+		return abort(p), nil
+	case slices.Contains(textless, p.Type) || strings.HasSuffix(p.Request.URL, favicon):
+		return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}, nil
+	default:
+		return proto.FetchContinueRequest{RequestID: p.ID, Headers: t.headersFor(p)}, nil
+	}
+}
+
+// abort gives up a document in a way that leaves the present page showing.
+func abort(p *paused) proto.Request {
+	return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonAborted}
+}
+
+// headersFor adds --header to a request for the start URL's origin, and is nil for any other.
+// Chromium drops them at a redirect, and pauses the next hop anew.
+func (t *tab) headersFor(p *paused) []*proto.FetchHeaderEntry {
+	if len(t.request.Options.Headers) == 0 || !strings.HasPrefix(p.Request.URL, t.request.Start.Origin()+"/") {
+		return nil
+	}
+	added := http.Header{}
+	for _, header := range t.request.Options.Headers {
+		added.Add(header.Split())
+	}
+	headers := maps.Clone(p.Request.Headers)
+	maps.DeleteFunc(headers, func(name, _ string) bool { return added.Values(name) != nil })
+	for name, values := range added {
+		separator := ", "
+		if name == "Cookie" {
+			separator = "; "
+		}
+		headers[name] = strings.Join(values, separator)
+	}
+	return entries(headers)
+}
+
+func entries(headers map[string]string) []*proto.FetchHeaderEntry {
+	list := make([]*proto.FetchHeaderEntry, 0, len(headers))
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		list = append(list, &proto.FetchHeaderEntry{Name: name, Value: headers[name]})
+	}
+	return list
+}
+
+func headersOf(list []*proto.FetchHeaderEntry) jobs.Headers {
+	headers := jobs.Headers{}
+	for _, entry := range list {
+		name := strings.ToLower(entry.Name)
+		if earlier, repeated := headers[name]; repeated {
+			headers[name] = earlier + ", " + entry.Value
+		} else if name != "set-cookie" {
+			headers[name] = entry.Value
+		}
+	}
+	return headers
+}

@@ -1,0 +1,140 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+const (
+	// networkIdle is the silence that wait_until=networkidle asks for.
+	networkIdle = 500 * time.Millisecond
+	// maxStall is how long a silent script or style sheet may hold up the parser.
+	maxStall = 8 * time.Second
+	// leastWatch is what a document gets to settle if it comes when the budget is all but spent.
+	leastWatch = 2 * time.Second
+)
+
+// state is what the events have told of the page, at one moment.
+type state struct {
+	now time.Duration
+	history
+	requests  int
+	quietFor  time.Duration
+	live, cut bool
+}
+
+func (t *tab) state() state {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := t.clock.now()
+	return state{now, t.history, len(t.traffic.inFlight), now - t.traffic.latest, t.traffic.live, t.traffic.cut}
+}
+
+// sameDocument reports whether the page that showed earlier still does, and is not leaving.
+func (s state) sameDocument(earlier state) bool {
+	return s.visit == nil && s.commits == earlier.commits
+}
+
+// visitAndRead follows the page from document to document until one settles.
+// All of them share the time for navigation, and the budget for settling.
+func (t *tab) visitAndRead() (*jobs.Rendering, error) {
+	if err := t.page.send(t.cookies()...); err != nil {
+		t.chromium.log.Debug("the browser refused a cookie", "url", t.request.URL, "cause", err)
+	}
+	deadline := t.clock.now() + t.wait.Navigation
+	go t.navigate()
+	for watched := time.Duration(0); ; {
+		if err := t.awaitDocument(deadline + watched); err != nil {
+			return nil, err
+		}
+		if watched >= t.request.patience() {
+			t.update(func() { t.history.frozen = true })
+		}
+		left := func(budget time.Duration) time.Duration { return max(budget-watched, min(budget, leastWatch)) }
+		began := t.clock.now()
+		rendering, err := t.settle(left(t.wait.Settle), left(t.request.patience()))
+		if !errors.Is(err, errMoved) {
+			return rendering, err
+		}
+		watched += t.clock.now() - began
+	}
+}
+
+func (t *tab) cookies() []proto.Request {
+	var calls []proto.Request
+	for _, cookie := range t.request.Cookies {
+		calls = append(calls, proto.NetworkSetCookie{
+			URL: string(t.request.address()), Name: cookie.Name, Value: cookie.Value,
+			Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"), Secure: cookie.Secure, HTTPOnly: cookie.HttpOnly,
+		})
+	}
+	return calls
+}
+
+// navigate reports only what stops the first visit from beginning: events tell the rest.
+func (t *tab) navigate() {
+	address := t.request.address()
+	result, err := proto.PageNavigate{URL: string(address)}.Call(t.page)
+	switch {
+	case t.state().visits > 0:
+	case err != nil:
+		t.fail(jobs.Blocked(jobs.RuleInvalidURL, "the browser cannot open this URL: %v", err))
+	case result.ErrorText != "":
+		t.fail(networkFailure(address, result.ErrorText))
+	}
+}
+
+// awaitDocument returns once a document shows, has come as far as Wait.Until, and is not leaving.
+func (t *tab) awaitDocument(deadline time.Duration) error {
+	const recheck = 100 * time.Millisecond
+	stall := min(maxStall, t.wait.Navigation/2)
+	for {
+		s := t.state()
+		switch {
+		case s.visit == nil && s.reached(t.wait.Until):
+			return nil
+		case s.now >= deadline:
+			return t.timedOut()
+		case t.wait.Until == jobs.WaitDOMContentLoaded && s.visit == nil && s.stage == committed && s.requests > 0 &&
+			(s.quietFor >= stall || s.cut && s.quietFor >= stall/4):
+			// The parser goes on once the request fails. Chromium may try it again first.
+			t.update(func() { t.traffic.cut, t.traffic.latest = true, s.now })
+			t.proxy.cut()
+		}
+		if err := t.nap(recheck, t.changed); err != nil {
+			return err
+		}
+	}
+}
+
+func (s state) reached(until jobs.WaitUntil) bool {
+	switch until {
+	case jobs.WaitCommit:
+		return s.stage >= committed
+	case jobs.WaitLoad:
+		return s.stage >= loaded
+	case jobs.WaitNetworkIdle:
+		return s.stage >= loaded && s.requests == 0 && s.quietFor >= networkIdle
+	default:
+		return s.stage >= parsed
+	}
+}
+
+func (t *tab) nap(d time.Duration, wake <-chan struct{}) error {
+	select {
+	case <-time.After(d):
+	case <-wake:
+	case <-t.ctx.Done():
+	}
+	return context.Cause(t.ctx)
+}
+
+func (t *tab) timedOut() *jobs.Failure {
+	return jobs.Down(jobs.PhaseTimeout, "navigation to %s timed out after %dms", t.request.URL, t.wait.Navigation.Milliseconds())
+}

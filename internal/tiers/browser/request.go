@@ -1,0 +1,78 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
+)
+
+const (
+	defaultSettle       = 5 * time.Second
+	defaultPollInterval = 250 * time.Millisecond
+	// defaultPatience replaces defaultSettle while there is nothing to read yet and cause to hope.
+	defaultPatience = 12 * time.Second
+)
+
+// Request is one page to render.
+type Request struct {
+	// URL has its route fragment, if any.
+	URL jobs.URL
+	// Origin is a document already fetched, which the browser is handed in place of a request.
+	// If it is nil, the browser asks for URL by itself.
+	Origin *jobs.Response
+	// Cookies are those that the fetch so far has been given for the document's URL.
+	Cookies []*http.Cookie
+	// Redirects led to URL. Origin has its own.
+	Redirects []jobs.Redirect
+	// Start is the URL whose origin gets --header.
+	Start   jobs.URL
+	Options *jobs.Options
+	Wait    jobs.Wait
+	Guard   *netguard.Guard
+	// Permit, if set, is asked before each main-frame document request that the browser makes
+	// itself. Its error ends the render, and the time that it takes counts toward no limit.
+	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	// Pending, if set, reports whether a page is still a challenge, and so worth waiting on.
+	Pending func(html []byte) bool
+}
+
+// address is where the browser starts. A route outlives redirects, as any fragment does.
+func (r *Request) address() jobs.URL {
+	if r.Origin == nil {
+		return r.URL
+	}
+	if r.Origin.URL.IsRoute() {
+		return r.Origin.URL
+	}
+	return r.Origin.URL + r.URL[len(withoutRoute(r.URL)):]
+}
+
+func (r *Request) hops() []jobs.Redirect {
+	if r.Origin == nil {
+		return slices.Clone(r.Redirects)
+	}
+	return slices.Clone(r.Origin.Redirects)
+}
+
+// wait returns Wait with its defaults filled in.
+func (r *Request) wait() jobs.Wait {
+	return jobs.Wait{
+		Until:        cmp.Or(r.Wait.Until, jobs.WaitDOMContentLoaded),
+		Navigation:   cmp.Or(r.Wait.Navigation, r.Options.Timeout),
+		Settle:       cmp.Or(r.Wait.Settle, defaultSettle),
+		PollInterval: cmp.Or(r.Wait.PollInterval, defaultPollInterval),
+	}
+}
+
+func (r *Request) patience() time.Duration { return cmp.Or(r.Wait.Settle, defaultPatience) }
+
+func withoutRoute(u jobs.URL) jobs.URL {
+	document, _, _ := strings.Cut(string(u), "#")
+	return jobs.URL(document)
+}
