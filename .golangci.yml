@@ -71,7 +71,7 @@ linters:
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "!$test"]
+          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -153,6 +153,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract/markdown
+            - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/client
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/mcptools
@@ -164,6 +165,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract/markdown
+            - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/client
             - github.com/fetchmill/fetchmill/internal/store
         # Any package's tests may use these, so they import almost nothing.
