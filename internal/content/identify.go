@@ -3,11 +3,14 @@ package content
 import (
 	"bytes"
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // sniffLength is how much of a body decides what it is.
@@ -23,6 +26,15 @@ var (
 		`<(!doctype\s+html|html|head|body|meta|title|script|style|link|main|article|section|div|table|h1|p)[\s>]`)
 	xhtmlRoot = regexp.MustCompile(`(?s)^\x{feff}?\s*(<[?!].*?>\s*)*<html\s[^>]*http://www\.w3\.org/1999/xhtml`)
 )
+
+// Of says what a response's body is. A range from the middle of a file has only its header to go by.
+func Of(response *jobs.Response) Type {
+	contentType := response.Headers["content-type"]
+	if response.Status == http.StatusPartialContent && !strings.HasPrefix(response.Headers["content-range"], "bytes 0-") {
+		return Declared(contentType)
+	}
+	return Identify(contentType, response.Body.Bytes)
+}
 
 // Identify says what a body is. The Content-Type is believed unless it says nothing or the bytes belie it.
 func Identify(contentType string, body []byte) Type {

@@ -90,12 +90,10 @@ func (x *exchange) decodeSmall(wire []byte, codings []coding, limit int64) (jobs
 			return jobs.Body{}, err
 		}
 	}
-	d := decoders.Get().(*decoder)
-	defer d.recycle()
 	source := bytes.NewReader(wire)
-	decoded, err := d.decode(source, codings, limit+1)
+	decoded, regular, err := decode(source, codings, limit+1)
 	body := jobs.Body{Bytes: decoded}
-	if len(codings) == 1 && codings[0] != deflateCoding && source.Len() == 0 && !d.irregular {
+	if len(codings) == 1 && codings[0] != deflateCoding && source.Len() == 0 && regular {
 		body.Packed, body.Packing = wire, string(codings[0])
 	}
 	return body, err
@@ -115,9 +113,8 @@ func (x *exchange) decodeLarge(answer *http.Response, start []byte, codings []co
 	if len(codings) == 0 {
 		return readUpTo(source, limit+1, answer.ContentLength)
 	}
-	d := decoders.Get().(*decoder)
-	defer d.recycle()
-	return d.decode(bufio.NewReaderSize(source, 32<<10), codings, limit+1)
+	decoded, _, err = decode(bufio.NewReaderSize(source, 32<<10), codings, limit+1)
+	return decoded, err
 }
 
 func (f *Fetch) reserve(ctx context.Context, size int64) error {

@@ -56,37 +56,34 @@ type decoder struct {
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-func (d *decoder) recycle() {
-	if d.zstd != nil {
-		_ = d.zstd.Reset(nil)
-	}
-	d.irregular = false
-	decoders.Put(d)
-}
-
 // decode undoes the codings until the source ends or most bytes are out, and returns those also beside an error.
-func (d *decoder) decode(source flate.Reader, codings []coding, most int64) ([]byte, error) {
+// regular says that nothing followed the first gzip stream.
+func decode(source flate.Reader, codings []coding, most int64) (decoded []byte, regular bool, err error) {
 	if len(codings) > maxCodings {
-		return nil, fmt.Errorf("it is compressed more than %d times over", maxCodings)
+		return nil, false, fmt.Errorf("it is compressed more than %d times over", maxCodings)
 	}
 	last := codings[len(codings)-1]
 	for _, outer := range codings[:len(codings)-1] {
-		// An inner layer is bounded too, or it could run on for gigabytes that yield nothing.
 		layer, err := new(decoder).open(source, outer)
 		if err != nil {
-			return nil, fmt.Errorf("bad %s data: %w", outer, err)
+			return nil, false, fmt.Errorf("bad %s data: %w", outer, err)
 		}
+		// An inner layer is bounded too, or it could run on for gigabytes that yield nothing.
 		source = bufio.NewReader(io.LimitReader(layer, 2*most+smallBody))
 	}
-	var decoded []byte
+	d := decoders.Get().(*decoder)
 	reader, err := d.open(source, last)
 	if err == nil {
 		decoded, err = readUpTo(reader, most, -1)
 	}
 	if err != nil {
-		return decoded, fmt.Errorf("bad %s data: %w", last, err)
+		return decoded, false, fmt.Errorf("bad %s data: %w", last, err)
 	}
-	return decoded, nil
+	regular = !d.irregular
+	if regular && int64(len(decoded)) < min(most, maxPooledBuffer) { // it came to a clean end, with a small window
+		decoders.Put(d)
+	}
+	return decoded, regular, nil
 }
 
 func (d *decoder) open(source flate.Reader, c coding) (io.Reader, error) {

@@ -54,6 +54,9 @@ func (c *Client) Begin(req Request) *Fetch { return &Fetch{req: req, client: c, 
 // Release lets other fetches use the memory that was set aside for the last body.
 func (f *Fetch) Release() { f.keepOnly(0) }
 
+// AddContact puts a contact into the default agent of the requests to come.
+func (f *Fetch) AddContact(contact string) { f.req.Contact = contact }
+
 // Get asks for u, which chain has led to, and follows redirects. It does not judge the final status.
 // The response is the last that came, also beside an error. That is a *jobs.Failure, or else Permit's or the context's.
 func (f *Fetch) Get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, error) {

@@ -34,10 +34,8 @@ func (f *Fetch) newRequest(u jobs.URL) *http.Request {
 		addUserHeaders(header, f.req.Headers)
 	}
 	request := &http.Request{Method: http.MethodGet, URL: exactURL(u, f.req.Guard.Forwards(u)), Host: header.Get("Host"), Header: header}
-	if f.jar != nil {
-		for _, cookie := range f.jar.Cookies(cookieURL(u)) {
-			request.AddCookie(cookie)
-		}
+	for _, cookie := range f.Cookies(u) {
+		request.AddCookie(cookie)
 	}
 	return request
 }
@@ -84,6 +82,14 @@ func exactURL(u jobs.URL, absoluteForm bool) *url.URL {
 		exact.Opaque = path
 	}
 	return exact
+}
+
+// Cookies returns those that the fetch has been given for u.
+func (f *Fetch) Cookies(u jobs.URL) []*http.Cookie {
+	if f.jar == nil {
+		return nil
+	}
+	return f.jar.Cookies(cookieURL(u))
 }
 
 func (f *Fetch) keepCookies(u jobs.URL, answer *http.Response) {

@@ -1,0 +1,148 @@
+// Package tiers turns one URL into one result by the cheapest means that works: Markdown
+// from the origin, extraction from its HTML, PDF or text, or a browser. It knows no queue and no database.
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"crypto/x509"
+	"errors"
+	"log/slog"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/internal/tiers/browser"
+	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
+)
+
+// Config sets up a Ladder. Every zero field has a default.
+type Config struct {
+	// Tabs is the most pages that render at once.
+	Tabs                 int
+	BrowserPath, TempDir string
+	// CacheDir keeps the PDF reader's compiled code.
+	CacheDir string
+	Resolver netguard.Resolver
+	// Roots are the authorities that the HTTP tier trusts.
+	Roots *x509.CertPool
+	Log   *slog.Logger
+}
+
+// Ladder holds the connections and child processes that fetches share. It is safe for concurrent use.
+type Ladder struct {
+	resolver netguard.Resolver
+	log      *slog.Logger
+	http     *httpfetch.Client
+	pdfs     *pdf.Reader
+	browsers *browser.Pool
+	// cores has room for each fetch that may decode and parse. A call may also use spareCore, and so never queues behind a batch.
+	cores, spareCore chan struct{}
+}
+
+// New returns a ladder. It starts no process.
+func New(config Config) *Ladder {
+	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	return &Ladder{
+		resolver: config.Resolver, log: log,
+		http:     httpfetch.NewClient(config.Roots),
+		pdfs:     pdf.NewReader(config.CacheDir),
+		browsers: browser.New(browser.Config{Tabs: config.Tabs, Path: config.BrowserPath, TempDir: config.TempDir, Log: log}),
+		cores:    make(chan struct{}, runtime.GOMAXPROCS(0)), spareCore: make(chan struct{}, 1),
+	}
+}
+
+// Close ends the idle connections and every child process.
+func (l *Ladder) Close() error {
+	l.http.CloseIdle()
+	l.pdfs.Close()
+	return l.browsers.Close()
+}
+
+// Request is one run of a job.
+type Request struct {
+	// URL is the job's own.
+	URL jobs.URL
+	// Start is the URL whose origin gets --header.
+	Start jobs.URL
+	// Kind may be a listing, which yields only a Response, of any type and up to MaxListing bytes.
+	Kind    jobs.Kind
+	Options *jobs.Options
+	// Call is nil for a batch job.
+	Call *jobs.Call
+	// Redirects is a chain begun earlier, which goes on at Next.
+	Redirects []jobs.Redirect
+	Next      jobs.URL
+	// Validators are sent to ValidatorsFor alone. A 304 yields only a Response.
+	Validators    jobs.Validators
+	ValidatorsFor jobs.URL
+	// Stored is read in place of asking the origin. It may still move up to the browser.
+	Stored *jobs.Response
+	// Gate may be nil, which permits everything.
+	Gate Gate
+}
+
+// Gate lets whoever schedules jobs have a say in each request and each render.
+type Gate interface {
+	// Permit is asked right before every document request that the guard allows. A *jobs.Failure fails the
+	// fetch at that hop, and Fetch returns any other error. Its time does not count toward --timeout.
+	Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	// EnterBrowser is asked before a render; origin is nil with a profile. Fetch returns its error.
+	EnterBrowser(ctx context.Context, origin *jobs.Response) error
+}
+
+type openGate struct{}
+
+func (openGate) Permit(context.Context, jobs.URL, []jobs.Redirect) error { return nil }
+func (openGate) EnterBrowser(context.Context, *jobs.Response) error      { return nil }
+
+// Fetch runs a job. The error is the Gate's or the context's: all that the web can do is in the result.
+func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
+	return l.attempt(req, func(r *run) (jobs.Result, error) {
+		switch {
+		case req.Kind == jobs.KindListing:
+			return r.listing(ctx)
+		case req.verbatim():
+			return r.verbatim(ctx)
+		default:
+			return r.page(ctx)
+		}
+	})
+}
+
+// Read extracts a stored response again, with no request and no browser.
+func (l *Ladder) Read(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+	req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how}}
+	result, err := l.attempt(req, func(r *run) (jobs.Result, error) {
+		found, err := r.read(ctx, response)
+		return found.Result, err
+	})
+	if err != nil {
+		return jobs.Result{Response: response, Failure: jobs.Fail(jobs.InternalError, "reading was interrupted: %v", err)}
+	}
+	return result
+}
+
+// attempt does work in a new run, so that a panic fails that job alone and leaves nothing held.
+func (l *Ladder) attempt(req Request, work func(*run) (jobs.Result, error)) (result jobs.Result, err error) {
+	r := l.newRun(req)
+	defer func() {
+		r.rest()
+		if cause := recover(); cause != nil {
+			l.log.Error("panic while fetching", "url", req.URL, "cause", cause, "stack", string(debug.Stack()))
+			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
+			result, err = jobs.Result{Response: r.last, Failure: failure}, nil
+		}
+	}()
+	return work(r)
+}
+
+// outcome sorts an error into a failure of the job, or an error of Fetch.
+func outcome(response *jobs.Response, err error) (jobs.Result, error) {
+	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
+		return jobs.Result{Response: response, Failure: failure}, nil
+	}
+	return jobs.Result{}, err
+}

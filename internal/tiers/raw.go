@@ -1,0 +1,91 @@
+package tiers
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// listing gets a sitemap, feed or llms.txt, which whoever asked judges by its bytes.
+func (r *run) listing(ctx context.Context) (jobs.Result, error) {
+	response, err := r.first(ctx)
+	if err == nil {
+		err = r.takeCore(ctx)
+	}
+	if err != nil {
+		return outcome(response, err)
+	}
+	if r.isUnchanged(response) {
+		return jobs.Result{Response: response}, nil
+	}
+	b := identify(response)
+	if len(response.Body.Bytes) <= maxChallenge {
+		b.parse()
+	}
+	return jobs.Result{Response: response, Failure: r.refusal(b)}, nil
+}
+
+// verbatim is fetch_url's way: the bytes of one GET, and their plain text if the call asks.
+func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
+	response, err := r.first(ctx)
+	if err == nil && response.Status == http.StatusForbidden && r.Options.Contact != "" && r.Options.UserAgent == "" {
+		r.fetch.AddContact(r.Options.Contact)
+		response, err = r.get(ctx, response.URL, response.Redirects)
+	}
+	if err == nil {
+		err = r.takeCore(ctx)
+	}
+	if err != nil {
+		return outcome(response, err)
+	}
+
+	b := open(response)
+	result := jobs.Result{Response: response, Failure: judgeRange(response, r.Call.RangeFrom)}
+	if result.Failure == nil {
+		result.Failure = r.refusal(b)
+	}
+	switch {
+	case result.Failure != nil:
+	case b.document != nil:
+		result.Plain = &jobs.Plain{ScriptShell: b.survey.Shell() != ""}
+		if r.Call.Text {
+			result.Plain.Text = jobs.CleanText(b.document.PlainText())
+		}
+	case b.parseErr != nil:
+		result.Plain = &jobs.Plain{Unreadable: b.parseErr.Error()}
+	case b.Kind == content.PDF && r.Call.Text:
+		return r.plainPDF(ctx, b)
+	}
+	return result, nil
+}
+
+// judgeRange returns a failure if the bytes from an offset were asked for, and cannot be had from this response.
+func judgeRange(response *jobs.Response, from int64) *jobs.Failure {
+	switch {
+	case from == 0:
+		return nil
+	case response.Status == http.StatusRequestedRangeNotSatisfiable:
+		return jobs.Fail(jobs.InvalidArgument, "offset %d is past the end of the body", from)
+	case !isSuccess(response.Status), response.Body.Complete,
+		response.Status == http.StatusPartialContent &&
+			strings.HasPrefix(response.Headers["content-range"], "bytes "+strconv.FormatInt(from, 10)+"-"):
+		return nil
+	default:
+		return tooLarge(response, "offset %d is past the %d bytes that can be read, and the origin ignores Range", from, len(response.Body.Bytes))
+	}
+}
+
+func (r *run) plainPDF(ctx context.Context, b *body) (jobs.Result, error) {
+	document, err := r.openPDF(ctx, b, `its bytes can be had with format "raw"`)
+	if failure, ok := errors.AsType[*jobs.Failure](err); ok && failure.Code == jobs.NoContent {
+		return jobs.Result{Response: b.Response, Plain: &jobs.Plain{Unreadable: failure.Message}}, nil
+	} else if err != nil {
+		return outcome(b.Response, err)
+	}
+	return jobs.Result{Response: b.Response, Plain: &jobs.Plain{Text: strings.Join(document.Pages, "\n\n")}}, nil
+}

@@ -1,0 +1,189 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/extract"
+	"github.com/fetchmill/fetchmill/internal/extract/markdown"
+	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// The reasons for NoContent, besides those of package pdf.
+const (
+	ReasonEmpty       jobs.Reason = "empty"
+	ReasonScriptShell jobs.Reason = "script_shell"
+	ReasonNoMatch     jobs.Reason = "no_match"
+	ReasonTooComplex  jobs.Reason = "too_complex"
+	ReasonArchive     jobs.Reason = "archive"
+	ReasonBinary      jobs.Reason = "binary"
+)
+
+func noContent(reason jobs.Reason, format string, args ...any) *jobs.Failure {
+	failure := jobs.Fail(jobs.NoContent, format, args...)
+	failure.Reason = reason
+	return failure
+}
+
+// read makes what it can of a response, with no request. Its error is the context's.
+func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error) {
+	found := reading{Result: jobs.Result{Response: response}}
+	if r.isUnchanged(response) {
+		return found, nil
+	}
+	if err := r.takeCore(ctx); err != nil {
+		return found, err
+	}
+	b := open(response)
+	if found.Failure = r.refusal(b); found.Failure != nil {
+		isWall := found.Failure.Reason == jobs.ReasonBotWall && found.Failure.RetryAfter == 0
+		if isWall || r.Call != nil && response.Status == http.StatusForbidden {
+			found.need = needsAnotherTry
+		}
+		return found, nil
+	}
+
+	var err error
+	switch mediaType := b.MediaType; {
+	case len(response.Body.Bytes) == 0 && response.Rendering == nil:
+		found.Failure = noContent(ReasonEmpty, "the response is empty")
+	case b.Kind == content.HTML:
+		found = r.readHTML(b)
+	case b.Kind == content.PDF:
+		found.Result, err = r.readPDF(ctx, b)
+	case b.Family() == content.FamilyText:
+		found.Result = readText(b)
+	case b.Kind == content.Archive:
+		found.Failure = noContent(ReasonArchive, "the response is an archive (%s), which is not opened", mediaType)
+	default:
+		found.Failure = noContent(ReasonBinary, "the response is binary data (%s), and no text", mediaType)
+	}
+	if found.Page != nil {
+		found.Page.ContentType, found.Page.Signals = b.MediaType, signalsOf(b)
+		found.Page.Lang = cmp.Or(found.Page.Lang, soleLanguage(response.Headers["content-language"]))
+	}
+	return found, err
+}
+
+// isUnchanged tells an answer to our validators from a 304 that nobody asked for.
+func (r *run) isUnchanged(response *jobs.Response) bool {
+	return response.Status == http.StatusNotModified && response.URL == r.ValidatorsFor && r.Validators != jobs.Validators{}
+}
+
+func soleLanguage(header string) string {
+	if strings.Contains(header, ",") {
+		return ""
+	}
+	return header
+}
+
+func pageOf(tier jobs.Tier, c extract.Content) *jobs.Page {
+	return &jobs.Page{
+		Tier: tier, Title: jobs.CleanText(c.Title), Author: jobs.CleanText(c.Author), PublishedAt: c.PublishedAt,
+		Lang: jobs.CleanText(c.Lang), Markdown: jobs.CleanText(c.Markdown),
+	}
+}
+
+func (r *run) readHTML(b *body) reading {
+	found := reading{Result: jobs.Result{Response: b.Response}}
+	if b.document == nil {
+		found.Failure = noContent(ReasonTooComplex, "%v", b.parseErr)
+		return found
+	}
+	found.Links, found.base = b.document.Links(), b.document.Base()
+	tier, shell := jobs.TierBrowser, ""
+	if b.Rendering == nil {
+		tier, shell, found.refresh = jobs.TierHTTP, b.survey.Shell(), b.refresh()
+	}
+	mustRender := b.Rendering == nil && r.mustRender(b.URL)
+
+	switch {
+	case b.Rendering == nil && b.URL.IsRoute():
+		found.Failure = noContent(ReasonScriptShell, "only a script can read the route in this URL, and the browser may not run; see --render")
+	case shell != "" && !b.survey.HasText():
+		found.Failure = noContent(ReasonScriptShell, "the page needs the browser (%s), which may not run; see --render", shell)
+	case b.survey.IsPlaceholder():
+		found.Failure = noContent(ReasonEmpty, "the page shows only that it is loading")
+	case !mustRender: // else the browser's page takes the place of whatever is extracted here
+		found.Page, found.Failure = r.extractPage(b, tier)
+	}
+
+	switch {
+	case mustRender, found.Page == nil && shell != "":
+		found.need = needsBrowser
+	case shell != "", found.Page == nil && (r.Call != nil && !b.survey.HasText() || b.survey.HasScripts()):
+		found.need = mayGainFromBrowser
+	}
+	return found
+}
+
+func (r *run) extractPage(b *body, tier jobs.Tier) (*jobs.Page, *jobs.Failure) {
+	extracted, err := b.document.Content(r.Options.Extraction)
+	switch {
+	case err != nil:
+		return nil, jobs.Fail(jobs.InvalidArgument, "%v", err)
+	case strings.TrimSpace(extracted.Markdown) != "":
+		page := pageOf(tier, extracted)
+		page.FromHTML = true
+		return page, nil
+	case r.Options.Selector != "":
+		return nil, noContent(ReasonNoMatch, "nothing readable matches the selector %.200q", r.Options.Selector)
+	default:
+		return nil, noContent(ReasonEmpty, "the page has no readable text")
+	}
+}
+
+// readText keeps text as it is. Only Markdown, by its type or its file name, has a title and links.
+func readText(b *body) jobs.Result {
+	result := jobs.Result{Response: b.Response}
+	text := jobs.CleanText(string(b.text()))
+	name := strings.ToLower(path.Base(b.URL.Path()))
+	switch {
+	case strings.TrimSpace(text) == "":
+		result.Failure = noContent(ReasonEmpty, "the response holds only white space")
+	case b.Kind == content.Markdown, slices.Contains([]string{".md", ".mdx", ".markdown"}, path.Ext(name)), name == "llms.txt", name == "llms-full.txt":
+		var read extract.Content
+		read, result.Links = extract.FromMarkdown(text, b.URL)
+		result.Page = pageOf(jobs.TierHTTP, read)
+		if b.Kind == content.Markdown {
+			result.Page.Tier = jobs.TierMarkdown
+		}
+	default:
+		result.Page = &jobs.Page{Tier: jobs.TierHTTP, Markdown: text}
+	}
+	return result
+}
+
+// pageBreak stands between the pages of a PDF.
+const pageBreak = "\n\n---\n\n"
+
+func (r *run) readPDF(ctx context.Context, b *body) (jobs.Result, error) {
+	document, err := r.openPDF(ctx, b, "raise --max-bytes")
+	if err != nil {
+		return outcome(b.Response, err)
+	}
+	const longestTitle = 200
+	firstLine, _, _ := strings.Cut(cmp.Or(document.Pages...), "\n")
+	for i, page := range document.Pages {
+		document.Pages[i] = markdown.EscapeLines(page)
+	}
+	return jobs.Result{Response: b.Response, Page: pageOf(jobs.TierHTTP, extract.Content{
+		Markdown: strings.Join(document.Pages, pageBreak), Author: document.Author, PublishedAt: document.Created,
+		Title: cmp.Or(document.Title, shorten(firstLine, longestTitle)),
+	})}, nil
+}
+
+// openPDF refuses part of a file, since a PDF is read from its end.
+func (r *run) openPDF(ctx context.Context, b *body, advice string) (pdf.Document, error) {
+	if !b.Body.Complete {
+		return pdf.Document{}, tooLarge(b.Response, "the PDF is larger than the %d bytes that were read; %s", len(b.Body.Bytes), advice)
+	}
+	r.leaveCore()
+	return r.ladder.pdfs.Read(ctx, b.Body.Bytes)
+}

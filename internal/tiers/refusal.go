@@ -1,0 +1,179 @@
+package tiers
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+)
+
+const (
+	// maxRetryAfter keeps one wild header from closing a site for good.
+	maxRetryAfter = 24 * time.Hour
+	maxSummary    = 300
+)
+
+// refusal returns why a response is not what was asked for, whatever is done with it next, or nil.
+func (r *run) refusal(b *body) *jobs.Failure {
+	failure := judgeStatus(b.Response)
+	switch {
+	case isWall(b):
+		failure = refused(b.Response, jobs.ReasonBotWall, "a bot wall stands before the page")
+	case failure != nil:
+	case b.survey != nil && b.survey.IsSignIn(b.address()) && wasSentElsewhere(b):
+		failure = refused(b.Response, jobs.ReasonLoginRequired, "the page redirects to a sign-in form")
+	case b.Kind == content.Media && r.Kind != jobs.KindListing:
+		failure = jobs.Fail(jobs.UnsupportedContentType, "the response is %s, which holds no text", b.MediaType)
+		failure.ContentType = b.MediaType
+	}
+	if failure != nil && failure.Code == jobs.UpstreamRefused {
+		failure.BodySummary = r.summarize(b)
+	}
+	return failure
+}
+
+// isWall believes a page's looks only under a status that walls use: a 404 titled "Access Denied" is a 404.
+func isWall(b *body) bool {
+	if survey.DeclaresWall(b.Headers) {
+		// A challenge may write the page in place, under the headers that it came with.
+		return b.Rendering == nil || !isSuccess(b.Status) || b.survey == nil || b.survey.IsWall() || !b.survey.HasText()
+	}
+	switch b.Status {
+	case http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusTooManyRequests, http.StatusServiceUnavailable:
+	default:
+		if !isSuccess(b.Status) {
+			return false
+		}
+	}
+	return b.survey != nil && b.survey.IsWall()
+}
+
+// address is where the reader ended up.
+func (b *body) address() jobs.URL {
+	if b.Rendering != nil {
+		return b.Rendering.URL
+	}
+	return b.URL
+}
+
+// wasSentElsewhere is false for a sign-in page that was itself asked for, under whatever scheme, host or trailing slash.
+func wasSentElsewhere(b *body) bool {
+	asked, reached := b.URL, b.address()
+	if len(b.Redirects) > 0 {
+		asked = b.Redirects[0].URL
+	}
+	samePath := strings.TrimRight(asked.Path(), "/") == strings.TrimRight(reached.Path(), "/")
+	sameHost := strings.TrimPrefix(asked.Host(), "www.") == strings.TrimPrefix(reached.Host(), "www.")
+	return !samePath || !sameHost
+}
+
+func isSuccess(status int) bool {
+	return status >= http.StatusOK && status < http.StatusMultipleChoices
+}
+
+// judgeStatus returns nil for a 2xx.
+func judgeStatus(response *jobs.Response) *jobs.Failure {
+	status := response.Status
+	if isSuccess(status) {
+		return nil
+	}
+	answered := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", response.URL.Authority(), status, http.StatusText(status)))
+	var failure *jobs.Failure
+	switch status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusProxyAuthRequired,
+		http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons:
+		return refused(response, jobs.Reason("http_"+strconv.Itoa(status)), answered)
+	default:
+		failure = jobs.Fail(jobs.UpstreamStatus, "%s", answered)
+		if status/100 == 5 {
+			failure = jobs.Down(jobs.PhaseStatus, "%s", answered)
+		}
+	}
+	failure.Status, failure.RetryAfter = status, retryAfter(response)
+	return failure
+}
+
+func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.Failure {
+	failure := jobs.Fail(jobs.UpstreamRefused, "%s", message)
+	failure.Status, failure.Reason, failure.RetryAfter = response.Status, reason, retryAfter(response)
+	asked := response.URL
+	if len(response.Redirects) > 0 {
+		asked = response.Redirects[0].URL
+	}
+	switch {
+	case reason == jobs.ReasonLoginRequired, response.Status == http.StatusUnauthorized:
+		failure.Hint = "send valid credentials with --header or --browser-profile; "
+	case response.Status == http.StatusTooManyRequests:
+		failure.Hint = "lower --site-rpm, or try later; "
+	case response.Status == http.StatusProxyAuthRequired:
+		failure.Hint = "check the user name and password in --proxy; "
+	}
+	failure.Hint += "a public web archive may have a copy: https://web.archive.org/web/" + string(asked)
+	return failure
+}
+
+// retryAfter reads a date against the origin's own clock, which may be wrong by more than the wait.
+func retryAfter(response *jobs.Response) time.Duration {
+	if response.Status != http.StatusTooManyRequests && response.Status != http.StatusServiceUnavailable {
+		return 0
+	}
+	value := response.Headers["retry-after"]
+	first, _, _ := strings.Cut(value, ",")
+	if seconds, err := strconv.ParseFloat(first, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
+	}
+	until, err := parseDate(value)
+	if err != nil {
+		return 0
+	}
+	now, err := parseDate(response.Headers["date"])
+	if err != nil {
+		now = response.FetchedAt
+	}
+	return max(0, min(until.Sub(now), maxRetryAfter))
+}
+
+// parseDate also takes the zones that origins write in place of GMT.
+func parseDate(value string) (time.Time, error) {
+	for _, layout := range [...]string{time.RFC1123Z, time.RFC1123, time.RFC3339} {
+		if date, err := time.Parse(layout, value); err == nil {
+			return date, nil
+		}
+	}
+	return http.ParseTime(value)
+}
+
+// summarize returns the start of what a refusal says, without any credential that it repeats.
+func (r *run) summarize(b *body) string {
+	var text string
+	switch {
+	case b.document != nil:
+		text = b.document.PlainText()
+	case b.Family() == content.FamilyText:
+		text = string(b.text())
+	}
+	for _, header := range r.Options.Headers {
+		_, value := header.Split()
+		for secret := range strings.FieldsFuncSeq(value, func(c rune) bool { return strings.ContainsRune(" ;,=", c) }) {
+			if len(secret) > 3 || secret == value {
+				text = strings.ReplaceAll(text, secret, "[hidden]")
+			}
+		}
+	}
+	return shorten(text, maxSummary)
+}
+
+func tooLarge(response *jobs.Response, format string, args ...any) *jobs.Failure {
+	failure := jobs.Fail(jobs.TooLarge, format, args...)
+	failure.BytesRead = new(int64(len(response.Body.Bytes)))
+	total, err := strconv.ParseInt(response.Headers["content-length"], 10, 64)
+	if err == nil && response.Headers["content-encoding"] == "" {
+		failure.BytesTotal = &total
+	}
+	return failure
+}

@@ -1,0 +1,117 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
+)
+
+// MaxListing is the size of the largest sitemap that its protocol allows.
+const MaxListing = 50 << 20
+
+// Accept returns the Accept header of the request, which is part of what makes a response reusable.
+func (req *Request) Accept() string {
+	switch {
+	case req.verbatim(), req.Kind == jobs.KindListing:
+		return "*/*"
+	case req.mustRender(req.URL), req.Options.Selector != "":
+		return "text/html, application/xhtml+xml, */*;q=0.8" // Markdown can be neither run nor selected from
+	default:
+		return "text/markdown, text/html;q=0.9, */*;q=0.8"
+	}
+}
+
+func (req *Request) verbatim() bool { return req.Call != nil && req.Call.Verbatim }
+
+func (req *Request) mustRender(u jobs.URL) bool {
+	return req.Options.Render == jobs.RenderAlways || req.Options.BrowserProfile != "" || u.IsRoute()
+}
+
+// run is the state of one Fetch.
+type run struct {
+	Request
+	ladder *Ladder
+	guard  *netguard.Guard
+	fetch  *httpfetch.Fetch
+	// core is the one that the run holds, or nil.
+	core chan struct{}
+	// last is the latest response.
+	last *jobs.Response
+}
+
+func (l *Ladder) newRun(req Request) *run {
+	if req.Gate == nil {
+		req.Gate = openGate{}
+	}
+	guard := netguard.New(req.Options.Guard, l.resolver).ForJob(req.URL).Via(req.Options.Proxy)
+	r := &run{Request: req, ladder: l, guard: guard}
+
+	ask := httpfetch.Request{
+		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.Accept(), Cookies: true,
+		Urgent: req.Call != nil, Permit: req.Gate.Permit, BeforeDecode: r.takeCore,
+	}
+	switch {
+	case req.verbatim():
+		ask.Cookies, ask.Headers, ask.Contact, ask.RangeFrom = false, nil, "", req.Call.RangeFrom
+	case req.Kind == jobs.KindListing:
+		ask.MaxBytes = MaxListing
+		fallthrough
+	case !req.mustRender(req.URL): // the document of an app stays the same while its content changes
+		ask.Validators, ask.ValidatorsFor = req.Validators, req.ValidatorsFor
+	}
+	r.fetch = l.http.Begin(ask)
+	return r
+}
+
+// first returns the response with which the run begins.
+func (r *run) first(ctx context.Context) (*jobs.Response, error) {
+	if r.Stored != nil {
+		r.last = r.Stored
+		return r.Stored, nil
+	}
+	return r.get(ctx, cmp.Or(r.Next, r.URL), r.Redirects)
+}
+
+// get returns the run's latest response, also beside an error.
+func (r *run) get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, error) {
+	r.rest()
+	response, err := r.fetch.Get(ctx, u, chain)
+	r.last = cmp.Or(response, r.last)
+	return r.last, err
+}
+
+// takeCore waits for the run's turn on the CPU, unless it has it already.
+func (r *run) takeCore(ctx context.Context) error {
+	if r.core != nil {
+		return nil
+	}
+	var spare chan struct{}
+	if r.Call != nil {
+		spare = r.ladder.spareCore
+	}
+	select {
+	case r.ladder.cores <- struct{}{}:
+		r.core = r.ladder.cores
+	case spare <- struct{}{}:
+		r.core = spare
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return nil
+}
+
+func (r *run) leaveCore() {
+	if r.core != nil {
+		<-r.core
+		r.core = nil
+	}
+}
+
+// rest gives up what other runs may be waiting for. It comes before every wait for the web.
+func (r *run) rest() {
+	r.leaveCore()
+	r.fetch.Release()
+}

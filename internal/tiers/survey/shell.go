@@ -1,0 +1,130 @@
+package survey
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
+
+// Shell returns the sign that the page's content comes only when a browser runs it, or "" if there is none.
+// The more text a page has of its own, the plainer the sign must be.
+func (p *Page) Shell() string {
+	switch {
+	case p.own >= plenty:
+		return ""
+	case p.prose == 0 && slices.ContainsFunc(p.frames, hasSource):
+		return "its content is in a frame"
+	case len(p.scripts) == 0:
+		return ""
+	case p.own == 0:
+		return "it has scripts and no text"
+	case slices.ContainsFunc(p.holes, p.isMountPoint):
+		return "the element that its app fills is empty"
+	case p.own >= aParagraph:
+		return ""
+	case p.hidden > max(2*p.own, aFewLines):
+		return "most of its text is hidden until a script reveals it"
+	case p.own >= aFewLines:
+		return ""
+	case p.placeholder, p.wantsScripts:
+		return "it shows a placeholder"
+	case p.prose == 0 && len(p.holes) > 0:
+		return "it has only headings round an empty element"
+	case p.inlineScriptMatches(writesPage), p.fillsHole():
+		return "a script writes it, or leaves it"
+	default:
+		return ""
+	}
+}
+
+// IsPlaceholder reports whether a page shows nothing but a sign that it is still loading.
+func (p *Page) IsPlaceholder() bool { return p.placeholder && !p.HasText() }
+
+// HasScripts reports whether a browser could make anything else of the page.
+func (p *Page) HasScripts() bool { return len(p.scripts) > 0 }
+
+func hasSource(frame *html.Node) bool {
+	return dom.Attr(frame, "srcdoc") != "" || dom.Attr(frame, "src") != "" && dom.Attr(frame, "src") != "about:blank"
+}
+
+var mountIDs = strings.Fields(`root app __next __nuxt ___gatsby svelte q-app react-root react-app app-root vue-app ember-app swagger-ui`)
+
+// isMountPoint knows where React, Vue, Angular, Next, Nuxt and their like put an app.
+// A name that any page may use counts only on a page with little else.
+func (p *Page) isMountPoint(hole *html.Node) bool {
+	id := dom.Attr(hole, "id")
+	_, isAngularView := dom.Lookup(hole, "ng-view")
+	switch {
+	case hole.DataAtom == atom.Main, dom.Attr(hole, "role") == "main", isAngularView, slices.Contains(mountIDs, id):
+		return true
+	case isCustomElement(hole):
+		return hole.Data == "app-root" || hole.Data == "router-outlet" || hole.Data == "router-view" || strings.HasSuffix(hole.Data, "-app")
+	default:
+		return p.own < aFewLines && (hole.DataAtom == atom.Article || id == "content" || id == "main" || id == "main-content")
+	}
+}
+
+var writesPage = regexp.MustCompile(`\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign|reload)\s*\(|` +
+	`document\.body\.(innerHTML|insertAdjacentHTML)|\.attachShadow\s*\(|\.forms\[0\]\.submit`)
+
+// maxInlineScript is how much of an inline script is searched.
+const maxInlineScript = 16 << 10
+
+func source(script *html.Node) string {
+	if script.FirstChild == nil {
+		return ""
+	}
+	return script.FirstChild.Data[:min(len(script.FirstChild.Data), maxInlineScript)]
+}
+
+func (p *Page) inlineScriptMatches(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(p.scripts, func(script *html.Node) bool { return pattern.MatchString(source(script)) })
+}
+
+// fillsHole reports whether an inline script names an empty container, other than one for comments or advertisements.
+func (p *Page) fillsHole() bool {
+	const most = 32
+	for _, hole := range p.holes[:min(len(p.holes), most)] {
+		id := dom.Attr(hole, "id")
+		if id == "" || sideShow.MatchString(id) {
+			continue
+		}
+		for _, script := range p.scripts[:min(len(p.scripts), most)] {
+			if code := source(script); strings.Contains(code, id+`"`) || strings.Contains(code, id+`'`) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var sideShow = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock`)
+
+// analytics are marks of the scripts that only count visitors.
+var analytics = strings.Fields(`analytics googletagmanager gtag dataLayer _gaq _paq matomo piwik plausible umami fathom goatcounter
+	cloudflareinsights /_vercel/insights hotjar clarity.ms fbevents adsbygoogle statcounter /cdn-cgi/scripts/ /scripts/jsd/`)
+
+// mayChangePage tells code from data, and from analytics.
+func mayChangePage(script *html.Node) bool {
+	kind := strings.ToLower(dom.Attr(script, "type"))
+	if kind != "" && kind != "module" && !strings.Contains(kind, "script") && kind != "text/babel" {
+		return false
+	}
+	code := dom.Attr(script, "src")
+	if code == "" {
+		const longestSnippet = 1500
+		if code = source(script); len(code) > longestSnippet || writesPage.MatchString(code) {
+			return true
+		}
+	}
+	return strings.TrimSpace(code) != "" && !containsAny(code, analytics)
+}
+
+func containsAny(s string, marks []string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(s, mark) })
+}

@@ -1,0 +1,260 @@
+// Package survey says what an HTML page is when it is not simply a page:
+// a script shell, a bot wall, a sign-in form, or a pointer to another URL.
+package survey
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
+
+// Amounts of text, in letters and digits. A Chinese, Japanese or Korean character counts as two.
+const (
+	// aFewLines is two or three sentences.
+	aFewLines = 200
+	// aParagraph is a long one.
+	aParagraph = 600
+	// plenty is more than any shell, wall or form has.
+	plenty = 1200
+)
+
+// Page is what one walk over a document found. The walk looks at nothing but meta tags once it has met plenty of text.
+type Page struct {
+	title string
+	metas []*html.Node
+	// scripts leaves out data and analytics.
+	scripts []*html.Node
+	// own is the visible text outside headers, menus, footers and placeholders, and prose its part outside headings and controls.
+	own, prose int
+	// hidden is text that a script could reveal.
+	hidden int
+	// opening is the start of the visible text.
+	opening []string
+	// holes are the empty containers where the page's own text would be.
+	holes  []*html.Node
+	frames []*html.Node
+	// placeholder is a "Loading…" or a spinner, and wantsScripts a plea to turn JavaScript on.
+	placeholder, wantsScripts bool
+	password, userName        bool
+}
+
+// place is where an element stands.
+type place uint8
+
+const (
+	inChrome place = 1 << iota
+	inHidden
+	inLabel
+	inMain
+)
+
+// Of surveys a document, which it does not change.
+func Of(root *html.Node) *Page {
+	p := new(Page)
+	p.children(root, 0)
+	return p
+}
+
+// HasText reports whether the page has anything to read besides its header, menus, footer and placeholders.
+func (p *Page) HasText() bool { return p.own > 0 || p.hidden >= aFewLines }
+
+// Meta returns the content of the meta tags with one of the names, which are in lower case.
+func (p *Page) Meta(names ...string) []string {
+	var contents []string
+	for _, meta := range p.metas {
+		if slices.Contains(names, strings.ToLower(dom.Attr(meta, "name"))) {
+			contents = append(contents, strings.TrimSpace(dom.Attr(meta, "content")))
+		}
+	}
+	return contents
+}
+
+// children reports whether there is anything to see in n.
+func (p *Page) children(n *html.Node, at place) (filled bool) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		switch {
+		case c.DataAtom == atom.Meta:
+			p.metas = append(p.metas, c)
+		case p.own >= plenty:
+			filled = true
+			p.children(c, at)
+		case c.Type == html.TextNode:
+			filled = p.text(c.Data, at) || filled
+		case c.Type == html.ElementNode:
+			filled = p.element(c, at) || filled
+		}
+	}
+	return filled
+}
+
+var (
+	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
+		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중)` +
+		`([\s,.…!]+please wait)?[\s.…!]*$`)
+	pleaForScripts = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
+		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
+)
+
+func (p *Page) text(text string, at place) bool {
+	size := countLetters(text)
+	switch {
+	case size == 0:
+		return false
+	case at&inChrome != 0:
+		return true
+	case at&inHidden != 0:
+		if size > 25 && !strings.ContainsAny(text, "{<") {
+			p.hidden += size
+		}
+		return false
+	case size < 50 && placeholderText.MatchString(strings.TrimSpace(text)):
+		p.placeholder = true
+		return false
+	}
+	if p.own < aFewLines {
+		p.opening = append(p.opening, text)
+		if size < aFewLines && len(p.opening) <= 3 && pleaForScripts.MatchString(text) {
+			p.wantsScripts = true
+		}
+	}
+	p.own += size
+	if at&inLabel == 0 {
+		p.prose += size
+	}
+	return true
+}
+
+func countLetters(text string) (n int) {
+	for _, r := range text {
+		switch {
+		case r <= ' ', !unicode.IsLetter(r) && !unicode.IsDigit(r):
+		case r >= '\u2e80':
+			n += 2
+		default:
+			n++
+		}
+		if n >= plenty {
+			break
+		}
+	}
+	return n
+}
+
+func (p *Page) element(n *html.Node, at place) (filled bool) {
+	visible := at&(inChrome|inHidden) == 0
+	switch n.DataAtom {
+	case atom.Head:
+		p.children(n, at)
+		return false
+	case atom.Title:
+		if p.title == "" {
+			p.title = dom.Text(n)
+		}
+		return false
+	case atom.Script:
+		if mayChangePage(n) {
+			p.scripts = append(p.scripts, n)
+		}
+		return false
+	case atom.Noscript:
+		if c := n.FirstChild; c != nil && c.Type == html.ElementNode {
+			return p.children(n, at) // the whole page, for readers without scripts
+		}
+		return false
+	case atom.Iframe, atom.Frame:
+		if visible && !dom.Inspect(n).Has(dom.Hidden) {
+			p.frames = append(p.frames, n)
+		}
+		return true
+	case atom.Input:
+		p.input(n, at)
+		return true
+	case atom.Img, atom.Video, atom.Canvas, atom.Textarea, atom.Select:
+		return at&inHidden == 0
+	default:
+	}
+
+	traits := dom.Inspect(n)
+	if traits.Has(dom.Silent) {
+		return false
+	}
+	if traits.Has(dom.Hidden) && n.DataAtom != atom.Body && n.DataAtom != atom.Html {
+		at |= inHidden
+	}
+	at |= placeOf(n, at)
+	filled = p.children(n, at)
+	if !filled && at&(inChrome|inHidden|inLabel) == 0 && isContainer(n) {
+		p.holes = append(p.holes, n)
+		p.placeholder = p.placeholder || isSpinner(n)
+	}
+	return filled
+}
+
+func (p *Page) input(n *html.Node, at place) {
+	if at&inChrome != 0 {
+		return
+	}
+	kind := strings.ToLower(dom.Attr(n, "type"))
+	p.password = p.password || kind == "password" && at&inHidden == 0
+	p.userName = p.userName || kind == "email" || strings.Contains(dom.Attr(n, "autocomplete"), "username")
+}
+
+func placeOf(n *html.Node, at place) place {
+	switch n.DataAtom {
+	case atom.Main, atom.Article:
+		return inMain
+	case atom.Nav, atom.Aside, atom.Dialog:
+		return inChrome
+	case atom.Header, atom.Footer:
+		if at&inMain == 0 {
+			return inChrome
+		}
+	case atom.H1, atom.H2, atom.H3, atom.Button, atom.Label:
+		return inLabel
+	case atom.Div, atom.Ul, atom.Section, atom.A:
+		if isChrome(n) && at&inMain == 0 {
+			return inChrome
+		}
+	default:
+	}
+	return 0
+}
+
+// isChrome knows the usual names for what surrounds a page's own text.
+func isChrome(n *html.Node) bool {
+	for _, attr := range n.Attr {
+		if attr.Key != "id" && attr.Key != "class" && attr.Key != "role" {
+			continue
+		}
+		for name := range dom.Words(attr.Val) {
+			switch strings.TrimPrefix(strings.TrimPrefix(name, "site-"), "global-") {
+			case "header", "footer", "nav", "navbar", "navigation", "topbar", "sidebar", "banner", "contentinfo", "dialog",
+				"masthead", "cookie-banner", "cookie-consent", "cookie-notice", "skip-link":
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isContainer(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Div, atom.Main, atom.Article, atom.Section, atom.Ul, atom.Ol, atom.Table, atom.Tbody, atom.Pre:
+		return true
+	default:
+		return isCustomElement(n)
+	}
+}
+
+func isCustomElement(n *html.Node) bool { return n.DataAtom == 0 && strings.Contains(n.Data, "-") }
+
+func isSpinner(n *html.Node) bool {
+	class := strings.ToLower(dom.Attr(n, "class"))
+	return dom.Attr(n, "aria-busy") == "true" || strings.Contains(class, "spinner") || strings.Contains(class, "skeleton")
+}
