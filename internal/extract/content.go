@@ -7,7 +7,7 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
-	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -21,28 +21,40 @@ type Content struct {
 // Content returns the main content and metadata. Markdown is empty if nothing is readable, or
 // nothing matches the selector. It fails only if the selector is not CSS.
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
-	var content Content
-	for _, n := range d.declarations {
-		if n.Data == "title" && content.Title == "" {
-			content.Title = dom.Text(n)
-		}
-	}
-	page := d.Blocks()
-	roots, omit := []*html.Node{d.root}, page.Hidden()
+	m := d.describe()
+	content := Content{Title: m.Title, Author: m.Author, Lang: m.Lang, PublishedAt: m.PublishedAt}
 	switch {
 	case how.Selector != "":
 		selector, err := cascadia.ParseGroup(how.Selector)
 		if err != nil {
 			return Content{}, fmt.Errorf("selector %q is not CSS: %w", how.Selector, err)
 		}
-		roots = outermost(d.root, selector, nil)
-	case how.Extractor != jobs.ExtractFull:
-		if keep := d.trafilatura(); keep != nil {
-			omit = page.Omitted(keep)
+		roots, omit := outermost(d.root, selector, nil), d.Blocks().Hidden()
+		for _, root := range roots {
+			delete(omit, root) // hidden, but asked for by name
+		}
+		content.Markdown = markdown.Render(roots, omit, d.base)
+	case how.Extractor == jobs.ExtractFull:
+		content.Markdown = markdown.Render([]*html.Node{d.root}, d.Blocks().Hidden(), d.base)
+	default:
+		content.Markdown = d.Render(d.mainBlocks(how.Extractor))
+	}
+	return content, nil
+}
+
+// mainBlocks falls back on the classifier where go-trafilatura has no answer.
+func (d *Document) mainBlocks(extractor jobs.Extractor) []bool {
+	if extractor == jobs.ExtractTrafilatura {
+		if keep := d.Trafilatura(); keep != nil {
+			return keep
 		}
 	}
-	content.Markdown = markdown.Render(roots, omit, d.base)
-	return content, nil
+	return d.Choose(classify.Embedded).Keep
+}
+
+// Render writes the kept blocks as Markdown.
+func (d *Document) Render(keep []bool) string {
+	return markdown.Render([]*html.Node{d.root}, d.Blocks().Omitted(keep), d.base)
 }
 
 // outermost appends the matches below n that are inside no other match.

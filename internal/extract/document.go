@@ -12,6 +12,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/meta"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -26,7 +27,9 @@ type Document struct {
 	size int
 	// anchors are the elements that link, and declarations those that describe the page.
 	anchors, declarations []*html.Node
-	page                  *blocks.Page
+	// page and metadata are made on first use.
+	page     *blocks.Page
+	metadata *meta.Metadata
 }
 
 // Parse reads the page that url answered with. It fails only with ErrTooComplex.
@@ -57,6 +60,13 @@ func (d *Document) Blocks() *blocks.Page {
 	return d.page
 }
 
+func (d *Document) describe() *meta.Metadata {
+	if d.metadata == nil {
+		d.metadata = new(meta.Read(d.declarations, d.Blocks(), d.url))
+	}
+	return d.metadata
+}
+
 // index notes, in one walk, the elements that links and metadata are read from.
 func (d *Document) index(n *html.Node, inNoscript bool) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
@@ -66,7 +76,7 @@ func (d *Document) index(n *html.Node, inNoscript bool) {
 		switch c.DataAtom {
 		case atom.A, atom.Area, atom.Frame:
 			d.anchors = append(d.anchors, c)
-		case atom.Html, atom.Meta, atom.Title, atom.Script, atom.Time:
+		case atom.Html, atom.Meta, atom.Title, atom.Script:
 			if c.Namespace == "" {
 				d.declarations = append(d.declarations, c)
 			}

@@ -14,8 +14,8 @@ import (
 // maxTrafilaturaElements bounds what go-trafilatura gets: it is quadratic in paragraphs.
 const maxTrafilaturaElements = 20_000
 
-// trafilatura returns the blocks whose text go-trafilatura keeps, or nil if it has no answer or the page is too large for it.
-func (d *Document) trafilatura() []bool {
+// Trafilatura returns the blocks whose text go-trafilatura keeps, or nil if it has no answer or the page is too large for it.
+func (d *Document) Trafilatura() []bool {
 	page := d.Blocks()
 	if d.size > maxTrafilaturaElements || len(page.Blocks) > maxTrafilaturaElements/5 {
 		return nil

@@ -14,6 +14,17 @@ var plain = func() (set [256]bool) {
 	return set
 }()
 
+// EscapeLines writes plain text as Markdown that shows the same text. Its lines stay, without their indentation.
+func EscapeLines(text string) string {
+	var p paragraph
+	out := make([]byte, 0, len(text)+len(text)/32)
+	for line := range strings.SplitSeq(text, "\n") {
+		p.text(line)
+		out = append(appendLine(out, p.finish()), '\n')
+	}
+	return string(out[:len(out)-1])
+}
+
 // text writes s so that it stays text, with its white space collapsed.
 func (p *paragraph) text(s string) {
 	for i := 0; i < len(s); {

@@ -85,11 +85,7 @@ func (l *layout) writeParagraph(text []byte) {
 	l.startBlock()
 	for {
 		line, rest, more := bytes.Cut(text, []byte("\n"))
-		if at := blockMarkerAt(line); at >= 0 {
-			l.out = append(append(l.out, line[:at]...), '\\')
-			line = line[at:]
-		}
-		l.out = append(l.out, line...)
+		l.out = appendLine(l.out, line)
 		if !more {
 			return
 		}
@@ -120,6 +116,14 @@ func (l *layout) writeInCell(text []byte) {
 			l.out = append(l.out, c)
 		}
 	}
+}
+
+// appendLine adds a line of inline Markdown so that it starts no block.
+func appendLine(out, line []byte) []byte {
+	if at := blockMarkerAt(line); at >= 0 {
+		out, line = append(append(out, line[:at]...), '\\'), line[at:]
+	}
+	return append(out, line...)
 }
 
 // blockMarkerAt returns the byte that would make a line of text a heading, quote, list, rule or table, or -1.

@@ -1,0 +1,148 @@
+// Package classify decides which blocks of a page are its main content.
+//
+// Linear models score the names round a block and its first words. Boosted trees turn those scores,
+// and features of the text and its place, into a probability. The most probable blocks are kept,
+// and a few rules then keep structures whole.
+package classify
+
+import (
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
+
+// Hints are what a page declares about itself.
+type Hints struct {
+	// Title is the block that heads the page, or -1.
+	Title                        int
+	Article, Product, Discussion bool
+}
+
+// Page is a page with all that features need and no model affects.
+type Page struct {
+	*blocks.Page
+	Hints
+	// Names has a bag for each element, and Words one for each block.
+	Names, Words Bags
+
+	places []place
+	// sums[i] totals the blocks before i.
+	sums []totals
+	// best is the element that most looks like the container of the page's prose.
+	best int32
+}
+
+// place describes an element among the others.
+type place struct {
+	// roles are its own and those of its ancestors.
+	roles role
+	// path is equal for elements with the same tags down to them; kind for siblings with the same tag and first name.
+	path, kind uint32
+	// branch is the nearest element, itself or above, that holds several blocks; up the next one above that.
+	branch, up int32
+	alike      int32
+	// prose is the credit that it has for the sentences near below it.
+	prose float32
+}
+
+type totals struct{ words, linkWords, prose, headings, commentProse float32 }
+
+// NewPage measures a page.
+func NewPage(page *blocks.Page, hints Hints) *Page {
+	p := &Page{
+		Page: page, Hints: hints, places: make([]place, len(page.Elements)), sums: make([]totals, len(page.Blocks)+1),
+		Names: Bags{tokens: make([]uint16, 0, 8*min(len(page.Elements), 1<<16)), ends: make([]int32, 0, len(page.Elements))},
+		Words: Bags{tokens: make([]uint16, 0, 7*min(len(page.Blocks), 1<<16)), ends: make([]int32, 0, len(page.Blocks))},
+	}
+	p.placeElements()
+	for i := range p.Blocks {
+		p.Words.addText(page, &p.Blocks[i])
+		p.Words.end()
+		p.addBlock(i)
+	}
+	for i := range p.places {
+		if p.places[i].prose > p.places[p.best].prose {
+			p.best = int32(i)
+		}
+	}
+	return p
+}
+
+func (p *Page) placeElements() {
+	// lastChild finds an element's latest child of a kind, through a table small enough to stay in cache.
+	var lastChild [1024]int32
+	first := make([]int32, len(p.Elements))
+	for i, e := range p.Elements {
+		roles := p.Names.addNames(e.Node)
+		p.Names.end()
+		bag, parent := p.Names.At(i), p.places[e.Parent]
+		here := place{roles: roles | parent.roles, path: (parent.path ^ uint32(bag[0])) * hashPrime, branch: parent.branch, up: parent.up}
+		if 10*e.Blocks.Len() > 7*int32(len(p.Blocks)) {
+			here.roles = 0 // a wrapper round the page, with a name such as has-sidebar
+		}
+		if e.Blocks.Len() > 1 {
+			here.branch = int32(i)
+			if e.Blocks.Len() < p.Elements[parent.branch].Blocks.Len() {
+				here.up = parent.branch
+			}
+		}
+		here.kind = (uint32(e.Parent)*hashPrime ^ uint32(bag[0])<<16 ^ uint32(bag[min(1, len(bag)-1)])) * hashPrime
+		slot := &lastChild[here.kind>>22]
+		if first[i] = int32(i); *slot > 0 && p.places[*slot].kind == here.kind {
+			first[i] = first[*slot]
+		}
+		p.places[i], *slot = here, int32(i)
+		p.places[first[i]].alike++
+	}
+	for i := range p.places {
+		p.places[i].alike = p.places[first[i]].alike
+	}
+}
+
+func (p *Page) addBlock(i int) {
+	b, sum := &p.Blocks[i], p.sums[i]
+	sum.words, sum.linkWords = sum.words+b.Words, sum.linkWords+b.LinkWords
+	if p.Within(i).Has(blocks.InHeading) {
+		sum.headings++
+	}
+	if isProse(b) {
+		credit := b.Words - b.LinkWords
+		sum.prose += credit
+		if p.places[b.Owner].roles&comments != 0 {
+			sum.commentProse += credit
+			credit /= 4
+		}
+		for e, n := p.places[b.Box].branch, 0; n < 3; e, n, credit = p.places[e].up, n+1, credit/2 {
+			p.places[e].prose += credit
+			if e == 0 {
+				break
+			}
+		}
+	}
+	p.sums[i+1] = sum
+}
+
+func isProse(b *blocks.Block) bool {
+	return b.Words >= 15 && b.LinkWords < b.Words/2 && (b.Stops+b.Commas > 0 || b.NonLatin > 0)
+}
+
+// total sums the blocks in r.
+func (p *Page) total(r blocks.Range) totals {
+	start, end := &p.sums[r.Start], &p.sums[r.End]
+	return totals{
+		end.words - start.words, end.linkWords - start.linkWords, end.prose - start.prose,
+		end.headings - start.headings, end.commentProse - start.commentProse,
+	}
+}
+
+func (p *Page) all() blocks.Range { return blocks.Range{End: int32(len(p.Blocks))} }
+
+func (p *Page) headingLevel(i int) int { return dom.HeadingLevel(p.Box(i)) }
+
+// IsLatin reports whether most of the page's letters are of the script that the model was trained on.
+func (p *Page) IsLatin() bool {
+	var characters, others int32
+	for i := range p.Blocks {
+		characters, others = characters+p.Blocks[i].Characters, others+p.Blocks[i].NonLatin
+	}
+	return others*3 < characters
+}

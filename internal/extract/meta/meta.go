@@ -1,0 +1,106 @@
+// Package meta finds a page's title, author, date and language, in JSON-LD, meta tags and the text itself.
+package meta
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/text/language"
+
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// maxValue is the most bytes read of a title, name or date.
+const maxValue = 1000
+
+// Metadata describes a page. A field is zero if the page does not tell.
+type Metadata struct {
+	Title, Author, Lang string
+	PublishedAt         time.Time
+	// TitleBlock is the heading that states the title, or -1.
+	TitleBlock int
+	// Article, Product and Discussion are the kinds that the page declares itself to be.
+	Article, Product, Discussion bool
+}
+
+// declared is what a page says of itself outside its text.
+type declared struct {
+	title, lang string
+	// tags holds the first content of each meta tag, by its lowercase name.
+	tags map[string]string
+	linked
+}
+
+// Read describes a page from its blocks and its html, title, meta and script elements.
+func Read(declarations []*html.Node, page *blocks.Page, url jobs.URL) Metadata {
+	d := collect(declarations)
+	m := Metadata{Lang: d.language(page)}
+	m.Title, m.TitleBlock = d.findTitle(page, url)
+	m.Author = d.findAuthor(page, m.TitleBlock)
+	m.PublishedAt = d.findDate(page, m.TitleBlock, url)
+	kind := strings.ToLower(d.tags["og:type"])
+	m.Discussion = d.isDiscussion
+	m.Article = d.isArticle || kind == "article"
+	m.Product = d.isProduct || strings.Contains(kind, "product")
+	return m
+}
+
+func collect(declarations []*html.Node) *declared {
+	d := &declared{tags: make(map[string]string, len(declarations)/2)}
+	for _, n := range declarations {
+		switch n.DataAtom {
+		case atom.Html:
+			d.lang = cmp.Or(dom.Attr(n, "lang"), dom.Attr(n, "xml:lang"))
+		case atom.Title:
+			if d.title == "" && n.FirstChild != nil {
+				d.title = clean(n.FirstChild.Data)
+			}
+		case atom.Meta:
+			for _, a := range n.Attr {
+				if a.Key == "name" || a.Key == "property" || a.Key == "itemprop" || a.Key == "http-equiv" {
+					if name := strings.ToLower(a.Val); d.tags[name] == "" {
+						d.tags[name] = dom.Attr(n, "content")
+					}
+				}
+			}
+		case atom.Script:
+			if n.FirstChild != nil && strings.Contains(dom.Attr(n, "type"), "ld+json") {
+				d.read(n.FirstChild.Data)
+			}
+		default:
+		}
+	}
+	return d
+}
+
+// tag returns the first of the meta tags that has content.
+func (d *declared) tag(names ...string) string {
+	for _, name := range names {
+		if content := d.tags[name]; content != "" {
+			return clean(html.UnescapeString(content))
+		}
+	}
+	return ""
+}
+
+func clean(s string) string {
+	return dom.Collapse(strings.ToValidUTF8(strings.ReplaceAll(s[:min(len(s), maxValue)], "\x00", ""), ""))
+}
+
+// language returns the first declared language that is a BCP 47 tag, or else the one that the script implies.
+func (d *declared) language(page *blocks.Page) string {
+	for _, name := range [...]string{clean(d.lang), d.tag("content-language"), d.tag("og:locale", "dc.language"), d.inLanguage} {
+		if name, _, _ = strings.Cut(name, ","); name == "" {
+			continue
+		}
+		if tag, err := language.Raw.Parse(name); err == nil && tag != language.Und {
+			return tag.String()
+		}
+	}
+	return languageOfScript(page)
+}

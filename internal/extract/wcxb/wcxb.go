@@ -1,0 +1,81 @@
+// Package wcxb reads the Web Content Extraction Benchmark (Murrough Foley, CC-BY-4.0), and compares text with its labels.
+package wcxb
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// Folds is how many parts the pages are split into.
+const Folds = 5
+
+// Page is one labelled page.
+type Page struct {
+	ID      string   `json:"id"`
+	Address string   `json:"url"`
+	Type    string   `json:"type"`
+	Title   string   `json:"title"`
+	Author  string   `json:"author"`
+	Date    string   `json:"publish_date"`
+	Content string   `json:"main_content"`
+	URL     jobs.URL `json:"-"`
+	HTML    []byte   `json:"-"`
+}
+
+// Load reads folder/truth.jsonl.gz and folder/html/ID.html.gz. It leaves out pages with no labelled content.
+func Load(folder string) ([]*Page, error) {
+	truth, err := gunzip(filepath.Join(folder, "truth.jsonl.gz"))
+	if err != nil {
+		return nil, err
+	}
+	var pages []*Page
+	for line := range bytes.Lines(truth) {
+		page := new(Page)
+		if err := json.Unmarshal(line, page); err != nil {
+			return nil, fmt.Errorf("read the labels in %s: %w", folder, err)
+		}
+		if page.Content == "" {
+			continue
+		}
+		var failure *jobs.Failure
+		if page.URL, failure = jobs.ParseURL(page.Address); failure != nil {
+			page.URL = jobs.URL("https://page-" + page.ID + ".example/")
+		}
+		if page.HTML, err = gunzip(filepath.Join(folder, "html", page.ID+".html.gz")); err != nil {
+			return nil, err
+		}
+		pages = append(pages, page)
+	}
+	return pages, nil
+}
+
+// Fold returns the page's fold. All pages of a site share one.
+func (p *Page) Fold() int {
+	hash := fnv.New32a()
+	_, _ = io.WriteString(hash, string(p.URL.Site()))
+	return int(hash.Sum32() % Folds)
+}
+
+func gunzip(path string) ([]byte, error) {
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	return data, nil
+}
