@@ -66,20 +66,23 @@ func distribute(host, shadow *html.Node) {
 		name := attribute(child, "slot")
 		assigned[name] = append(assigned[name], child)
 	}
-	for _, slot := range slices.Collect(shadow.Descendants()) {
-		if slot.Type != html.ElementNode || slot.Data != "slot" {
-			continue
-		}
-		name := attribute(slot, "name")
-		content := takeChildren(slot)
-		if len(assigned[name]) > 0 {
-			content = assigned[name]
+	slots := slices.DeleteFunc(slices.Collect(shadow.Descendants()), func(n *html.Node) bool {
+		return n.Type != html.ElementNode || n.DataAtom != atom.Slot
+	})
+	for _, slot := range slots {
+		if name := attribute(slot, "name"); len(assigned[name]) > 0 {
+			takeChildren(slot) // its fallback
+			adopt(slot, assigned[name])
 			delete(assigned, name)
 		}
-		for _, n := range content {
-			slot.Parent.InsertBefore(n, slot)
+	}
+	for _, slot := range slots {
+		if parent := slot.Parent; parent != nil { // or it was another's fallback
+			for _, n := range takeChildren(slot) {
+				parent.InsertBefore(n, slot)
+			}
+			parent.RemoveChild(slot)
 		}
-		slot.Parent.RemoveChild(slot)
 	}
 	adopt(host, takeChildren(shadow))
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"encoding/base64"
 	"maps"
 	"net/http"
 	"slices"
@@ -73,7 +72,7 @@ func (t *tab) receiveDocument(p *paused, v *visit) (proto.Request, error) {
 		return abort(p), nil
 	}
 	var err error
-	if response.Body, err = t.readBody(p); err != nil {
+	if response.Body, err = t.readBody(p); err != nil || endsEarly(response, t.proxy.hungUpSince(response.URL, v.began)) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if t.history.visit != v {
@@ -89,32 +88,6 @@ func leavesPageShowing(response *jobs.Response) bool {
 	kind := content.Declared(response.Headers["content-type"]).Kind
 	return kind == content.Archive || kind == content.Media || kind == content.Binary && response.Headers["content-type"] != "" ||
 		response.Status == http.StatusNoContent || response.Status == http.StatusResetContent
-}
-
-func (t *tab) readBody(p *paused) (jobs.Body, error) {
-	const chunkSize = 1 << 20
-	taken, err := proto.FetchTakeResponseBodyAsStream{RequestID: p.ID}.Call(t.page)
-	if err != nil {
-		return jobs.Body{}, err
-	}
-	defer func() { _ = t.page.send(proto.IOClose{Handle: taken.Stream}) }()
-	limit := int(t.request.Options.MaxBytes)
-	var body []byte
-	for len(body) <= limit {
-		chunk, err := proto.IORead{Handle: taken.Stream, Size: new(min(chunkSize, limit+1-len(body)))}.Call(t.page)
-		if err != nil {
-			return jobs.Body{}, err
-		}
-		if !chunk.Base64Encoded {
-			body = append(body, chunk.Data...)
-		} else if body, err = base64.StdEncoding.AppendDecode(body, []byte(chunk.Data)); err != nil {
-			return jobs.Body{}, err
-		}
-		if chunk.EOF && len(body) <= limit {
-			return jobs.Body{Bytes: body, Complete: true}, nil
-		}
-	}
-	return jobs.Body{Bytes: body[:limit]}, nil
 }
 
 // show hands the browser a document, or ends the render with one that is no page.

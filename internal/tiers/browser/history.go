@@ -2,6 +2,7 @@ package browser
 
 import (
 	"slices"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -40,6 +41,7 @@ type history struct {
 type visit struct {
 	id    proto.NetworkRequestID
 	first bool
+	began time.Time
 	// url is the latest that was asked for, and hops led there.
 	url      jobs.URL
 	hops     []jobs.Redirect
@@ -54,7 +56,7 @@ func (h *history) visitFor(id proto.NetworkRequestID, mayBegin bool) *visit {
 	if !mayBegin {
 		return nil
 	}
-	h.visit = &visit{id: id, first: h.visits == 0}
+	h.visit = &visit{id: id, first: h.visits == 0, began: time.Now()}
 	h.visits++
 	return h.visit
 }

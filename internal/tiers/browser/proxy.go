@@ -39,13 +39,15 @@ type proxy struct {
 	mu sync.Mutex
 	// failures say why an address was not reached, which Chromium only knows as a fault of the proxy.
 	failures map[jobs.HostPort]*jobs.Failure
+	// hangUps say when each server last closed a connection of its own accord.
+	hangUps map[jobs.HostPort]time.Time
 	// era ends when the connections made so far are cut.
 	era    context.Context //nolint:containedctx // as life
 	endEra context.CancelFunc
 }
 
 func newProxy(guard *netguard.Guard) (*proxy, error) {
-	p := &proxy{guard: guard, failures: map[jobs.HostPort]*jobs.Failure{}}
+	p := &proxy{guard: guard, failures: map[jobs.HostPort]*jobs.Failure{}, hangUps: map[jobs.HostPort]time.Time{}}
 	p.life, p.close = context.WithCancel(context.Background())
 	p.era, p.endEra = context.WithCancel(p.life)
 	socks, err := p.listen(p.serveSOCKS)
@@ -103,7 +105,11 @@ func (p *proxy) relay(client net.Conn) {
 		_, _ = io.Copy(origin, client)
 		cancel()
 	}()
-	_, _ = io.Copy(client, origin)
+	if _, _ = io.Copy(client, origin); ctx.Err() == nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.hangUps[jobs.HostPort(address)] = time.Now()
+	}
 }
 
 func readSOCKSRequest(client io.ReadWriter) (address string, err error) {
@@ -168,6 +174,12 @@ func (p *proxy) failureAt(u jobs.URL) *jobs.Failure {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.failures[u.HostPort()]
+}
+
+func (p *proxy) hungUpSince(u jobs.URL, since time.Time) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.hangUps[u.HostPort()].After(since)
 }
 
 func (p *proxy) currentEra() context.Context {
