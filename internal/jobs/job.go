@@ -4,7 +4,10 @@ package jobs
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // ID identifies a job.
@@ -50,6 +53,17 @@ const (
 // DefaultBatch takes the URLs of NATS messages that name no batch.
 const DefaultBatch = "default"
 
+const maxBatchName = 200
+
+// CheckBatchName says why name cannot name a batch.
+func CheckBatchName(name string) error {
+	if strings.TrimSpace(name) == "" || len(name) > maxBatchName ||
+		!utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("a batch name is 1 to %d bytes of printable text", maxBatchName)
+	}
+	return nil
+}
+
 // Entry is one URL as a user handed it in. It may well be invalid.
 type Entry struct {
 	// Input is the URL as it was typed.
@@ -63,4 +77,10 @@ type Entry struct {
 // CleanText makes s fit for Postgres, which takes neither NUL nor invalid UTF-8.
 func CleanText(s string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
+}
+
+// Event tells the world that a job is done or has failed.
+type Event struct {
+	State State
+	JSON  []byte
 }

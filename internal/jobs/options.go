@@ -1,6 +1,8 @@
 package jobs
 
 import (
+	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -114,6 +116,29 @@ func Defaults() Options {
 	}
 	flags.Options.Crawling = flags.Crawling
 	return flags.Options
+}
+
+// With returns o with the named flags as they are in given.
+func (o *Options) With(given Options, flags []string) (merged Options, err error) {
+	var values, givenValues map[string]json.RawMessage
+	if err := errors.Join(recode(o, &values), recode(given, &givenValues)); err != nil {
+		return merged, err
+	}
+	for _, flag := range flags {
+		if value, isOption := givenValues[flag]; isOption {
+			values[flag] = value
+		}
+	}
+	err = recode(values, &merged)
+	return merged, err
+}
+
+func recode[From, To any](from From, to *To) error {
+	encoded, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, to)
 }
 
 // Gap is the time between the starts of two fetches, zero if there is no limit.

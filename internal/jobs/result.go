@@ -3,6 +3,7 @@ package jobs
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 	"time"
 )
 
@@ -105,6 +106,16 @@ type Signals struct {
 	TDMPolicy      string `json:"tdm_policy,omitempty"`
 	// AIOptOut sums up the others: noai, ai-train=no, ai-input=no or a TDM reservation.
 	AIOptOut bool `json:"ai_opt_out,omitempty"`
+}
+
+// AddContentSignal notes a Content-Signal, of the response or of robots.txt, unless one is noted already.
+func (s *Signals) AddContentSignal(value string) {
+	if s.ContentSignal != "" {
+		return
+	}
+	s.ContentSignal = value
+	value = strings.ToLower(strings.ReplaceAll(value, " ", ""))
+	s.AIOptOut = s.AIOptOut || strings.Contains(value, "ai-train=no") || strings.Contains(value, "ai-input=no")
 }
 
 // Link is an http or https link in a page.

@@ -12,6 +12,8 @@ import (
 // MaxURLLength is the longest URL that becomes a job, in bytes.
 const MaxURLLength = 32 << 10
 
+const maxOriginLength = len("https://") + 254 + len(":65535")
+
 // URL is an http or https URL in WHATWG form, with no user info, and with no
 // fragment unless that is a route. Two URLs name one page if they are equal.
 // Only ParseURL and Resolve make one: the methods rely on the form.
@@ -44,10 +46,17 @@ func (u URL) Resolve(ref string) (URL, *Failure) {
 	if len(ref) > MaxURLLength {
 		return "", Blocked(RuleInvalidURL, "the URL is longer than %d bytes", MaxURLLength)
 	}
-	if resolved, ok := u.resolvePlain(ref); ok {
-		return resolved, nil
+	resolved, ok := u.resolvePlain(ref)
+	if !ok {
+		var failure *Failure
+		if resolved, failure = u.resolveAny(ref); failure != nil {
+			return "", failure
+		}
 	}
-	return u.resolveAny(ref)
+	if len(resolved.Origin()) > maxOriginLength {
+		return "", Blocked(RuleInvalidURL, "the host name is longer than DNS allows")
+	}
+	return resolved, nil
 }
 
 func (u URL) resolveAny(ref string) (URL, *Failure) {

@@ -27,6 +27,7 @@ func TestParseURL(t *testing.T) {
 		{input: "", rule: RuleInvalidURL},
 		{input: "http://", rule: RuleInvalidURL},
 		{input: "https://example.org/" + strings.Repeat("a", MaxURLLength), rule: RuleInvalidURL},
+		{input: "https://" + strings.Repeat("a.", 2000) + "example/", rule: RuleInvalidURL},
 		{input: "file:///etc/passwd", rule: RuleScheme},
 		{input: "mailto:a@example.org", rule: RuleScheme},
 		{input: "https://me:secret@example.org/", rule: RuleUserinfo},

@@ -1,0 +1,139 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// ErrNoWorker says that nobody is there to run a job.
+var ErrNoWorker = errors.New("no fetchmill worker is running; start one with `fetchmill worker`")
+
+const (
+	callPoll = 250 * time.Millisecond
+	// resendAfter is when a call that is not yet admitted may have been lost.
+	resendAfter = 2 * time.Second
+	// callOutage is how long a call bears with a server that is away.
+	callOutage = 20 * time.Second
+	// statementTimeout keeps a server that has gone silent from holding a wait up.
+	statementTimeout = 10 * time.Second
+)
+
+// Call submits one job ahead of all batches, and awaits its end. The first fault is its answer.
+// An error means that there is no answer; the job is then cancelled, as it is when ctx ends.
+func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (store.CallResult, error) {
+	q, err := c.Queue()
+	if err != nil {
+		return store.CallResult{}, err
+	}
+	pending := &pendingCall{client: c, queue: q, request: store.CallRequest{ID: uuid.New(), Input: input, Options: options, Call: call}}
+	result, err := pending.await(ctx)
+	if err != nil {
+		pending.cancel(context.WithoutCancel(ctx))
+	}
+	return result, err
+}
+
+type pendingCall struct {
+	client  *Client
+	queue   *queue.Queue
+	request store.CallRequest
+	sentAt  time.Time
+}
+
+func (p *pendingCall) await(ctx context.Context) (store.CallResult, error) {
+	ended := make(chan struct{}, 1)
+	stop, err := p.queue.OnCallEnd(p.request.ID, func() {
+		select {
+		case ended <- struct{}{}:
+		default:
+		}
+	})
+	if err != nil {
+		return store.CallResult{}, err
+	}
+	defer stop()
+
+	workers, healthyAt := newAbsence(), time.Now()
+	for {
+		result, err := p.advance(ctx)
+		switch {
+		case err == nil && result.State.Ended():
+			return result, nil
+		case err == nil:
+			healthyAt = time.Now()
+		case store.IsDataError(err), time.Since(healthyAt) > callOutage:
+			return result, err
+		}
+		if err == nil && workers.lasting(ctx, p.client) {
+			return result, ErrNoWorker
+		}
+		select {
+		case <-ended:
+		case <-time.After(callPoll):
+		case <-ctx.Done():
+			return result, context.Cause(ctx)
+		}
+	}
+}
+
+// advance returns where the call stands, and sends it if no server is known to have it.
+func (p *pendingCall) advance(ctx context.Context) (result store.CallResult, err error) {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	if !p.sentAt.IsZero() {
+		result, err = p.client.CallResult(ctx, p.request)
+		lost := errors.Is(err, store.ErrNotFound) || err == nil && !result.Admitted && time.Since(p.sentAt) > resendAfter
+		if !lost {
+			return result, err
+		}
+	}
+	p.sentAt = time.Time{}
+	batch, err := p.client.callBatch(ctx, p.request.Options.Budget)
+	if err != nil {
+		return result, err
+	}
+	if err := p.client.SaveCall(ctx, batch, p.request); err != nil {
+		return result, err
+	}
+	if err := p.queue.PublishCall(ctx, p.request.ID); err != nil {
+		return result, err
+	}
+	p.sentAt = time.Now()
+	return result, nil
+}
+
+func (p *pendingCall) cancel(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = p.client.CancelCall(ctx, p.request.ID) // failing that, the job runs to its end for nobody
+	p.queue.CancelCall(p.request.ID)
+}
+
+// callBatch returns the batch that holds the calls of one pace, which is all that the scheduler reads from it.
+func (c *Client) callBatch(ctx context.Context, pace jobs.Budget) (store.BatchID, error) {
+	name := "mcp-" + jobs.HashOf(fmt.Append(nil, pace)).String()[:8]
+	c.mu.Lock()
+	id, known := c.callBatches[name]
+	c.mu.Unlock()
+	if known {
+		return id, nil
+	}
+	options := jobs.Defaults()
+	options.Budget = pace
+	batch, err := c.SaveBatch(ctx, name, store.FromCalls, options)
+	if err != nil {
+		return 0, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.callBatches[name] = batch.ID
+	return batch.ID, nil
+}

@@ -1,0 +1,122 @@
+// Package client submits, awaits and manages jobs. It is the one API behind every face.
+package client
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// Servers say where Postgres and NATS are. Their fields are flags.
+type Servers struct {
+	DatabaseURL string       `placeholder:"URL" help:"Postgres, such as postgres://user:password@host:5432/database. With --nats-url it means cluster mode."`
+	NATS        queue.Config `embed:""`
+}
+
+// Client is safe for concurrent use. It reads through its Store, and so needs NATS only to submit.
+type Client struct {
+	*store.Store
+	nats queue.Config
+
+	mu    sync.Mutex
+	queue *queue.Queue
+	// callBatches has the batch for the calls of each pace.
+	callBatches map[string]store.BatchID
+}
+
+// Open connects to Postgres. Follow it with Prepare to submit, or with CheckSchema to read.
+func Open(ctx context.Context, servers Servers) (*Client, error) {
+	db, err := store.Open(ctx, servers.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Ping(ctx); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return &Client{Store: db, nats: servers.NATS, callBatches: map[string]store.BatchID{}}, nil
+}
+
+// Close ends all connections.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue != nil {
+		c.queue.Close()
+	}
+	c.Store.Close()
+}
+
+// Queue connects to NATS on first use.
+func (c *Client) Queue() (_ *queue.Queue, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue == nil {
+		c.queue, err = queue.Connect(c.nats)
+	}
+	return c.queue, err
+}
+
+// Prepare creates missing streams, and then applies migrations.
+func (c *Client) Prepare(ctx context.Context) error {
+	q, err := c.Queue()
+	if err != nil {
+		return err
+	}
+	if err := q.CreateStreams(ctx); err != nil {
+		return err
+	}
+	return c.Migrate(ctx)
+}
+
+// WakeWorkers follows a change that may have made jobs due. Without NATS, workers notice at their next heartbeat.
+func (c *Client) WakeWorkers() {
+	if q, err := c.Queue(); err == nil {
+		q.WakeWorkers()
+	}
+}
+
+// WorkerAlive asks NATS, which knows at once of a worker's death, and failing that the heartbeats.
+func (c *Client) WorkerAlive(ctx context.Context) bool {
+	if q, err := c.Queue(); err == nil {
+		if alive, err := q.PingWorkers(ctx); err == nil {
+			return alive
+		}
+	}
+	workers, err := c.Workers(ctx)
+	return err != nil || len(workers) > 0
+}
+
+// absence tells a fleet with no worker from one whose workers are starting or reconnecting.
+type absence struct {
+	seenAt, askedAt time.Time
+}
+
+const (
+	absenceGrace = 3 * time.Second
+	pingEvery    = 500 * time.Millisecond
+)
+
+func newAbsence() *absence { return &absence{seenAt: time.Now(), askedAt: time.Now()} }
+
+func (a *absence) lasting(ctx context.Context, c *Client) bool {
+	if time.Since(a.askedAt) >= pingEvery {
+		alive := c.WorkerAlive(ctx)
+		if a.askedAt = time.Now(); alive {
+			a.seenAt = a.askedAt
+		}
+	}
+	return a.askedAt.Sub(a.seenAt) >= absenceGrace
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

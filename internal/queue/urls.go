@@ -1,0 +1,94 @@
+package queue
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	natsconf "github.com/fetchmill/fetchmill/nats"
+)
+
+// ErrFull says that the stream of URLs takes no more until workers have admitted some.
+var ErrFull = errors.New("the stream of URLs is full")
+
+// ErrTooLarge says that a message is past the server's max_payload.
+var ErrTooLarge = nats.ErrMaxPayload
+
+// URLs is what one message on fetchmill.urls brings.
+type URLs struct {
+	Batch   string       `json:"batch"`
+	Entries []jobs.Entry `json:"urls"`
+	// Upload and Chunk are set if the message is a numbered part of a submission.
+	Upload uuid.UUID `json:"upload"`
+	Chunk  int       `json:"chunk"`
+	// Malformed says why a message could not be read. Its text is then the one entry.
+	Malformed error `json:"-"`
+}
+
+// ParseURLs reads a bare URL, {"url", "batch", "meta"} or a chunk.
+func ParseURLs(data []byte) URLs {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	bare := URLs{Batch: jobs.DefaultBatch, Entries: []jobs.Entry{{Input: string(data)}}}
+	if !bytes.HasPrefix(data, []byte("{")) {
+		return bare
+	}
+	var message struct {
+		URLs
+		URL  string          `json:"url"`
+		Meta json.RawMessage `json:"meta"`
+	}
+	if bare.Malformed = json.Unmarshal(data, &message); bare.Malformed != nil {
+		return bare
+	}
+	if message.Batch == "" {
+		message.Batch = jobs.DefaultBatch
+	}
+	if bare.Malformed = jobs.CheckBatchName(message.Batch); bare.Malformed != nil {
+		return bare
+	}
+	if message.URL != "" {
+		message.Entries = []jobs.Entry{{Input: message.URL, Meta: message.Meta}}
+	}
+	if len(message.Entries) == 0 {
+		bare.Batch, bare.Malformed = message.Batch, errors.New(`it has no "url"`)
+		return bare
+	}
+	return message.URLs
+}
+
+// PublishURLs returns once JetStream has the message.
+func (q *Queue) PublishURLs(ctx context.Context, urls URLs) error {
+	data, err := json.Marshal(urls)
+	if err != nil {
+		return err
+	}
+	const storeFailed = 10077
+	err = q.publish(ctx, natsconf.URLsSubject, data)
+	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == storeFailed {
+		return fmt.Errorf("%w (%s)", ErrFull, refusal.Description)
+	}
+	return err
+}
+
+// PublishCall returns once JetStream has the id of a saved call.
+func (q *Queue) PublishCall(ctx context.Context, id uuid.UUID) error {
+	return q.publish(ctx, natsconf.CallsSubject, []byte(id.String()))
+}
+
+// Backlog counts the messages of URLs that no worker has admitted.
+func (q *Queue) Backlog(ctx context.Context) (uint64, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	stream, err := q.js.Stream(ctx, natsconf.URLs.Name)
+	if err != nil {
+		return 0, q.mend(ctx, err)
+	}
+	return stream.CachedInfo().State.Msgs, nil
+}

@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// CallRequest is an MCP call: one job, with options of its own.
+type CallRequest struct {
+	ID      uuid.UUID    `json:"-"`
+	Input   string       `json:"-"`
+	Options jobs.Options `json:"options"`
+	jobs.Call
+}
+
+// callAnswer is what a call gets beyond its visit. It need not be in the corpus.
+type callAnswer struct {
+	Page  *jobs.Page  `json:"page,omitempty"`
+	Plain *jobs.Plain `json:"plain,omitempty"`
+}
+
+// CallResult is where a call stands, and once it has ended, its answer.
+type CallResult struct {
+	// State is queued also while the call is still in JetStream.
+	State    jobs.State
+	Admitted bool
+	Job      jobs.ID
+	// Result has a Response if an origin answered. Only a verbatim call gets the body's bytes.
+	jobs.Result
+	// Version is the stored content that Page is, or zero if the call wrote no page.
+	Version VersionID
+	// SHA256 is in hex, and empty unless the body is complete.
+	SHA256  string
+	Partial bool
+	Reused  bool
+}
+
+// SaveCall stores a call, so that NATS need carry only its id. Saving it again changes nothing.
+func (s *Store) SaveCall(ctx context.Context, batch BatchID, call CallRequest) error {
+	request, err := json.Marshal(call)
+	if err != nil {
+		return err
+	}
+	// Its caller saves it again if a crash loses it, so it need not wait for the disk.
+	_, err = s.engine.Exec(ctx, `
+		INSERT INTO fetchmill.call (id, batch_id, input, request)
+		SELECT $1, $2, $3, $4 FROM set_config('synchronous_commit', 'off', true)
+		ON CONFLICT DO NOTHING`, call.ID, batch, jobs.CleanText(call.Input), request)
+	return err
+}
+
+// CallResult returns where a call stands.
+func (s *Store) CallResult(ctx context.Context, call CallRequest) (CallResult, error) {
+	var r CallResult
+	var failure jobs.Failure
+	var visit *VisitID
+	var response jobs.Response
+	var answer []byte
+	err := s.engine.QueryRow(ctx, `
+		SELECT coalesce(j.state, 'queued'), j.id IS NOT NULL, coalesce(j.id, 0), coalesce(j.error, ''), coalesce(j.detail, '{}'),
+		       c.answer, v.id, coalesce(v.version_id, 0), CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
+		       v.partial IS TRUE, v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
+		       v.headers, v.redirects, coalesce(v.fetched_at, now()), coalesce(v.user_agent, '')
+		FROM fetchmill.call c
+		LEFT JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
+		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND v.status IS NOT NULL
+		WHERE c.id = $1`, call.ID,
+	).Scan(&r.State, &r.Admitted, &r.Job, &failure.Code, &failure.Detail, &answer, &visit, &r.Version, &r.SHA256,
+		&r.Partial, &r.Reused, &response.URL, &response.Status,
+		&response.Headers, &response.Redirects, &response.FetchedAt, &response.UserAgent)
+	if err != nil || !r.State.Ended() {
+		return r, notFound(err)
+	}
+	if visit != nil {
+		r.Response = &response
+	}
+	if r.State == jobs.Failed {
+		r.Failure = &failure
+	}
+	if r.State != jobs.Done {
+		return r, nil
+	}
+	var extra callAnswer
+	if err := json.Unmarshal(answer, &extra); err != nil {
+		return r, err
+	}
+	r.Page, r.Plain = extra.Page, extra.Plain
+	if call.Verbatim && visit != nil {
+		r.Response, err = s.Response(ctx, *visit)
+	}
+	return r, err
+}
+
+// CancelCall ends a call that has not ended, wherever it is.
+func (s *Store) CancelCall(ctx context.Context, id uuid.UUID) error {
+	// Committed first: from here on the call is not admitted.
+	if _, err := s.engine.Exec(ctx, `UPDATE fetchmill.call SET cancelled = true WHERE id = $1`, id); err != nil {
+		return err
+	}
+	for {
+		err := s.transact(ctx, func(tx pgx.Tx) error {
+			var job jobs.ID
+			var site jobs.Site
+			err := tx.QueryRow(ctx, `
+				SELECT j.id, j.lane_site FROM fetchmill.call c JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
+				WHERE c.id = $1 AND j.state IN ('queued', 'running')`, id).Scan(&job, &site)
+			if err != nil {
+				return err
+			}
+			var steps pgx.Batch
+			steps.Queue(lockSitesSQL, []jobs.Site{site, NoSite})
+			steps.Queue(`
+				UPDATE fetchmill.job SET state = 'cancelled', lease_until = NULL, finished_at = now()
+				WHERE id = $1 AND lane_site = $2 AND state IN ('queued', 'running')`, job, site)
+			queueFollowers(&steps, id, jobUpdate{})
+			return tx.SendBatch(ctx, &steps).Close()
+		})
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// endCall adds to an ending what only a call has: the charge for a hop to another site, its answer, and its followers.
+func endCall(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, s *Sealed, job *jobUpdate) error {
+	if job.LaneSite != "" {
+		refusal, err := chargeCall(ctx, tx, job.LaneSite, s.claim.Batch)
+		if err != nil {
+			return err
+		}
+		if refusal != nil {
+			job.fail(refusal)
+		}
+	}
+	if job.State.Ended() {
+		steps.Queue(`UPDATE fetchmill.call SET answer = $2 WHERE id = $1`, s.claim.Call.ID, s.answer)
+		queueFollowers(steps, s.claim.Call.ID, *job)
+	}
+	return nil
+}
+
+// queueFollowers lets the calls that waited for a leader go: to reuse its response, or to share its failure.
+// A lack of content is not shared, since each has its own selector.
+func queueFollowers(steps *pgx.Batch, leader uuid.UUID, ended jobUpdate) {
+	const followers = `
+		FROM fetchmill.call c
+		WHERE c.follows = $1 AND (j.batch_id, j.key) = (c.batch_id, c.id) AND (j.state = 'queued' AND j.lane_site = '') IS TRUE`
+	if ended.State != jobs.Failed || ended.Error == jobs.NoContent {
+		steps.Queue(`UPDATE fetchmill.job j SET run_at = now()`+followers, leader)
+		return
+	}
+	detail := *ended.Detail
+	detail.Inferred = true
+	steps.Queue(`UPDATE fetchmill.job j SET state = 'failed', error = $2, detail = $3, visit_id = $4, finished_at = now()`+followers,
+		leader, ended.Error, jsonb(detail), orNull(ended.Visit))
+}

@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// slice is how many jobs one transaction moves, so that no site stays locked for long.
+const slice = 5000
+
+// Pause holds a batch's queued jobs back. Those that run go on to their end.
+func (s *Store) Pause(ctx context.Context, batch BatchID) error {
+	return s.setState(ctx, batch, "paused", "active")
+}
+
+// Resume lets a paused batch go on, and a cancelled one with its cancelled jobs.
+func (s *Store) Resume(ctx context.Context, batch Batch) error {
+	if err := s.setState(ctx, batch.ID, "active", "paused", "cancelled"); err != nil || !batch.Cancelled {
+		return err
+	}
+	_, err := s.Retry(ctx, batch.ID, RetryFilter{cancelled: true})
+	return err
+}
+
+// Reopen lets a cancelled batch take new jobs, once all of its old ones are cancelled.
+func (s *Store) Reopen(ctx context.Context, batch BatchID) error {
+	if err := s.cancelQueued(ctx); err != nil {
+		return err
+	}
+	return s.setState(ctx, batch, "active", "cancelled")
+}
+
+// ForgetKilledUploads stops a batch from waiting for input that will not come.
+func (s *Store) ForgetKilledUploads(ctx context.Context, batch BatchID) error {
+	_, err := s.engine.Exec(ctx, dropAbandonedUploads, batch, false)
+	return err
+}
+
+// Cancel ends a batch's queued jobs, and all that it may still get. Those that run go on to their end.
+func (s *Store) Cancel(ctx context.Context, batch BatchID) error {
+	if err := s.setState(ctx, batch, "cancelled", "active", "paused"); err != nil {
+		return err
+	}
+	return s.cancelQueued(ctx)
+}
+
+func (s *Store) setState(ctx context.Context, batch BatchID, state string, from ...string) error {
+	return s.transact(ctx, func(tx pgx.Tx) error {
+		tag, err := tx.Exec(ctx, `UPDATE fetchmill.batch SET state = $2 WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
+		if err != nil || tag.RowsAffected() == 0 {
+			return err
+		}
+		return rescheduleBatch(ctx, tx, batch)
+	})
+}
+
+// cancelQueued empties the lanes of all cancelled batches.
+func (s *Store) cancelQueued(ctx context.Context) error {
+	const lanes = `fetchmill.lane l JOIN fetchmill.batch b ON b.id = l.batch_id AND b.state = 'cancelled'`
+	for {
+		var sites []jobs.Site
+		err := s.reads.QueryRow(ctx, `SELECT ARRAY(SELECT l.site FROM `+lanes+` LIMIT $1)`, slice).Scan(&sites)
+		if err != nil || len(sites) == 0 {
+			return err
+		}
+		var steps pgx.Batch
+		steps.Queue(lockSitesSQL, sites)
+		steps.Queue(`
+			UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
+			WHERE id = ANY (ARRAY(
+				SELECT j.id FROM `+lanes+`,
+				LATERAL (
+					SELECT id FROM fetchmill.job
+					WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+					ORDER BY run_at, id LIMIT $2
+				) j
+				WHERE l.site = ANY ($1) LIMIT $2))`, sites, slice)
+		if err := s.engine.SendBatch(ctx, &steps).Close(); err != nil {
+			return err
+		}
+	}
+}
+
+// RetryFilter narrows a retry. The zero value takes every failed job.
+type RetryFilter struct {
+	Error     jobs.Code
+	Site      jobs.Site
+	cancelled bool
+}
+
+// Retry queues a batch's failed jobs again, and returns how many. It leaves out input that is no URL.
+func (s *Store) Retry(ctx context.Context, batch BatchID, filter RetryFilter) (int64, error) {
+	state := jobs.Failed
+	if filter.cancelled {
+		state = jobs.Cancelled
+	}
+	return s.requeue(ctx, batch, `run = j.run`,
+		`state = @state AND (@error = '' OR error = @error) AND (@site = '' OR site = @site)`,
+		pgx.NamedArgs{"state": state, "error": filter.Error, "site": filter.Site})
+}
+
+// Refresh starts a batch's next run, in which every job that has ended asks its origin again.
+// The caller holds an upload open, so that the batch cannot read as finished halfway.
+func (s *Store) Refresh(ctx context.Context, batch BatchID) (int64, error) {
+	var run int
+	err := s.engine.QueryRow(ctx, `UPDATE fetchmill.batch SET run = run + 1, limits = '{}' WHERE id = $1 RETURNING run`, batch).Scan(&run)
+	if err != nil {
+		return 0, err
+	}
+	return s.requeue(ctx, batch, `run = @run, refresh = true`,
+		`state NOT IN ('queued', 'running') AND run < @run`, pgx.NamedArgs{"run": run})
+}
+
+// requeue starts afresh, slice by slice, the ended jobs that match.
+func (s *Store) requeue(ctx context.Context, batch BatchID, set, match string, args pgx.NamedArgs) (int64, error) {
+	const home = `CASE WHEN trusted THEN '' ELSE site END`
+	type candidate struct {
+		ID   jobs.ID
+		Key  key
+		Site jobs.Site
+	}
+	args["batch"], args["slice"], args["after"] = batch, slice, key{}
+	var total int64
+	for {
+		found, err := collect[candidate](ctx, s.engine, `
+			SELECT id, key, `+home+` FROM fetchmill.job
+			WHERE batch_id = @batch AND key > @after AND site <> '' AND class <> 'call' AND `+match+`
+			ORDER BY key LIMIT @slice`, args)
+		if err != nil || len(found) == 0 {
+			return total, err
+		}
+		args["after"], args["ids"] = found[len(found)-1].Key, column(found, func(c candidate) jobs.ID { return c.ID })
+		sites := column(found, func(c candidate) jobs.Site { return c.Site })
+		err = s.transact(ctx, func(tx pgx.Tx) error {
+			if err := lockSites(ctx, tx, sites...); err != nil {
+				return err
+			}
+			tag, err := tx.Exec(ctx, `
+				UPDATE fetchmill.job j
+				SET state = 'queued', lane_site = `+home+`, error = NULL, detail = NULL, finished_at = NULL, `+set+`, `+startAfresh+`
+				WHERE id = ANY (@ids) AND `+match, args)
+			total += tag.RowsAffected()
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+	}
+}
+
+// GiveOriginsAnotherChance forgets which origins were down.
+func (s *Store) GiveOriginsAnotherChance(ctx context.Context) error {
+	_, err := s.reads.Exec(ctx, `UPDATE fetchmill.origin SET until = now() WHERE state = 'down' AND until > now()`)
+	return err
+}

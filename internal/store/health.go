@@ -1,0 +1,105 @@
+package store
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// maxRetryAfter bounds the pause that an origin can ask for.
+const maxRetryAfter = 24 * time.Hour
+
+// siteReport is what one or more runs learned of a site's health, and what they give back of its budget.
+type siteReport struct {
+	Site  jobs.Site `json:"site"`
+	Asked bool      `json:"asked,omitempty"`
+	// Recovered says that an answer was fine; Strikes counts the failures and refusals since.
+	Recovered bool `json:"recovered,omitempty"`
+	Strikes   int  `json:"strikes"`
+	// Down says that the last strike was no refusal, but no answer worth the name.
+	Down        bool    `json:"down,omitempty"`
+	RetryAfterS float64 `json:"retry_after_s,omitempty"`
+	RetryWaitS  float64 `json:"retry_wait_s,omitempty"`
+	// Unused counts the slots in which no request was made; the latest ran from SlotStart to SlotEnd.
+	Unused    int       `json:"unused"`
+	SlotStart time.Time `json:"slot_start,omitzero"`
+	SlotEnd   time.Time `json:"slot_end,omitzero"`
+}
+
+func reportOf(o Outcome) siteReport {
+	c, failure := o.Claim, o.Result.Failure
+	report := siteReport{Site: c.Site, Asked: o.Asked}
+	switch {
+	case !o.Asked:
+		if c.Call == nil {
+			report.Unused, report.SlotStart, report.SlotEnd = 1, c.StartAt, c.StartAt.Add(c.Gap)
+		}
+	case failure != nil && isStrike(failure):
+		report.Strikes, report.Down = 1, failure.Code == jobs.UpstreamDown && failure.RetryAfter == 0
+		report.RetryAfterS = min(failure.RetryAfter, maxRetryAfter).Seconds()
+		report.RetryWaitS = o.Options.RetryWait.Seconds()
+	default:
+		report.Recovered = true
+	}
+	return report
+}
+
+func isStrike(f *jobs.Failure) bool {
+	return f.Passing() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
+}
+
+// then returns the report of r followed by next.
+func (r siteReport) then(next siteReport) siteReport {
+	r.Site, r.Asked = next.Site, r.Asked || next.Asked
+	r.RetryAfterS, r.RetryWaitS = max(r.RetryAfterS, next.RetryAfterS), max(r.RetryWaitS, next.RetryWaitS)
+	switch {
+	case next.Recovered:
+		r.Recovered, r.Strikes, r.Down = true, 0, false
+	case next.Strikes > 0:
+		r.Strikes, r.Down = r.Strikes+next.Strikes, next.Down
+	}
+	if r.Unused += next.Unused; next.SlotEnd.After(r.SlotEnd) {
+		r.SlotStart, r.SlotEnd = next.SlotStart, next.SlotEnd
+	}
+	return r
+}
+
+// queueSiteReports slows a site from its eighth strike in a row: its next slot moves off by a
+// twentieth of --retry-wait, half as much again with each strike, up to twice --retry-wait.
+// At every twelfth, a site that is down is doubted. One good answer ends both.
+func queueSiteReports(steps *pgx.Batch, reports []siteReport) {
+	bySite := map[jobs.Site]siteReport{}
+	for _, report := range reports {
+		if report.Site != NoSite {
+			bySite[report.Site] = bySite[report.Site].then(report)
+		}
+	}
+	if len(bySite) == 0 {
+		return
+	}
+	steps.Queue(`
+		UPDATE fetchmill.site s
+		SET (strikes, next_at, doubted_at) = (
+				SELECT now.strikes,
+				       greatest(
+				           CASE WHEN s.next_at = r.slot_end THEN r.slot_start ELSE s.next_at END,
+				           CASE WHEN r.strikes > 0 AND now.strikes >= fetchmill.strike_limit() THEN clock_timestamp() + make_interval(
+				               secs => r.retry_wait_s * least(2, 0.05 * 1.5 ^ least(20, now.strikes - fetchmill.strike_limit()))) END),
+				       CASE WHEN r.down AND now.strikes / 12 > (now.strikes - r.strikes) / 12 THEN clock_timestamp()
+				            WHEN r.recovered IS NULL THEN s.doubted_at END
+				FROM (SELECT CASE WHEN r.recovered THEN 0 ELSE s.strikes END + r.strikes AS strikes) now),
+		    blocked_until = greatest(s.blocked_until, clock_timestamp() + make_interval(secs => r.retry_after_s)),
+		    answered_at = CASE WHEN r.asked THEN clock_timestamp() ELSE s.answered_at END,
+		    day_fetches = greatest(0, s.day_fetches - r.unused)
+		FROM jsonb_to_recordset($1) AS r (
+			site text, asked boolean, recovered boolean, strikes integer, down boolean,
+			retry_after_s float8, retry_wait_s float8, unused integer, slot_start timestamptz, slot_end timestamptz)
+		WHERE s.name = r.site
+		  AND (r.strikes + r.unused + s.strikes > 0 OR r.retry_after_s > 0 OR s.crawl_delay > '0')`,
+		jsonb(slices.Collect(maps.Values(bySite))))
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// MaxBeat is the longest time between two heartbeats of a worker.
+const MaxBeat = 5 * time.Second
+
+// frozenAfter is how long a worker may stand still in a transaction, with its locks, before it is cut off.
+const frozenAfter = 10 * time.Second
+
+// Worker is a worker process.
+type Worker struct {
+	ID        uuid.UUID `json:"id"`
+	Host      string    `json:"host"`
+	PID       int       `json:"pid"`
+	Version   string    `json:"version"`
+	Slots     int       `json:"slots"`
+	Running   int       `json:"running"`
+	StartedAt time.Time `json:"started_at"`
+}
+
+// Beat tells a worker what needs doing, so that an idle one asks nothing else.
+type Beat struct {
+	Now           time.Time
+	ExpiredLeases bool
+	Events        bool
+	// NextDue is when the next job is ready, nil if none will be.
+	NextDue *time.Time
+}
+
+// Heartbeat records that a worker lives, and frees the locks of any that is frozen.
+// It returns ErrNewerSchema once the schema has moved past this program.
+func (s *Store) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
+	var beat Beat
+	var version int
+	err := s.engine.QueryRow(ctx, `
+		WITH seen AS (
+			INSERT INTO fetchmill.worker (id, host, pid, version, slots, running)
+			SELECT $1, $2, $3, $4, $5, $6 FROM set_config('synchronous_commit', 'off', true)
+			ON CONFLICT (id) DO UPDATE SET seen_at = now(), running = excluded.running
+		)
+		SELECT (`+selectSchemaVersion+`),
+		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
+		       EXISTS (SELECT FROM fetchmill.outbox),
+		       (SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = c))
+		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
+		       clock_timestamp(),
+		       (SELECT count(pg_terminate_backend(pid)) FROM pg_stat_get_activity(NULL)
+		        WHERE application_name = $7 AND wait_event_type = 'Client' AND xact_start IS NOT NULL
+		          AND state_change < now() - $8::interval
+		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
+		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
+		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, engineName, frozenAfter,
+	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.NextDue, &beat.Now, nil)
+	if err != nil {
+		return beat, err
+	}
+	return beat, compareSchema(version)
+}
+
+// Leave takes a worker off the list.
+func (s *Store) Leave(ctx context.Context, id uuid.UUID) error {
+	_, err := s.engine.Exec(ctx, `DELETE FROM fetchmill.worker WHERE id = $1`, id)
+	return err
+}
+
+// Workers lists those that have not missed three heartbeats.
+func (s *Store) Workers(ctx context.Context) ([]Worker, error) {
+	return collect[Worker](ctx, s.reads, `
+		SELECT id, host, pid, version, slots, running, started_at FROM fetchmill.worker
+		WHERE seen_at > now() - $1::interval ORDER BY started_at`, 3*MaxBeat)
+}
+
+// HasWork reports whether any job runs, or will without anyone's help.
+func (s *Store) HasWork(ctx context.Context) (busy bool, err error) {
+	err = s.engine.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM fetchmill.lane WHERE ready_at IS NOT NULL)
+		    OR EXISTS (SELECT FROM fetchmill.job WHERE state = 'running')`).Scan(&busy)
+	return busy, err
+}
