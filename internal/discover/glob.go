@@ -57,8 +57,10 @@ func translate(glob string) (string, error) {
 			b.WriteString(`)`)
 		case token == "[":
 			return "", errors.New("a [ is not closed")
+		case strings.HasPrefix(token, "[!"), strings.HasPrefix(token, "[^"):
+			b.WriteString(`[^/-/` + token[2:]) // a range, so that a leading - stays itself
 		case token[0] == '[':
-			b.WriteString(strings.Replace(token, "[!", "[^", 1))
+			b.WriteString(token)
 		default:
 			b.WriteString(regexp.QuoteMeta(strings.TrimPrefix(token, `\`)))
 		}

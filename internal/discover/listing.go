@@ -3,7 +3,6 @@ package discover
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"io"
 	"iter"
 	"net/http"
@@ -76,13 +75,9 @@ func (r *Rules) List(source jobs.URL, response *jobs.Response) ([]jobs.Entry, *j
 func unpack(body jobs.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
 	text = body.Bytes
 	whole := body.Complete
-	for range maxZipped {
-		zipped, err := gzip.NewReader(bytes.NewReader(text))
-		if err != nil {
-			break
-		}
-		text, err = io.ReadAll(io.LimitReader(zipped, MaxListingBytes+1))
-		if err != nil && !errors.Is(err, gzip.ErrHeader) { // junk after the end does no harm
+	for i := 0; i < maxZipped && bytes.HasPrefix(text, gzipMagic); i++ {
+		var err error
+		if text, err = unzip(text); err != nil {
 			cut = unreadable(ReasonBrokenListing, "the listing's gzip data is broken: %v", err)
 		}
 		whole = whole && len(text) <= MaxListingBytes
@@ -95,6 +90,24 @@ func unpack(body jobs.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
 		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
 	return bytes.TrimLeft(text, " \t\r\n"), hadBOM, cut
+}
+
+var gzipMagic = []byte("\x1f\x8b")
+
+// unzip reads gzip members until they end, break, or pass MaxListingBytes. Junk after the last does no harm.
+func unzip(data []byte) ([]byte, error) {
+	var text bytes.Buffer
+	var member gzip.Reader
+	for rest := bytes.NewBuffer(data); bytes.HasPrefix(rest.Bytes(), gzipMagic) && text.Len() <= MaxListingBytes; {
+		if err := member.Reset(rest); err != nil {
+			return text.Bytes(), err
+		}
+		member.Multistream(false)
+		if _, err := text.ReadFrom(io.LimitReader(&member, int64(MaxListingBytes+1-text.Len()))); err != nil {
+			return text.Bytes(), err
+		}
+	}
+	return text.Bytes(), nil
 }
 
 // isMarkup tells XML and HTML from an llms.txt, which may well open with a tag or a comment of its own.

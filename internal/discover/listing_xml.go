@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,14 +43,9 @@ type xmlListing struct {
 }
 
 func (l *listing) readXML(text []byte, decoded bool) *jobs.Failure {
-	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder := xml.NewDecoder(bytes.NewReader(wellFormedText(text, decoded)))
 	decoder.Strict = false // a bare & in a URL is the commonest fault of all
-	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if decoded || strings.HasPrefix(strings.ToLower(label), "utf") {
-			return r, nil
-		}
-		return charset.NewReaderLabel(label, r)
-	}
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	x := xmlListing{listing: l}
 	for {
 		token, err := decoder.Token()
@@ -75,6 +71,26 @@ func (l *listing) readXML(text []byte, decoded bool) *jobs.Failure {
 			return failure
 		}
 	}
+}
+
+var (
+	declaredEncoding = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
+	controlReference = regexp.MustCompile(`&#(?:0*[12]?\d|0*3[01]|x0*1?[[:xdigit:]]);`)
+)
+
+// wellFormedText decodes XML, and drops the characters that XML forbids: one in a title would end the whole feed.
+func wellFormedText(text []byte, decoded bool) []byte {
+	if match := declaredEncoding.FindSubmatch(text); match != nil && !decoded {
+		if encoding, name := charset.Lookup(string(match[1])); encoding != nil && !strings.HasPrefix(name, "utf") {
+			text, _ = encoding.NewDecoder().Bytes(text) // decoders replace what they cannot read
+		}
+	}
+	return bytes.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff {
+			return -1
+		}
+		return r
+	}, controlReference.ReplaceAll(text, nil))
 }
 
 func (x *xmlListing) start(tag xml.StartElement) *jobs.Failure {

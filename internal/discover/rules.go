@@ -74,7 +74,7 @@ func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs
 		}
 	}
 
-	session, mirrors, now := sharedSession(candidates), mirrorFolders(candidates), r.now()
+	session, mirrors, now := sharedSession(candidates), mirrorFolders(root, candidates), r.now()
 	seen := make(map[jobs.URL]bool, len(candidates))
 	for _, link := range candidates {
 		u := withoutSession(link, session)
@@ -89,7 +89,7 @@ func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs
 			note(LimitDepthCeiling)
 		case len(u) > maxLinkLength:
 			note(LimitURLLength)
-		case repeats(root, u), mirrors[parentFolder(u)]:
+		case repeats(root, u), isInside(mirrors, u):
 			note(LimitRepeatingPath)
 		case depth >= calendarDepth && isFarDate(u, now):
 			note(LimitCalendar)

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ const (
 	maxEchoes = 3
 	// maxNumberRun lets /2011/11/11/11/11/11 pass.
 	maxNumberRun = 5
-	// mirrorEchoes is how many entries of a folder must bear its ancestors' names for it to be a mirror.
-	mirrorEchoes = 3
+	// mirrorEntries is how many entries a mirror has at least. With fewer, maxEchoes ends it soon enough.
+	mirrorEntries = 3
 )
 
 // repeats reports whether u has grown by repeating itself, as relative links on a catch-all page make it.
@@ -57,25 +58,57 @@ func queryRepeats(query string) bool {
 	return len(params)-len(slices.Compact(params)) >= maxEchoes
 }
 
-// mirrorFolders finds the folders that list their own ancestors as entries. A page with
-// many relative links makes those at every level, and would branch long before any one path repeats.
-func mirrorFolders(links []jobs.URL) map[string]bool {
-	names := map[string][]string{}
-	mirrors := map[string]bool{}
+// mirrorFolders finds the folders that hold their own and their parent's name among several entries,
+// and have no sibling in the links. A catch-all page with relative links makes those at every level,
+// and would branch into thousands long before any one path repeats.
+func mirrorFolders(root jobs.URL, links []jobs.URL) map[string]bool {
+	if !slices.ContainsFunc(links, func(u jobs.URL) bool { return len(u) <= maxLinkLength && echoes(u.Path()) > 0 }) {
+		return nil
+	}
+	paths, entries := map[string]bool{}, map[string]int{}
 	for _, u := range links {
-		folder, name := path.Split(strings.TrimSuffix(u.Path(), "/"))
-		if name == "" || isNumber(name) || !strings.Contains(folder, "/"+name+"/") {
-			continue
+		for folder, entry := range steps(u) {
+			if !paths[entry] {
+				paths[entry] = true
+				entries[folder]++
+			}
 		}
-		if parent := parentFolder(u); !mirrors[parent] && !slices.Contains(names[parent], name) {
-			names[parent] = append(names[parent], name)
-			mirrors[parent] = len(names[parent]) >= mirrorEchoes
+	}
+	mirrors := map[string]bool{}
+	for folder, n := range entries {
+		parent := path.Dir(folder)
+		holds := func(name string) bool { return !isNumber(name) && paths[folder+"/"+name] }
+		if n >= mirrorEntries && entries[parent] == 1 && holds(path.Base(folder)) && holds(path.Base(parent)) &&
+			!strings.HasPrefix(root.Path(), folder+"/") {
+			mirrors[folder] = true
 		}
 	}
 	return mirrors
 }
 
-func parentFolder(u jobs.URL) string {
-	folder, _ := path.Split(strings.TrimSuffix(u.Path(), "/"))
-	return string(u[:len(u.Origin())+len(folder)])
+func isInside(folders map[string]bool, u jobs.URL) bool {
+	if len(folders) == 0 {
+		return false
+	}
+	for folder := range steps(u) {
+		if folders[folder] {
+			return true
+		}
+	}
+	return false
+}
+
+// steps yields each folder on the way down a path, with the path of its next entry: /a with /a/b.
+func steps(u jobs.URL) iter.Seq2[string, string] {
+	p := strings.TrimSuffix(u.Path(), "/")
+	return func(yield func(folder, entry string) bool) {
+		for start, end := 0, 1; end <= min(len(p), maxLinkLength); end++ {
+			if end == len(p) || p[end] == '/' {
+				if !yield(p[:start], p[:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
 }

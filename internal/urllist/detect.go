@@ -38,11 +38,11 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 	}
 }
 
-// sample reads up to the first line with a URL, and on only as far as lines have already
+// sample reads to the end of the first row with a URL, and on only as far as lines have already
 // arrived, so that a slow pipe is not held up.
 func sample(src *source) ([]line, error) {
 	var lines []line
-	for sawURL := false; len(lines) < maxSampleLines && (!sawURL || src.ready()); {
+	for sawURL, quotes := false, 0; len(lines) < maxSampleLines && (!sawURL || quotes%2 == 1 || src.ready()); {
 		next, err := src.next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -50,6 +50,9 @@ func sample(src *source) ([]line, error) {
 			return nil, err
 		}
 		lines = append(lines, next)
+		if !isObject(next.text) {
+			quotes += strings.Count(next.text, `"`)
+		}
 		sawURL = sawURL || isObject(next.text) || !isRemark(next.text) && mentionsURL(next.text)
 	}
 	return lines, nil
@@ -91,7 +94,7 @@ func (l layout) rank() []int {
 			agreeing++
 		}
 	}
-	return []int{count(l.named && l.isTable()), count(l.named), count(l.isTable()), agreeing, count(l.delimiter != ","), l.width}
+	return []int{count(l.named && l.isTable()), count(l.named), count(l.isTable()), count(l.header.line > 0), agreeing, count(l.delimiter != ","), l.width}
 }
 
 func count(holds bool) int {
@@ -121,7 +124,7 @@ func readLayout(lines []line, delimiter, column string, namedTable bool) layout 
 		header, rows := l.rows[at], l.rows[at+1:]
 		named := header.urlName(column) >= 0
 		data := slices.IndexFunc(rows, record.hasURL)
-		fitsData := data >= 0 && (header.filled() > 1) == (rows[data].filled() > 1)
+		fitsData := data >= 0 && ((header.filled() > 1) == (rows[data].filled() > 1) || header.filled() == len(rows[data].cells))
 		if named || header.filled() > 1 && (namedTable || fitsData) || namedTable && fitsData {
 			l.header, l.rows, l.named, l.width = header, rows, named, len(header.cells)
 			return l
@@ -140,6 +143,7 @@ func readLayout(lines []line, delimiter, column string, namedTable bool) layout 
 func findHeader(rows []record, column string) int {
 	best, bestRank := -1, []int(nil)
 	var withURL []record
+	hasData := slices.ContainsFunc(rows, record.hasURL)
 	for i, row := range rows {
 		if row.hasURL() {
 			withURL = append(withURL, row)
@@ -153,7 +157,7 @@ func findHeader(rows []record, column string) int {
 			break
 		}
 		rank := []int{count(name >= 0 && row.filled() > 1), row.filled(), count(name >= 0)}
-		if order := slices.Compare(rank, bestRank); order > 0 || order == 0 && len(withURL) == 0 && rank[0] == 0 {
+		if order := slices.Compare(rank, bestRank); order > 0 || order == 0 && hasData && len(withURL) == 0 && rank[0] == 0 {
 			best, bestRank = i, rank
 		}
 		if bestRank[0] == 1 {
@@ -179,7 +183,8 @@ func (r record) isRemark() bool {
 		r.filled() == 1 && (isRemark(first) && first != "" || strings.HasPrefix(first, "sep="))
 }
 
+// isRemark is true of a blank line, a comment, and the fence around a list that was pasted from Markdown.
 func isRemark(text string) bool {
 	text = trim(text)
-	return text == "" || text[0] == '#'
+	return text == "" || text[0] == '#' || strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "```")
 }

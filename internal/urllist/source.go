@@ -61,7 +61,7 @@ func refuseOtherFormats(head []byte) error {
 	switch {
 	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
 		return errors.New("a spreadsheet's own format or a zip archive, not text; save the sheet as CSV UTF-8, or unpack the archive")
-	case starts("%PDF-"), starts(`{\rtf`), bytes.ContainsFunc(first, isBinary):
+	case starts("%PDF-"), starts(`{\rtf`), bytes.ContainsFunc(first, isBinary), !utf8.Valid(first) && bytes.ContainsRune(head, 0):
 		return fmt.Errorf("not a text list (it reads as %s); give lines, CSV, TSV or JSON Lines, in UTF-8, plain or gzipped", mimetype.Detect(head))
 	case starts("<") && !starts("<http"):
 		return errors.New("XML or HTML, not a list; for a sitemap or a feed, give its URL to --sitemap")
