@@ -160,6 +160,10 @@ func landmark(n *html.Node) Context {
 		return InMain
 	case "dialog", "alertdialog":
 		return InDialog
+	case "heading":
+		if dom.HeadingLevel(n) > 0 {
+			return InHeading
+		}
 	}
 	switch n.DataAtom {
 	case atom.A:

@@ -126,7 +126,11 @@ func HeadingLevel(n *html.Node) int {
 	switch n.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return int(n.Data[1] - '0')
+	case atom.Div, atom.P:
+		if level := Attr(n, "aria-level"); len(level) == 1 && level >= "1" && level <= "6" && Attr(n, "role") == "heading" {
+			return int(level[0] - '0')
+		}
 	default:
-		return 0
 	}
+	return 0
 }

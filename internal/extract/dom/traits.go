@@ -76,7 +76,7 @@ func tagTraits(n *html.Node) Traits {
 			return Code
 		}
 	case atom.A:
-		if c := n.FirstChild; c != nil && c == n.LastChild && isPermalinkSign(c.Data) {
+		if c := n.FirstChild; c != nil && c == n.LastChild && isPermalinkSign(c.Data) && strings.Contains(Attr(n, "href"), "#") {
 			return Silent
 		}
 	case atom.Button:
@@ -84,7 +84,7 @@ func tagTraits(n *html.Node) Traits {
 			return Silent
 		}
 	default:
-		if n.Data == "mjx-container" {
+		if n.Data == "mjx-container" || n.Data == "math-renderer" {
 			return Math
 		}
 	}
@@ -160,6 +160,6 @@ func IsGutter(n *html.Node) bool {
 
 // hasGutter recognises a listing laid out as a table: numbers in one cell and code in the next.
 func hasGutter(table *html.Node) bool {
-	cell := Find(table, func(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th })
+	cell := Find(table, func(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th && !HasClass(n, "filename") })
 	return cell != nil && (IsGutter(cell) && Attr(cell, "class") != "gutter" || HasClass(cell, "lntd") || HasClass(cell, "gutter") && Text(cell) != "")
 }

@@ -63,6 +63,11 @@ func standsAlone(n *html.Node) bool {
 // listing writes a fenced block, or in a heading or a cell one code span for each line.
 func (r *renderer) listing(n *html.Node) {
 	r.endBlock()
+	if n.DataAtom == atom.Table {
+		if name := dom.Find(n, dom.Is(atom.Th)); name != nil && dom.HasClass(name, "filename") {
+			r.node(name)
+		}
+	}
 	code := strings.TrimLeft(strings.TrimRightFunc(codeText(n), unicode.IsSpace), "\n")
 	switch {
 	case code == "":
@@ -101,7 +106,7 @@ func (l *codeLines) add(n *html.Node) {
 		switch {
 		case c.Type == html.TextNode && !inGrid:
 			l.write(c)
-		case c.Type != html.ElementNode, c.DataAtom == atom.Button, dom.IsGutter(c), isDecoration(c):
+		case c.Type != html.ElementNode, c.DataAtom == atom.Button, c.DataAtom == atom.Th, dom.IsGutter(c), isDecoration(c):
 		case c.DataAtom == atom.Br:
 			l.text, l.ended = append(l.text, '\n'), false
 		case dom.IsBlock(c) || isCodeLine(c):

@@ -60,6 +60,9 @@ func (r *renderer) image(n *html.Node) {
 		return // a tracking pixel or a spacer
 	}
 	source := imageSource(n)
+	if source == "" {
+		source = pictureSource(n)
+	}
 	if source != "" {
 		source = r.absolute(source)
 	}
@@ -83,9 +86,14 @@ func imageSource(img *html.Node) string {
 		}
 		return source
 	}
-	if img.Parent != nil && img.Parent.DataAtom == atom.Picture {
-		if source := dom.Find(img.Parent, dom.Is(atom.Source)); source != nil {
-			return imageSource(source)
+	return ""
+}
+
+// pictureSource returns the source that stands before an image in its picture.
+func pictureSource(img *html.Node) string {
+	for n := img.PrevSibling; n != nil && n.DataAtom != atom.Img; n = n.PrevSibling {
+		if n.DataAtom == atom.Source {
+			return imageSource(n)
 		}
 	}
 	return ""

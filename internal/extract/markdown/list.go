@@ -13,18 +13,28 @@ import (
 // maxItemNumber is the largest number that Markdown reads as a list marker.
 const maxItemNumber = 999_999_999
 
+// numberedList is where an ordered list ended, and how.
+type numberedList struct {
+	end, depth, next int
+	delimiter        string
+}
+
 func (r *renderer) list(n *html.Node) {
 	number, step := firstNumber(n)
 	// Only a list that starts at 1 may follow its parent's text with no blank line.
 	r.tight = r.tight || number == 1 && r.inItem()
-	start, indent := len(r.out), ""
+	start, indent, delimiter := len(r.out), "", ". "
+	// Only another delimiter keeps two lists in a row apart, and so keeps the numbers of the second.
+	if last := r.numbered; last.end == start && last.depth == len(r.containers) && last.delimiter == delimiter && last.next != number {
+		delimiter = ") "
+	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch {
 		case c.DataAtom == atom.Li:
 			marker := "- "
 			if n.DataAtom == atom.Ol {
 				number = intAttr(c, "value", number)
-				marker = strconv.Itoa(min(max(number, 0), maxItemNumber)) + ". "
+				marker = strconv.Itoa(min(max(number, 0), maxItemNumber)) + delimiter
 				number += step
 			}
 			before := len(r.out)
@@ -43,6 +53,9 @@ func (r *renderer) list(n *html.Node) {
 		default:
 			r.node(c)
 		}
+	}
+	if n.DataAtom == atom.Ol && len(r.out) > start {
+		r.numbered = numberedList{end: len(r.out), depth: len(r.containers), next: number, delimiter: delimiter}
 	}
 	r.tight = r.tight && len(r.out) == start && !r.inItem()
 }

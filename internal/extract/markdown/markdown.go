@@ -4,6 +4,7 @@ package markdown
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -14,7 +15,7 @@ import (
 
 // Render writes the roots one after another, without the nodes in omit. Links resolve against base.
 func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) string {
-	r := renderer{omit: omit, base: base}
+	r := renderer{omit: omit, base: base, typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) })}
 	for _, root := range roots {
 		r.node(root)
 		r.endParagraph()
@@ -32,6 +33,10 @@ type renderer struct {
 	heading int
 	// script is the sup or sub whose digits are being written, or nil.
 	script *strings.Replacer
+	// numbered is the last ordered list.
+	numbered numberedList
+	// typesets reports whether the page has a script that turns TeX in its text into formulas.
+	typesets func() bool
 }
 
 func (r *renderer) children(n *html.Node) {
@@ -49,7 +54,7 @@ func (r *renderer) node(n *html.Node) {
 	case n.Type == html.TextNode && r.script != nil:
 		r.line.text(r.script.Replace(n.Data))
 	case n.Type == html.TextNode:
-		r.line.text(n.Data)
+		r.textWithTeX(n.Data)
 	case n.Type == html.DocumentNode:
 		r.children(n)
 	case n.Type == html.ElementNode:
@@ -61,7 +66,7 @@ func (r *renderer) element(n *html.Node) {
 	switch traits := dom.Inspect(n); {
 	case traits.Has(dom.Silent):
 	case traits.Has(dom.Math):
-		r.formula(n)
+		r.formula(texOf(n))
 	case traits.Has(dom.Code):
 		r.listing(n)
 	case dom.IsBlock(n):
@@ -78,12 +83,13 @@ func (r *renderer) block(n *html.Node) {
 		r.children(n)
 		return
 	}
-	switch n.DataAtom {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		r.heading = dom.HeadingLevel(n)
+	if r.heading = dom.HeadingLevel(n); r.heading > 0 {
 		r.children(n)
 		r.endParagraph()
 		r.heading = 0
+		return
+	}
+	switch n.DataAtom {
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
 		r.list(n)
 	case atom.Li, atom.Dd:

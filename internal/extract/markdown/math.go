@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,8 +14,41 @@ import (
 // texGuard keeps a formula from being a tag, a link or a code span to a reader that knows no maths. TeX ignores the spaces.
 var texGuard = strings.NewReplacer("< ", "< ", "<", "< ", "](", "] (", "]:", "] :", "`", "'")
 
-func (r *renderer) formula(n *html.Node) {
-	tex, display := texOf(n)
+// delimitedTeX finds what MathJax would. A single dollar must hug its formula, or it is a price.
+var delimitedTeX = regexp.MustCompile(`(?s)\\\(.+?\\\)|\\\[.+?\\\]|\$\$[^$]+\$\$|\$[^\s$](?:[^$]*[^\s$])?\$\B`)
+
+// maxTeXText is the longest text, in bytes, that is searched for formulas. The search is quadratic at worst.
+const maxTeXText = 4 << 10
+
+// textWithTeX writes text, and as formulas the parts of it that the page's script would typeset.
+func (r *renderer) textWithTeX(text string) {
+	written := 0
+	if len(text) <= maxTeXText && (strings.Count(text, "$") > 1 || strings.Contains(text, `\`)) && r.typesets() {
+		for _, at := range delimitedTeX.FindAllStringIndex(text, -1) {
+			tex := text[at[0]:at[1]]
+			r.line.text(text[written:at[0]])
+			r.formula(withoutDelimiters(tex), tex[1] == '[' || tex[1] == '$')
+			written = at[1]
+		}
+	}
+	r.line.text(text[written:])
+}
+
+func loadsTypesetter(n *html.Node) bool {
+	for n.Parent != nil {
+		n = n.Parent
+	}
+	return dom.Find(n, func(script *html.Node) bool {
+		if script.DataAtom != atom.Script {
+			return false
+		}
+		source := strings.ToLower(dom.Attr(script, "src"))
+		return strings.Contains(source, "mathjax") || strings.Contains(source, "katex") ||
+			script.FirstChild != nil && strings.Contains(script.FirstChild.Data, "inlineMath")
+	}) != nil
+}
+
+func (r *renderer) formula(tex string, display bool) {
 	tex = texGuard.Replace(dom.Collapse(tex))
 	switch {
 	case tex == "":
@@ -40,7 +74,7 @@ func texOf(n *html.Node) (tex string, display bool) {
 		if img := dom.Find(n, dom.Is(atom.Img)); img != nil {
 			return dom.Attr(img, "alt"), dom.IsBlock(n)
 		}
-		return withoutDelimiters(dom.Text(n)), dom.IsBlock(n) || dom.HasClass(n, "display")
+		return withoutDelimiters(dom.Text(n)), dom.IsBlock(n) || dom.HasClass(n, "display") || dom.HasClass(n, "js-display-math")
 	}
 	display = dom.Attr(math, "display") == "block" || dom.HasClass(n, "katex-display")
 	if source := dom.Find(math, func(c *html.Node) bool { return dom.Attr(c, "encoding") == "application/x-tex" }); source != nil {

@@ -1,8 +1,10 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -87,6 +89,10 @@ func (p *paragraph) raw(markdown string) {
 
 func (p *paragraph) codeSpan(code string) {
 	if len(p.code) == 0 || p.gap != 0 || len(p.open) > 0 && p.open[len(p.open)-1].start < 0 {
+		opensLink := slices.ContainsFunc(p.open, func(s span) bool { return s.start < 0 && s.target != "" })
+		if p.flushCode(); !opensLink && bytes.HasSuffix(p.buf, []byte("`")) {
+			p.space()
+		}
 		p.begin()
 	}
 	p.code = append(p.code, code...)
@@ -98,8 +104,8 @@ func (p *paragraph) flushCode() {
 	}
 	code := string(p.code)
 	p.code = p.code[:0]
-	if last := len(p.buf) - 1; last >= 0 && p.buf[last] == '`' {
-		p.buf = append(p.buf, ' ')
+	if len(p.buf) > 0 && p.buf[0] == '[' && p.has(linkText) {
+		code = strings.ReplaceAll(code, "]:", "] :") // or the paragraph would be a link definition
 	}
 	fence := fenceFor(code, 1)
 	if code[0] == '`' || code[len(code)-1] == '`' {
@@ -193,7 +199,8 @@ func isFlanked(text []byte, s span, nested bool) bool {
 		return false
 	}
 	if nested {
-		return unicode.IsSpace(before) && (unicode.IsSpace(after) || isPunctuation(after) && isWordRune(last))
+		// In a cell a line break is <br>, which is punctuation.
+		return (before == ' ' || before == '\n' && isWordRune(first)) && (after == ' ' || (after == '\n' || isPunctuation(after)) && isWordRune(last))
 	}
 	return (isWordRune(first) || unicode.IsSpace(before) || isPunctuation(before)) &&
 		(isWordRune(last) || unicode.IsSpace(after) || isPunctuation(after))

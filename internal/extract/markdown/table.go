@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -142,7 +143,7 @@ func place(rows []row, c *cell, x, across int) {
 func (r *renderer) fill(rows []row) [][]string {
 	lines := make([][]string, len(rows))
 	wanted := make([]bool, len(rows[0].cells))
-	inner := renderer{omit: r.omit, base: r.base, line: paragraph{inCell: true}}
+	inner := renderer{omit: r.omit, base: r.base, typesets: r.typesets, line: paragraph{inCell: true}}
 	for y, row := range rows {
 		lines[y] = make([]string, len(wanted))
 		for x, c := range row.cells {
@@ -151,6 +152,10 @@ func (r *renderer) fill(rows []row) [][]string {
 			case !c.written:
 				inner.out = inner.out[:0]
 				inner.node(c.node)
+				if len(inner.out) == 0 && !r.omit[c.node] {
+					inner.line.text(iconLabel(c.node))
+					inner.endParagraph()
+				}
 				c.text, c.written = string(inner.out), true
 				lines[y][x] = c.text
 				wanted[x] = wanted[x] || c.text != ""
@@ -171,6 +176,25 @@ func (r *renderer) fill(rows []row) [][]string {
 		}
 	}
 	return lines
+}
+
+// iconLabel returns what the icon in a cell without text stands for: a comparison table says all in its ticks.
+func iconLabel(cell *html.Node) string {
+	tick := ""
+	for n := range cell.Descendants() {
+		if n.Type == html.TextNode && n.Parent.DataAtom != atom.Style && n.Parent.DataAtom != atom.Script && len(n.Data) < 40 {
+			if text := dom.Collapse(n.Data); text != "" && n.Parent.DataAtom != atom.Option {
+				return text
+			}
+		}
+		if label := cmp.Or(dom.Attr(n, "aria-label"), dom.Attr(n, "alt"), dom.Attr(n, "title")); label != "" {
+			return label
+		}
+		if class := dom.Attr(n, "class"); n.DataAtom != atom.Input && strings.Contains(class, "check") && !strings.Contains(class, "uncheck") && !strings.Contains(class, "checkbox") {
+			tick = "✓"
+		}
+	}
+	return tick
 }
 
 // mergeHeadings joins several rows of headings into the one that Markdown allows.
