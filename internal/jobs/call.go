@@ -21,6 +21,12 @@ type Wait struct {
 	PollInterval time.Duration `json:"poll_interval,omitempty"`
 }
 
+// CallNavigation is the Wait.Navigation of a call that names none.
+const CallNavigation = time.Minute
+
+// ReasonNavigation refines PhaseTimeout: the time that ran out was Wait.Navigation.
+const ReasonNavigation Reason = "navigation"
+
 // Call holds what an MCP call can ask for beyond Options.
 type Call struct {
 	// Verbatim is fetch_url's way: one GET with Accept */*, no cookies, no --header,
@@ -30,5 +36,7 @@ type Call struct {
 	Text bool `json:"text,omitempty"`
 	// RangeFrom, if above zero, asks a verbatim call for the body from this offset on.
 	RangeFrom int64 `json:"range_from,omitempty"`
-	Wait      Wait  `json:"wait,omitzero"`
+	// RangeBytes, if above zero, is the length of that range.
+	RangeBytes int64 `json:"range_bytes,omitempty"`
+	Wait       Wait  `json:"wait,omitzero"`
 }
