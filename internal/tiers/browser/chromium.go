@@ -2,17 +2,21 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 )
 
 // pingsPerSilence is how many beats make up limits.silence.
 const pingsPerSilence = 10
+
+const sharedWorker = "shared_worker"
 
 // chromium is one running browser.
 type chromium struct {
@@ -80,13 +84,29 @@ func (c *chromium) destroy() {
 func (c *chromium) route() {
 	defer c.died()
 	for event := range c.browser.Event() {
-		c.mu.Lock()
-		t := c.tabs[proto.TargetSessionID(event.SessionID)]
-		c.mu.Unlock()
-		if t != nil {
+		if t := c.tabFor(event); t != nil {
 			t.handle(event)
 		}
 	}
+}
+
+// tabFor gives a shared worker to a tab of its context. In a profile that is any tab.
+func (c *chromium) tabFor(raw *cdp.Event) *tab {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if raw.SessionID != "" {
+		return c.tabs[proto.TargetSessionID(raw.SessionID)]
+	}
+	var e event
+	if json.Unmarshal(raw.Params, &e) != nil || e.TargetInfo.Type != sharedWorker {
+		return nil
+	}
+	for _, t := range c.tabs {
+		if t.ctx.Err() == nil && (t.context == "" || t.context == e.TargetInfo.Context) {
+			return t
+		}
+	}
+	return nil
 }
 
 func (c *chromium) subscribe(id proto.TargetSessionID, t *tab) {

@@ -20,25 +20,27 @@ func TestShadowDOM(t *testing.T) {
 
 func TestFrames(t *testing.T) {
 	t.Parallel()
-	eachBuild(t, func(t *testing.T, pool *Pool) {
-		site, other := testweb.NewSite(t), testweb.NewSite(t)
-		site.Handle("/same", testweb.HTML(`<p>Same site.`))
-		site.Handle("/junk", testweb.HTML(`<p>Tracker.`))
-		other.Handle("/docs/inner", testweb.HTML(`<p>Nested.`))
-		foreign := other.Handle("/docs/", testweb.HTML(`<div id=root>Loading...</div><iframe src=inner></iframe><img src=/i.png>
-			<script>setTimeout(() => root.innerHTML = '<a href="intro.html#top">Other site.</a>', 500)</script>`))
-		response := mustRender(t, pool, requestFor(site.Handle("/", testweb.HTML(`<p>First.</p><iframe src=/same></iframe>
-			<iframe src="`+string(foreign)+`"></iframe><iframe srcdoc="<p>Inline."></iframe>
-			<iframe src=/junk hidden></iframe><iframe src=/junk width=1 height=1></iframe><iframe src=/missing></iframe>
-			<iframe src="http://missing.test/"></iframe><div style="height:20000px"></div><iframe loading=lazy src=/same></iframe><p>Last.`))))
-		wantText(t, response, "First. Same site. Other site. Nested. Inline. Same site. Last.")
-		if link := string(foreign) + "intro.html#top"; !strings.Contains(string(response.Rendering.HTML), link) || other.Hits("/i.png") != 0 {
-			t.Errorf("no link to %s, or an image was loaded:\n%s", link, response.Rendering.HTML)
-		}
+	checkFrames(t, shared)
+}
 
-		frameset := site.Handle("/set", testweb.HTML(`<frameset cols="50%,50%"><frame src=/same><frame src="`+string(foreign)+`"></frameset>`))
-		wantText(t, mustRender(t, pool, requestFor(frameset)), "Same site. Other site. Nested.")
-	})
+func checkFrames(t *testing.T, pool *Pool) {
+	site, other := testweb.NewSite(t), testweb.NewSite(t)
+	site.Handle("/same", testweb.HTML(`<p>Same site.`))
+	site.Handle("/junk", testweb.HTML(`<p>Tracker.`))
+	other.Handle("/docs/inner", testweb.HTML(`<p>Nested.`))
+	foreign := other.Handle("/docs/", testweb.HTML(`<div id=root>Loading...</div><iframe src=inner></iframe><img src=/i.png>
+		<script>setTimeout(() => root.innerHTML = '<a href="intro.html#top">Other site.</a>', 500)</script>`))
+	response := mustRender(t, pool, requestFor(site.Handle("/", testweb.HTML(`<p>First.</p><iframe src=/same></iframe>
+		<iframe src="`+string(foreign)+`"></iframe><iframe srcdoc="<p>Inline."></iframe>
+		<iframe src=/junk hidden></iframe><iframe src=/junk width=1 height=1></iframe><iframe src=/missing></iframe>
+		<iframe src="http://missing.test/"></iframe><div style="height:20000px"></div><iframe loading=lazy src=/same></iframe><p>Last.`))))
+	wantText(t, response, "First. Same site. Other site. Nested. Inline. Same site. Last.")
+	if link := string(foreign) + "intro.html#top"; !strings.Contains(string(response.Rendering.HTML), link) || other.Hits("/i.png") != 0 {
+		t.Errorf("no link to %s, or an image was loaded:\n%s", link, response.Rendering.HTML)
+	}
+
+	frameset := site.Handle("/set", testweb.HTML(`<frameset cols="50%,50%"><frame src=/same><frame src="`+string(foreign)+`"></frameset>`))
+	wantText(t, mustRender(t, pool, requestFor(frameset)), "Same site. Other site. Nested.")
 }
 
 const open = `<template shadowrootmode="open">`

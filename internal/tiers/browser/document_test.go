@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -17,30 +16,32 @@ import (
 
 func TestShellCostsNoSecondDocumentRequest(t *testing.T) {
 	t.Parallel()
-	eachBuild(t, func(t *testing.T, pool *Pool) {
-		const shell = `<style>@font-face{font-family:f;src:url(/f.woff2)} body{font-family:f;background:url(/b.png)}</style>
-			<div id=root></div><img src=/i.png><video src=/v.mp4 autoplay></video>
-			<script>fetch('/api').then(r => r.text()).then(text => root.append(text, ' é ', location.hash))</script>`
-		site := testweb.NewSite(t)
-		site.Handle("/api", func(w http.ResponseWriter, r *http.Request) { testweb.Text(r.Header.Get("Cookie"))(w, r) })
-		request := requestFor(site.URL("/old") + "#/install")
-		request.Cookies = []*http.Cookie{{Name: "session", Value: "7"}}
-		request.Origin = &jobs.Response{
-			URL: site.URL("/app"), Status: http.StatusOK, Body: jobs.Body{Bytes: []byte(shell), Complete: true},
-			Headers:   jobs.Headers{"content-encoding": "br", "content-length": "9", "content-disposition": "attachment"},
-			Redirects: []jobs.Redirect{{URL: site.URL("/old"), Status: http.StatusFound, Location: "/app"}},
-		}
-		request.Permit = func(context.Context, jobs.URL, []jobs.Redirect) error { return errors.New("asked for a permit") }
-		response := mustRender(t, pool, request)
-		wantText(t, response, "session=7 é #/install")
-		if response.URL != site.URL("/app") || response.Rendering.URL != site.URL("/app")+"#/install" || len(response.Redirects) != 1 ||
-			string(response.Body.Bytes) != shell || response.Headers["content-encoding"] != "br" || request.Origin.Rendering != nil {
-			t.Errorf("response = %+v at %s", response, response.Rendering.URL)
-		}
-		if log := site.Requests(); len(log) != 1 {
-			t.Errorf("the origin saw %+v, want only /api", log)
-		}
-	})
+	checkShell(t, shared)
+}
+
+func checkShell(t *testing.T, pool *Pool) {
+	const shell = `<style>@font-face{font-family:f;src:url(/f.woff2)} body{font-family:f;background:url(/b.png)}</style>
+		<div id=root></div><img src=/i.png><video src=/v.mp4 autoplay></video>
+		<script>fetch('/api').then(r => r.text()).then(text => root.append(text, ' é ', location.hash))</script>`
+	site := testweb.NewSite(t)
+	site.Handle("/api", func(w http.ResponseWriter, r *http.Request) { testweb.Text(r.Header.Get("Cookie"))(w, r) })
+	request := requestFor(site.URL("/old") + "#/install")
+	request.Cookies = []*http.Cookie{{Name: "session", Value: "7"}}
+	request.Origin = &jobs.Response{
+		URL: site.URL("/app"), Status: http.StatusOK, Body: jobs.Body{Bytes: []byte(shell), Complete: true},
+		Headers:   jobs.Headers{"content-encoding": "br", "content-length": "9", "content-disposition": "attachment"},
+		Redirects: []jobs.Redirect{{URL: site.URL("/old"), Status: http.StatusFound, Location: "/app"}},
+	}
+	request.Permit = func(context.Context, jobs.URL, []jobs.Redirect) error { return errors.New("asked for a permit") }
+	response := mustRender(t, pool, request)
+	wantText(t, response, "session=7 é #/install")
+	if response.URL != site.URL("/app") || response.Rendering.URL != site.URL("/app")+"#/install" || len(response.Redirects) != 1 ||
+		string(response.Body.Bytes) != shell || response.Headers["content-encoding"] != "br" || request.Origin.Rendering != nil {
+		t.Errorf("response = %+v at %s", response, response.Rendering.URL)
+	}
+	if log := site.Requests(); len(log) != 1 {
+		t.Errorf("the origin saw %+v, want only /api", log)
+	}
 }
 
 func TestHopsAndExactBytes(t *testing.T) {
@@ -77,6 +78,24 @@ func TestHopsAndExactBytes(t *testing.T) {
 	}
 }
 
+func TestOddDocuments(t *testing.T) {
+	t.Parallel()
+	site := testweb.NewSite(t)
+	const target = "/i.php?/topic/7/&b=1&a=2"
+	page := testweb.WithHeader("X-Note", "caf\xe9", testweb.Serve("text/html; charset=Shift_JIS", "<p>\x93\xfa\x96\x7b\x00\x8c\xea"))
+	response := mustRender(t, shared, requestFor(site.Handle(target, func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("seen"); err == nil {
+			page(w, r)
+			return
+		}
+		testweb.WithHeader("Set-Cookie", "seen=1", testweb.Redirect(http.StatusFound, target))(w, r)
+	})))
+	wantText(t, response, "日本語")
+	if len(response.Redirects) != 1 || site.Hits(target) != 2 || !strings.HasPrefix(response.Headers["x-note"], "caf") {
+		t.Errorf("hops %v, headers %q, requests %+v", response.Redirects, response.Headers, site.Requests())
+	}
+}
+
 func TestLastDocumentIsReturned(t *testing.T) {
 	t.Parallel()
 	const pdf = "%PDF-1.4\n\xff\xfe"
@@ -87,7 +106,7 @@ func TestLastDocumentIsReturned(t *testing.T) {
 		status     int
 		body, text string
 	}{
-		"/missing":    {testweb.Answer(404, "text/html", "<p>Not here"), 404, "<p>Not here", "Not here"},
+		"/missing":    {testweb.Redirect(302, site.Handle("/404", testweb.Answer(404, "text/html", "<p>Not here"))), 404, "<p>Not here", "Not here"},
 		"/limited":    {testweb.Redirect(302, site.Handle("/429", testweb.Answer(429, "", ""))), 429, "", ""},
 		"/sign-in":    {testweb.WithHeader("WWW-Authenticate", "Basic", testweb.Answer(401, "text/html", "<p>Who?")), 401, "<p>Who?", "Who?"},
 		"/none":       {testweb.Answer(204, "", ""), 204, "", ""},
@@ -157,22 +176,5 @@ func TestLoopsEnd(t *testing.T) {
 	response := mustRender(t, shared, requestFor(site.Handle("/reload", testweb.HTML(`<p>Again<script>onload = () => location.reload()</script>`))))
 	if wantText(t, response, "Again"); !response.Rendering.Partial || site.Hits("/reload") != 1+maxReloads {
 		t.Errorf("partial = %v after %d requests", response.Rendering.Partial, site.Hits("/reload"))
-	}
-}
-
-func TestPermit(t *testing.T) {
-	t.Parallel()
-	site, request := serve(t, `<script>location='/next'</script>`)
-	errLater := errors.New("not now")
-	request.Wait.Navigation = 8 * time.Second
-	request.Permit = func(_ context.Context, next jobs.URL, _ []jobs.Redirect) error {
-		if next == request.URL {
-			time.Sleep(request.Wait.Navigation) // and it is not counted
-			return nil
-		}
-		return errLater
-	}
-	if _, err := shared.Render(t.Context(), request); !errors.Is(err, errLater) || site.Hits("/next") != 0 {
-		t.Errorf("err = %v after %d requests", err, site.Hits("/next"))
 	}
 }

@@ -24,8 +24,9 @@ type event struct {
 	} `json:"frame"`
 	SessionID  proto.TargetSessionID `json:"sessionId"`
 	TargetInfo struct {
-		ID   proto.PageFrameID `json:"targetId"`
-		Type string            `json:"type"`
+		ID      proto.PageFrameID             `json:"targetId"`
+		Type    string                        `json:"type"`
+		Context proto.BrowserBrowserContextID `json:"browserContextId"`
 	} `json:"targetInfo"`
 }
 

@@ -14,6 +14,8 @@ import (
 
 const (
 	scratchPrefix = "fetchmill-browser-"
+	// scratchProfile is the browser's data folder, within its scratch folder.
+	scratchProfile = "profile"
 	// profileWait is how long another browser may keep a profile from us.
 	profileWait = 2 * time.Minute
 )
@@ -53,6 +55,12 @@ func newScratch(tempDir string) (*os.File, error) {
 
 // removeScratch leaves what it cannot remove to a later sweep.
 func removeScratch(folder *os.File) {
+	// A full browser keeps a socket in the system's folder, since a socket's path must be short.
+	if socket, err := os.Readlink(filepath.Join(folder.Name(), scratchProfile, "SingletonSocket")); err == nil {
+		for _, name := range []string{"SingletonSocket", "SingletonCookie", "."} {
+			_ = os.Remove(filepath.Join(filepath.Dir(socket), name))
+		}
+	}
 	_ = os.RemoveAll(folder.Name())
 	_ = folder.Close()
 }

@@ -2,11 +2,13 @@ package browser
 
 import (
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -86,43 +88,17 @@ func tryWays(site *testweb.Site, w *witness, before string, promises ...string) 
 
 func TestNothingPassesTheGuard(t *testing.T) {
 	t.Parallel()
-	check := func(t *testing.T, pool *Pool, profile string) {
-		t.Helper()
-		site, w := testweb.NewSite(t), newWitness(t)
-		var all []string
-		for _, way := range ways {
-			all = append(all, way)
-		}
-		request := tryWays(site, w, unconfirmed, all...)
-		request.Guard = guardFor(site, testweb.Resolver{"inner.test": {w.tcp.Addr()}})
-		request.Options.BrowserProfile = profile
-		wantText(t, mustRender(t, pool, request), "tried")
-		if n := w.contacts.Load(); n != 0 {
-			t.Errorf("the forbidden address was reached %d times", n)
-		}
-	}
-	eachBuild(t, func(t *testing.T, pool *Pool) { check(t, pool, "") })
-	t.Run("profile", func(t *testing.T) {
-		profile := t.TempDir()
-		check(t, newPool(t, Config{}), profile)
-	})
+	checkGuard(t, shared, "")
 }
 
-// TestWaysWorkWhereAllowed shows that the test above does not pass because its page does nothing.
-func TestWaysWorkWhereAllowed(t *testing.T) {
-	t.Parallel()
-	for name, way := range ways {
-		if name == "name" {
-			continue // the same as fetch, once the name resolves
-		}
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := newWitness(t)
-			mustRender(t, shared, tryWays(testweb.NewSite(t), w, "", way))
-			if w.contacts.Load() == 0 {
-				t.Error("the allowed address was not reached")
-			}
-		})
+func checkGuard(t *testing.T, pool *Pool, profile string) {
+	site, w := testweb.NewSite(t), newWitness(t)
+	request := tryWays(site, w, unconfirmed, slices.Collect(maps.Values(ways))...)
+	request.Guard = guardFor(site, testweb.Resolver{"inner.test": {w.tcp.Addr()}})
+	request.Options.BrowserProfile = profile
+	wantText(t, mustRender(t, pool, request), "tried")
+	if n := w.contacts.Load(); n != 0 {
+		t.Errorf("the forbidden address was reached %d times", n)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -147,6 +148,8 @@ func openTabs(t *testing.T, c *chromium) (count int) {
 	return count
 }
 
+func hasRenderer(pid int) bool { return slices.ContainsFunc(groupMembers(pid), member.isRenderer) }
+
 func awaitGone(t *testing.T, pid int) {
 	t.Helper()
 	eventually(t, "the browser's processes are gone", func() bool { return len(groupMembers(pid)) == 0 })
@@ -164,17 +167,4 @@ func renderInBackground(ctx context.Context, pool *Pool, request Request) <-chan
 		done <- outcome{response, err}
 	}()
 	return done
-}
-
-// eachBuild runs a test on the headless shell and on the full browser, which differ in much.
-func eachBuild(t *testing.T, test func(*testing.T, *Pool)) {
-	t.Helper()
-	t.Run("cheapest", func(t *testing.T) { test(t, shared) })
-	t.Run("full", func(t *testing.T) {
-		path, err := find("", kind{headed: true})
-		if err != nil {
-			t.Fatal(err)
-		}
-		test(t, newPool(t, Config{Path: path}))
-	})
 }

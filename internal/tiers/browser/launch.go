@@ -51,7 +51,7 @@ func (c *chromium) start(ctx context.Context, program, tempDir string, k kind, g
 		return err
 	}
 	c.onDestroy(func() { removeScratch(scratch) })
-	dataDir, proxyRules := filepath.Join(scratch.Name(), "profile"), noProxy
+	dataDir, proxyRules := filepath.Join(scratch.Name(), scratchProfile), noProxy
 	if k.profile != "" {
 		if err := c.useProfile(ctx, k.profile, guard); err != nil {
 			return fmt.Errorf("--browser-profile: %w", err)
@@ -72,10 +72,14 @@ func (c *chromium) start(ctx context.Context, program, tempDir string, k kind, g
 	if !c.answers(ctx) {
 		return errors.New("it gave no answer")
 	}
+	// A shared worker belongs to no page, so only the browser can hold it at its start.
+	setup := []proto.Request{proto.TargetSetAutoAttach{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: sharedWorker}},
+	}}
 	if k.profile != "" {
-		return c.browser.within(ctx).send(proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny})
+		setup = append(setup, proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny})
 	}
-	return nil
+	return c.browser.within(ctx).send(setup...)
 }
 
 // versionOf asks before the start, because only a flag sets the agent of every kind of worker.

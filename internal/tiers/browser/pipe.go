@@ -66,6 +66,15 @@ func (s session) send(requests ...proto.Request) error {
 	return nil
 }
 
+// post makes calls in order, and waits for no answer.
+func (s session) post(requests ...proto.Request) {
+	abandoned, abandon := context.WithCancel(s.ctx)
+	abandon() // rod writes a call before it looks at the context
+	for _, request := range requests {
+		_ = s.within(abandoned).send(request)
+	}
+}
+
 // ask makes a call for which rod has no type, or one that would decode more than is needed.
 func ask[Result any](s session, request proto.Request) (result Result, err error) {
 	answer, err := s.Call(s.ctx, string(s.id), request.ProtoReq(), request)

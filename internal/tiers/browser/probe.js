@@ -26,6 +26,9 @@ channel => {
     (element.matches(indicator) || spinnerClass.test(element.getAttribute('class') ?? '')) &&
     element.checkVisibility({opacityProperty: true, visibilityProperty: true}) && element.getBoundingClientRect().height > 0;
 
+  const isFailedFrame = () =>
+    window !== top && (location.protocol === 'chrome-error:' || performance.getEntriesByType('navigation')[0]?.responseStatus >= 400);
+
   // measure returns the fields of sight in sight.go.
   const measure = () => {
     const seen = {text: 0, body: 0, prose: 0, spinner: false, hollow: false};
@@ -55,7 +58,7 @@ channel => {
       seen.spinner ||= spins(element);
       seen.hollow ||= seen.text === before && element.matches(mount) && !element.querySelector('img, canvas, video, iframe, input');
     };
-    if (document.body) visit(document.body, false, false);
+    if (document.body && !isFailedFrame()) visit(document.body, false, false);
 
     // A page's only words are a placeholder on less evidence, and in any language.
     if (lastText.length === seen.body && seen.body <= longestLabel && (ellipsis.test(lastText) || waiting.test(lastText))) {
@@ -103,12 +106,11 @@ channel => {
         const leftOver = () => !element.firstElementChild && isPlaceholder(element.textContent.trim()) && !element.checkVisibility();
         if (element.localName === 'noscript' || leftOver()) element.replaceChildren();
       }
-      const failed = location.protocol === 'chrome-error:' || performance.getEntriesByType('navigation')[0]?.responseStatus >= 400;
       return {
         url: location.href,
         base: document.baseURI,
         size: document.documentElement?.outerHTML.length ?? 0,
-        readable: window === top || !failed && (measure().text > 0 || window.length > 0),
+        readable: window === top || !isFailedFrame() && (measure().text > 0 || window.length > 0),
       };
     },
   };

@@ -155,12 +155,12 @@ func (t *tab) pageSetup() []proto.Request {
 // adopt readies a frame or worker that Chromium holds at its start, and lets it run.
 // Errors mean that it is gone already.
 func (t *tab) adopt(target session, isFrame bool) {
-	setup := t.workerSetup()
 	if isFrame {
-		setup = t.frameSetup()
+		_ = target.send(t.frameSetup()...)
+	} else {
+		target.post(t.workerSetup()...) // a service worker answers nothing until it runs
 	}
-	_ = target.send(setup...)
-	_ = target.send(proto.RuntimeRunIfWaitingForDebugger{})
+	target.post(proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 // close ends the tab's processes and connections, whatever the page is doing.
