@@ -4,6 +4,7 @@ package robots
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,6 +111,10 @@ func (g *group) add(key, value string) {
 		g.contentSignal = cmp.Or(g.contentSignal, jobs.CleanText(strings.Clone(value)))
 	default:
 		g.rules = append(g.rules, newRule(key == "allow", value))
+		// A folder and its index page are one page, and sites write their files for crawlers that know it.
+		if folder, name := path.Split(value); key == "allow" && folder != "" && (name == "index.html" || name == "index.htm") {
+			g.rules = append(g.rules, newRule(true, folder+"$"))
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ func (b *body) address() jobs.URL {
 	return b.URL
 }
 
-// wasSentElsewhere is false for a sign-in page that was itself asked for, under whatever scheme, host or trailing slash.
+// wasSentElsewhere is false for a sign-in page that was itself asked for, under whatever scheme, www or trailing slash.
 func wasSentElsewhere(b *body) bool {
 	asked, reached := b.URL, b.address()
 	if len(b.Redirects) > 0 {
@@ -69,7 +69,9 @@ func wasSentElsewhere(b *body) bool {
 	}
 	samePath := strings.TrimRight(asked.Path(), "/") == strings.TrimRight(reached.Path(), "/")
 	sameHost := strings.TrimPrefix(asked.Host(), "www.") == strings.TrimPrefix(reached.Host(), "www.")
-	return !samePath || !sameHost
+	// Some sites choose the page by the query, as in /index.php?page=login.
+	sameQuery := asked.Target()[len(asked.Path()):] == reached.Target()[len(reached.Path()):]
+	return !samePath || !sameHost || !sameQuery && !survey.IsSignInPath(asked)
 }
 
 func isSuccess(status int) bool {

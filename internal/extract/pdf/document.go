@@ -54,8 +54,8 @@ func parseDate(date string) time.Time {
 	date, _, _ = strings.Cut(date, "Z")
 	const layout = "20060102150405-0700"
 	parsed, _ := time.Parse(layout[:min(len(date), len(layout))], date)
-	if parsed.Year() <= 1 {
+	if parsed = parsed.UTC(); parsed.Year() <= 1 || parsed.Year() > 9999 {
 		return time.Time{}
 	}
-	return parsed.UTC()
+	return parsed
 }

@@ -15,27 +15,29 @@ import (
 // The more text a page has of its own, the plainer the sign must be.
 func (p *Page) Shell() string {
 	switch {
-	case p.own >= plenty:
+	case p.streamed >= aParagraph:
+		return "a script puts its streamed parts in place"
+	case p.prose >= plenty:
 		return ""
-	case p.prose == 0 && slices.ContainsFunc(p.frames, hasSource):
+	case p.prose == 0 && p.own < aParagraph && slices.ContainsFunc(p.frames, hasSource):
 		return "its content is in a frame"
 	case len(p.scripts) == 0:
 		return ""
 	case p.own == 0:
 		return "it has scripts and no text"
-	case slices.ContainsFunc(p.holes, p.isMountPoint):
+	case p.hasMountPoint():
 		return "the element that its app fills is empty"
-	case p.own >= aParagraph:
+	case p.own >= plenty:
 		return ""
-	case p.hidden > max(2*p.own, aFewLines):
+	case p.hidden > max(2*p.own, aFewLines), p.hidden > p.prose && p.scriptNames(p.veiled):
 		return "most of its text is hidden until a script reveals it"
 	case p.own >= aFewLines:
 		return ""
 	case p.placeholder, p.wantsScripts:
 		return "it shows a placeholder"
 	case p.prose == 0 && len(p.holes) > 0:
-		return "it has only headings round an empty element"
-	case p.inlineScriptMatches(writesPage), p.fillsHole():
+		return "it has only headings and links round an empty element"
+	case p.inlineScriptMatches(writesPage), p.scriptNames(p.holes):
 		return "a script writes it, or leaves it"
 	default:
 		return ""
@@ -52,7 +54,18 @@ func hasSource(frame *html.Node) bool {
 	return dom.Attr(frame, "srcdoc") != "" || dom.Attr(frame, "src") != "" && dom.Attr(frame, "src") != "about:blank"
 }
 
-var mountIDs = strings.Fields(`root app __next __nuxt ___gatsby svelte q-app react-root react-app app-root vue-app ember-app swagger-ui`)
+var (
+	mountIDs     = strings.Fields(`root app __next __nuxt ___gatsby svelte q-app react-root react-app app-root vue-app ember-app swagger-ui`)
+	contentNames = strings.Fields(`content main main-content page-content app view outlet`)
+)
+
+// hasMountPoint takes an empty app beside an article for a widget.
+func (p *Page) hasMountPoint() bool {
+	if p.mainProse >= aSentence {
+		return slices.ContainsFunc(p.mainHoles, p.isMountPoint)
+	}
+	return slices.ContainsFunc(p.holes, p.isMountPoint)
+}
 
 // isMountPoint knows where React, Vue, Angular, Next, Nuxt and their like put an app.
 // A name that any page may use counts only on a page with little else.
@@ -65,7 +78,8 @@ func (p *Page) isMountPoint(hole *html.Node) bool {
 	case isCustomElement(hole):
 		return hole.Data == "app-root" || hole.Data == "router-outlet" || hole.Data == "router-view" || strings.HasSuffix(hole.Data, "-app")
 	default:
-		return p.own < aFewLines && (hole.DataAtom == atom.Article || id == "content" || id == "main" || id == "main-content")
+		isNamed := func(name string) bool { return id == name || dom.HasClass(hole, name) }
+		return p.prose < aFewLines && (hole.DataAtom == atom.Article || slices.ContainsFunc(contentNames, isNamed))
 	}
 }
 
@@ -86,11 +100,11 @@ func (p *Page) inlineScriptMatches(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(p.scripts, func(script *html.Node) bool { return pattern.MatchString(source(script)) })
 }
 
-// fillsHole reports whether an inline script names an empty container, other than one for comments or advertisements.
-func (p *Page) fillsHole() bool {
+// scriptNames reports whether an inline script names one of the elements, other than one for comments or advertisements.
+func (p *Page) scriptNames(elements []*html.Node) bool {
 	const most = 32
-	for _, hole := range p.holes[:min(len(p.holes), most)] {
-		id := dom.Attr(hole, "id")
+	for _, n := range elements[:min(len(elements), most)] {
+		id := dom.Attr(n, "id")
 		if id == "" || sideShow.MatchString(id) {
 			continue
 		}
@@ -103,11 +117,12 @@ func (p *Page) fillsHole() bool {
 	return false
 }
 
-var sideShow = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock`)
+var sideShow = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock|menu|modal|popup`)
 
 // analytics are marks of the scripts that only count visitors.
 var analytics = strings.Fields(`analytics googletagmanager gtag dataLayer _gaq _paq matomo piwik plausible umami fathom goatcounter
-	cloudflareinsights /_vercel/insights hotjar clarity.ms fbevents adsbygoogle statcounter /cdn-cgi/scripts/ /scripts/jsd/`)
+	cloudflareinsights /_vercel/insights hotjar clarity.ms fbevents adsbygoogle statcounter /cdn-cgi/scripts/ /scripts/jsd/
+	/scripts/invisible.js`)
 
 // mayChangePage tells code from data, and from analytics.
 func mayChangePage(script *html.Node) bool {

@@ -16,6 +16,7 @@ import (
 
 // Amounts of text, in letters and digits. A Chinese, Japanese or Korean character counts as two.
 const (
+	aSentence = 50
 	// aFewLines is two or three sentences.
 	aFewLines = 200
 	// aParagraph is a long one.
@@ -24,21 +25,26 @@ const (
 	plenty = 1200
 )
 
-// Page is what one walk over a document found. The walk looks at nothing but meta tags once it has met plenty of text.
+// Page is what one walk over a document found. It only skims once it has met plenty of prose.
 type Page struct {
 	title string
 	metas []*html.Node
 	// scripts leaves out data and analytics.
 	scripts []*html.Node
-	// own is the visible text outside headers, menus, footers and placeholders, and prose its part outside headings and controls.
-	own, prose int
-	// hidden is text that a script could reveal.
-	hidden int
+	// own is the visible text outside headers, menus, footers and placeholders. prose is its part
+	// outside headings, links and controls, and mainProse the part of that in a main or article element.
+	own, prose, mainProse int
+	// hidden is text that a script could reveal, and streamed the text of the parts that React has yet to put in place.
+	hidden, streamed int
+	// veiled are the outermost hidden elements.
+	veiled []*html.Node
 	// opening is the start of the visible text.
 	opening []string
 	// holes are the empty containers where the page's own text would be.
-	holes  []*html.Node
-	frames []*html.Node
+	holes []*html.Node
+	// mainHoles are those that are, or stand in, a main or article element.
+	mainHoles []*html.Node
+	frames    []*html.Node
 	// placeholder is a "Loading…" or a spinner, and wantsScripts a plea to turn JavaScript on.
 	placeholder, wantsScripts bool
 	password, userName        bool
@@ -79,11 +85,9 @@ func (p *Page) Meta(names ...string) []string {
 func (p *Page) children(n *html.Node, at place) (filled bool) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch {
-		case c.DataAtom == atom.Meta:
-			p.metas = append(p.metas, c)
-		case p.own >= plenty:
-			filled = true
-			p.children(c, at)
+		case p.prose >= plenty, c.DataAtom == atom.Meta:
+			filled = filled || p.prose >= plenty
+			p.skim(c)
 		case c.Type == html.TextNode:
 			filled = p.text(c.Data, at) || filled
 		case c.Type == html.ElementNode:
@@ -93,12 +97,36 @@ func (p *Page) children(n *html.Node, at place) (filled bool) {
 	return filled
 }
 
+// skim notes what matters however much text a page has.
+func (p *Page) skim(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Meta:
+		p.metas = append(p.metas, n)
+	case atom.Input:
+		p.input(n, 0)
+	case atom.Div:
+		p.noteStreamed(n)
+	default:
+	}
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		p.skim(c)
+	}
+}
+
+// noteStreamed knows the parts that React sends late, as <div hidden id="S:1">.
+func (p *Page) noteStreamed(n *html.Node) {
+	if len(n.Attr) == 2 && n.Attr[0].Key == "hidden" && strings.HasPrefix(n.Attr[1].Val, "S:") && p.streamed < plenty {
+		p.streamed += countLetters(dom.Text(n))
+	}
+}
+
 var (
 	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
 		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중)` +
 		`([\s,.…!]+please wait)?[\s.…!]*$`)
 	pleaForScripts = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
 		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
+	copyrightLine = regexp.MustCompile(`(?i)^\s*(©|\(c\)|copyright\b)`)
 )
 
 func (p *Page) text(text string, at place) bool {
@@ -113,21 +141,35 @@ func (p *Page) text(text string, at place) bool {
 			p.hidden += size
 		}
 		return false
-	case size < 50 && placeholderText.MatchString(strings.TrimSpace(text)):
+	case size < aSentence && placeholderText.MatchString(strings.TrimSpace(text)):
 		p.placeholder = true
 		return false
 	}
+	if p.own < aFewLines && size < aFewLines {
+		switch {
+		case copyrightLine.MatchString(text):
+			return true
+		case p.prose < aSentence && mentionsJavaScript(text) && pleaForScripts.MatchString(text):
+			p.wantsScripts = true
+			return false
+		}
+	}
 	if p.own < aFewLines {
 		p.opening = append(p.opening, text)
-		if size < aFewLines && len(p.opening) <= 3 && pleaForScripts.MatchString(text) {
-			p.wantsScripts = true
-		}
 	}
 	p.own += size
 	if at&inLabel == 0 {
 		p.prose += size
+		if at&inMain != 0 {
+			p.mainProse += size
+		}
 	}
 	return true
+}
+
+// mentionsJavaScript spares nearly all text a slow search.
+func mentionsJavaScript(text string) bool {
+	return strings.Contains(strings.ToLower(text), "javascript")
 }
 
 func countLetters(text string) (n int) {
@@ -185,12 +227,21 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 		return false
 	}
 	if traits.Has(dom.Hidden) && n.DataAtom != atom.Body && n.DataAtom != atom.Html {
+		if p.noteStreamed(n); visible {
+			p.veiled = append(p.veiled, n)
+		}
 		at |= inHidden
+	}
+	if n.DataAtom == atom.Main {
+		at &^= inChrome // what holds the main element is a layout, whatever its name
 	}
 	at |= placeOf(n, at)
 	filled = p.children(n, at)
 	if !filled && at&(inChrome|inHidden|inLabel) == 0 && isContainer(n) {
 		p.holes = append(p.holes, n)
+		if at&inMain != 0 {
+			p.mainHoles = append(p.mainHoles, n)
+		}
 		p.placeholder = p.placeholder || isSpinner(n)
 	}
 	return filled
@@ -218,8 +269,11 @@ func placeOf(n *html.Node, at place) place {
 	case atom.H1, atom.H2, atom.H3, atom.Button, atom.Label:
 		return inLabel
 	case atom.Div, atom.Ul, atom.Section, atom.A:
-		if isChrome(n) && at&inMain == 0 {
+		if at&inMain == 0 && isChrome(n) {
 			return inChrome
+		}
+		if n.DataAtom == atom.A && dom.Attr(n, "href") != "" {
+			return inLabel
 		}
 	default:
 	}

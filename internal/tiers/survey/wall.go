@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -18,11 +21,12 @@ var (
 	asksIfHuman = regexp.MustCompile(`(?i)you( a|.)re (a human|human|not a (ro)?bot)|are you (a )?(human|robot)|unusual traffic|` +
 		`checking (your browser|if the site connection is secure)`)
 
-	// challengeMarks stand only in the scripts and frames of a challenge. The sensors
-	// that the same vendors put on every page of a site are not among them.
-	challengeMarks = strings.Fields(`_cf_chl_opt /cdn-cgi/challenge-platform/h/ /orchestrate/ captcha-delivery.com captcha.px-cdn.net
+	// challengeMarks stand only in the scripts and frames of a challenge.
+	challengeMarks = strings.Fields(`_cf_chl_opt /orchestrate/chl_ /orchestrate/jsch/ /orchestrate/managed/ captcha-delivery.com captcha.px-cdn.net
 		px-captcha _Incapsula_Resource?SWUDNSAI _Incapsula_Resource?CWUDNSAI gokuProps AwsWafIntegration.checkForceRefresh
 		sucuri_cloudproxy_js /.within.website/x/ /.well-known/ddos-guard/ /_sec/cp_challenge/ /_fs-ch-`)
+	// sensorMarks may stand on every page of a guarded site, and so count only where there is nothing else.
+	sensorMarks = strings.Fields(`challenge _Incapsula_Resource perimeterx px-cloud.net datadome awswaf.com`)
 )
 
 // IsWall reports whether the page is a bot wall: it has little text, and a challenge's title or script.
@@ -33,18 +37,18 @@ func (p *Page) IsWall() bool {
 	if challengeTitle.MatchString(p.title[:min(len(p.title), 300)]) {
 		return true
 	}
-	for _, n := range slices.Concat(p.scripts, p.frames) {
-		src := dom.Attr(n, "src")
-		if containsAny(src, challengeMarks) || containsAny(source(n), challengeMarks) {
-			return true
-		}
-		// A CAPTCHA also guards forms, so it takes the question too.
-		isCAPTCHA := strings.Contains(src, "captcha") || strings.Contains(src, "challenge")
-		if isCAPTCHA && (p.own == 0 && strings.Contains(src, "challenge") || asksIfHuman.MatchString(strings.Join(p.opening, " "))) {
-			return true
-		}
+	if p.own+p.hidden >= 2*plenty {
+		return false
 	}
-	return false
+	isBare := p.own < aSentence && !p.hasMountPoint()
+	asks := sync.OnceValue(func() bool { return asksIfHuman.MatchString(strings.Join(p.opening, " ")) })
+	return slices.ContainsFunc(slices.Concat(p.scripts, p.frames), func(n *html.Node) bool {
+		src := dom.Attr(n, "src")
+		isSensor := containsAny(src, sensorMarks)
+		return containsAny(src, challengeMarks) || containsAny(source(n), challengeMarks) ||
+			strings.Contains(src, "/cdn-cgi/challenge-platform/") || isSensor && isBare ||
+			(isSensor || strings.Contains(src, "captcha")) && asks() // a CAPTCHA also guards forms
+	})
 }
 
 // DeclaresWall reports whether a response's headers say that it is a challenge.
@@ -59,10 +63,13 @@ func DeclaresWall(headers jobs.Headers) bool {
 
 var signInPath = regexp.MustCompile(`(?i)(^|[/._-])(log[_-]?[io]n|sign[_-]?in|sso|oauth2?|authorize)($|[/._-])`)
 
+// IsSignInPath reports whether u is named as sign-in pages are.
+func IsSignInPath(u jobs.URL) bool { return signInPath.MatchString(u.Path()) }
+
 // IsSignIn reports whether the page at u is there to ask for credentials. Some ask for the name alone at first.
 func (p *Page) IsSignIn(u jobs.URL) bool {
-	if signInPath.MatchString(u.Path()) {
-		return p.password || p.userName && p.own < aParagraph
+	if IsSignInPath(u) {
+		return p.password || p.userName && p.prose < aParagraph
 	}
-	return p.password && p.own < aParagraph
+	return p.password && p.prose < aParagraph
 }

@@ -1,0 +1,97 @@
+//go:build full
+
+package pdf
+
+import (
+	"encoding/gob"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+// inflating returns a small file whose pages each inflate to so many MiB of the operators.
+func inflating(operators string, mebibytes, pages int) string {
+	packed := testweb.Compress("deflate", strings.Repeat(operators, mebibytes<<20/len(operators)))
+	streams := make([]string, pages)
+	for i := range streams {
+		streams[i] = testweb.PDFStream("/Filter /FlateDecode", packed)
+	}
+	return testweb.PDFOf("", streams...)
+}
+
+// slowFile keeps PDFium busy for many minutes, in little memory.
+func slowFile() string { return inflating("q Q ", 8, 1000) }
+
+func TestFullSlowFileIsKilled(t *testing.T) {
+	reader := NewReader("")
+	defer reader.Close()
+	wantWorking(t, reader)
+	busy := reader.idle[0]
+	reader.timeout = 300 * time.Millisecond
+	wantReason(t, reader, slowFile(), ReasonTooHeavy)
+	<-busy.gone
+	reader.timeout = readTimeout
+	wantWorking(t, reader)
+}
+
+// startChild plays the parent, and returns once the child is ready and has been sent the file.
+func startChild(t *testing.T, file string) (cmd *exec.Cmd, lifeline *os.File, answers *gob.Decoder) {
+	t.Helper()
+	wantWorking(t, shared) // fills the cache of compiled code
+	stdin, lifeline, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdin.Close()
+	cmd = exec.CommandContext(t.Context(), os.Args[0], childFlag, shared.cacheDir)
+	cmd.Stdin = stdin
+	stdout, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	answers = gob.NewDecoder(stdout)
+	if err := answers.Decode(new(answer)); err != nil {
+		t.Fatal(err)
+	}
+	if err := gob.NewEncoder(lifeline).Encode([]byte(file)); err != nil {
+		t.Fatal(err)
+	}
+	return cmd, lifeline, answers
+}
+
+// All that a child sees of its parent's kill -9 is that its input closes.
+func TestFullBusyChildEndsWithItsParent(t *testing.T) {
+	cmd, lifeline, _ := startChild(t, slowFile())
+	time.Sleep(time.Second) // well into the file; an earlier end would pass too
+	lifeline.Close()
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	testenv.Eventually(t, "the child ends", func() bool { return len(ended) > 0 })
+	if err := <-ended; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestFullMemoryIsCapped(t *testing.T) {
+	cmd, lifeline, answers := startChild(t, inflating("BT /F1 9 Tf (a) Tj ET\n", 64, 1))
+	var reply answer
+	if err := answers.Decode(&reply); err != nil || reply.Reason != ReasonTooHeavy {
+		t.Errorf("got %q, %v", reply.Reason, err)
+	}
+	lifeline.Close()
+	_ = cmd.Wait()
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS == "linux" {
+		peak <<= 10
+	}
+	if t.Logf("the child peaked at %d MB", peak/1e6); peak > 500e6 {
+		t.Error("that is over 500 MB")
+	}
+}

@@ -1,0 +1,128 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+// shared serves the tests that leave their child alive.
+var shared *Reader
+
+func TestMain(m *testing.M) {
+	ServeIfChild()
+	shared = NewReader("")
+	code := m.Run()
+	shared.Close()
+	os.Exit(code)
+}
+
+var simple = testweb.PDF("Mills", "One page")
+
+func wantReason(t *testing.T, reader *Reader, file string, want jobs.Reason) {
+	t.Helper()
+	_, err := reader.Read(t.Context(), []byte(file))
+	if failure, ok := errors.AsType[*jobs.Failure](err); !ok || failure.Code != jobs.NoContent || failure.Reason != want || failure.Message == "" {
+		t.Errorf("got %#v, want %s", err, want)
+	}
+}
+
+func wantWorking(t *testing.T, reader *Reader) {
+	t.Helper()
+	if document, err := reader.Read(t.Context(), []byte(simple)); err != nil || document.Pages[0] != "One page" {
+		t.Fatalf("got %+v, %v", document, err)
+	}
+}
+
+func TestRead(t *testing.T) {
+	got, err := shared.Read(t.Context(), []byte(testweb.PDF("On  (water) mills", "First line\nSecond line", "", "Last page")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got.Title != "On (water) mills" || got.Author != "The Miller" || !got.Created.Equal(time.Date(2024, 3, 5, 11, 0, 0, 0, time.UTC)) ||
+		!slices.Equal(got.Pages, []string{"First line\nSecond line", "", "Last page"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestUnreadableFilesGetTheirReason(t *testing.T) {
+	key := strings.Repeat("ab", 32)
+	locked := "/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <" + key + "> /U <" + key + "> >> /ID [<01> <01>]"
+	wantReason(t, shared, testweb.PDFOf(locked, testweb.PDFStream("", "")), ReasonEncrypted)
+	wantReason(t, shared, testweb.PDFOf("", testweb.PDFStream("", "q 99 0 0 99 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q")), ReasonScanned)
+	for _, broken := range []string{"", "%PDF-1.7\nand no more", simple[:len(simple)/4], testweb.PDFOf("")} {
+		wantReason(t, shared, broken, ReasonBroken)
+	}
+	wantWorking(t, shared)
+}
+
+func TestAWrongIndexIsMended(t *testing.T) {
+	shifted := strings.Replace(simple, "\n", "\n% a comment that moves every object\n", 1)
+	if document, err := shared.Read(t.Context(), []byte(shifted)); err != nil || document.Pages[0] != "One page" {
+		t.Errorf("got %+v, %v", document, err)
+	}
+}
+
+func TestDamageNeverHarmsTheNextFile(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10 {
+		file := []byte(simple)
+		for range 8 {
+			file[random.IntN(len(file))] = byte(random.Int())
+		}
+		_, err := shared.Read(t.Context(), file)
+		if failure, ok := errors.AsType[*jobs.Failure](err); err != nil && (!ok || failure.Code != jobs.NoContent) {
+			t.Fatalf("%q: %v", file, err)
+		}
+	}
+	wantWorking(t, shared)
+}
+
+func TestCancelledReadReturnsTheContextsError(t *testing.T) {
+	wantWorking(t, shared)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := shared.Read(ctx, []byte(simple)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDatesComeBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		date := time.Unix(random.Int64N(1<<31), 0).In(time.FixedZone("", (random.IntN(48)-24)*1800))
+		zone := date.Format("-0700")
+		if text := "D:" + date.Format("20060102150405") + zone[:3] + "'" + zone[3:] + "'"; !parseDate(text).Equal(date) {
+			t.Fatalf("%s is read as %v", text, parseDate(text))
+		}
+	}
+	for text, want := range map[string]string{
+		"D:2024": "2024-01-01", "20240305": "2024-03-05", "D:20240305101500Z00'00'": "2024-03-05", "D:20240305230000-05": "2024-03-06", "last year": "0001-01-01",
+	} {
+		if got := parseDate(text).Format(time.DateOnly); got != want {
+			t.Errorf("%s is read as %s, want %s", text, got, want)
+		}
+	}
+}
+
+func FuzzMetadata(f *testing.F) {
+	f.Add("D:20240305120000+01'00'")
+	f.Add("hy\x02phen\ufffe\r\n\xff")
+	f.Fuzz(func(t *testing.T, text string) {
+		if date := parseDate(text); !date.IsZero() && (date.Year() < 1 || date.Year() > 9999) {
+			t.Errorf("date = %v", date)
+		}
+		if clean := cleanText(text); !utf8.ValidString(clean) || strings.ContainsAny(clean, "\x00\x02\r\ufffe") {
+			t.Errorf("text = %q", clean)
+		}
+	})
+}
