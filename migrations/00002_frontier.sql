@@ -8,7 +8,7 @@
 CREATE TABLE fetchmill.batch (
     id          integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name        text        NOT NULL UNIQUE,
-    source      text        NOT NULL CHECK (source IN ('enqueue', 'nats', 'calls')),
+    source      text        NOT NULL CHECK (source IN ('enqueue', 'nats', 'calls', 'mcp')),
     state       text        NOT NULL DEFAULT 'active' CHECK (state IN ('active', 'paused', 'cancelled')),
     run         integer     NOT NULL DEFAULT 1,
     options     jsonb       NOT NULL,
@@ -51,7 +51,7 @@ CREATE TABLE fetchmill.site (
     doubted_at       timestamptz,                              -- it may be dead: ask for robots.txt anew
     day              date        NOT NULL DEFAULT '-infinity',
     day_fetches      integer     NOT NULL DEFAULT 0,
-    day_calls        integer     NOT NULL DEFAULT 0,
+    day_calls        integer     NOT NULL DEFAULT 0,           -- MCP's own count, of calls and of its batches
     -- Its own rule. Each part that is set replaces the job's.
     rule_gap         interval,
     rule_concurrency integer,

@@ -14,14 +14,15 @@ LANGUAGE sql IMMUTABLE RETURN 8;
 -- what no burst may pass is left for them.
 CREATE VIEW fetchmill.lane_limits AS
 SELECT l.site, l.batch_id, l.class, l.queued, l.served_at, l.ready_at,
-       b.state = 'active' AS active,
+       b.state = 'active' AS active, b.source = 'mcp' AS by_mcp,
        s.running, s.strikes, s.doubted_at, s.blocked_until,
        pace.gap, pace.crawl_delay, pace.daily,
        b.obeys_delay AND NOT s.rule_waive_delay AS obeys_delay,
        CASE WHEN pace.crawl_delay > '0' OR pace.charged AND s.strikes >= fetchmill.strike_limit() THEN 1
             ELSE coalesce(s.rule_concurrency, b.concurrency) END AS concurrency,
        CASE WHEN pace.daily > 0
-            THEN pace.daily - CASE WHEN s.day = fetchmill.today() THEN s.day_fetches ELSE 0 END END AS left_today,
+            THEN pace.daily - CASE WHEN s.day <> fetchmill.today() THEN 0 WHEN b.source = 'mcp' THEN s.day_calls ELSE s.day_fetches END
+       END AS left_today,
        CASE WHEN pace.charged THEN s.next_at END AS paced_until,
        CASE WHEN pace.crawl_delay > '0' THEN s.answered_at + pace.crawl_delay END AS delayed_until
 FROM fetchmill.lane l
@@ -139,7 +140,7 @@ FOR EACH STATEMENT EXECUTE FUNCTION fetchmill.follow_jobs();
 -- A claimed job, and the moment at which it may ask its site.
 CREATE TYPE fetchmill.claimed AS (
     job fetchmill.job, start_at timestamptz, gap interval,
-    crawl_delay interval, obeys_delay boolean, doubted_at timestamptz
+    crawl_delay interval, obeys_delay boolean, doubted_at timestamptz, by_mcp boolean
 );
 
 -- Takes up to slots jobs of a class, site first, and charges their sites.
@@ -191,8 +192,8 @@ BEGIN
     ), charged AS (
         UPDATE fetchmill.site s
         SET next_at     = p.first_at + cardinality(p.ids) * p.gap,
-            day_fetches = CASE WHEN s.day = fetchmill.today() THEN s.day_fetches ELSE 0 END + cardinality(p.ids),
-            day_calls   = CASE WHEN s.day = fetchmill.today() THEN s.day_calls ELSE 0 END,
+            day_fetches = CASE WHEN s.day = fetchmill.today() THEN s.day_fetches ELSE 0 END + cardinality(p.ids) * (NOT p.by_mcp)::integer,
+            day_calls   = CASE WHEN s.day = fetchmill.today() THEN s.day_calls ELSE 0 END + cardinality(p.ids) * p.by_mcp::integer,
             day         = fetchmill.today()
         FROM picked p WHERE s.name = p.site AND wanted <> 'call'
     )
@@ -200,7 +201,7 @@ BEGIN
     SET state = 'running', claims = j.claims + 1, lease_until = p.first_at + lease
     FROM picked p, unnest(p.ids) WITH ORDINALITY AS slot (id, number)
     WHERE j.id = slot.id
-    RETURNING j, p.first_at + (slot.number - 1) * p.gap, p.gap, p.crawl_delay, p.obeys_delay, p.doubted_at;
+    RETURNING j, p.first_at + (slot.number - 1) * p.gap, p.gap, p.crawl_delay, p.obeys_delay, p.doubted_at, p.by_mcp;
 
     IF NOT FOUND THEN
         PERFORM fetchmill.reschedule(sites);

@@ -90,6 +90,19 @@ func (c *Client) WorkerAlive(ctx context.Context) bool {
 	return err != nil || len(workers) > 0
 }
 
+// Busy reports whether there is work that will go on by itself, or whether that cannot be told.
+func (c *Client) Busy(ctx context.Context) bool {
+	q, err := c.Queue()
+	if err != nil {
+		return true
+	}
+	if backlog, err := q.Backlog(ctx); err != nil || backlog > 0 {
+		return true
+	}
+	busy, err := c.HasWork(ctx)
+	return busy || err != nil
+}
+
 // absence tells a fleet with no worker from one whose workers are starting or reconnecting.
 type absence struct {
 	seenAt, askedAt time.Time

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -30,6 +31,8 @@ func NewBatchName() string {
 // Submission is URLs for a batch, which may exist.
 type Submission struct {
 	Batch string
+	// Source is FromEnqueue if it is empty.
+	Source store.Source
 	// Options replace those of the batch.
 	Options jobs.Options
 	// Inputs name where Entries come from, for people.
@@ -53,6 +56,10 @@ type Receipt struct {
 	upload *store.Upload
 	chunks int
 	notice func(string)
+
+	beganAt time.Time
+	// hadJobs says that the batch is not all of this submission's making.
+	hadJobs, refresh bool
 }
 
 // Submit resumes or creates a batch, and returns once JetStream has all of its URLs. It waits while the stream
@@ -62,17 +69,22 @@ func (c *Client) Submit(ctx context.Context, s Submission) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Receipt{client: c, queue: q, notice: onlyNews(s.Notice)}
-	if r.Batch, err = c.SaveBatch(ctx, s.Batch, store.FromEnqueue, s.Options); err != nil {
+	r := &Receipt{client: c, queue: q, notice: onlyNews(s.Notice), beganAt: time.Now(), refresh: s.Refresh}
+	if r.Batch, err = c.SaveBatch(ctx, s.Batch, cmp.Or(s.Source, store.FromEnqueue), s.Options); err != nil {
 		return nil, err
 	}
 	if r.Batch.Source == store.FromCalls {
 		return nil, fmt.Errorf("batch %q holds MCP calls; choose another name", s.Batch)
 	}
+	before, err := c.Progress(ctx, r.Batch.ID)
+	if err != nil {
+		return nil, err
+	}
+	r.hadJobs = before.Total > 0 || before.State == store.BatchReceiving
 	if r.upload, err = c.BeginUpload(ctx, r.Batch.ID, s.Inputs); err != nil {
 		return nil, err
 	}
-	if err := c.restart(ctx, r.Batch, s.Refresh); err != nil {
+	if err := c.restart(ctx, r.Batch, s.Refresh && r.hadJobs); err != nil {
 		return r, err
 	}
 	if s.Entries != nil {

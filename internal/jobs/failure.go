@@ -25,6 +25,12 @@ const (
 	InternalError Code = "internal_error"
 )
 
+// Codes lists them all.
+var Codes = []Code{
+	BlockedURL, UpstreamRefused, UpstreamDown, UpstreamStatus, UnsupportedContentType, NoContent,
+	BrowserUnavailable, TooLarge, BudgetExhausted, InvalidArgument, InternalError,
+}
+
 // Rule names what refused a URL before any connection.
 type Rule string
 

@@ -161,7 +161,7 @@ func insertJobs(ctx context.Context, tx pgx.Tx, batch BatchID, rows []jobRow, re
 		onConflict = `DO UPDATE
 			SET (state, lane_site, trusted, error, detail, meta, finished_at) =
 			    (excluded.state, excluded.lane_site, excluded.trusted, excluded.error, excluded.detail, excluded.meta, excluded.finished_at),
-			    run = j.run + 1, refresh = false, ` + startAfresh + `
+			    created_at = now(), run = j.run + 1, refresh = false, ` + startAfresh + `
 			WHERE j.state NOT IN ('queued', 'running') AND excluded.state = 'queued'`
 	}
 	tag, err := tx.Exec(ctx, `

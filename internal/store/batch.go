@@ -25,6 +25,8 @@ const (
 	FromNATS Source = "nats"
 	// FromCalls holds the calls of the MCP servers that have one pace.
 	FromCalls Source = "calls"
+	// FromMCP was made by submit_batch, and is the only kind that MCP tools see. enqueue may take it over.
+	FromMCP Source = "mcp"
 )
 
 // Batch is a batch's identity and options.
@@ -73,7 +75,7 @@ func (s *Store) SaveBatch(ctx context.Context, name string, source Source, optio
 			ON CONFLICT (name) DO UPDATE
 			SET (source, options, gap, concurrency, daily, obeys_delay, revision) =
 			    ($2, $3, $4, $5, $6, $7, b.revision + 1)
-			WHERE (b.source, b.options) <> ($2, $3) AND (b.source = $2 OR b.source = 'nats')`,
+			WHERE (b.source, b.options) <> ($2, $3) AND (b.source = $2 OR b.source = 'nats' OR (b.source, $2) = ('mcp', 'enqueue'))`,
 			name, source, jsonb(options), options.Gap(), options.SiteConcurrency, options.SiteDaily, !options.IgnoreRobots)
 		if err != nil {
 			return err

@@ -33,10 +33,12 @@ func (s *Store) Reopen(ctx context.Context, batch BatchID) error {
 	return s.setState(ctx, batch, "active", "cancelled")
 }
 
-// ForgetKilledUploads stops a batch from waiting for input that will not come.
-func (s *Store) ForgetKilledUploads(ctx context.Context, batch BatchID) error {
-	_, err := s.engine.Exec(ctx, dropAbandonedUploads, batch, false)
-	return err
+// ForgetKilledUploads stops a batch from waiting for input that will not come, and reports whether it did.
+func (s *Store) ForgetKilledUploads(ctx context.Context, batch BatchID) (killed bool, err error) {
+	err = s.engine.QueryRow(ctx, `
+		WITH dropped AS (`+dropAbandonedUploads+` RETURNING chunks)
+		SELECT EXISTS (SELECT FROM dropped WHERE chunks IS NULL)`, batch, false).Scan(&killed)
+	return killed, err
 }
 
 // Cancel ends a batch's queued jobs, and all that it may still get. Those that run go on to their end.

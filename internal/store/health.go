@@ -29,6 +29,8 @@ type siteReport struct {
 	Unused    int       `json:"unused"`
 	SlotStart time.Time `json:"slot_start,omitzero"`
 	SlotEnd   time.Time `json:"slot_end,omitzero"`
+	// UnusedByMCP is the part of Unused that was charged to the day's calls.
+	UnusedByMCP int `json:"unused_by_mcp"`
 }
 
 func reportOf(o Outcome) siteReport {
@@ -38,6 +40,9 @@ func reportOf(o Outcome) siteReport {
 	case !o.Asked:
 		if c.Call == nil {
 			report.Unused, report.SlotStart, report.SlotEnd = 1, c.StartAt, c.StartAt.Add(c.Gap)
+		}
+		if c.ByMCP {
+			report.UnusedByMCP = 1
 		}
 	case failure != nil && isStrike(failure):
 		report.Strikes, report.Down = 1, failure.Code == jobs.UpstreamDown && failure.RetryAfter == 0
@@ -63,6 +68,7 @@ func (r siteReport) then(next siteReport) siteReport {
 	case next.Strikes > 0:
 		r.Strikes, r.Down = r.Strikes+next.Strikes, next.Down
 	}
+	r.UnusedByMCP += next.UnusedByMCP
 	if r.Unused += next.Unused; next.SlotEnd.After(r.SlotEnd) {
 		r.SlotStart, r.SlotEnd = next.SlotStart, next.SlotEnd
 	}
@@ -95,10 +101,11 @@ func queueSiteReports(steps *pgx.Batch, reports []siteReport) {
 				FROM (SELECT CASE WHEN r.recovered THEN 0 ELSE s.strikes END + r.strikes AS strikes) now),
 		    blocked_until = greatest(s.blocked_until, clock_timestamp() + make_interval(secs => r.retry_after_s)),
 		    answered_at = CASE WHEN r.asked THEN clock_timestamp() ELSE s.answered_at END,
-		    day_fetches = greatest(0, s.day_fetches - r.unused)
+		    day_fetches = greatest(0, s.day_fetches - r.unused + r.unused_by_mcp),
+		    day_calls = greatest(0, s.day_calls - r.unused_by_mcp)
 		FROM jsonb_to_recordset($1) AS r (
 			site text, asked boolean, recovered boolean, strikes integer, down boolean,
-			retry_after_s float8, retry_wait_s float8, unused integer, slot_start timestamptz, slot_end timestamptz)
+			retry_after_s float8, retry_wait_s float8, unused integer, unused_by_mcp integer, slot_start timestamptz, slot_end timestamptz)
 		WHERE s.name = r.site
 		  AND (r.strikes + r.unused + s.strikes > 0 OR r.retry_after_s > 0 OR s.crawl_delay > '0')`,
 		jsonb(slices.Collect(maps.Values(bySite))))

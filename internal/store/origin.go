@@ -80,6 +80,13 @@ func (s *Store) Origin(ctx context.Context, q OriginQuery) (Origin, error) {
 	return o, err
 }
 
+// KnownOrigin returns the robots.txt that governs u, or ErrNotFound. It never leads to a fetch.
+func (s *Store) KnownOrigin(ctx context.Context, u jobs.URL) (Origin, error) {
+	return one[Origin](ctx, s.engine, `
+		SELECT state, until - now(), fetched_at, robots, failures, detail FROM fetchmill.origin
+		WHERE name = $1 AND state = 'known'`, u.Origin())
+}
+
 // SaveOrigin ends the caller's fetch of robots.txt. The site gets the longest Crawl-delay of its origins.
 func (s *Store) SaveOrigin(ctx context.Context, u jobs.URL, o Origin, crawlDelay time.Duration) error {
 	var delayChanged bool

@@ -69,6 +69,26 @@ func (s *Store) Progress(ctx context.Context, batch BatchID) (Progress, error) {
 	return one[Progress](ctx, s.reads, selectProgress+`WHERE b.id = $1`, batch)
 }
 
+// ProgressSince counts, one by one, the jobs that a batch has got since a moment, and those of them that no link or listing led to.
+func (s *Store) ProgressSince(ctx context.Context, batch BatchID, since time.Time) (p Progress, given int64, err error) {
+	by := func(column string) string {
+		return `(SELECT coalesce(jsonb_object_agg(name, n), '{}')
+		         FROM (SELECT ` + column + `, sum(n) FROM own WHERE ` + column + ` IS NOT NULL GROUP BY 1) AS counts (name, n))`
+	}
+	var states map[jobs.State]int64
+	err = s.reads.QueryRow(ctx, `
+		WITH own AS (
+			SELECT state, error, tier, change, start_url IS NULL AS given, count(*) AS n
+			FROM fetchmill.job WHERE batch_id = $1 AND created_at >= $2 GROUP BY 1, 2, 3, 4, 5
+		)
+		SELECT coalesce(sum(n), 0), coalesce(sum(n) FILTER (WHERE given), 0),
+		       `+by("state")+`, `+by("error")+`, `+by("tier")+`, `+by("change")+`
+		FROM own`, batch, since).Scan(&p.Total, &given, &states, &p.Errors, &p.Tiers, &p.Changes)
+	p.Queued, p.Running, p.Done = states[jobs.Queued], states[jobs.Running], states[jobs.Done]
+	p.Failed, p.Cancelled = states[jobs.Failed], states[jobs.Cancelled]
+	return p, given, err
+}
+
 // Batches returns the counts of the batches that have queued jobs and of the latest others, newest first.
 func (s *Store) Batches(ctx context.Context, latest int) ([]Progress, error) {
 	return collect[Progress](ctx, s.reads, selectProgress+`
@@ -94,6 +114,23 @@ const (
 	WaitBrowser     WaitReason = "browser"
 	WaitWorker      WaitReason = "worker"
 )
+
+// Explain says it for people.
+func (r WaitReason) Explain() string {
+	return map[WaitReason]string{
+		WaitPaused:      "the batch is paused",
+		WaitDaily:       "--site-daily is spent",
+		WaitRetryAfter:  "the site sent Retry-After",
+		WaitRobots:      "robots.txt cannot be reached",
+		WaitFailing:     "the site keeps failing, and is slowed",
+		WaitCrawlDelay:  "the site's Crawl-delay",
+		WaitConcurrency: "--site-concurrency",
+		WaitRPM:         "--site-rpm",
+		WaitRetry:       "--retry-wait",
+		WaitBrowser:     "a free tab (--browser-tabs)",
+		WaitWorker:      "a free worker",
+	}[r]
+}
 
 // SiteWait is one batch's line at one site.
 type SiteWait struct {

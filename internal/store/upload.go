@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -10,8 +11,10 @@ import (
 // Upload is one submission's URLs on their way in. While it is open, or any of
 // its chunks is still in JetStream, its batch reads as receiving.
 type Upload struct {
-	ID    uuid.UUID
-	store *Store
+	ID uuid.UUID
+	// BeganAt is on the database's clock.
+	BeganAt time.Time
+	store   *Store
 	// alive holds an advisory lock, by which a later submission tells this one from one that was killed.
 	alive *pgx.Conn
 }
@@ -36,7 +39,8 @@ func (s *Store) BeginUpload(ctx context.Context, batch BatchID, inputs []string)
 	steps.Queue(`
 		UPDATE fetchmill.batch
 		SET started_at = now(), inputs = (inputs || ARRAY(SELECT unnest($2::text[]) EXCEPT SELECT unnest(inputs)))[:$3]
-		WHERE id = $1`, batch, inputs[:min(len(inputs), keptInputs)], keptInputs)
+		WHERE id = $1 RETURNING now()`, batch, inputs[:min(len(inputs), keptInputs)], keptInputs,
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&u.BeganAt) })
 	// An upload that brings URLs also replaces one whose chunks JetStream may have lost.
 	steps.Queue(dropAbandonedUploads, batch, len(inputs) > 0)
 	steps.Queue(`INSERT INTO fetchmill.upload (id, batch_id) VALUES ($1, $2) RETURNING pg_advisory_lock(`+uploadLock+`)`, u.ID, batch)
@@ -66,11 +70,14 @@ func (u *Upload) Close() {
 	_ = u.alive.Close(ctx) // the lock goes with the connection, however that ends
 }
 
+// PartOfChunk is the number of URLs whose chunk is admitted in parts, but for the last part.
+const PartOfChunk = -1
+
 // countChunk is idempotent, since JetStream may deliver a chunk again.
 func countChunk(ctx context.Context, tx pgx.Tx, upload uuid.UUID, number int, added int64) error {
 	_, err := tx.Exec(ctx, `
 		WITH first_time AS (
-			INSERT INTO fetchmill.upload_chunk SELECT id, $2 FROM fetchmill.upload WHERE id = $1 FOR KEY SHARE
+			INSERT INTO fetchmill.upload_chunk SELECT id, $2 FROM fetchmill.upload WHERE id = $1 AND $2 >= 0 FOR KEY SHARE
 			ON CONFLICT DO NOTHING RETURNING number
 		)
 		UPDATE fetchmill.upload SET admitted = admitted + (SELECT count(*) FROM first_time), added = added + $3

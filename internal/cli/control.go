@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// batchName takes a batch as an argument, or by the flag that enqueue has.
+type batchName struct {
+	Argument string `arg:"" optional:"" name:"batch" help:"The name of the batch."`
+	Flag     string `name:"batch" placeholder:"NAME" help:"The same, as a flag."`
+}
+
+func (b batchName) name() string { return cmp.Or(b.Argument, b.Flag) }
+
+// control changes a batch, wakes the workers, and says where the batch then stands.
+func (b batchName) control(ctx context.Context, a *app, change func(*client.Client, store.Batch) error) error {
+	if b.name() == "" {
+		return wrongUsage("name the batch; `fetchmill status` lists them")
+	}
+	return a.withClient(ctx, func(cl *client.Client) error {
+		batch, err := cl.Batch(ctx, b.name())
+		if err != nil {
+			return err
+		}
+		if batch.Source == store.FromCalls {
+			return fmt.Errorf("batch %s holds MCP calls, which only their callers manage", batch.Name)
+		}
+		if err := change(cl, batch); err != nil {
+			return err
+		}
+		cl.WakeWorkers()
+		p, err := cl.Progress(ctx, batch.ID)
+		if err == nil {
+			say("Batch %s is %s: %s queued, %s running, %s done, %s failed, %s cancelled.",
+				p.Name, p.State, number(p.Queued), number(p.Running), number(p.Done), number(p.Failed), number(p.Cancelled))
+		}
+		return err
+	})
+}
+
+type pauseCommand struct {
+	Batch batchName `embed:""`
+}
+
+func (c *pauseCommand) Run(ctx context.Context, a *app) error {
+	return c.Batch.control(ctx, a, func(cl *client.Client, batch store.Batch) error { return cl.Pause(ctx, batch.ID) })
+}
+
+type resumeCommand struct {
+	Batch batchName `embed:""`
+}
+
+func (c *resumeCommand) Run(ctx context.Context, a *app) error {
+	return c.Batch.control(ctx, a, func(cl *client.Client, batch store.Batch) error {
+		killed, err := cl.ForgetKilledUploads(ctx, batch.ID)
+		if err != nil {
+			return err
+		}
+		if killed {
+			note("An enqueue of this batch was stopped before the end of its input. Run it again to send the rest.")
+		}
+		return cl.Resume(ctx, batch)
+	})
+}
+
+type cancelCommand struct {
+	Batch batchName `embed:""`
+}
+
+func (c *cancelCommand) Run(ctx context.Context, a *app) error {
+	return c.Batch.control(ctx, a, func(cl *client.Client, batch store.Batch) error { return cl.Cancel(ctx, batch.ID) })
+}
+
+type retryCommand struct {
+	Batch batchName `embed:""`
+	Error jobs.Code `placeholder:"ERROR" help:"Only the jobs that failed with this error, such as upstream_down."`
+	Site  jobs.Site `placeholder:"SITE" help:"Only the jobs of this site."`
+}
+
+func (*retryCommand) Help() string {
+	return `Examples:
+
+    fetchmill retry shops
+    fetchmill retry shops --error upstream_down --site example.org`
+}
+
+func (c *retryCommand) Run(ctx context.Context, a *app) error {
+	if c.Error != "" && !slices.Contains(jobs.Codes, c.Error) {
+		return wrongUsage("--error %q is none of %v", c.Error, jobs.Codes)
+	}
+	return c.Batch.control(ctx, a, func(cl *client.Client, batch store.Batch) error {
+		if batch.Cancelled {
+			return fmt.Errorf("batch %s is cancelled; first run: %s", batch.Name, a.command("resume", batch.Name))
+		}
+		if err := cl.GiveOriginsAnotherChance(ctx); err != nil {
+			return err
+		}
+		queued, err := cl.Retry(ctx, batch.ID, store.RetryFilter{Error: c.Error, Site: c.Site})
+		say("Queued %s again.", count(queued, "failed job"))
+		return err
+	})
+}

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/discover"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+type enqueueCommand struct {
+	Inputs []string `arg:"" optional:"" name:"input" help:"A URL, a file of URLs (lines, CSV, TSV or JSON Lines, maybe gzipped), or - for standard input."`
+
+	Batch       string   `group:"Batch" placeholder:"NAME" help:"Name of the batch. Giving it again skips known URLs, resumes it, and replaces the flags that are given."`
+	Refresh     bool     `group:"Batch" help:"Run the named batch again, with conditional requests."`
+	Column      string   `group:"Batch" placeholder:"NAME" help:"Name or number of the column that has the URLs."`
+	NoWait      bool     `group:"Batch" help:"Return once the URLs are counted in Postgres."`
+	MaxFailures *percent `group:"Batch" placeholder:"PERCENT" help:"Exit with 3 if more of the batch than this fails."`
+	JSON        bool     `group:"Batch" help:"Print the counts as JSON."`
+
+	Sitemaps []string      `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
+	Crawling jobs.Crawling `embed:"" group:"Crawling"`
+	Options  jobs.Options  `embed:""`
+	Worker   workerFlags   `embed:"" group:"Local mode's worker"`
+}
+
+func (*enqueueCommand) Help() string {
+	return `Ctrl-C pauses the batch.
+
+Examples:
+
+    fetchmill enqueue https://example.org/a https://example.org/b
+    fetchmill enqueue --batch shops --site-rpm 10 shops.csv
+    fetchmill enqueue --batch docs --crawl --max-pages 500 https://example.org/docs/
+    fetchmill enqueue --batch docs --refresh`
+}
+
+// percent is written as 5 or 5%.
+type percent float64
+
+func (p *percent) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseFloat(strings.TrimSuffix(string(text), "%"), 64)
+	if inRange := value >= 0 && value <= 100; err != nil || !inRange {
+		return fmt.Errorf("%q is not a percentage from 0 to 100", text)
+	}
+	*p = percent(value)
+	return nil
+}
+
+func (c *enqueueCommand) hasInput() bool { return len(c.Inputs)+len(c.Sitemaps) > 0 }
+
+func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
+	if err := c.checkFlags(a); err != nil {
+		return err
+	}
+	in := &inputs{names: c.Inputs, sitemaps: c.Sitemaps, column: c.Column}
+	if err := in.check(); err != nil {
+		return err
+	}
+	conn, err := a.connectToSubmit(ctx, c.Worker)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	ctx, cancel := conn.whileServed(ctx)
+	defer cancel(nil)
+
+	display := newProgressDisplay(conn.Client)
+	submission := client.Submission{
+		Batch: cmp.Or(c.Batch, client.NewBatchName()), Inputs: in.remembered(), Entries: in.entries, Refresh: c.Refresh, Notice: display.notice,
+	}
+	if submission.Options, err = c.optionsFor(ctx, a, conn.Client); err != nil {
+		return err
+	}
+	receipt, err := conn.Submit(ctx, submission)
+	if receipt == nil {
+		return err
+	}
+	defer receipt.Close()
+	if err != nil {
+		return c.breakOff(ctx, a, conn.Client, receipt, false, err)
+	}
+	standing, err := receipt.Await(ctx, func(s client.Standing) bool {
+		display.show(ctx, s)
+		return s.Ended() || c.NoWait && (s.Admitted || s.NoWorker)
+	})
+	if display.clear(); err != nil {
+		return c.breakOff(ctx, a, conn.Client, receipt, true, err)
+	}
+	summary, err := receipt.Summary(ctx, standing)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.report(ctx, a, conn.Client, summary), c.verdict(a, standing.Progress))
+}
+
+func (c *enqueueCommand) checkFlags(a *app) error {
+	switch {
+	case c.Batch == "" && c.Refresh:
+		return wrongUsage("--refresh needs the --batch to run again")
+	case c.Batch == "" && !c.hasInput():
+		return wrongUsage("give URLs, a file of them, - for standard input, or --sitemap (see --help)")
+	case c.NoWait && c.MaxFailures != nil:
+		return wrongUsage("--max-failures needs the batch's end, for which --no-wait does not wait")
+	}
+	if err := jobs.CheckBatchName(c.Batch); c.Batch != "" && err != nil {
+		return wrongUsage("--batch: %w", err)
+	}
+	if _, err := discover.NewRules(c.Crawling); err != nil {
+		return wrongUsage("%w", err)
+	}
+	c.Options.Crawling = c.Crawling
+	a.noteIdleFlags()
+	return completeOptions(&c.Options)
+}
+
+// optionsFor lays the flags that were given over those that the batch has.
+func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Client) (jobs.Options, error) {
+	options, hasListings := c.Options, len(c.Sitemaps) > 0
+	switch batch, err := cl.Batch(ctx, c.Batch); {
+	case err == nil:
+		progress, err := cl.Progress(ctx, batch.ID)
+		if err != nil {
+			return options, err
+		}
+		hasListings = hasListings || progress.Listings > 0
+		if options, err = batch.Options.With(c.Options, a.given); err != nil {
+			return options, err
+		}
+	case !errors.Is(err, store.ErrNotFound) || !c.hasInput():
+		return options, err
+	}
+	if a.gave("depth") || a.gave("max-pages") && !hasListings {
+		options.Crawl = true
+	}
+	if a.gave("include", "exclude") && !options.Crawl && !hasListings {
+		return options, wrongUsage("--include and --exclude filter what is followed; add --crawl or --sitemap")
+	}
+	if err := options.Check(); err != nil {
+		return options, wrongUsage("%w", err)
+	}
+	return options, nil
+}
+
+// breakOff says what has become of a batch that is no longer awaited, and pauses it on Ctrl-C.
+func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client, receipt *client.Receipt, allSent bool, cause error) error {
+	name := receipt.Batch.Name
+	cause = cmp.Or(context.Cause(ctx), cause)
+	goOn := "go on with: " + a.command("enqueue", "--batch", name)
+	if !allSent {
+		again := slices.Concat([]string{"enqueue", "--batch", name}, c.Inputs)
+		goOn = fmt.Sprintf("it has %s so far; send the rest with: %s", count(receipt.Sent, "URL"), a.command(again...))
+	}
+	if !errors.Is(cause, errInterrupted) {
+		return fmt.Errorf("%w\nBatch %s stays; %s", cause, name, goOn)
+	}
+	pausing, cancel := context.WithTimeout(a.abort, time.Minute)
+	defer cancel()
+	if err := cl.Pause(pausing, receipt.Batch.ID); err != nil { //nolint:contextcheck // ctx has ended
+		return fmt.Errorf("batch %s could not be paused: %w", name, err)
+	}
+	return fmt.Errorf("batch %s is paused; to resume, %s", name, goOn)
+}
+
+func (c *enqueueCommand) verdict(a *app, p store.Progress) error {
+	failed := p.Failed - p.Changes[jobs.Gone]
+	switch {
+	case c.NoWait:
+		return nil
+	case p.State == store.BatchPaused || p.State == store.BatchCancelled:
+		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
+	case c.MaxFailures != nil && 100*float64(failed) > float64(*c.MaxFailures)*float64(p.Total):
+		return exitError{fmt.Errorf("%s of %s failed, which is more than --max-failures %g%%", number(failed), count(p.Total, "job"), *c.MaxFailures), exitManyFailed}
+	default:
+		return nil
+	}
+}

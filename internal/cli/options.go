@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"fmt"
+	"net/netip"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// completeOptions reads each --header @FILE, and checks what a user gave.
+func completeOptions(options *jobs.Options) error {
+	var headers []jobs.Header
+	for _, header := range options.Headers {
+		path, isFile := strings.CutPrefix(string(header), "@")
+		if !isFile {
+			headers = append(headers, header)
+			continue
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("--header: %w", err)
+		}
+		for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+				headers = append(headers, jobs.Header(line))
+			}
+		}
+	}
+	options.Headers = headers
+	if err := options.Check(); err != nil {
+		return wrongUsage("%w", err)
+	}
+	return nil
+}
+
+// decodeSite reads a domain, an IP address or a URL as the site that it belongs to.
+func decodeSite(decoding *kong.DecodeContext, target reflect.Value) error {
+	var text string
+	if err := decoding.Scan.PopValueInto("site", &text); err != nil {
+		return err
+	}
+	address := strings.TrimSpace(text)
+	if ip, err := netip.ParseAddr(address); err == nil {
+		address = netip.AddrPortFrom(ip, 80).String()
+	}
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	u, failure := jobs.ParseURL(address)
+	if failure != nil {
+		return fmt.Errorf("%q is not a site such as example.org", text)
+	}
+	target.SetString(string(u.Site()))
+	return nil
+}
+
+// noteIdleFlags warns of flags that only a cluster's workers can act on.
+func (a *app) noteIdleFlags() {
+	for _, flag := range []string{"allow-private", "allow-ports", "allow-host", "browser-profile", "concurrency", "browser-tabs", "browser-path", "lease", "listen"} {
+		if !a.isLocal() && a.gave(flag) && os.Getenv(variableOf(flag)) == "" { // a variable may be meant for all processes
+			note("--%s has no effect here: in cluster mode, give it to the workers.", flag)
+		}
+	}
+}
+
+func variableOf(flag string) string {
+	return variablesPrefix + "_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+const (
+	listedBatches = 20
+	listedSites   = 10
+)
+
+type statusCommand struct {
+	Batch batchName `embed:""`
+	JSON  bool      `help:"Print one JSON object."`
+}
+
+func (*statusCommand) Help() string {
+	return `With no batch, it shows those that have work and the latest others.
+
+Examples:
+
+    fetchmill status
+    fetchmill status docs --json`
+}
+
+type statusReport struct {
+	Batches []client.BatchStatus `json:"batches"`
+	Workers []store.Worker       `json:"workers"`
+}
+
+func (c *statusCommand) Run(ctx context.Context, a *app) error {
+	return a.withClient(ctx, func(cl *client.Client) error {
+		report, err := c.gather(ctx, cl)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return printJSON(report)
+		}
+		if err := report.print(); err != nil || c.Batch.name() == "" || report.Batches[0].Failed == 0 {
+			return err
+		}
+		say("")
+		return printFailureExamples(ctx, cl, report.Batches[0].ID)
+	})
+}
+
+func (c *statusCommand) gather(ctx context.Context, cl *client.Client) (report statusReport, err error) {
+	batches, err := c.batches(ctx, cl)
+	if err != nil {
+		return report, err
+	}
+	report.Batches = make([]client.BatchStatus, len(batches))
+	for i, progress := range batches {
+		if report.Batches[i], err = cl.Status(ctx, progress, listedSites); err != nil {
+			return report, err
+		}
+	}
+	report.Workers, err = cl.Workers(ctx)
+	return report, err
+}
+
+func (c *statusCommand) batches(ctx context.Context, cl *client.Client) ([]store.Progress, error) {
+	if c.Batch.name() == "" {
+		return cl.Batches(ctx, listedBatches)
+	}
+	batch, err := cl.Batch(ctx, c.Batch.name())
+	if err != nil {
+		return nil, err
+	}
+	progress, err := cl.Progress(ctx, batch.ID)
+	return []store.Progress{progress}, err
+}
+
+// print writes a table for each kind of thing, with an empty line between them.
+func (r statusReport) print() error {
+	t := newTable()
+	if len(r.Batches) == 0 {
+		t.row("There are no batches yet. Submit one with `fetchmill enqueue`.")
+	} else {
+		t.row("BATCH", "STATE", "TOTAL", "QUEUED", "RUNNING", "DONE", "FAILED", "RATE", "LEFT")
+	}
+	var waiting []store.SiteWait
+	var remarks []string
+	for _, b := range r.Batches {
+		speed, left := "-", "-"
+		if b.Open() > 0 {
+			speed = rate(b.PerSecond)
+		}
+		if b.SecondsLeft != nil {
+			left = roughly(*b.SecondsLeft)
+		}
+		t.row(b.Name, string(b.State), number(b.Total), number(b.Queued), number(b.Running), number(b.Done), number(b.Failed), speed, left)
+		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {
+			remarks = append(remarks, fmt.Sprintf("Failed in %s: %s", b.Name, breakdown(b.Errors)))
+		}
+		if len(b.Limits) > 0 {
+			remarks = append(remarks, fmt.Sprintf("Links left out of %s by: %s", b.Name, strings.Join(b.Limits, ", ")))
+		}
+	}
+	if len(remarks) > 0 {
+		fmt.Fprintf(t, "\n%s\n", printable(strings.Join(remarks, "\n")))
+	}
+	printWaiting(t, waiting)
+	printWorkers(t, r.Workers)
+	return t.Flush()
+}
+
+func printWaiting(t table, waiting []store.SiteWait) {
+	if len(waiting) == 0 {
+		return
+	}
+	t.row()
+	t.row("SITE", "BATCH", "QUEUED", "NEXT IN", "WAITS FOR")
+	for _, w := range waiting {
+		next := "-"
+		if w.Until != nil {
+			next = roughly(max(0, time.Until(*w.Until).Seconds()))
+		}
+		t.row(cmp.Or(string(w.Site), "(no budget)"), w.Batch, number(w.Queued), next, w.Reason.Explain())
+	}
+}
+
+func printWorkers(t table, workers []store.Worker) {
+	if t.row(); len(workers) == 0 {
+		t.row("No worker is running. Start one with `fetchmill worker`.")
+		return
+	}
+	t.row("WORKER", "VERSION", "UP", "BUSY")
+	for _, w := range workers {
+		t.row(fmt.Sprintf("%s, pid %d", w.Host, w.PID), w.Version, roughly(time.Since(w.StartedAt).Seconds()), fmt.Sprintf("%d of %d", w.Running, w.Slots))
+	}
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// report prints the counts with which enqueue ends.
+func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, s client.Summary) error {
+	if c.JSON {
+		return printJSON(s)
+	}
+	headline := fmt.Sprintf("Batch %s is %s", s.Batch, s.State)
+	if s.State == store.BatchFinished {
+		headline = fmt.Sprintf("Batch %s finished in %s", s.Batch, roughly(s.Seconds))
+	}
+	if c.hasInput() {
+		headline += ": " + count(s.Input, "URL") + " given"
+	}
+	if s.Found > 0 {
+		headline += ", " + number(s.Found) + " found"
+	}
+	say("%s", headline)
+
+	t := newTable()
+	t.row("  done", number(s.Done), breakdown(s.Tiers))
+	t.row("  failed", number(s.Failed), breakdown(s.Errors))
+	for _, line := range []struct {
+		label string
+		n     int64
+	}{{"duplicates", s.Duplicates}, {"cancelled", s.Cancelled}, {"queued", s.Queued}, {"in JetStream", s.InJetStream}} {
+		if line.n > 0 {
+			t.row("  "+line.label, number(line.n))
+		}
+	}
+	if err := t.Flush(); err != nil {
+		return err
+	}
+	if whole := s.Whole; whole.Total > s.Total() {
+		say("With its earlier URLs it has %s: %s done, %s failed.", count(whole.Total, "job"), number(whole.Done), number(whole.Failed))
+	}
+	if s.Changes[jobs.New] < s.Done || s.Changes[jobs.Gone] > 0 {
+		if changes := breakdown(s.Changes); changes != "" {
+			say("Changes: %s", changes)
+		}
+	}
+	if len(s.Limits) > 0 {
+		say("Links were left out by: %s", strings.Join(s.Limits, ", "))
+	}
+	if s.Failed > 0 {
+		if err := printFailureExamples(ctx, cl, s.Whole.ID); err != nil {
+			return err
+		}
+	}
+	if s.State != store.BatchFinished {
+		say("Follow it with: %s", a.command("status", s.Batch))
+		return nil
+	}
+	query := "SELECT url, state, tier, error FROM jobs WHERE batch = '" + strings.ReplaceAll(s.Batch, "'", "''") + "'"
+	say("See the results: %s", a.command("sql", query))
+	return nil
+}
+
+func printFailureExamples(ctx context.Context, cl *client.Client, batch store.BatchID) error {
+	examples, err := cl.FailureExamples(ctx, batch)
+	for _, example := range examples {
+		say("%s, such as %s: %s", example.Error, oneLine(fmt.Sprintf("%.200s", example.URL)), oneLine(example.Message))
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/local"
+	"github.com/fetchmill/fetchmill/internal/worker"
+)
+
+// gcPercent trades some memory for CPU: a worker's live heap is small, and pages pass through it fast.
+const gcPercent = 200
+
+// workerFlags are a worker's own. In local mode the command that starts the service gives them.
+type workerFlags struct {
+	worker.Settings `embed:""`
+	Listen          string `json:"listen" placeholder:"ADDR" help:"Serve the dashboard, /metrics and /healthz here, such as 127.0.0.1:9090."`
+}
+
+// Validate is called by kong.
+func (f *workerFlags) Validate() (err error) {
+	if strings.ContainsRune(f.BrowserPath, filepath.Separator) {
+		if f.BrowserPath, err = filepath.Abs(f.BrowserPath); err != nil { // the service has another working folder
+			return err
+		}
+	}
+	return f.Check()
+}
+
+func (f *workerFlags) encode() string {
+	encoded, _ := json.Marshal(f) // plain data
+	return string(encoded)
+}
+
+type workerCommand struct {
+	Worker  workerFlags  `embed:"" group:"Worker"`
+	Options jobs.Options `embed:""`
+}
+
+func (*workerCommand) Help() string {
+	return `The first signal drains the worker; the second hands its jobs back at once. In cluster mode its address guard and browser profile hold for every job. Its other fetch flags are for batches that bare NATS messages make.
+
+Examples:
+
+    fetchmill worker --database-url postgres://db/fetchmill --nats-url nats://nats:4222
+    fetchmill worker --listen 127.0.0.1:9090`
+}
+
+func (c *workerCommand) Run(ctx context.Context, a *app) error {
+	c.Options.Crawling = jobs.Defaults().Crawling
+	if err := completeOptions(&c.Options); err != nil {
+		return err
+	}
+	if a.isLocal() {
+		return a.serve(ctx, *c, true)
+	}
+	return a.work(ctx, *c, a.servers)
+}
+
+const serviceVerb = "local-service"
+
+// serviceCommand is local mode's background service, which other commands start.
+type serviceCommand struct {
+	Settings string      `env:"-"`
+	Worker   workerFlags `embed:""`
+}
+
+func (c *serviceCommand) Run(ctx context.Context, a *app) error {
+	if c.Settings != "" {
+		if err := json.Unmarshal([]byte(c.Settings), &c.Worker); err != nil {
+			return err
+		}
+	}
+	return a.serve(ctx, workerCommand{Worker: c.Worker, Options: jobs.Defaults()}, false)
+}
+
+// serve runs local mode's servers, and a worker on them.
+func (a *app) serve(ctx context.Context, c workerCommand, foreground bool) error {
+	dir, err := a.localDir()
+	if err != nil {
+		return err
+	}
+	var watcher atomic.Pointer[client.Client]
+	return local.Service{
+		Dir: dir, Settings: c.Worker.encode(), Foreground: foreground, Log: a.log,
+		Work: func(ctx context.Context, e local.Endpoints) error {
+			own, err := client.Open(ctx, localServers(e))
+			if err != nil {
+				return err
+			}
+			defer own.Close()
+			watcher.Store(own)
+			return a.work(ctx, c, localServers(e))
+		},
+		Busy: func(ctx context.Context) bool { return watcher.Load() == nil || watcher.Load().Busy(ctx) },
+	}.Run(ctx)
+}
+
+func (a *app) work(ctx context.Context, c workerCommand, servers client.Servers) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	return worker.Run(ctx, a.abort, worker.Config{
+		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: servers.NATS,
+		Options: c.Options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
+	})
+}
+
+// cacheDir is empty if the user has none.
+func cacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, jobs.Product)
+}
+
+type stopCommand struct{}
+
+func (stopCommand) Run(ctx context.Context, a *app) error {
+	if !a.isLocal() {
+		return wrongUsage("stop is for local mode; a cluster's worker stops on SIGTERM")
+	}
+	dir, err := a.localDir()
+	if err != nil {
+		return err
+	}
+	stopped, err := local.Stop(ctx, dir)
+	switch {
+	case err != nil:
+		return err
+	case stopped:
+		say("The local service has stopped.")
+	default:
+		say("The local service was not running.")
+	}
+	return nil
+}

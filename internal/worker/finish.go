@@ -1,0 +1,118 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+const (
+	groupJobs  = 128
+	groupBytes = 8 << 20
+	// A group waits lingerPerJob for each job that could still join it, and at most maxLinger.
+	lingerPerJob = time.Millisecond
+	maxLinger    = 100 * time.Millisecond
+	// finishTimeout is far more than a group takes. It ends a write to a server that has gone silent.
+	finishTimeout = 2 * time.Minute
+)
+
+// finisher writes outcomes in groups, since one transaction for many costs a tenth of one for each.
+type finisher struct {
+	*worker
+	outcomes chan *store.Sealed
+	pause    backoff
+}
+
+func newFinisher(w *worker) *finisher {
+	return &finisher{worker: w, outcomes: make(chan *store.Sealed, groupJobs)}
+}
+
+// run returns once outcomes is closed. After the end of ctx it drops them, and their leases run out.
+func (f *finisher) run(ctx context.Context) {
+	for first := range f.outcomes {
+		for group := f.gather(first); len(group) > 0; {
+			var now []*store.Sealed
+			now, group = distinctURLs(group)
+			f.write(ctx, now)
+			f.announce(now)
+		}
+	}
+}
+
+// gather waits for company while most of the worker's jobs are still under way, and nobody waits for these.
+func (f *finisher) gather(first *store.Sealed) []*store.Sealed {
+	group, size, urgent := []*store.Sealed{first}, first.Size(), first.Urgent()
+	linger := time.NewTimer(min(lingerPerJob*time.Duration(f.held.count()), maxLinger))
+	defer linger.Stop()
+	for len(group) < groupJobs && size < groupBytes {
+		if len(f.outcomes) == 0 && (urgent || 2*len(group) >= f.held.count()) {
+			break
+		}
+		select {
+		case next := <-f.outcomes:
+			group, size, urgent = append(group, next), size+next.Size(), urgent || next.Urgent()
+		case <-linger.C:
+			return group
+		}
+	}
+	return group
+}
+
+func distinctURLs(group []*store.Sealed) (now, later []*store.Sealed) {
+	seen := make(map[jobs.URL]bool, len(group))
+	for _, outcome := range group {
+		if u := outcome.Claim().URL; seen[u] {
+			later = append(later, outcome)
+		} else {
+			now, seen[u] = append(now, outcome), true
+		}
+	}
+	return now, later
+}
+
+// write outlasts an outage. If the database refuses the group, it finds the row to blame.
+func (f *finisher) write(ctx context.Context, group []*store.Sealed) {
+	refusal := f.persist(ctx, group)
+	switch {
+	case refusal == nil:
+	case len(group) > 1:
+		f.write(ctx, group[:len(group)/2])
+		f.write(ctx, group[len(group)/2:])
+	default:
+		f.Log.Error("Postgres refuses a result", "url", group[0].Claim().URL, "error", refusal)
+		f.logFault(ctx, "record that", f.persist(ctx, []*store.Sealed{group[0].Unstorable(refusal)}))
+	}
+}
+
+func (f *finisher) persist(ctx context.Context, group []*store.Sealed) (refusal error) {
+	for ctx.Err() == nil {
+		writing, cancel := context.WithTimeout(ctx, finishTimeout)
+		err := f.store.Finish(writing, group)
+		cancel()
+		if store.IsDataError(err) {
+			return err
+		}
+		if f.pause.after(ctx, f.Log, "cannot store results", err); err == nil {
+			break
+		}
+	}
+	return nil
+}
+
+func (f *finisher) announce(group []*store.Sealed) {
+	newWork := f.isDraining()
+	for _, outcome := range group {
+		c := outcome.Claim()
+		if c.Call != nil {
+			f.queue.EndCall(c.Call.ID)
+		}
+		newWork = newWork || outcome.Found()
+		f.held.remove(c.Lease)
+	}
+	if f.mayClaim.raise(); newWork {
+		f.queue.WakeWorkers()
+	}
+	f.mayPublish.raise()
+}

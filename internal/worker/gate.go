@@ -1,0 +1,96 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+const (
+	// A slot is stale once this share of its gap has passed, so that requests never bunch.
+	staleShare = 20
+	// minStale is as exactly as a timer fires on a busy machine.
+	minStale = 4 * time.Millisecond
+	// Below finestGap, lateness is no longer told from jitter, unless it is gross.
+	finestGap, grossStale = 20 * time.Millisecond, 250 * time.Millisecond
+	maxRebooks            = 3
+)
+
+// postponed is the error with which the gate sends a job back into line.
+type postponed struct {
+	store.Requeue
+	// keep is the response that the job will go on from.
+	keep *jobs.Response
+}
+
+func (*postponed) Error() string { return "the job goes back into line" }
+
+// Permit holds each document request to its site's robots.txt and budget.
+func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
+	switch {
+	case j.trusted() && j.plan.options.Trusts(next):
+	case next.Site() != j.claim.Site:
+		return &postponed{Requeue: store.Requeue{Next: next, Redirects: chain}}
+	default:
+		if err := j.obeyRobots(ctx, next); err != nil {
+			return err
+		}
+	}
+	if j.asked {
+		return nil // hops within a site cost no budget
+	}
+	if err := j.awaitSlot(ctx); err != nil {
+		return err
+	}
+	j.asked = true
+	return nil
+}
+
+// awaitSlot returns at the moment for which the site was charged.
+func (j *job) awaitSlot(ctx context.Context) error {
+	c := j.claim
+	tolerance := max(c.Gap/staleShare, minStale)
+	if c.Gap < finestGap {
+		tolerance = grossStale
+	}
+	for range maxRebooks + 1 {
+		if wait := j.clock.until(c.StartAt); wait > 0 && !sleep(ctx.Done(), wait) {
+			return ctx.Err()
+		}
+		if j.isDraining() && c.Call == nil || j.held.age(c.Lease) >= j.Lease {
+			break
+		}
+		if c.Gap == 0 || -j.clock.until(c.StartAt) <= tolerance {
+			return nil
+		}
+		if rebooked, err := j.store.Rebook(ctx, c); err != nil {
+			return err
+		} else if !rebooked {
+			break
+		}
+	}
+	return &postponed{}
+}
+
+// EnterBrowser makes a batch job give up its plain slot, so that slow renders never starve fetches.
+func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
+	if j.claim.Call != nil || j.rendering {
+		return nil
+	}
+	later := &postponed{Requeue: store.Requeue{Browser: true}, keep: origin}
+	if !j.held.moveToBrowser(j.claim.Lease) {
+		return later
+	}
+	j.mayClaim.raise()
+	select {
+	case j.renders <- struct{}{}:
+		j.rendering = true
+		return nil
+	case <-j.draining:
+		return later
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

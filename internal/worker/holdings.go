@@ -1,0 +1,149 @@
+package worker
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+const (
+	callSlots = 64
+	// browserLine is how many jobs may wait for each tab. The rest wait in Postgres.
+	browserLine = 4
+	// maxClaim bounds the sites that one claim locks.
+	maxClaim = 256
+)
+
+// holding is a claimed job, from its claim until its outcome is written.
+type holding struct {
+	call uuid.UUID
+	// class is that of the slot that it takes up.
+	class  store.Class
+	cancel context.CancelFunc
+	// renewedAt is no later than the start of its lease.
+	renewedAt time.Time
+}
+
+// holdings are a worker's jobs, and the slots that they take up.
+type holdings struct {
+	mu     sync.Mutex
+	byJob  map[store.Lease]*holding
+	free   map[store.Class]int
+	pinned sync.WaitGroup
+}
+
+func newHoldings(s Settings) *holdings {
+	return &holdings{byJob: map[store.Lease]*holding{}, free: map[store.Class]int{
+		store.ClassCall: callSlots, store.ClassSuspect: 1, store.ClassBrowser: browserLine * s.BrowserTabs, store.ClassPlain: s.Concurrency,
+	}}
+}
+
+func (h *holdings) rooms() (rooms []store.Room) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, class := range []store.Class{store.ClassCall, store.ClassSuspect, store.ClassBrowser, store.ClassPlain} {
+		if free := h.free[class]; free > 0 {
+			rooms = append(rooms, store.Room{Class: class, Slots: min(free, maxClaim)})
+		}
+	}
+	return rooms
+}
+
+// add returns the job's context, which ends if its lease is lost or its call cancelled.
+func (h *holdings) add(ctx context.Context, c *store.Claim, askedAt time.Time) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	job := &holding{class: c.Class, cancel: cancel, renewedAt: askedAt}
+	if c.Call != nil {
+		job.call = c.Call.ID
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.byJob[c.Lease] = job
+	h.free[c.Class]--
+	h.pinned.Add(1)
+	return ctx
+}
+
+func (h *holdings) remove(lease store.Lease) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	job := h.byJob[lease]
+	job.cancel()
+	delete(h.byJob, lease)
+	h.free[job.class]++
+	h.pinned.Done()
+}
+
+func (h *holdings) wait() { h.pinned.Wait() }
+
+func (h *holdings) count() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.byJob)
+}
+
+// moveToBrowser trades a plain slot for one in the browser's line, and reports whether the job may render.
+func (h *holdings) moveToBrowser(lease store.Lease) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	job := h.byJob[lease]
+	if job.class != store.ClassPlain {
+		return true
+	}
+	if h.free[store.ClassBrowser] <= 0 {
+		return false
+	}
+	job.class = store.ClassBrowser
+	h.free[store.ClassBrowser]--
+	h.free[store.ClassPlain]++
+	return true
+}
+
+func (h *holdings) cancelCall(id uuid.UUID) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, job := range h.byJob {
+		if job.call == id && id != uuid.Nil {
+			job.cancel()
+		}
+	}
+}
+
+// age is the time since a lease was last known to be good.
+func (h *holdings) age(lease store.Lease) time.Duration {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return time.Since(h.byJob[lease].renewedAt)
+}
+
+func (h *holdings) olderThan(age time.Duration) (leases []store.Lease) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for lease, job := range h.byJob {
+		if time.Since(job.renewedAt) >= age {
+			leases = append(leases, lease)
+		}
+	}
+	return leases
+}
+
+// renewed notes which of the leases held at askedAt, and stops the jobs of the others.
+func (h *holdings) renewed(leases []store.Lease, kept []jobs.ID, askedAt time.Time) {
+	slices.Sort(kept)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, lease := range leases {
+		job := h.byJob[lease]
+		if _, isKept := slices.BinarySearch(kept, lease.Job); job != nil && isKept {
+			job.renewedAt = askedAt
+		} else if job != nil {
+			job.cancel()
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime/debug"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/extract"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/robots"
+	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/tiers"
+)
+
+const (
+	maxRetryWait = time.Hour
+	// faultWait holds back a job that met a fault of ours, such as an outage of Postgres.
+	faultWait = time.Second
+)
+
+// job is one run of a claim. It is also the run's tiers.Gate.
+type job struct {
+	*worker
+	claim *store.Claim
+	plan  *plan
+	// asked says that a request went out; rendering that the job has one of the worker's renders.
+	asked, rendering bool
+	// rules are those of the latest origin, or nil.
+	rules *robots.Rules
+	// settled says that the failure has had its retries, as that of a robots.txt.
+	settled bool
+}
+
+// run takes a job from its claim to its finisher. Whatever happens, it has one outcome.
+func (w *worker) run(ctx context.Context, c *store.Claim) {
+	j := &job{worker: w, claim: c, plan: &plan{}}
+	ends := w.batchEnds
+	if c.Call != nil {
+		ends = w.callEnds
+	}
+	ends.outcomes <- j.sealedOutcome(ctx)
+}
+
+func (j *job) sealedOutcome(ctx context.Context) (sealed *store.Sealed) {
+	defer func() {
+		if j.rendering {
+			<-j.renders
+		}
+		if cause := recover(); cause != nil {
+			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
+			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
+			sealed = store.Seal(j.outcome(jobs.Result{Failure: failure}))
+		}
+	}()
+	outcome, err := j.fetch(ctx)
+	if err != nil {
+		outcome = j.handBack(ctx, err)
+	}
+	return store.Seal(outcome)
+}
+
+// fetch returns an error if the job is to go back into line.
+func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
+	c := j.claim
+	plan, err := j.planOfClaim(ctx, c)
+	if err != nil {
+		return none, err
+	}
+	j.plan = plan
+	request := tiers.Request{
+		URL: c.URL, Start: j.start(), Kind: c.Kind, Options: &plan.options, Call: plan.call,
+		Redirects: c.Redirects, Next: c.Next, Gate: j,
+	}
+	if request.Stored, err = j.storedResponse(ctx); err != nil {
+		return none, err
+	}
+	if seen := c.Previous; c.Refresh && seen != nil && seen.Tier != jobs.TierBrowser && seen.Extraction == plan.options.Extraction {
+		request.Validators, request.ValidatorsFor = jobs.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
+	}
+
+	result, err := j.ladder.Fetch(ctx, request)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return none, err
+	}
+	outcome := j.outcome(result)
+	outcome.Reused = request.Stored != nil && !j.asked
+	if failure := result.Failure; failure != nil && failure.Passing() && !j.settled && c.Attempts < plan.options.Retries {
+		outcome.Requeue = &store.Requeue{After: j.retryWait(c.Attempts, failure)}
+		return outcome, nil
+	}
+	if result.Page != nil {
+		j.noteRobotsSignal(ctx, result)
+	}
+	if err := j.rereadPrevious(ctx, result); err != nil {
+		return none, err
+	}
+	err = j.follow(ctx, &outcome)
+	return outcome, err
+}
+
+func (j *job) start() jobs.URL { return cmp.Or(j.claim.Start, j.claim.URL) }
+
+// trusted reports whether the job is on a server named by --allow-host.
+func (j *job) trusted() bool {
+	return j.plan.options.Trusts(j.claim.URL) && j.plan.options.Trusts(j.start())
+}
+
+func (j *job) outcome(result jobs.Result) store.Outcome {
+	outcome := store.Outcome{
+		Claim: j.claim, BatchName: j.plan.batch, Options: &j.plan.options,
+		Result: result, ExtractorVersion: extract.Version, Asked: j.asked,
+	}
+	if !j.trusted() {
+		outcome.Reuse = j.plan.reuse
+	}
+	return outcome
+}
+
+// storedResponse returns what the job can read in place of a request, or nil.
+func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
+	c, reuse := j.claim, j.plan.reuse
+	if c.Kept != nil {
+		response, err := j.store.Response(ctx, *c.Kept)
+		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrNoBytes) {
+			return response, err
+		}
+	}
+	fresh := c.SharedAt != nil && -j.clock.until(*c.SharedAt) < reuse.MaxAge
+	if !fresh || reuse.Scope == 0 || c.Refresh || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
+		return nil, nil
+	}
+	return j.store.Reusable(ctx, c.URL, reuse)
+}
+
+// retryWait doubles with each failure, with up to half as much again at random.
+func (j *job) retryWait(failures int, failure *jobs.Failure) time.Duration {
+	wait := min(min(j.plan.options.RetryWait, maxRetryWait)<<min(failures, 20), max(maxRetryWait, j.plan.options.RetryWait))
+	return max(wait+rand.N(wait/2+1), min(failure.RetryAfter, maxRetryWait))
+}
+
+// handBack returns the outcome of a job that goes back into line, at no attempt.
+func (j *job) handBack(ctx context.Context, cause error) store.Outcome {
+	later, planned := errors.AsType[*postponed](cause)
+	if !planned {
+		j.logFault(ctx, "run a job", cause)
+		if later = (&postponed{}); ctx.Err() == nil {
+			later.After = faultWait
+		}
+	}
+	outcome := j.outcome(jobs.Result{Response: later.keep})
+	outcome.Requeue, outcome.Reused = &later.Requeue, !j.asked
+	return outcome
+}
+
+// rereadPrevious runs today's extractor over what the batch last saw, so that a better extractor is no change.
+func (j *job) rereadPrevious(ctx context.Context, result jobs.Result) error {
+	seen := j.claim.Previous
+	if seen == nil || seen.ExtractorVersion >= extract.Version || result.Page == nil {
+		return nil
+	}
+	response, err := j.store.Response(ctx, seen.Visit)
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrNoBytes) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if reread := j.ladder.Read(ctx, response, seen.Extraction); reread.Page != nil {
+		old := store.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
+		_, err = j.store.Rewrite(ctx, old, reread, extract.Version)
+	}
+	return err
+}

@@ -1,0 +1,125 @@
+package worker
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/fetchmill/fetchmill/internal/discover"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// maxInput is how much of a line that is no URL its job keeps.
+const maxInput = 8 << 10
+
+// plan is the options of a batch or a call as this worker applies them, with all that follows from them.
+type plan struct {
+	options jobs.Options
+	call    *jobs.Call
+	// batch is the name of the batch, and revision that of its options.
+	batch    string
+	revision int32
+	guard    *netguard.Guard
+	reuse    store.Reuse
+	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
+	rules *discover.Rules
+}
+
+// plans caches the plan of each batch.
+type plans struct {
+	mu      sync.Mutex
+	byBatch map[store.BatchID]*plan
+}
+
+const maxPlans = 10_000
+
+func (w *worker) planOfClaim(ctx context.Context, c *store.Claim) (*plan, error) {
+	w.plans.mu.Lock()
+	defer w.plans.mu.Unlock() // held through the query, so that a new batch's first jobs make only one
+	p := w.plans.byBatch[c.Batch]
+	if p == nil || p.revision < c.Revision {
+		batch, err := w.store.BatchByID(ctx, c.Batch)
+		if err != nil {
+			return nil, err
+		}
+		if p = w.planOf(batch); w.plans.byBatch == nil || len(w.plans.byBatch) >= maxPlans {
+			w.plans.byBatch = map[store.BatchID]*plan{}
+		}
+		w.plans.byBatch[c.Batch] = p
+	}
+	if c.Call == nil {
+		return p, nil
+	}
+	own := w.planOfCall(c.Call)
+	own.batch = p.batch
+	return own, nil
+}
+
+func (w *worker) planOf(batch store.Batch) *plan {
+	p := w.newPlan(batch.Options, nil)
+	p.batch, p.revision = batch.Name, batch.Revision
+	p.rules, _ = discover.NewRules(p.options.Crawling)
+	return p
+}
+
+func (w *worker) planOfCall(call *store.CallRequest) *plan {
+	p := w.newPlan(call.Options, &call.Call)
+	p.options.Retries = 0
+	return p
+}
+
+func (w *worker) newPlan(options jobs.Options, call *jobs.Call) *plan {
+	if !w.TrustJobs {
+		denied := slices.Concat(w.Options.DenyHosts, options.DenyHosts)
+		options.Guard, options.BrowserProfile = w.Options.Guard, ""
+		options.DenyHosts = slices.Compact(slices.Sorted(slices.Values(denied)))
+		if call == nil && options.Render != jobs.RenderNever {
+			options.BrowserProfile = w.Options.BrowserProfile
+		}
+	}
+	return &plan{
+		options: options, call: call, guard: netguard.New(options.Guard, nil),
+		reuse: store.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
+	}
+}
+
+// reuseScope is equal for jobs that would get the same response, and would be allowed to.
+func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
+	if o.Private() {
+		return 0
+	}
+	var asked jobs.Call
+	if call != nil {
+		asked = jobs.Call{Verbatim: call.Verbatim, RangeFrom: call.RangeFrom, Wait: call.Wait}
+	}
+	hash := jobs.HashOf(fmt.Appendf(nil, "%v %q %q %q %v", asked, o.Agent(), o.Locale, o.Proxy,
+		[]any{o.Selector != "", o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard}))
+	return int64(binary.BigEndian.Uint64(hash[:])>>1) | 1
+}
+
+// submitted returns the job for a URL as a user handed it in.
+func (p *plan) submitted(entry jobs.Entry) store.NewJob {
+	u, failure := jobs.ParseURL(entry.Input)
+	if failure != nil {
+		input := jobs.CleanText(entry.Input[:min(len(entry.Input), maxInput)])
+		return store.NewJob{Input: input, Kind: jobs.KindPage, Meta: entry.Meta, Failure: failure}
+	}
+	if entry.Kind == jobs.KindListing {
+		u = discover.ListingStart(u)
+	}
+	job := p.newJob(discover.StripParams(u, p.options.StripParams), entry.Kind)
+	job.Input, job.Meta, job.Trusted = jobs.CleanText(entry.Input), entry.Meta, p.options.Trusts(u)
+	job.Failure = p.guard.ForJob(u).Check(u) // at once, so that no refusal waits for a budget
+	return job
+}
+
+func (p *plan) newJob(u jobs.URL, kind jobs.Kind) store.NewJob {
+	if kind != jobs.KindListing {
+		kind = jobs.KindPage
+	}
+	return store.NewJob{URL: u, Input: string(u), Kind: kind}
+}

@@ -1,0 +1,108 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+const (
+	// statementTimeout ends a short statement to a server that has gone silent.
+	statementTimeout = 15 * time.Second
+	tidyEvery        = 30 * time.Second
+	publishEvery     = 100 * time.Millisecond
+)
+
+// beat renews leases and reports that the worker lives. Its answer stands in for any hint that was lost.
+func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
+	host, _ := os.Hostname() // only for people
+	self := store.Worker{ID: uuid.New(), Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
+	period := min(w.Lease/4, store.MaxBeat)
+	healthy := true
+	for ok := true; ok; ok = sleep(ctx.Done(), period) {
+		beat, err := w.beatOnce(ctx, self, period)
+		if errors.Is(err, store.ErrNewerSchema) {
+			stop(err)
+			continue
+		}
+		if healthy {
+			w.logFault(ctx, "send a heartbeat", err)
+		}
+		// After an outage, the other workers get one beat in which to renew.
+		if beat.ExpiredLeases && healthy {
+			w.mayReap.raise()
+		}
+		if healthy = err == nil; beat.Events {
+			w.mayPublish.raise()
+		}
+		if beat.NextDue != nil && w.clock.until(*beat.NextDue) < period {
+			w.mayClaim.raise()
+		}
+	}
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = w.store.Leave(leaving, self.ID) // failing that, it drops off the list by itself
+}
+
+func (w *worker) beatOnce(ctx context.Context, self store.Worker, period time.Duration) (store.Beat, error) {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	if leases := w.held.olderThan(period / 2); len(leases) > 0 {
+		askedAt := time.Now()
+		kept, err := w.store.Renew(ctx, leases, w.Lease)
+		if err != nil {
+			return store.Beat{}, err
+		}
+		w.held.renewed(leases, kept, askedAt)
+	}
+	self.Running = w.held.count()
+	return w.store.Heartbeat(ctx, self)
+}
+
+// doChores does what may take long, apart from the heartbeat.
+func (w *worker) doChores(ctx context.Context) {
+	tidy := time.NewTicker(tidyEvery)
+	defer tidy.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tidy.C:
+			w.logFault(ctx, "tidy up", w.store.Tidy(ctx))
+		case <-w.mayReap:
+			reaped, err := w.store.Reap(ctx)
+			if w.logFault(ctx, "take back expired jobs", err); reaped > 0 {
+				w.Log.Warn("took back the jobs of a worker that died or froze", "jobs", reaped)
+				w.wake()
+				w.mayPublish.raise()
+			}
+		}
+	}
+}
+
+// publishEvents moves result events from Postgres, where they were committed with their jobs, to JetStream.
+func (w *worker) publishEvents(ctx context.Context) {
+	for pause := new(backoff); sleep(ctx.Done(), publishEvery); {
+		select {
+		case <-ctx.Done():
+		case <-w.mayPublish:
+			err := w.drainEvents(ctx)
+			if pause.after(ctx, w.Log, "cannot publish result events", err); err != nil {
+				w.mayPublish.raise()
+			}
+		}
+	}
+}
+
+func (w *worker) drainEvents(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		more, err = w.store.DrainEvents(ctx, func(events []jobs.Event) error { return w.queue.PublishResults(ctx, events) })
+	}
+	return err
+}

@@ -1,0 +1,183 @@
+// Package worker is the engine. It admits URLs from JetStream (admit.go), claims the jobs that
+// are due (claim.go), runs each (job.go), and writes what came of them in groups (finish.go).
+package worker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/tiers"
+)
+
+// lastWords is how long a worker that was told to stop at once still tries to hand its jobs back.
+const lastWords = 3 * time.Second
+
+// Settings belong to a worker, and not to its jobs. They are flags.
+type Settings struct {
+	Concurrency int           `json:"concurrency" default:"256" placeholder:"N" help:"Fetches in flight in one worker (default: ${default})."`
+	BrowserTabs int           `json:"browser-tabs" default:"4" placeholder:"N" help:"Pages that one worker renders at once (default: ${default})."`
+	BrowserPath string        `json:"browser-path" placeholder:"FILE" help:"Chromium, Chrome or Edge to use (default: one that is installed)."`
+	Lease       time.Duration `json:"lease" default:"30s" help:"How long a silent worker keeps its jobs."`
+}
+
+// Check names the first setting whose value makes no sense.
+func (s Settings) Check() error {
+	switch {
+	case s.Concurrency < 1 || s.Concurrency > 100_000:
+		return errors.New("--concurrency must be from 1 to 100000")
+	case s.BrowserTabs < 1 || s.BrowserTabs > 1000:
+		return errors.New("--browser-tabs must be from 1 to 1000")
+	case s.Lease < time.Second:
+		return errors.New("--lease must be at least 1s")
+	default:
+		return nil
+	}
+}
+
+// Config sets up a worker.
+type Config struct {
+	Settings
+	DatabaseURL string
+	NATS        queue.Config
+	// Options are those of batches that bare messages make. Their guard and profile hold for all jobs, unless TrustJobs is set.
+	Options   jobs.Options
+	TrustJobs bool
+	// CacheDir keeps what is costly to make at each start.
+	CacheDir string
+	Log      *slog.Logger
+}
+
+type worker struct {
+	Config
+	store  *store.Store
+	queue  *queue.Queue
+	ladder *tiers.Ladder
+
+	clock  clock
+	plans  plans
+	robots robotsCache
+	held   *holdings
+	// renders bounds the batch jobs in the browser, so that a call finds a tab.
+	renders chan struct{}
+	// Calls have a finisher of their own, so that none waits for a batch's group.
+	batchEnds, callEnds *finisher
+
+	mayClaim, mayPublish, mayReap signal
+	// draining is closed once the worker takes no more jobs.
+	draining <-chan struct{}
+}
+
+// Run waits for both servers, and then works until ctx ends. It then finishes the jobs that it has
+// started and hands back the rest. Once abort ends too, it hands back all.
+func Run(ctx, abort context.Context, config Config) (err error) {
+	w := &worker{
+		Config: config, held: newHoldings(config.Settings), renders: make(chan struct{}, max(1, config.BrowserTabs-1)),
+		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(),
+	}
+	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
+	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {
+		return err
+	}
+	defer w.store.Close()
+	defer func() {
+		if w.queue != nil {
+			w.queue.Close()
+		}
+	}()
+	if err := w.awaitServers(ctx); err != nil || ctx.Err() != nil {
+		return err
+	}
+	if err := w.queue.ListenAsWorker(w.mayClaim.raise, w.held.cancelCall); err != nil {
+		return err
+	}
+	w.ladder = tiers.New(tiers.Config{Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Log: config.Log})
+	defer w.ladder.Close()
+	w.Log.Info("the worker is up", "version", jobs.Version(), "concurrency", w.Concurrency)
+	return w.work(ctx, abort)
+}
+
+// work stops in order: intake and claims, then jobs, then their writes, and last the upkeep that these rely on.
+func (w *worker) work(ctx, abort context.Context) error {
+	taking, stopTaking := context.WithCancelCause(ctx)
+	defer stopTaking(nil)
+	w.draining = taking.Done()
+	writing, stopWriting := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWriting()
+	defer context.AfterFunc(abort, func() {
+		stopTaking(nil)
+		time.AfterFunc(lastWords, stopWriting)
+	})()
+	upkeep, stopUpkeep := context.WithCancel(writing)
+	defer stopUpkeep()
+
+	var intake, services sync.WaitGroup
+	intake.Go(func() { w.admitFrom(taking, w.queue.URLs(), w.admitURLs) })
+	intake.Go(func() { w.admitFrom(taking, w.queue.Calls(), w.admitCalls) })
+	services.Go(func() { w.batchEnds.run(writing) })
+	services.Go(func() { w.callEnds.run(writing) })
+	services.Go(func() { w.beat(upkeep, stopTaking) })
+	services.Go(func() { w.doChores(upkeep) })
+	services.Go(func() { w.publishEvents(upkeep) })
+
+	w.claimJobs(abort)
+	w.Log.Info("draining", "jobs", w.held.count())
+	w.queue.WakeWorkers()
+	w.held.wait()
+	close(w.batchEnds.outcomes)
+	close(w.callEnds.outcomes)
+	stopUpkeep()
+	intake.Wait()
+	services.Wait()
+
+	leaving, cancel := context.WithTimeout(writing, lastWords)
+	defer cancel()
+	w.logFault(leaving, "publish the last events", w.drainEvents(leaving))
+	w.queue.WakeWorkers()
+	if cause := context.Cause(taking); errors.Is(cause, store.ErrNewerSchema) {
+		return cause
+	}
+	return nil
+}
+
+// awaitServers creates missing streams and then migrates. It gives up only on what waiting cannot mend.
+func (w *worker) awaitServers(ctx context.Context) error {
+	for pause := new(backoff); ; {
+		passing, err := w.prepareServers(ctx)
+		if err == nil || ctx.Err() != nil {
+			return nil //nolint:nilerr // to be stopped while waiting is no failure
+		}
+		if !passing {
+			return err
+		}
+		pause.after(ctx, w.Log, "waiting for a server", err)
+	}
+}
+
+func (w *worker) prepareServers(ctx context.Context) (passing bool, err error) {
+	if w.queue == nil {
+		if w.queue, err = queue.Connect(w.NATS); err != nil {
+			return errors.Is(err, queue.ErrUnreachable), err
+		}
+	}
+	if err := w.queue.CreateStreams(ctx); err != nil {
+		return true, err // a cluster may still be choosing its leader
+	}
+	if err := w.store.Ping(ctx); err != nil {
+		return !store.IsAccessDenied(err), err
+	}
+	err = w.store.Migrate(ctx)
+	return err != nil && w.store.Ping(ctx) != nil, err
+}
+
+// logFault logs the error of something that will be tried again, unless it was only told to stop.
+func (w *worker) logFault(ctx context.Context, doing string, err error) {
+	if err != nil && ctx.Err() == nil {
+		w.Log.Warn("could not "+doing, "error", err)
+	}
+}
