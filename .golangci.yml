@@ -152,11 +152,10 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
-            - github.com/fetchmill/fetchmill/internal/extract/markdown
+            - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/client
             - github.com/fetchmill/fetchmill/internal/store
-            - github.com/fetchmill/fetchmill/internal/mcptools
         faces:
           list-mode: lax
           files: ["**/internal/dashboard/**", "**/internal/export/**", "**/internal/urllist/**", "!$test"]
