@@ -40,7 +40,9 @@ type root struct {
 	Worker  workerCommand  `cmd:"" group:"Fetch" help:"Admit, fetch and store. Run as many as you like."`
 
 	Status statusCommand `cmd:"" group:"Read" help:"Show batches, workers, and what holds them back."`
+	Export exportCommand `cmd:"" group:"Read" help:"Write pages as JSON Lines, Parquet, WARC, chunks or a folder of Markdown."`
 	SQL    sqlCommand    `cmd:"" group:"Read" name:"sql" help:"Run a read-only query."`
+	Search searchCommand `cmd:"" group:"Read" help:"Find pages by their words."`
 
 	Pause  pauseCommand  `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
 	Resume resumeCommand `cmd:"" group:"Manage" help:"Let a paused or cancelled batch go on."`

@@ -22,23 +22,32 @@ type searchEntry struct {
 	terms.Entry
 }
 
+// HasIndexBacklog reports whether any page waits for IndexPages.
+func (s *Store) HasIndexBacklog(ctx context.Context) (waiting bool, err error) {
+	err = s.engine.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.search_backlog)`).Scan(&waiting)
+	return waiting, err
+}
+
 // IndexPages brings some entries of the search index up to date, and reports whether there may be more.
 // Any number of processes may call it at once.
 func (s *Store) IndexPages(ctx context.Context) (more bool, err error) {
 	// The engine's connections are cut off if they think for long inside a transaction.
 	err = pgx.BeginTxFunc(ctx, s.reads, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		// To lose this commit is only to index again.
-		var stale []key
 		_, err := tx.Exec(ctx, `
-			SET LOCAL synchronous_commit = off; SET LOCAL work_mem = '64MB';
+			SET LOCAL synchronous_commit = off; SET LOCAL work_mem = '64MB'; SET LOCAL idle_in_transaction_session_timeout = '1min';
 			SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off`)
 		if err != nil {
 			return err
 		}
+		// A URL may be listed twice. Its lock keeps a slow indexer from writing over a later one.
+		var stale []key
 		err = tx.QueryRow(ctx, `
 			WITH taken AS (
 				DELETE FROM fetchmill.search_backlog
-				WHERE ctid = ANY (ARRAY(SELECT ctid FROM fetchmill.search_backlog LIMIT $1 FOR UPDATE SKIP LOCKED))
+				WHERE ctid = ANY (ARRAY(
+					SELECT ctid FROM fetchmill.search_backlog WHERE pg_try_advisory_xact_lock(uuid_hash_extended(url_key, 0))
+					LIMIT $1 FOR UPDATE SKIP LOCKED))
 				RETURNING url_key)
 			SELECT ARRAY(SELECT url_key FROM taken)`, indexAtOnce).Scan(&stale)
 		if err != nil || len(stale) == 0 {

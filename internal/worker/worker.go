@@ -124,6 +124,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	services.Go(func() { w.beat(upkeep, stopTaking) })
 	services.Go(func() { w.doChores(upkeep) })
 	services.Go(func() { w.publishEvents(upkeep) })
+	services.Go(func() { w.indexPages(upkeep) })
 
 	w.claimJobs(abort)
 	w.Log.Info("draining", "jobs", w.held.count())

@@ -1,0 +1,234 @@
+package terms_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/terms"
+	"github.com/fetchmill/fetchmill/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// corpus is a database whose pages are written by hand.
+type corpus struct {
+	*store.Store
+	t    testing.TB
+	conn *pgx.Conn
+}
+
+func newCorpus(t testing.TB, databaseURL string) corpus {
+	t.Helper()
+	db, err := store.Open(t.Context(), databaseURL)
+	check(t, err)
+	t.Cleanup(db.Close)
+	check(t, db.Migrate(t.Context()))
+	conn, err := pgx.Connect(t.Context(), strings.Replace(databaseURL, oneConnection, "", 1))
+	check(t, err)
+	t.Cleanup(func() { conn.Close(t.Context()) })
+	return corpus{db, t, conn}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (c corpus) exec(sql string, args ...any) {
+	c.t.Helper()
+	_, err := c.conn.Exec(c.t.Context(), sql, args...)
+	check(c.t, err)
+}
+
+// put makes a new version the page of a URL. A bare name is on example.org.
+func (c corpus) put(name, title, markdown string) {
+	c.t.Helper()
+	u, _ := jobs.URL("https://example.org/").Resolve(name)
+	c.exec(`
+		WITH c AS (
+			INSERT INTO fetchmill.version (url_key, visit_id, extractor_version, private, url, site, content_type,
+			                               extractor, selector, markdown_sha256, title, markdown, links)
+			VALUES (fetchmill.url_key($1), 0, 1, false, $1, $2, 'text/html', 'auto', '', sha256(convert_to($4, 'UTF8')), $3, $4, '')
+			RETURNING url_key, id)
+		INSERT INTO fetchmill.page SELECT url_key, id, 0, now(), now() FROM c
+		ON CONFLICT (url_key) DO UPDATE SET version_id = excluded.version_id`, u, u.Site(), title, markdown)
+}
+
+func (c corpus) index() {
+	c.t.Helper()
+	for more := true; more; {
+		var err error
+		more, err = c.IndexPages(c.t.Context())
+		check(c.t, err)
+	}
+}
+
+// want compares the last parts of the URLs that are found, in their order.
+func (c corpus) want(q store.SearchQuery, names string) []store.Match {
+	c.t.Helper()
+	if q.Limit == 0 {
+		q.Limit = 10
+	}
+	matches, err := c.Search(c.t.Context(), q)
+	check(c.t, err)
+	var got []string
+	for _, m := range matches {
+		got = append(got, path.Base(string(m.URL)))
+		if m.Rank <= 0 || m.Rank > 1 {
+			c.t.Errorf("%+v ranks %s at %v", q, m.URL, m.Rank)
+		}
+	}
+	if !slices.Equal(got, strings.Fields(names)) {
+		c.t.Errorf("%+v finds %q, want %q", q, got, names)
+	}
+	return matches
+}
+
+func text(query string) store.SearchQuery { return store.SearchQuery{Text: query} }
+
+func TestQueries(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	filler := strings.Repeat("Lorem ipsum dolor sit amet. ", 30)
+	c.put("title", "Budgets", "How a site is spared. "+filler)
+	c.put("often", "Pace", "## Budget\n\nA budget is a budget. "+filler)
+	c.put("once", "Other", filler+"There is a **budget** for [each site](https://hidden.example/secretpath). "+filler)
+	c.put("copy", "Files", "It copied `max_wal_size` from handlers[name](request), at the Café MÜNCHEN.")
+	c.put("zh", "文档", "我们使用Python抓取网页，然后保存到数据库。猫")
+	c.put("ja", "ガイド", "東京タワーはﾃﾞｰﾀベースではありません。")
+	c.put("ko", "안내", "데이터베이스를 검색합니다")
+	c.put("ru", "Справка", "Очередь ЗАДАНИЙ и ΚΌΣΜΟΣ")
+	c.index()
+
+	for _, test := range []struct{ query, names, snippet string }{
+		{"budget", "title often once", ""},
+		{"BUDGETS -spared", "often once", "A **budget** is a **budget**. Lorem"},
+		{"the budget for each site", "title once", ""},
+		{`"budget for each"`, "once", "amet. There is a **budget** **for** **each** site. Lorem"},
+		{`“each budget”`, "", ""},
+		{`budget -"is a budget"`, "title", ""},
+		{"budget nowhere", "", ""},
+		{"secretpath", "", ""},
+		{"copies", "copy", "It **copied** max_wal_size from"},
+		{"max_wal_size request", "copy", "**max**_**wal**_**size**"},
+		{"cafe munchen", "copy", "at the **Café** **MÜNCHEN**."},
+		{"the", "copy", "at **the** Café"},
+		{"数据库", "zh", "保存到**数据库**。"},
+		{"python 网页", "zh", "使用**Python**抓取**网页**"},
+		{"猫", "zh", "**猫**"},
+		{"数库", "", ""},
+		{"東京", "ja", "**東京**タワー"},
+		{"データベース", "ja", ""},
+		{"데이터베이스", "ko", "**데이터베이스**를"},
+		{"заданий κοσμος", "ru", "**ЗАДАНИЙ**"},
+		{"", "", ""},
+		{`-budget`, "", ""},
+		{`( [ \ * " ' & | ! : % ` + "\x00\xff", "", ""},
+		{`'); (copied\ "`, "copy", ""},
+	} {
+		matches := c.want(text(test.query), test.names)
+		if len(matches) > 0 && !strings.Contains(matches[0].Snippet, test.snippet) {
+			t.Errorf("the snippet for %q is %q, want %q in it", test.query, matches[0].Snippet, test.snippet)
+		}
+	}
+	if _, err := c.Search(t.Context(), text(strings.Repeat("x", store.MaxQuery+1))); !errors.Is(err, store.ErrLongQuery) {
+		t.Errorf("a long query gives %v", err)
+	}
+}
+
+func TestIndexFollowsPages(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	c.put("a", "", "walrus")
+	c.put("https://other.example/b", "", "walrus and heron")
+	c.CatchUpIndex(t.Context())
+	c.want(text("walrus"), "a b")
+	c.want(store.SearchQuery{Text: "walrus", Site: "other.example"}, "b")
+	if _, err := c.Search(t.Context(), store.SearchQuery{Text: "walrus", Batch: "none"}); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("an unknown batch gives %v", err)
+	}
+
+	c.exec(`UPDATE fetchmill.version SET private = true WHERE url LIKE '%/a'`)
+	c.want(store.SearchQuery{Text: "walrus", PublicOnly: true, Limit: 1}, "b")
+
+	c.put("a", "", "narwhal")
+	c.want(text("walrus"), "b")
+	c.exec(`UPDATE fetchmill.page SET gone = true`)
+	c.want(text("walrus"), "")
+	c.index()
+	c.exec(`UPDATE fetchmill.page SET gone = false`)
+	c.index()
+	c.want(text("narwhal"), "a")
+
+	c.exec(`UPDATE fetchmill.version SET markdown = 'otter', markdown_sha256 = '' WHERE url LIKE '%/b'`)
+	c.index()
+	c.want(text("otter"), "b")
+	c.want(text("heron"), "")
+}
+
+func TestBestOfManyMatches(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	for i := range 1500 {
+		c.put(fmt.Sprint(i), "", "One mention of a lighthouse.")
+	}
+	c.index()
+	c.put("often", "", "A lighthouse, a lighthouse, and a lighthouse.")
+	c.put("title", "Lighthouse", "The lighthouse.")
+	var indexers sync.WaitGroup
+	for range 3 {
+		indexers.Go(func() { c.CatchUpIndex(t.Context()) })
+	}
+	indexers.Wait()
+	c.want(store.SearchQuery{Text: "lighthouse", Limit: 2}, "title often")
+}
+
+func TestHugePage(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	var page strings.Builder
+	for i := 0; page.Len() < 990_000; i++ {
+		fmt.Fprintf(&page, "identifier%d ", i)
+	}
+	c.put("huge", "", page.String()+"inside "+strings.Repeat("x", 20_000)+" beyond")
+	c.index()
+	if matches := c.want(text("inside"), "huge"); len(matches) == 1 && (len(matches[0].Snippet) > 300 || !strings.Contains(matches[0].Snippet, "**inside**")) {
+		t.Errorf("the snippet is %q", matches[0].Snippet)
+	}
+	c.want(text("beyond"), "")
+}
+
+// Whatever a page says, the same words as a query must have keys of that page.
+func TestGoAndSQLAgree(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Fields(`a cop rat us ss s y ie ing ed e Q 7 _ . , \ [ é É ß Σ ς й Ж ー 々 ・ 語 が ｶﾞ Ａ ﬁ 한 ก ั ا ، क ि । × 😀 𠀀 ² ™ ’`)
+	for range 400 {
+		var sample strings.Builder
+		for range 1 + random.IntN(12) {
+			switch random.IntN(8) {
+			case 0:
+				sample.WriteByte(' ')
+			case 1:
+				sample.WriteRune([]rune{0x80, 0x600, 0x2000, 0x3000, 0xfe00}[random.IntN(5)] + random.Int32N(0x80))
+			default:
+				sample.WriteString(pieces[random.IntN(len(pieces))])
+			}
+		}
+		var keys []terms.Key
+		check(t, c.conn.QueryRow(t.Context(),
+			`SELECT ARRAY(SELECT unnest(fetchmill.word_keys(word)) FROM unnest(fetchmill.words($1)) AS word)`, sample.String()).Scan(&keys))
+		entry := terms.Of("example.org", "", sample.String())
+		if len(keys) == 0 && len(entry.Keys) > 1 || slices.ContainsFunc(keys, func(key terms.Key) bool { return !slices.Contains(entry.Keys, key) }) {
+			t.Errorf("%+q has the keys %v as a query, and %v as a page", sample.String(), keys, entry.Keys)
+		}
+	}
+}

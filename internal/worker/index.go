@@ -1,0 +1,20 @@
+package worker
+
+import (
+	"context"
+	"time"
+)
+
+// indexEvery is how long a stored page may wait until search finds it. Pages cost less in groups.
+const indexEvery = time.Second
+
+// indexPages keeps the search index up to date, apart from the writes of jobs.
+func (w *worker) indexPages(ctx context.Context) {
+	for pause := new(backoff); sleep(ctx.Done(), indexEvery); {
+		more, err := w.store.HasIndexBacklog(ctx)
+		for more && err == nil {
+			more, err = w.store.IndexPages(ctx)
+		}
+		pause.after(ctx, w.Log, "cannot index pages for search", err)
+	}
+}
