@@ -38,6 +38,7 @@ type root struct {
 
 	Enqueue enqueueCommand `cmd:"" group:"Fetch" help:"Submit a batch of URLs and wait for its end."`
 	Worker  workerCommand  `cmd:"" group:"Fetch" help:"Admit, fetch and store. Run as many as you like."`
+	MCP     mcpCommand     `cmd:"" group:"Fetch" name:"mcp" help:"Serve the MCP tools, on stdio or HTTP."`
 
 	Status statusCommand `cmd:"" group:"Read" help:"Show batches, workers, and what holds them back."`
 	Export exportCommand `cmd:"" group:"Read" help:"Write pages as JSON Lines, Parquet, WARC, chunks or a folder of Markdown."`
@@ -110,15 +111,19 @@ func Main(verb ...string) {
 	os.Exit(exitFailed)
 }
 
-func run(args []string) error {
-	dropEmptyVariables()
-	var flags root
-	parser, err := kong.New(&flags,
+func newParser(flags *root) (*kong.Kong, error) {
+	return kong.New(flags,
 		kong.Name("fetchmill"), kong.Description(description), kong.DefaultEnvars(variablesPrefix),
 		kong.TypeMapper(reflect.TypeFor[jobs.Site](), kong.MapperFunc(decodeSite)),
 		kong.Vars{"version": "fetchmill " + jobs.Version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 120}),
 		kong.ValueFormatter(func(value *kong.Value) string { return value.Help }))
+}
+
+func run(args []string) error {
+	dropEmptyVariables()
+	var flags root
+	parser, err := newParser(&flags)
 	if err != nil {
 		return err
 	}

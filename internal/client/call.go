@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -96,11 +95,7 @@ func (p *pendingCall) advance(ctx context.Context) (result store.CallResult, err
 		}
 	}
 	p.sentAt = time.Time{}
-	batch, err := p.client.callBatch(ctx, p.request.Options.Budget)
-	if err != nil {
-		return result, err
-	}
-	if err := p.client.SaveCall(ctx, batch, p.request); err != nil {
+	if err := p.client.SaveCall(ctx, p.request); err != nil {
 		return result, err
 	}
 	if err := p.queue.PublishCall(ctx, p.request.ID); err != nil {
@@ -115,25 +110,5 @@ func (p *pendingCall) cancel(ctx context.Context) {
 	defer cancel()
 	_ = p.client.CancelCall(ctx, p.request.ID) // failing that, the job runs to its end for nobody
 	p.queue.CancelCall(p.request.ID)
-}
-
-// callBatch returns the batch that holds the calls of one pace, which is all that the scheduler reads from it.
-func (c *Client) callBatch(ctx context.Context, pace jobs.Budget) (store.BatchID, error) {
-	name := "mcp-" + jobs.HashOf(fmt.Append(nil, pace)).String()[:8]
-	c.mu.Lock()
-	id, known := c.callBatches[name]
-	c.mu.Unlock()
-	if known {
-		return id, nil
-	}
-	options := jobs.Defaults()
-	options.Budget = pace
-	batch, err := c.SaveBatch(ctx, name, store.FromCalls, options)
-	if err != nil {
-		return 0, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.callBatches[name] = batch.ID
-	return batch.ID, nil
+	p.queue.WakeWorkers() // for the calls that waited for this one
 }

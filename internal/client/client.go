@@ -23,8 +23,6 @@ type Client struct {
 
 	mu    sync.Mutex
 	queue *queue.Queue
-	// callBatches has the batch for the calls of each pace.
-	callBatches map[string]store.BatchID
 }
 
 // Open connects to Postgres. Follow it with Prepare to submit, or with CheckSchema to read.
@@ -37,7 +35,7 @@ func Open(ctx context.Context, servers Servers) (*Client, error) {
 		db.Close()
 		return nil, err
 	}
-	return &Client{Store: db, nats: servers.NATS, callBatches: map[string]store.BatchID{}}, nil
+	return &Client{Store: db, nats: servers.NATS}, nil
 }
 
 // Close ends all connections.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -41,18 +42,29 @@ type CallResult struct {
 	Reused  bool
 }
 
-// SaveCall stores a call, so that NATS need carry only its id. Saving it again changes nothing.
-func (s *Store) SaveCall(ctx context.Context, batch BatchID, call CallRequest) error {
+// SaveCall stores a call, so that NATS need carry only its id. It is safe to repeat.
+// The calls of one pace share a batch, since that is all that the scheduler reads from it.
+func (s *Store) SaveCall(ctx context.Context, call CallRequest) error {
 	request, err := json.Marshal(call)
 	if err != nil {
 		return err
 	}
-	// Its caller saves it again if a crash loses it, so it need not wait for the disk.
-	_, err = s.engine.Exec(ctx, `
-		INSERT INTO fetchmill.call (id, batch_id, input, request)
-		SELECT $1, $2, $3, $4 FROM set_config('synchronous_commit', 'off', true)
-		ON CONFLICT DO NOTHING`, call.ID, batch, jobs.CleanText(call.Input), request)
-	return err
+	batch := "mcp-calls-" + jobs.HashOf(fmt.Append(nil, call.Options.Budget)).String()[:8]
+	for {
+		// Its caller saves it again if a crash loses it, so it need not wait for the disk.
+		tag, err := s.engine.Exec(ctx, `
+			INSERT INTO fetchmill.call (id, batch_id, input, request)
+			SELECT $1, id, $3, $4 FROM fetchmill.batch, set_config('synchronous_commit', 'off', true) WHERE name = $2
+			ON CONFLICT (id) DO UPDATE SET batch_id = excluded.batch_id`, call.ID, batch, jobs.CleanText(call.Input), request)
+		if err != nil || tag.RowsAffected() > 0 {
+			return err
+		}
+		options := jobs.Defaults()
+		options.Budget = call.Options.Budget
+		if _, err := s.SaveBatch(ctx, batch, FromCalls, options); err != nil {
+			return err
+		}
+	}
 }
 
 // CallResult returns where a call stands.
@@ -149,12 +161,12 @@ func endCall(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, s *Sealed, job *j
 }
 
 // queueFollowers lets the calls that waited for a leader go: to reuse its response, or to share its failure.
-// A lack of content is not shared, since each has its own selector.
+// What comes of reading the body is not shared, since each has its own selector or format.
 func queueFollowers(steps *pgx.Batch, leader uuid.UUID, ended jobUpdate) {
 	const followers = `
 		FROM fetchmill.call c
 		WHERE c.follows = $1 AND (j.batch_id, j.key) = (c.batch_id, c.id) AND (j.state = 'queued' AND j.lane_site = '') IS TRUE`
-	if ended.State != jobs.Failed || ended.Error == jobs.NoContent {
+	if ended.State != jobs.Failed || ended.Error == jobs.NoContent || ended.Error == jobs.TooLarge {
 		steps.Queue(`UPDATE fetchmill.job j SET run_at = now()`+followers, leader)
 		return
 	}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -60,24 +61,26 @@ func (w *worker) planOfClaim(ctx context.Context, c *store.Claim) (*plan, error)
 }
 
 func (w *worker) planOf(batch store.Batch) *plan {
-	p := w.newPlan(batch.Options, nil)
+	p := w.newPlan(batch.Options, nil, batch.Source == store.FromMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
 	p.rules, _ = discover.NewRules(p.options.Crawling)
 	return p
 }
 
 func (w *worker) planOfCall(call *store.CallRequest) *plan {
-	p := w.newPlan(call.Options, &call.Call)
+	p := w.newPlan(call.Options, new(call.Call), true)
 	p.options.Retries = 0
+	p.call.Wait.Navigation = cmp.Or(call.Wait.Navigation, jobs.CallNavigation) // no part of the reuse scope, which batches share
 	return p
 }
 
-func (w *worker) newPlan(options jobs.Options, call *jobs.Call) *plan {
+// newPlan never lends the worker's profile to what an MCP caller asks for.
+func (w *worker) newPlan(options jobs.Options, call *jobs.Call, byMCP bool) *plan {
 	if !w.TrustJobs {
 		denied := slices.Concat(w.Options.DenyHosts, options.DenyHosts)
 		options.Guard, options.BrowserProfile = w.Options.Guard, ""
 		options.DenyHosts = slices.Compact(slices.Sorted(slices.Values(denied)))
-		if call == nil && options.Render != jobs.RenderNever {
+		if !byMCP && options.Render != jobs.RenderNever {
 			options.BrowserProfile = w.Options.BrowserProfile
 		}
 	}

@@ -1,0 +1,162 @@
+package mcptools
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+var readPageTool = tool{
+	name: "read_page",
+	description: "Read a web page or PDF as Markdown, a part at a time. The first choice for reading. Runs JavaScript if the page needs it. " +
+		"On a long page, use outline, section or find instead of reading it all. " +
+		"For more, repeat the call with version, and next_offset as offset.",
+	hints:      readsWeb,
+	newRequest: func() request { return new(readPage) },
+	output:     reflect.TypeFor[reading](),
+}
+
+type readPage struct {
+	ownTool
+	url, section, find string
+	outline            bool
+	version, offset    int64
+	maxAge             maxAge
+}
+
+func (r *readPage) params() []param {
+	return []param{
+		address("url", &r.url, "").required(),
+		flag("outline", &r.outline, false, "Only the headings"),
+		text("section", &r.section, `Only this heading's section; "Parent > Title" tells twins apart`),
+		text("find", &r.find, "Only the passages with these words, best first"),
+		number("version", &r.version, span{byDefault: unset}, "From an earlier result: read that stored copy, with no fetch"),
+		number("offset", &r.offset, span{}, ""),
+		r.maxAge.param(),
+	}
+}
+
+// reading is the result of read_page.
+type reading struct {
+	FinalURL       string          `json:"final_url"`
+	Title          string          `json:"title,omitempty"`
+	FetchedAt      string          `json:"fetched_at"`
+	Tier           jobs.Tier       `json:"tier"`
+	SHA256         string          `json:"sha256,omitempty"`
+	MarkdownSHA256 string          `json:"markdown_sha256"`
+	Version        store.VersionID `json:"version,omitempty"`
+	// Partial says that the browser's wait ran out, or that the body was cut at the cap.
+	Partial bool `json:"partial,omitempty"`
+	// Size and all offsets are in bytes of the whole Markdown, but those of find count passages.
+	Size       int       `json:"size"`
+	NextOffset int       `json:"next_offset,omitempty"`
+	Note       string    `json:"note,omitempty"`
+	Outline    []heading `json:"outline,omitzero"`
+	Passages   []passage `json:"passages,omitzero"`
+	Markdown   string    `json:"markdown,omitempty"`
+}
+
+func (r *readPage) answer(ctx context.Context, s *Server) (reply, error) {
+	if r.outline && r.find != "" {
+		return reply{}, invalid("give either outline or find")
+	}
+	page, err := r.page(ctx, s)
+	if err != nil {
+		return reply{}, err
+	}
+	read, err := r.read(page)
+	return jsonReply(read), err
+}
+
+// page returns the version that is asked for. A caller who pages on and names none means the latest.
+func (r *readPage) page(ctx context.Context, s *Server) (store.Page, error) {
+	if r.version > 0 || r.offset > 0 && r.maxAge == unset && s.options.Selector == "" {
+		u, failure := jobs.ParseURL(r.url)
+		if failure != nil {
+			return store.Page{}, failure
+		}
+		page, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (store.Page, error) {
+			return c.PublicVersion(ctx, u, store.VersionID(max(r.version, 0)))
+		})
+		if !errors.Is(err, store.ErrNotFound) {
+			return page, err
+		} else if r.version > 0 {
+			return page, jobs.Fail(codeNotFound, "this URL has no version %d; leave version out to fetch the page", r.version)
+		}
+	}
+	result, err := s.fetch(ctx, order{Input: r.url, Options: r.maxAge.applyTo(s.options)})
+	if err != nil {
+		return store.Page{}, err
+	}
+	return store.Page{
+		Version: result.Version, FinalURL: result.Response.URL, FetchedAt: result.Response.FetchedAt,
+		Tier: result.Page.Tier, Title: &result.Page.Title, Partial: result.Partial,
+		SHA256: &result.SHA256, BodyComplete: result.SHA256 != "",
+		Markdown: result.Page.Markdown, MarkdownSHA256: jobs.HashOf([]byte(result.Page.Markdown)).String(),
+	}, nil
+}
+
+func (r *readPage) read(page store.Page) (reading, error) {
+	out := reading{
+		FinalURL: clip(string(page.FinalURL), longestText), Title: clip(orZero(page.Title), longestTitle),
+		FetchedAt: timestamp(page.FetchedAt), Tier: page.Tier, SHA256: orZero(page.SHA256), MarkdownSHA256: page.MarkdownSHA256,
+		Version: page.Version, Partial: page.Partial || !page.BodyComplete, Size: len(page.Markdown),
+	}
+	p := wholeOf(page.Markdown)
+	if r.section != "" {
+		var failure *jobs.Failure
+		if p, out.Note, failure = p.section(r.section); failure != nil {
+			return out, failure
+		}
+	}
+	if r.find != "" {
+		return out, out.showPassages(p, r.find, int(r.offset))
+	}
+	if r.offset > 0 && r.offset >= int64(p.end) {
+		return out, invalid("offset %d is past the end, which is at %d", r.offset, p.end)
+	}
+	isFirst := int(r.offset) <= p.start
+	for p.start = max(p.start, int(r.offset)); p.start > 0 && !utf8.RuneStart(p.markdown[p.start]); {
+		p.start--
+	}
+	if r.outline {
+		out.showOutline(p)
+	} else {
+		out.showMarkdown(p, isFirst)
+	}
+	return out, nil
+}
+
+// showMarkdown adds the main headings to the first of several parts, so that the reader can skip.
+func (out *reading) showMarkdown(p part, isFirst bool) {
+	text := p.text()
+	if fitting(text, roomIn(out)) == len(text) {
+		out.Markdown = text
+		return
+	}
+	if isFirst {
+		if headings, _ := shallow(p.headings(), maxReply/5); len(headings) > 1 {
+			out.Outline = leading(headings, maxReply/5)
+		}
+	}
+	out.Markdown = toLastBreak(text[:fitting(text, roomIn(out))])
+	out.NextOffset = p.start + len(out.Markdown)
+}
+
+// toLastBreak cuts text after a paragraph, or failing that a line or a word, in its second half.
+func toLastBreak(text string) string {
+	for _, separator := range []string{"\n\n", "\n", " "} {
+		if i := strings.LastIndex(text, separator); i > len(text)/2 {
+			return text[:i+len(separator)]
+		}
+	}
+	return text
+}
+
+func (out *reading) note(text string) { out.Note = strings.TrimSpace(out.Note + " " + text) }

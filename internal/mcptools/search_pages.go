@@ -1,0 +1,93 @@
+package mcptools
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+var searchPagesTool = tool{
+	name: "search_pages",
+	description: "Full-text search of the pages fetched so far, best first. It does not search the web. " +
+		"Pass a match's URL and version to read_page.",
+	hints:      readsStore,
+	newRequest: func() request { return new(searchPages) },
+	output:     reflect.TypeFor[matches](),
+}
+
+type searchPages struct {
+	ownTool
+	query, site, batch string
+	limit              int64
+}
+
+func (r *searchPages) params() []param {
+	return []param{
+		text("query", &r.query, `All words must match; "a phrase" and -word work`).required(),
+		text("site", &r.site, "Such as example.org"),
+		text("batch", &r.batch, ""),
+		number("limit", &r.limit, span{byDefault: 10, least: 1}, ""),
+	}
+}
+
+// maxMatches is about as many as a reply has room for.
+const maxMatches = 50
+
+// matches is the result of search_pages.
+type matches struct {
+	Matches []match `json:"matches"`
+	Note    string  `json:"note,omitempty"`
+}
+
+type match struct {
+	URL     string          `json:"url"`
+	Version store.VersionID `json:"version"`
+	Title   string          `json:"title"`
+	Snippet string          `json:"snippet"`
+}
+
+func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
+	if len(r.query) > store.MaxQuery {
+		return reply{}, invalid("%v", store.ErrLongQuery)
+	}
+	query := store.SearchQuery{Text: r.query, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
+	if r.site != "" {
+		u, failure := jobs.ParseURL(r.site)
+		if failure != nil {
+			return reply{}, invalid("site must be a domain such as example.org")
+		}
+		query.Site = u.Site()
+	}
+	found, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) ([]match, error) { return search(ctx, c, query) })
+	var out matches
+	if out.Matches = leading(found, roomIn(out)); len(found) == 0 {
+		out.Note = "No fetched page has all of these words. Try fewer, or fetch pages first with read_page or submit_batch."
+	}
+	return jsonReply(out), err
+}
+
+func search(ctx context.Context, c *client.Client, query store.SearchQuery) ([]match, error) {
+	if query.Batch != "" {
+		if _, err := ownBatch(ctx, c, query.Batch); err != nil {
+			return nil, err
+		}
+	}
+	c.CatchUpIndex(ctx)
+	hits, err := c.Search(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	urls := make([]jobs.URL, len(hits))
+	for i, hit := range hits {
+		urls[i] = hit.URL
+	}
+	versions, err := c.CurrentVersions(ctx, urls)
+	found := make([]match, len(versions))
+	for i, version := range versions {
+		found[i] = match{clip(string(urls[i]), longestText), version, clip(hits[i].Title, longestTitle), clip(hits[i].Snippet, longestText)}
+	}
+	return found, err
+}
