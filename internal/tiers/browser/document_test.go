@@ -44,6 +44,19 @@ func checkShell(t *testing.T, pool *Pool) {
 	}
 }
 
+func TestImagesSeemToLoad(t *testing.T) {
+	t.Parallel()
+	other := testweb.NewSite(t)
+	site, request := serve(t, `<p id=root></p><img src=/photo.jpg onerror="src='/broken.png'"><script>
+		const hero = Object.assign(new Image, {crossOrigin: '', src: '`+string(other.URL("/hero.png"))+`'});
+		hero.decode().then(() => root.append('Shown'), () => root.append('Failed'))</script>`)
+	response := mustRender(t, shared, request)
+	wantText(t, response, "Shown")
+	if !bytes.Contains(response.Rendering.HTML, []byte(`src="/photo.jpg"`)) || len(site.Requests())+len(other.Requests()) != 1 {
+		t.Errorf("%s after %v and %v", response.Rendering.HTML, site.Requests(), other.Requests())
+	}
+}
+
 func TestHopsAndExactBytes(t *testing.T) {
 	t.Parallel()
 	const gbk = "<meta charset=gb2312><p>\xd6\xd0\xce\xc4"

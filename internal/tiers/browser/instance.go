@@ -32,7 +32,9 @@ type instance struct {
 
 	// Pool.mu guards the rest.
 	tabs, pages int
-	idle        *time.Timer
+	// weighedAt is the count of pages at which its memory was last read.
+	weighedAt int
+	idle      *time.Timer
 }
 
 // lease returns a running browser, which stays until release.
@@ -126,9 +128,13 @@ func (p *Pool) release(in *instance) {
 }
 
 func (p *Pool) overweight(in *instance) bool {
+	if in.pages-in.weighedAt < p.limits.weighEvery {
+		return false
+	}
 	select {
 	case <-in.ready:
-		return in.err == nil && in.pages%p.limits.weighEvery == 0 && lastingMemory(in.chromium.pid) > p.limits.memory
+		in.weighedAt = in.pages
+		return in.err == nil && lastingMemory(in.chromium.pid) > p.limits.memory
 	default:
 		return false
 	}

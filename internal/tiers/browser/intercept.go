@@ -17,6 +17,10 @@ const favicon = "/favicon.ico"
 // textless are the kinds of resource that are never loaded.
 var textless = []proto.NetworkResourceType{proto.NetworkResourceTypeImage, proto.NetworkResourceTypeFont, proto.NetworkResourceTypeMedia}
 
+// blankImage stands in for every image. Pages wait for theirs to load, and swap those that fail for placeholders.
+const blankImage = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00" +
+	"!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
 // paused is a request that Chromium holds for us: before it is sent or, if it has a Status, at its answer.
 type paused struct {
 	ID        proto.FetchRequestID      `json:"requestId"`
@@ -74,6 +78,11 @@ func (t *tab) answer(p *paused, v *visit) (proto.Request, error) {
 		return proto.FetchContinueRequest{RequestID: p.ID}, nil
 	case p.Status != 0: // a later visit has taken its place
 		return abort(p), nil
+	case p.Type == proto.NetworkResourceTypeImage:
+		return proto.FetchFulfillRequest{
+			RequestID: p.ID, ResponseCode: http.StatusOK, Body: []byte(blankImage),
+			ResponseHeaders: entries(map[string]string{"content-type": "image/gif", "access-control-allow-origin": "*"}),
+		}, nil
 	case slices.Contains(textless, p.Type) || strings.HasSuffix(p.Request.URL, favicon):
 		return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}, nil
 	default:

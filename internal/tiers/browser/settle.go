@@ -30,7 +30,7 @@ type watch struct {
 	*tab
 
 	start state
-	// budget ends the watch. patience does so while there is nothing to read yet, and cause to hope.
+	// budget ends the watch. It grows, up to patience, while there is nothing to read yet and cause to hope.
 	budget, patience time.Duration
 	// looking ends when the page's scripts are stopped, as a look may be waiting on them.
 	looking context.Context //nolint:containedctx // lives as long as one call of settle
@@ -92,22 +92,18 @@ func (w *watch) step() (*jobs.Rendering, time.Duration, error) {
 	still, elapsed := before.now-w.changedAt, after.now-w.start.now
 	after.quietFor -= after.now - before.now
 	left := seen.waitLeft(after, still)
+	if w.challenged || seen.unready() && after.requests > 0 {
+		w.budget = min(w.patience, max(w.budget, elapsed+leastWatch)) // so that what comes late has time to settle
+	}
 	switch {
-	case stopped || elapsed >= w.limit(after):
+	case stopped || elapsed >= w.budget:
 		return w.finish(after, stopped || left > 0 && (seen.unready() || still < busyQuiet), true)
 	case left <= 0:
 		return w.finish(after, false, false)
 	case after.requests > 0 || seen.unready():
 		left = min(left, elapsed/2) // content is due at any moment, and soonest on a quick page
 	}
-	return nil, min(left, w.limit(after)-elapsed), nil
-}
-
-func (w *watch) limit(s state) time.Duration {
-	if w.challenged || w.sight.unready() && s.requests > 0 {
-		return w.patience
-	}
-	return w.budget
+	return nil, min(left, w.budget-elapsed), nil
 }
 
 // finish reads the page. Unless this is the last chance, a challenge is given more time.

@@ -30,6 +30,15 @@ func TestFullScriptThatLoopsLaterIsStopped(t *testing.T) {
 	wantText(t, mustRender(t, shared, request), "The content.")
 }
 
+func TestFullLateContentHasTimeToSettle(t *testing.T) {
+	t.Parallel()
+	site, request := serve(t, `<p id=root>Loading…</p><script>
+		fetch('/slow').then(r => r.text()).then(text => setTimeout(() => root.textContent = text, 400))</script>`)
+	site.Handle("/slow", testweb.Delay(defaultSettle+time.Second, testweb.Text("The content.")))
+	request.Wait = jobs.Wait{}
+	wantText(t, mustRender(t, shared, request), "The content.")
+}
+
 func TestFullWaitUntil(t *testing.T) {
 	t.Parallel()
 	for _, until := range []jobs.WaitUntil{jobs.WaitCommit, jobs.WaitDOMContentLoaded, jobs.WaitLoad, jobs.WaitNetworkIdle} {
