@@ -17,9 +17,9 @@ const (
 )
 
 type searchEntry struct {
+	id      terms.EntryID
 	urlKey  key
 	version VersionID
-	terms.Entry
 }
 
 // HasIndexBacklog reports whether any page waits for IndexPages.
@@ -31,18 +31,29 @@ func (s *Store) HasIndexBacklog(ctx context.Context) (waiting bool, err error) {
 // IndexPages brings some entries of the search index up to date, and reports whether there may be more.
 // Any number of processes may call it at once.
 func (s *Store) IndexPages(ctx context.Context) (more bool, err error) {
-	// The engine's connections are cut off if they think for long inside a transaction.
-	err = pgx.BeginTxFunc(ctx, s.reads, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		// To lose this commit is only to index again.
-		_, err := tx.Exec(ctx, `
-			SET LOCAL synchronous_commit = off; SET LOCAL work_mem = '64MB'; SET LOCAL idle_in_transaction_session_timeout = '1min';
-			SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off`)
-		if err != nil {
-			return err
-		}
+	taken, replaced, err := s.addSegment(ctx)
+	if err != nil || taken == 0 {
+		return false, err
+	}
+	return taken == indexAtOnce, s.tidySegments(ctx, replaced > 0)
+}
+
+// indexing runs a transaction on the pool of reads, since the engine's connections are cut off if they think for long inside one.
+func (s *Store) indexing(ctx context.Context, do func(pgx.Tx) error) error {
+	// To lose its commit is only to index again.
+	const begin = `
+		BEGIN ISOLATION LEVEL READ COMMITTED;
+		SET LOCAL synchronous_commit = off; SET LOCAL idle_in_transaction_session_timeout = '1min';
+		SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off`
+	return pgx.BeginTxFunc(ctx, s.reads, pgx.TxOptions{BeginQuery: begin}, do)
+}
+
+// addSegment takes URLs off the backlog, and gives those that have a page new entries in place of their old ones.
+func (s *Store) addSegment(ctx context.Context) (taken int, replaced int64, err error) {
+	err = s.indexing(ctx, func(tx pgx.Tx) error {
 		// A URL may be listed twice. Its lock keeps a slow indexer from writing over a later one.
 		var stale []key
-		err = tx.QueryRow(ctx, `
+		err := tx.QueryRow(ctx, `
 			WITH taken AS (
 				DELETE FROM fetchmill.search_backlog
 				WHERE ctid = ANY (ARRAY(
@@ -50,36 +61,41 @@ func (s *Store) IndexPages(ctx context.Context) (more bool, err error) {
 					LIMIT $1 FOR UPDATE SKIP LOCKED))
 				RETURNING url_key)
 			SELECT ARRAY(SELECT url_key FROM taken)`, indexAtOnce).Scan(&stale)
-		if err != nil || len(stale) == 0 {
+		if taken = len(stale); err != nil || taken == 0 {
 			return err
 		}
-		more = len(stale) == indexAtOnce
-		entries, err := readEntries(ctx, tx, stale)
+		tag, err := tx.Exec(ctx, `DELETE FROM fetchmill.search_entry WHERE url_key = ANY ($1)`, stale)
+		if replaced = tag.RowsAffected(); err != nil {
+			return err
+		}
+		var segment terms.Segment
+		entries, err := readEntries(ctx, tx, stale, &segment)
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `DELETE FROM fetchmill.search_entry WHERE url_key = ANY ($1)`, stale); err != nil {
+		err = copyRows(ctx, tx, "search_entry", entries, []string{"id", "url_key", "version_id"},
+			func(e searchEntry) []any { return []any{e.id, e.urlKey, e.version} })
+		if err != nil {
 			return err
 		}
-		return copyRows(ctx, tx, "search_entry", entries, []string{"url_key", "version_id", "keys", "weights"},
-			func(e searchEntry) []any { return []any{e.urlKey, e.version, e.Keys, e.Weights} })
+		return insertSegment(ctx, tx, &segment)
 	})
-	return more, err
+	return taken, replaced, err
 }
 
-// readEntries makes the entries of those URLs that have a page.
-func readEntries(ctx context.Context, tx pgx.Tx, urls []key) ([]searchEntry, error) {
+// readEntries adds the pages of some URLs to a segment.
+func readEntries(ctx context.Context, tx pgx.Tx, urls []key, segment *terms.Segment) ([]searchEntry, error) {
 	rows, _ := tx.Query(ctx, `
-		SELECT p.url_key, c.id, c.site, coalesce(c.title, ''),
+		SELECT nextval('fetchmill.search_entry_id_seq'), p.url_key, c.id, c.site, coalesce(c.title, ''),
 		       -- Counting characters costs more than sending them.
 		       CASE WHEN octet_length(c.markdown) <= fetchmill.searched_length() THEN c.markdown
 		            ELSE left(c.markdown, fetchmill.searched_length()) END
-		FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id
-		WHERE p.url_key = ANY ($1) AND NOT p.gone`, urls) // rows carry the error
+		FROM (SELECT * FROM fetchmill.page WHERE url_key = ANY ($1) AND NOT gone ORDER BY version_id) p,
+		LATERAL (SELECT * FROM fetchmill.version WHERE id = p.version_id LIMIT 1) c`, urls) // rows carry the error
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (e searchEntry, err error) {
 		var site, title, markdown string
-		if err = row.Scan(&e.urlKey, &e.version, &site, &title, &markdown); err == nil {
-			e.Entry = terms.Of(site, title, markdown)
+		if err = row.Scan(&e.id, &e.urlKey, &e.version, &site, &title, &markdown); err == nil {
+			segment.Add(e.id, terms.Of(site, title, markdown))
 		}
 		return e, err
 	})
@@ -95,7 +111,7 @@ func (s *Store) CatchUpIndex(ctx context.Context) {
 	if err != nil || len(waiting) == 0 || len(waiting) > indexAtOnce {
 		return
 	}
-	if _, err := s.IndexPages(ctx); err == nil {
+	if _, _, err := s.addSegment(ctx); err == nil {
 		// This waits for the workers that had taken some of them.
 		_, _ = s.reads.Exec(ctx, `SELECT FROM fetchmill.search_backlog WHERE url_key = ANY ($1) FOR KEY SHARE`, waiting)
 	}

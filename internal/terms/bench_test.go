@@ -79,12 +79,12 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	b.ReportMetric(perPage(`SELECT sum(octet_length(markdown)) FROM fetchmill.version`), "markdown-B/page")
 	b.ReportMetric(c.cpu(c.index)/float64(*pages), "index-cpu-ms/page")
-	b.ReportMetric(perPage(`SELECT pg_total_relation_size('fetchmill.search_entry')`), "index-B/page")
-	b.ReportMetric(perPage(`SELECT sum(length(weights)) FROM fetchmill.search_entry`), "keys/page")
+	b.ReportMetric(perPage(`SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relname LIKE 'search%' AND relkind = 'r'`), "index-B/page")
+	b.ReportMetric(perPage(`SELECT sum(postings) FROM fetchmill.search_segment`), "keys/page")
 
 	for name, query := range map[string]string{
 		"commonest": word(0), "common": word(300), "rare": word(200_000),
-		"three-common": word(5) + " " + word(40) + " " + word(150), "phrase": `"` + word(0) + " " + word(1) + `"`,
+		"rare-and-common": word(50_000) + " " + word(3), "three-common": word(5) + " " + word(40) + " " + word(150), "phrase": `"` + word(0) + " " + word(1) + `"`,
 	} {
 		const rounds = 5
 		b.ReportMetric(c.cpu(func() {

@@ -176,20 +176,62 @@ func TestIndexFollowsPages(t *testing.T) {
 	c.want(text("heron"), "")
 }
 
+// putMany stores the pages first to last, each with this text and a word of its own.
+func (c corpus) putMany(first, last int, markdown string) {
+	c.exec(`
+		WITH c AS (
+			INSERT INTO fetchmill.version (url_key, visit_id, extractor_version, private, url, site, content_type,
+			                               extractor, selector, markdown_sha256, markdown, links)
+			SELECT fetchmill.url_key(url), 0, 1, false, url, 'example.org', 'text/html', 'auto', '', '', $3 || ' page' || i, ''
+			FROM generate_series($1::integer, $2) AS i, concat('https://example.org/', i) AS url
+			RETURNING url_key, id)
+		INSERT INTO fetchmill.page SELECT url_key, id, 0, now(), now() FROM c
+		ON CONFLICT (url_key) DO UPDATE SET version_id = excluded.version_id`, first, last, markdown)
+}
+
+func (c corpus) count(sql string) (n int) {
+	c.t.Helper()
+	check(c.t, c.conn.QueryRow(c.t.Context(), sql).Scan(&n))
+	return n
+}
+
 func TestBestOfManyMatches(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
-	for i := range 1500 {
-		c.put(fmt.Sprint(i), "", "One mention of a lighthouse.")
-	}
-	c.index()
+	c.putMany(1, 22_000, "lighthouse")
+	c.put("faint", "", "lighthouse keeper "+strings.Repeat("filler ", 5000))
 	c.put("often", "", "A lighthouse, a lighthouse, and a lighthouse.")
 	c.put("title", "Lighthouse", "The lighthouse.")
 	var indexers sync.WaitGroup
 	for range 3 {
-		indexers.Go(func() { c.CatchUpIndex(t.Context()) })
+		indexers.Go(c.index)
 	}
 	indexers.Wait()
 	c.want(store.SearchQuery{Text: "lighthouse", Limit: 2}, "title often")
+	c.want(text("lighthouse keeper"), "faint")
+	c.want(text("page21999"), "21999")
+	if all := c.count(`SELECT count(DISTINCT url) FROM search('lighthouse', max_results => NULL)`); all != 22_003 {
+		t.Errorf("%d matches in all, want 22003", all)
+	}
+}
+
+func TestSegmentsStayFew(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	for i := range 70 {
+		c.putMany(i, i, "drip")
+		c.index()
+	}
+	if segments := c.count(`SELECT count(*) FROM fetchmill.search_segment`); segments > 16 {
+		t.Errorf("70 pages that came one by one are in %d segments", segments)
+	}
+	for round := range 10 {
+		c.putMany(0, 69, fmt.Sprint("round", round))
+		c.index()
+	}
+	c.want(text("drip"), "")
+	c.want(text("round9 page7"), "7")
+	if kept := c.count(`SELECT sum(pages) FROM fetchmill.search_segment`); kept > 7*70 {
+		t.Errorf("the index holds %d entries for 70 pages", kept)
+	}
 }
 
 func TestHugePage(t *testing.T) {

@@ -1,26 +1,16 @@
-// Package terms turns a page into the keys and weights of its entry in the search index.
+// Package terms turns pages into the search index: the keys and weights of their words, in segments.
 //
 // The SQL functions fetchmill.words and fetchmill.word_keys read a query by the same rules.
 package terms
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
+	"hash/fnv"
 	"math"
-	"slices"
 	"strings"
 )
 
-// Key is the hash of a word's stem. Its two lowest bits are a mark.
+// Key is the hash of a word's stem.
 type Key = int32
-
-// A word that stands out in a page is listed again under a mark, so that the
-// best of very many matches are found without reading them all.
-const (
-	markStrong Key = 1
-	markTitle  Key = 2
-	markBits       = 2
-)
 
 // The constants of BM25, with a fixed usual length so that no weight depends on other pages.
 const (
@@ -32,16 +22,13 @@ const (
 const (
 	// headingCount is how many mentions one in a heading is worth.
 	headingCount = 3
-	// A word is strong from this many mentions and this share of the highest BM25 score.
-	strongCount = 3
-	strongScore = 0.75
 	// half of a weight is for the text, and half for the title.
 	half = math.MaxUint8 / 2
 )
 
 // Entry is what the index holds of a page.
 type Entry struct {
-	// Keys are distinct and ascending.
+	// Keys are distinct.
 	Keys []Key
 	// Weights says for each key how much the page is about it.
 	Weights []byte
@@ -49,26 +36,21 @@ type Entry struct {
 
 type mentions struct {
 	key     Key
-	count   int
+	count   int32
 	inTitle bool
 }
 
-// tally gathers the mentions of each stem.
+// tally gathers the mentions of each key.
 type tally struct {
 	stems  []mentions
-	byWord map[string]int
-	byKey  map[Key]int
+	places map[Key]int32
 }
 
-func (t *tally) of(word string) *mentions {
-	i, known := t.byWord[word]
+func (t *tally) of(key Key) *mentions {
+	i, known := t.places[key]
 	if !known {
-		key := keyOf(stem(plain(word)))
-		if i, known = t.byKey[key]; !known {
-			i = len(t.stems)
-			t.stems, t.byKey[key] = append(t.stems, mentions{key: key}), i
-		}
-		t.byWord[word] = i
+		i = int32(len(t.stems))
+		t.stems, t.places[key] = append(t.stems, mentions{key: key}), i
 	}
 	return &t.stems[i]
 }
@@ -76,10 +58,10 @@ func (t *tally) of(word string) *mentions {
 // Of returns the entry for a page. It has a key for the site too.
 func Of(site, title, markdown string) Entry {
 	guess := min(len(markdown)/12, 4096)
-	t := tally{make([]mentions, 0, guess), make(map[string]int, guess), make(map[Key]int, guess)}
+	t := tally{make([]mentions, 0, guess), make(map[Key]int32, guess)}
 	length, titleLength := 0, 0
 	for line := range strings.Lines(fold(markdown)) {
-		worth := 1
+		worth := int32(1)
 		if line[0] == '#' {
 			worth = headingCount
 		}
@@ -87,38 +69,26 @@ func Of(site, title, markdown string) Entry {
 			var text string
 			text, line = cutLinkTarget(line)
 			for word := range words(text) {
-				t.of(word).count += worth
+				t.of(keyOf(stem(word))).count += worth
 				length++
 			}
 		}
 	}
 	for word := range words(fold(title)) {
-		t.of(word).inTitle = true
+		t.of(keyOf(stem(word))).inTitle = true
 		titleLength++
 	}
+	t.of(keyOf("site " + site))
 
 	damping := saturation * (1 - lengthShare + lengthShare*float64(length)/usualLength)
 	titleScore := 0.5 + 0.5/math.Sqrt(float64(titleLength))
-	// With the weight below the key, one sort orders both.
-	pairs := make([]int64, 0, len(t.stems)*5/4)
-	add := func(key Key, score float64) { pairs = append(pairs, int64(key)<<8|int64(math.Ceil(score*half))) }
-	for _, m := range t.stems {
+	entry := Entry{make([]Key, len(t.stems)), make([]byte, len(t.stems))}
+	for i, m := range t.stems {
 		score := float64(m.count) / (float64(m.count) + damping)
-		if m.inTitle || m.count >= strongCount && score >= strongScore {
-			add(m.key|markStrong, 0)
-		}
 		if m.inTitle {
-			add(m.key|markTitle, 0)
 			score += titleScore
 		}
-		add(m.key, score)
-	}
-	add(keyOf(site)|markStrong|markTitle, 0)
-	slices.Sort(pairs)
-
-	entry := Entry{make([]Key, len(pairs)), make([]byte, len(pairs))}
-	for i, pair := range pairs {
-		entry.Keys[i], entry.Weights[i] = Key(pair>>8), byte(pair)
+		entry.Keys[i], entry.Weights[i] = m.key, byte(math.Ceil(score*half))
 	}
 	return entry
 }
@@ -133,7 +103,9 @@ func cutLinkTarget(line string) (before, after string) {
 	return before, rest
 }
 
+// keyOf is FNV-1a, which SQL can compute too.
 func keyOf(text string) Key {
-	hash := sha256.Sum256([]byte(text))
-	return Key(binary.BigEndian.Uint32(hash[:])) >> markBits << markBits
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(text)) // cannot fail
+	return Key(hash.Sum32())
 }

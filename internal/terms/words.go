@@ -84,9 +84,6 @@ func isLetter(r rune) bool {
 
 // plain removes a word's accents.
 func plain(word string) string {
-	if len(word) == utf8.RuneCountInString(word) {
-		return word
-	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case 0x0300 <= r && r <= 0x036f:
@@ -99,10 +96,21 @@ func plain(word string) string {
 	}, norm.NFD.String(word))
 }
 
-// stem drops the commonest English endings: copy, copies, copied and copying are all "copi".
+func isEnglish(word string) bool {
+	for i := range len(word) {
+		if word[i] < 'a' || word[i] > 'z' {
+			return false
+		}
+	}
+	return true
+}
+
+// stem drops accents and the commonest English endings: copy, copies, copied and copying are all "copi".
 func stem(word string) string {
-	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return word
+	if !isEnglish(word) {
+		if word = plain(word); !isEnglish(word) {
+			return word
+		}
 	}
 	if !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") {
 		word = cutEnding(word, 3, "s")
