@@ -3,6 +3,7 @@ package httpfetch
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -109,12 +110,13 @@ func (x *exchange) decodeLarge(answer *http.Response, start []byte, codings []co
 		return nil, err
 	}
 	defer func() { x.keepOnly(int64(len(decoded))) }()
-	source := io.MultiReader(bytes.NewReader(start), answer.Body)
+	var readErr error
+	source := io.MultiReader(bytes.NewReader(start), watched{answer.Body, &readErr})
 	if len(codings) == 0 {
 		return readUpTo(source, limit+1, answer.ContentLength)
 	}
 	decoded, _, err = decode(bufio.NewReaderSize(source, 32<<10), codings, limit+1)
-	return decoded, err
+	return decoded, cmp.Or(err, readErr)
 }
 
 func (f *Fetch) reserve(ctx context.Context, size int64) error {

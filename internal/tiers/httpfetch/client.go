@@ -5,8 +5,10 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +26,8 @@ const (
 	maxIdlePerHost = 256
 	idleTimeout    = 45 * time.Second
 	maxPools       = 64
+	// maxDials is the life of a pool. http.Transport never forgets a host that left it no idle connection.
+	maxDials = 1 << 14
 	// maxHeaderBytes is Chromium's limit.
 	maxHeaderBytes = 256 << 10
 	// largeBodyMemory is shared by the bodies that are longer than smallBody.
@@ -38,45 +42,51 @@ type Client struct {
 
 	mu sync.Mutex
 	// pools are kept apart by guard, since a pooled connection skips the check at dial time.
-	pools map[string]*http.Transport
+	pools map[string]*pool
+}
+
+type pool struct {
+	*http.Transport
+	dials atomic.Int64
 }
 
 // NewClient returns a client that trusts roots, or the system's if that is nil.
 func NewClient(roots *x509.CertPool) *Client {
-	return &Client{roots: roots, memory: semaphore.NewWeighted(largeBodyMemory), pools: map[string]*http.Transport{}}
+	return &Client{roots: roots, memory: semaphore.NewWeighted(largeBodyMemory), pools: map[string]*pool{}}
 }
 
 // CloseIdle closes the connections that no fetch is using.
 func (c *Client) CloseIdle() {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, pool := range c.pools {
-		pool.CloseIdleConnections()
+	pools := slices.Collect(maps.Values(c.pools))
+	c.mu.Unlock()
+	for _, p := range pools {
+		p.CloseIdleConnections()
 	}
 }
 
-func (c *Client) pool(guard *netguard.Guard) *http.Transport {
+func (c *Client) poolFor(guard *netguard.Guard) *pool {
 	key := guard.Key()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if pool, ok := c.pools[key]; ok {
-		return pool
+	if p, ok := c.pools[key]; ok && p.dials.Load() < maxDials {
+		return p
 	}
-	for other, pool := range c.pools {
-		if len(c.pools) < maxPools {
-			break
+	for other, p := range c.pools {
+		if other == key || len(c.pools) >= maxPools {
+			go p.CloseIdleConnections()
+			delete(c.pools, other)
 		}
-		pool.CloseIdleConnections()
-		delete(c.pools, other)
 	}
 	c.pools[key] = c.newPool(guard)
 	return c.pools[key]
 }
 
-func (c *Client) newPool(guard *netguard.Guard) *http.Transport {
-	pool := guard.Transport()
-	dial := pool.DialContext
-	pool.DialContext = func(ctx context.Context, network, addr string) (net.Conn, error) {
+func (c *Client) newPool(guard *netguard.Guard) *pool {
+	p := &pool{Transport: guard.Transport()}
+	dial := p.DialContext
+	p.DialContext = func(ctx context.Context, network, addr string) (net.Conn, error) {
+		p.dials.Add(1)
 		conn, err := dial(ctx, network, addr)
 		if err != nil {
 			return nil, err
@@ -86,15 +96,26 @@ func (c *Client) newPool(guard *netguard.Guard) *http.Transport {
 		}
 		return &countedConn{Conn: conn, uncount: sync.OnceFunc(func() { c.connections.Add(-1) })}, nil
 	}
-	pool.TLSClientConfig = &tls.Config{RootCAs: c.roots, Renegotiation: tls.RenegotiateOnceAsClient}
-	pool.TLSHandshakeTimeout = time.Minute // a handshake outlives its request
-	pool.ForceAttemptHTTP2 = true
-	pool.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * smallBody, SendPingTimeout: idleTimeout / 3}
-	pool.DisableCompression = true
-	pool.MaxIdleConns, pool.MaxIdleConnsPerHost, pool.IdleConnTimeout = maxIdle, maxIdlePerHost, idleTimeout
-	pool.MaxResponseHeaderBytes = maxHeaderBytes
-	pool.WriteBufferSize = 1 << 10
-	return pool
+	p.TLSClientConfig = c.tlsConfig()
+	p.TLSHandshakeTimeout = time.Minute // a handshake outlives its request
+	p.ForceAttemptHTTP2 = true
+	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * smallBody, SendPingTimeout: idleTimeout / 3}
+	p.DisableCompression = true
+	p.MaxIdleConns, p.MaxIdleConnsPerHost, p.IdleConnTimeout = maxIdle, maxIdlePerHost, idleTimeout
+	p.MaxResponseHeaderBytes = maxHeaderBytes
+	p.WriteBufferSize = 1 << 10
+	return p
+}
+
+// tlsConfig adds to Go's cipher suites those that browsers still offer to old servers. Go prefers them least.
+func (c *Client) tlsConfig() *tls.Config {
+	suites := []uint16{
+		tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA,
+	}
+	for _, suite := range tls.CipherSuites() {
+		suites = append(suites, suite.ID)
+	}
+	return &tls.Config{RootCAs: c.roots, Renegotiation: tls.RenegotiateOnceAsClient, CipherSuites: suites}
 }
 
 type countedConn struct {

@@ -3,6 +3,7 @@ package httpfetch
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -62,21 +63,21 @@ func decode(source flate.Reader, codings []coding, most int64) (decoded []byte, 
 	if len(codings) > maxCodings {
 		return nil, false, fmt.Errorf("it is compressed more than %d times over", maxCodings)
 	}
-	last := codings[len(codings)-1]
+	last, outerErr := codings[len(codings)-1], new(error)
 	for _, outer := range codings[:len(codings)-1] {
 		layer, err := new(decoder).open(source, outer)
 		if err != nil {
 			return nil, false, fmt.Errorf("bad %s data: %w", outer, err)
 		}
 		// An inner layer is bounded too, or it could run on for gigabytes that yield nothing.
-		source = bufio.NewReader(io.LimitReader(layer, 2*most+smallBody))
+		source = bufio.NewReader(io.LimitReader(watched{layer, outerErr}, 2*most+smallBody))
 	}
 	d := decoders.Get().(*decoder)
 	reader, err := d.open(source, last)
 	if err == nil {
 		decoded, err = readUpTo(reader, most, -1)
 	}
-	if err != nil {
+	if err = cmp.Or(err, *outerErr); err != nil {
 		return decoded, false, fmt.Errorf("bad %s data: %w", last, err)
 	}
 	regular = !d.irregular
@@ -84,6 +85,20 @@ func decode(source flate.Reader, codings []coding, most int64) (decoded []byte, 
 		decoders.Put(d)
 	}
 	return decoded, regular, nil
+}
+
+// watched notes its reader's fault, since a decompressor takes a cut between two frames for the end.
+type watched struct {
+	io.Reader
+	fault *error
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		*w.fault = err
+	}
+	return n, err
 }
 
 func (d *decoder) open(source flate.Reader, c coding) (io.Reader, error) {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/http"
 	"net/http/httptrace"
+	"regexp"
 	"sync/atomic"
 	"time"
 
@@ -62,6 +64,17 @@ func (x *exchange) offClock(wait func(context.Context) error) error {
 	x.since = time.Now()
 	x.timer.Reset(x.left)
 	return err
+}
+
+// malformed is how net/http words its refusal of a response's head, for which it has no error type.
+var malformed = regexp.MustCompile(`connection broken: (malformed|unsupported transfer|too many transfer|bad |invalid )`)
+
+func (x *exchange) send(p *pool, request *http.Request) (*http.Response, error) {
+	answer, err := p.RoundTrip(request)
+	if err != nil && malformed.MatchString(err.Error()) && !x.req.Guard.Forwards(x.url) {
+		return x.sendForgiving(request)
+	}
+	return answer, err
 }
 
 // limitRepeats holds net/http to one repeat of a request that met a dead connection. Left alone it would

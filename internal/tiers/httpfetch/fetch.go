@@ -134,7 +134,7 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 	if failure := f.req.Guard.Check(u); failure != nil {
 		return nil, "", failure
 	}
-	pool, request := f.client.pool(f.req.Guard), f.newRequest(u)
+	pool, request := f.client.poolFor(f.req.Guard), f.newRequest(u)
 	if f.req.Permit != nil {
 		if err := f.req.Permit(ctx, u, chain); err != nil {
 			return nil, "", err
@@ -143,7 +143,7 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 
 	x := f.startExchange(ctx, u)
 	defer x.end()
-	answer, err := pool.RoundTrip(request.WithContext(x.ctx))
+	answer, err := x.send(pool, request.WithContext(x.ctx))
 	if err != nil {
 		return nil, "", x.explainNoAnswer(err)
 	}

@@ -1,0 +1,45 @@
+//go:build full
+
+package tiers
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+func TestFullRealReact(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/react")); err != nil {
+		t.Fatal(err)
+	}
+	run := func(program string, args ...string) string {
+		return testenv.Command{Program: program, Dir: dir}.Output(t, args...)
+	}
+	run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	bundle := run(filepath.Join(dir, "node_modules", ".bin", "esbuild"), "app.jsx", "--bundle", "--minify", "--jsx=automatic")
+
+	site := testweb.NewSite(t)
+	site.Handle("/app.js", testweb.Serve("text/javascript", bundle))
+	site.Handle("/api", testweb.Delay(500*time.Millisecond, testweb.Text(story)))
+	const head, root = `<!doctype html><title>App</title><script defer src="/app.js"></script>`, `<div id="root"></div>`
+	for path, page := range map[string]string{
+		"/bare":     head + root,
+		"/framed":   head + strings.Repeat(chrome, 20) + root + strings.Repeat(imprint, 20),
+		"/streamed": run("node", "stream.js", story),
+	} {
+		t.Run(path[1:], func(t *testing.T) {
+			result := fetch(t, browse(site.Handle(path, testweb.HTML(page))))
+			markdown := wantPage(t, result, jobs.TierBrowser, "# The ledger", story).Markdown
+			if wantHits(t, site, path, 1); strings.Contains(markdown, "Loading") || strings.Contains(markdown, "Shop") {
+				t.Errorf("Markdown = %q", markdown)
+			}
+		})
+	}
+}
