@@ -73,3 +73,13 @@ func TestUnavailable(t *testing.T) {
 		}
 	}
 }
+
+func TestProfileThatIsNoFolder(t *testing.T) {
+	t.Parallel()
+	request := requestFor(testweb.NewSite(t).URL("/"))
+	request.Options.BrowserProfile = shellScript(t, "")
+	failure := mustFail(t, newPool(t, Config{}), request, jobs.BrowserUnavailable)
+	if !strings.Contains(failure.Message, "--browser-profile") || strings.Contains(failure.Message, "install") {
+		t.Errorf("message = %q", failure.Message)
+	}
+}

@@ -22,14 +22,17 @@ import (
 	"github.com/fetchmill/fetchmill/internal/netguard"
 )
 
-const startTimeout = time.Minute
+const (
+	startTimeout = time.Minute
+	howToShow    = "run fetchmill under xvfb-run (in local mode, after `fetchmill stop`), or stay headless"
+)
 
 var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+\.\d+`)
 
 // launch starts a browser and waits until it answers. Only a profile has a use for guard.
 func launch(ctx context.Context, config Config, k kind, guard *netguard.Guard) (*chromium, error) {
 	if k.headed && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, unavailable("a visible browser needs a display, and there is none; run fetchmill under xvfb-run, or stay headless")
+		return nil, unavailable("a visible browser needs a display, and the worker has none; " + howToShow)
 	}
 	program, err := find(config.Path, k)
 	if err != nil {
@@ -37,7 +40,13 @@ func launch(ctx context.Context, config Config, k kind, guard *netguard.Guard) (
 	}
 	c := &chromium{log: config.Log, tabs: map[proto.TargetSessionID]*tab{}}
 	c.life, c.died = context.WithCancel(context.Background())
-	if err := c.start(ctx, program, config.TempDir, k, guard); err != nil {
+	if k.profile != "" {
+		if err := c.useProfile(ctx, k.profile, guard); err != nil {
+			c.destroy()
+			return nil, unavailable("--browser-profile cannot be used: %v", err)
+		}
+	}
+	if err := c.start(ctx, program, config.TempDir, k); err != nil {
 		c.destroy()
 		return nil, cannotStart(program, err, c.stderr.String())
 	}
@@ -45,7 +54,7 @@ func launch(ctx context.Context, config Config, k kind, guard *netguard.Guard) (
 	return c, nil
 }
 
-func (c *chromium) start(ctx context.Context, program, tempDir string, k kind, guard *netguard.Guard) error {
+func (c *chromium) start(ctx context.Context, program, tempDir string, k kind) error {
 	scratch, err := newScratch(tempDir)
 	if err != nil {
 		return err
@@ -53,9 +62,6 @@ func (c *chromium) start(ctx context.Context, program, tempDir string, k kind, g
 	c.onDestroy(func() { removeScratch(scratch) })
 	dataDir, proxyRules := filepath.Join(scratch.Name(), scratchProfile), noProxy
 	if k.profile != "" {
-		if err := c.useProfile(ctx, k.profile, guard); err != nil {
-			return fmt.Errorf("--browser-profile: %w", err)
-		}
 		dataDir, proxyRules = k.profile, c.profileProxy.rules
 	}
 
@@ -77,7 +83,11 @@ func (c *chromium) start(ctx context.Context, program, tempDir string, k kind, g
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: sharedWorker}},
 	}}
 	if k.profile != "" {
-		setup = append(setup, proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny})
+		setup = append(setup,
+			proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny},
+			// Chromium drops session cookies when a profile's last window closes, so one stays open.
+			proto.TargetCreateTarget{URL: "about:blank", NewWindow: true},
+		)
 	}
 	return c.browser.within(ctx).send(setup...)
 }
@@ -133,7 +143,7 @@ func cannotStart(program string, err error, stderr string) *jobs.Failure {
 	case strings.Contains(stderr, "Singleton") || strings.Contains(stderr, "profile appears to be in use"):
 		advice = "close the browser that has the profile open"
 	case strings.Contains(stderr, "X server"):
-		advice = "run fetchmill under xvfb-run, or stay headless"
+		advice = howToShow
 	}
 	if stderr = strings.TrimSpace(stderr); stderr != "" {
 		err = fmt.Errorf("%w, and wrote %q", err, stderr)

@@ -136,5 +136,7 @@ func (t *tab) nap(d time.Duration, wake <-chan struct{}) error {
 }
 
 func (t *tab) timedOut() *jobs.Failure {
-	return jobs.Down(jobs.PhaseTimeout, "navigation to %s timed out after %dms", t.request.URL, t.wait.Navigation.Milliseconds())
+	failure := jobs.Down(jobs.PhaseTimeout, "navigation to %s timed out after %dms", t.request.URL, t.wait.Navigation.Milliseconds())
+	failure.Reason = jobs.ReasonNavigation
+	return failure
 }

@@ -20,7 +20,7 @@ func TestFullProfilePersists(t *testing.T) {
 	request.Options.BrowserProfile = filepath.Join(t.TempDir(), "new profile")
 	first := newPool(t, Config{})
 	wantText(t, mustRender(t, first, request), "[|]")
-	_ = first.Close()
+	awaitGone(t, browserOf(first).pid) // by itself, a while after its last page
 
 	second := newPool(t, Config{})
 	wantText(t, mustRender(t, second, request), "[lasting=1; session=1|yes]")

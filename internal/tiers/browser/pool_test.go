@@ -69,7 +69,7 @@ func TestTabGoesWhateverThePageDoes(t *testing.T) {
 	pool := newPool(t, Config{Tabs: 1})
 	site, request := serve(t, `<p>Text<script>for (;;);</script>`)
 	request.Wait.Navigation = 1500 * time.Millisecond
-	if failure := mustFail(t, pool, request, jobs.UpstreamDown); failure.Phase != jobs.PhaseTimeout {
+	if failure := mustFail(t, pool, request, jobs.UpstreamDown); failure.Phase != jobs.PhaseTimeout || failure.Reason != jobs.ReasonNavigation {
 		t.Errorf("failure = %+v", failure)
 	}
 	c := browserOf(pool)
