@@ -71,7 +71,7 @@ linters:
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "!$test"]
+          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -98,6 +98,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/terms
             - github.com/fetchmill/fetchmill/migrations
         # One URL to one result: no queue and no database.
         tiers:

@@ -10,7 +10,7 @@ override URLS := $(value URLS)
 export URLS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help setup build run test test-full lint dist chaos bench
+.PHONY: help setup build run test test-full lint docs dist chaos bench
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -36,6 +36,9 @@ lint: ## Lint each Go module, and validate compose.yaml.
 	@scripts/setup.sh golangci-lint compose
 	for module in $(MODULES); do (cd $$module && go vet -tags full ./... && golangci-lint run --allow-serial-runners) || exit; done
 	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
+
+docs: ## Write docs/settings.md from the flags.
+	go test ./internal/cli -run TestSettingsReference -args -update
 
 dist: ## Build the release archives, with checksums, in dist/.
 	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' $(PLATFORMS)

@@ -1,16 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/fetchmill/fetchmill/bench/usage"
 )
 
 // side is one contender: a process that renders the URLs that it is sent, and its browser.
@@ -61,29 +60,6 @@ func (s *side) render(url string) error {
 	return nil
 }
 
-func (s *side) reset() { s.times, s.cpuBefore = nil, treeCPU(s.command.Process.Pid) }
+func (s *side) reset() { s.times, s.cpuBefore = nil, usage.CPU(s.command.Process.Pid) }
 
-func (s *side) cpu() time.Duration { return treeCPU(s.command.Process.Pid) - s.cpuBefore }
-
-// treeCPU sums the user and system time of a process and all its descendants, those that have ended included.
-func treeCPU(pid int) (total time.Duration) {
-	// Fields of proc_pid_stat(5), counted from the one after the program's name: utime, stime, cutime and cstime.
-	const firstTime, lastTime, tick = 11, 14, 10 * time.Millisecond
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	if err != nil {
-		return 0
-	}
-	for _, field := range strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))[firstTime : lastTime+1] {
-		ticks, _ := strconv.Atoi(field)
-		total += time.Duration(ticks) * tick
-	}
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
-	for _, thread := range threads {
-		children, _ := os.ReadFile(thread)
-		for field := range strings.FieldsSeq(string(children)) {
-			child, _ := strconv.Atoi(field)
-			total += treeCPU(child)
-		}
-	}
-	return total
-}
+func (s *side) cpu() time.Duration { return usage.CPU(s.command.Process.Pid) - s.cpuBefore }

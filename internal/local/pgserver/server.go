@@ -125,6 +125,9 @@ func (f *folder) launch(ctx context.Context) (*Server, error) {
 // Exited is closed when the server has ended, for any reason.
 func (s *Server) Exited() <-chan struct{} { return s.exited }
 
+// PID returns the id of the process whose children all others of the server are.
+func (s *Server) PID() int { return s.process.Pid }
+
 // Stop disconnects the clients, writes a checkpoint and ends the server.
 func (s *Server) Stop() {
 	_ = s.process.Signal(syscall.SIGINT) // it may have ended already

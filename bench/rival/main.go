@@ -1,0 +1,88 @@
+// Rival is the crawler that a Go user would assemble: Colly, go-trafilatura and html-to-markdown.
+// It reads URLs from standard input, and writes JSON Lines.
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"flag"
+	"log"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
+	"github.com/gocolly/colly/v2"
+	"github.com/markusmobius/go-trafilatura"
+)
+
+const parallelism = 32
+
+type page struct {
+	URL       string      `json:"url"`
+	SHA256    string      `json:"sha256"`
+	Headers   http.Header `json:"headers"`
+	Title     string      `json:"title"`
+	Author    string      `json:"author"`
+	Published time.Time   `json:"published_at"`
+	Markdown  string      `json:"markdown"`
+}
+
+func main() {
+	lean := flag.Bool("lean", false, "turn the fallback extractors and the date search off")
+	flag.Parse()
+	options := trafilatura.Options{IncludeLinks: true, EnableFallback: true}
+	if *lean {
+		options.EnableFallback, options.HtmlDateMode = false, trafilatura.Disabled
+	}
+
+	out := bufio.NewWriter(os.Stdout)
+	var writing sync.Mutex
+	collector := colly.NewCollector()
+	collector.SetRequestTimeout(time.Minute)
+	// The default transport keeps only 100 idle connections, which would cost the rival a new one for each page.
+	collector.WithTransport(&http.Transport{MaxIdleConnsPerHost: parallelism})
+	collector.OnResponse(func(response *colly.Response) {
+		line, _ := json.Marshal(read(response, options)) // plain data
+		writing.Lock()
+		defer writing.Unlock()
+		_, _ = out.Write(append(line, '\n')) // Flush reports the error
+	})
+
+	urls := make(chan string)
+	var fetchers sync.WaitGroup
+	for range parallelism {
+		fetchers.Go(func() {
+			for url := range urls {
+				if err := collector.Visit(url); err != nil {
+					log.Fatalf("%s: %v", url, err)
+				}
+			}
+		})
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		urls <- lines.Text()
+	}
+	close(urls)
+	fetchers.Wait()
+	if err := out.Flush(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func read(response *colly.Response, options trafilatura.Options) page {
+	hash := sha256.Sum256(response.Body)
+	p := page{URL: response.Request.URL.String(), SHA256: hex.EncodeToString(hash[:]), Headers: *response.Headers}
+	options.OriginalURL = response.Request.URL
+	result, err := trafilatura.Extract(bytes.NewReader(response.Body), options)
+	if err != nil {
+		return p // a page with no content
+	}
+	markdown, _ := htmltomarkdown.ConvertNode(result.ContentNode) // likewise
+	p.Title, p.Author, p.Published, p.Markdown = result.Metadata.Title, result.Metadata.Author, result.Metadata.Date, string(markdown)
+	return p
+}
