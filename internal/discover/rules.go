@@ -16,10 +16,8 @@ import (
 // Limit names what kept links out of a crawl.
 type Limit string
 
-// The limits that Follow applies.
+// The limits that Follow applies. --depth and --max-pages need the whole batch, and so are the store's.
 const (
-	// LimitDepth is --depth.
-	LimitDepth Limit = "depth"
 	// LimitDepthCeiling is the backstop of a crawl with neither --depth nor --max-pages.
 	LimitDepthCeiling Limit = "depth-ceiling"
 	// LimitCalendar is a date far from today, at the end of a chain of links.
@@ -83,8 +81,6 @@ func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs
 		}
 		seen[u] = true
 		switch {
-		case r.options.Depth != nil && depth >= *r.options.Depth:
-			note(LimitDepth)
 		case r.options.Depth == nil && r.options.MaxPages == 0 && depth >= DepthCeiling:
 			note(LimitDepthCeiling)
 		case len(u) > maxLinkLength:

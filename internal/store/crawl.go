@@ -10,17 +10,23 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// LimitMaxPages is in a batch's limits once --max-pages has kept a URL out.
-const LimitMaxPages = "max-pages"
+// Each of these is in a batch's limits once its flag has kept out a URL that the batch does not have.
+const (
+	LimitDepth    = "depth"
+	LimitMaxPages = "max-pages"
+)
 
 // crawl is what a group of outcomes found for one batch.
 type crawl struct {
 	batch    BatchID
+	options  jobs.Crawling
+	outcomes []*Sealed
 	found    Admission
-	maxPages int
 	limits   []string
-	// rows are those that are new, and within maxPages.
+	// rows are the found URLs that are new, and within the batch's limits.
 	rows []jobRow
+	// nearer has the jobs to which a shorter path has turned up.
+	nearer map[jobs.URL]shortcut
 }
 
 // screenCrawls works out which of the URLs that a group found become jobs.
@@ -34,9 +40,10 @@ func screenCrawls(ctx context.Context, tx pgx.Tx, group []*Sealed) ([]*crawl, er
 		batch := outcome.claim.Batch
 		c := byBatch[batch]
 		if c == nil {
-			c = &crawl{batch: batch, found: Admission{Batch: batch, Reuse: outcome.found.Reuse}, maxPages: outcome.maxPages}
+			c = &crawl{batch: batch, options: outcome.crawling, found: Admission{Batch: batch, Reuse: outcome.found.Reuse}}
 			byBatch[batch] = c
 		}
+		c.outcomes = append(c.outcomes, outcome)
 		c.found.Jobs = append(c.found.Jobs, outcome.found.Jobs...)
 		c.limits = append(c.limits, outcome.limits...)
 	}
@@ -51,15 +58,24 @@ func screenCrawls(ctx context.Context, tx pgx.Tx, group []*Sealed) ([]*crawl, er
 }
 
 func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
-	if c.maxPages > 0 {
+	if c.options.MaxPages > 0 || c.options.Depth != nil {
 		if _, err := tx.Exec(ctx, `SELECT FROM fetchmill.batch WHERE id = $1 FOR NO KEY UPDATE`, c.batch); err != nil {
 			return err
 		}
 	}
+	if c.options.Depth != nil {
+		if err := c.takeShortcuts(ctx, tx); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(c.found.Jobs, func(a, b NewJob) int { return a.Depth - b.Depth }) // of twins, screen keeps the first
 	if c.rows, err = screen(ctx, tx, c.found); err != nil {
 		return err
 	}
-	if c.maxPages > 0 {
+	if depth := c.options.Depth; depth != nil {
+		c.leaveOut(LimitDepth, func(row jobRow) bool { return row.Kind == jobs.KindPage && row.Depth > *depth })
+	}
+	if c.options.MaxPages > 0 {
 		if err := c.keepWithinMaxPages(ctx, tx); err != nil {
 			return err
 		}
@@ -75,19 +91,35 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 func (c *crawl) keepWithinMaxPages(ctx context.Context, tx pgx.Tx) error {
 	var pages int
 	err := tx.QueryRow(ctx, `SELECT coalesce(sum(n), 0) FROM fetchmill.tally WHERE batch_id = $1 AND kind = 'page'`, c.batch).Scan(&pages)
-	if err != nil {
-		return err
-	}
-	wanted := len(c.rows)
-	c.rows = slices.DeleteFunc(c.rows, func(row jobRow) bool {
-		full := pages >= c.maxPages
+	c.leaveOut(LimitMaxPages, func(row jobRow) bool {
+		full := pages >= c.options.MaxPages
 		if row.Kind == jobs.KindPage {
 			pages++
 		}
 		return full
 	})
-	if len(c.rows) < wanted {
-		c.limits = append(c.limits, LimitMaxPages)
+	return err
+}
+
+func (c *crawl) leaveOut(limit string, beyond func(jobRow) bool) {
+	wanted := len(c.rows)
+	if c.rows = slices.DeleteFunc(c.rows, beyond); len(c.rows) < wanted {
+		c.limits = append(c.limits, limit)
 	}
-	return nil
+}
+
+// sites are those whose locks write needs.
+func (c *crawl) sites() []jobs.Site {
+	sites := sitesOf(c.rows)
+	for _, job := range c.nearer {
+		sites = append(sites, job.LaneSite)
+	}
+	return sites
+}
+
+func (c *crawl) write(ctx context.Context, tx pgx.Tx) error {
+	if _, err := insertJobs(ctx, tx, c.batch, c.rows, false); err != nil {
+		return err
+	}
+	return c.writeShortcuts(ctx, tx)
 }

@@ -25,7 +25,8 @@ func (s *Store) Finish(ctx context.Context, group []*Sealed) error {
 		if err != nil {
 			return err
 		}
-		if err := lockSites(ctx, tx, sitesTouched(group, crawls)...); err != nil {
+		sites := sitesTouched(group, crawls)
+		if err := lockSites(ctx, tx, sites...); err != nil {
 			return err
 		}
 		endings, err := stillHeld(ctx, tx, group)
@@ -33,11 +34,16 @@ func (s *Store) Finish(ctx context.Context, group []*Sealed) error {
 			return err
 		}
 		for _, crawl := range crawls {
-			if _, err := insertJobs(ctx, tx, crawl.batch, crawl.rows, false); err != nil {
+			if err := crawl.write(ctx, tx); err != nil {
 				return err
 			}
 		}
-		return writeEndings(ctx, tx, endings)
+		queues := func(s *Sealed) bool { return s.requeue != nil || s.Found() }
+		if err := writeEndings(ctx, tx, endings); err != nil || !slices.ContainsFunc(group, queues) {
+			return err
+		}
+		_, err = tx.Exec(ctx, cancelSliceSQL, sites, slice) // their batch may have been cancelled while they ran
+		return err
 	})
 }
 
@@ -55,7 +61,7 @@ func sitesTouched(group []*Sealed, crawls []*crawl) []jobs.Site {
 		}
 	}
 	for _, crawl := range crawls {
-		for _, site := range sitesOf(crawl.rows) {
+		for _, site := range crawl.sites() {
 			sites[site] = true
 		}
 	}

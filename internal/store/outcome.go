@@ -27,6 +27,8 @@ type Outcome struct {
 	// Found are the links and listing entries to follow, and Limits what kept others out.
 	Found  []NewJob
 	Limits []string
+	// Follow is set beside Found, for the links of pages that have ended.
+	Follow Follower
 }
 
 // Requeue says how a job goes back into line. It costs an attempt only beside a failure.
@@ -56,7 +58,8 @@ type Sealed struct {
 
 	found    Admission
 	limits   []string
-	maxPages int
+	crawling jobs.Crawling
+	follow   Follower
 }
 
 // Seal does the part of finishing that needs no database, so that jobs can do it side by side.
@@ -66,7 +69,7 @@ func Seal(o Outcome) *Sealed {
 		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: reportOf(o), urlKey: urlKey(c.URL),
 		writesPages: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && o.Options.Selector == ""),
 		found:       Admission{Batch: c.Batch, Jobs: o.Found, Reuse: o.Reuse},
-		limits:      o.Limits, maxPages: o.Options.MaxPages,
+		limits:      o.Limits, crawling: o.Options.Crawling, follow: o.Follow,
 	}
 	if o.Result.Response == nil && s.failure == nil {
 		return s

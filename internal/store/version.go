@@ -95,7 +95,11 @@ func queueSighting(steps *pgx.Batch, v *versionRow) {
 
 // Links returns the links of a version.
 func (s *Store) Links(ctx context.Context, version VersionID) ([]jobs.Link, error) {
-	return collect[jobs.Link](ctx, s.engine, `
+	return linksOf(ctx, s.engine, version)
+}
+
+func linksOf(ctx context.Context, db querier, version VersionID) ([]jobs.Link, error) {
+	return collect[jobs.Link](ctx, db, `
 		SELECT split_part(line, E'\t', 1), split_part(line, E'\t', 2)
 		FROM fetchmill.version, string_to_table(links, E'\n') AS line WHERE id = $1`, version)
 }

@@ -17,23 +17,25 @@ const (
 
 // follow adds to an outcome the jobs that its links or entries lead to.
 func (j *job) follow(ctx context.Context, outcome *store.Outcome) error {
-	switch {
-	case j.plan.rules == nil || outcome.Result.Response == nil:
-		return nil
-	case j.claim.Kind == jobs.KindListing:
-		j.followEntries(outcome)
-		return nil
-	case j.plan.options.Crawl:
-		return j.followLinks(ctx, outcome)
-	default:
+	c := j.claim
+	from := store.NewJob{URL: c.URL, Start: j.start(), Root: c.Root, Depth: c.Depth, Trusted: j.trusted()}
+	if j.plan.rules == nil || outcome.Result.Response == nil {
 		return nil
 	}
+	outcome.Follow = j.plan.follow
+	switch {
+	case c.Kind == jobs.KindListing:
+		j.plan.followEntries(from, outcome)
+	case j.plan.options.Crawl:
+		return j.followLinks(ctx, from, outcome)
+	}
+	return nil
 }
 
-func (j *job) followLinks(ctx context.Context, outcome *store.Outcome) (err error) {
-	c, response, links := j.claim, outcome.Result.Response, outcome.Result.Links
-	if response.Status == http.StatusNotModified && c.Previous != nil {
-		if links, err = j.store.Links(ctx, c.Previous.Version); err != nil {
+func (j *job) followLinks(ctx context.Context, from store.NewJob, outcome *store.Outcome) (err error) {
+	response, links := outcome.Result.Response, outcome.Result.Links
+	if previous := j.claim.Previous; response.Status == http.StatusNotModified && previous != nil {
+		if links, err = j.store.Links(ctx, previous.Version); err != nil {
 			return err
 		}
 	}
@@ -41,49 +43,62 @@ func (j *job) followLinks(ctx context.Context, outcome *store.Outcome) (err erro
 	if response.Rendering != nil {
 		landed = response.Rendering.URL
 	}
-	root := cmp.Or(c.Root, landed)
-	next, limits := j.plan.rules.Follow(root, c.Depth, links)
-	for _, u := range next {
-		if u != landed {
-			found := j.found(u, jobs.KindPage)
-			found.Root, found.Depth = root, c.Depth+1
-			outcome.Found = append(outcome.Found, found)
-		}
-	}
-	for _, limit := range limits {
-		outcome.Limits = append(outcome.Limits, string(limit))
-	}
+	outcome.Found, outcome.Limits = j.plan.follow(from, landed, links)
 	return nil
 }
 
-func (j *job) followEntries(outcome *store.Outcome) {
-	c, result := j.claim, &outcome.Result
+// follow is a store.Follower. A link that has redirected to another site leads nowhere.
+func (p *plan) follow(from store.NewJob, landed jobs.URL, links []jobs.Link) (found []store.NewJob, limits []string) {
+	root := cmp.Or(from.Root, landed)
+	if landed.Site() != root.Site() {
+		return nil, nil
+	}
+	next, keptOut := p.rules.Follow(root, from.Depth, links)
+	for _, u := range next {
+		if u != landed && u != root { // each was fetched at the end of a redirect
+			job := p.found(from, u, jobs.KindPage)
+			job.Root, job.Depth = root, from.Depth+1
+			found = append(found, job)
+		}
+	}
+	for _, limit := range keptOut {
+		limits = append(limits, string(limit))
+	}
+	return found, limits
+}
+
+func (p *plan) followEntries(from store.NewJob, outcome *store.Outcome) {
+	result := &outcome.Result
 	// A site with no robots.txt may still have a sitemap in the usual place.
-	noRobots := c.URL.Path() == "/robots.txt" && result.Response.Status/100 == 4
+	noRobots := from.URL.Path() == "/robots.txt" && result.Response.Status/100 == 4
 	if result.Failure != nil && !noRobots {
 		return
 	}
 	var entries []jobs.Entry
-	entries, result.Failure = j.plan.rules.List(c.URL, result.Response)
+	entries, result.Failure = p.rules.List(from.URL, result.Response)
 	for _, entry := range entries {
-		found := j.found(jobs.URL(entry.Input), entry.Kind)
-		if found.Kind == jobs.KindListing {
-			found.Depth = c.Depth + 1
-		}
-		if found.Depth > maxListingDepth {
+		switch u, failure := from.URL.Resolve(entry.Input); {
+		case failure != nil:
+			invalid := store.NewJob{Input: jobs.CleanText(entry.Input[:min(len(entry.Input), maxInput)]), Kind: jobs.KindPage, Start: from.Start, Failure: failure}
+			outcome.Found = append(outcome.Found, invalid)
+		case entry.Kind != jobs.KindListing:
+			outcome.Found = append(outcome.Found, p.found(from, u, jobs.KindPage))
+		case from.Depth < maxListingDepth:
+			listing := p.found(from, u, jobs.KindListing)
+			listing.Depth = from.Depth + 1
+			outcome.Found = append(outcome.Found, listing)
+		default:
 			outcome.Limits = []string{limitListingDepth}
-		} else {
-			outcome.Found = append(outcome.Found, found)
 		}
 	}
 }
 
-// found returns the job for a URL that this one has led to. Only a trusted job leads to a server of --allow-host.
-func (j *job) found(u jobs.URL, kind jobs.Kind) store.NewJob {
-	found, guard := j.plan.newJob(u, kind), j.plan.guard
-	if found.Start = j.start(); j.trusted() {
-		guard, found.Trusted = guard.ForJob(u), j.plan.options.Trusts(u)
+// found returns the job for a URL that another has led to. Only a trusted job leads to a server of --allow-host.
+func (p *plan) found(from store.NewJob, u jobs.URL, kind jobs.Kind) store.NewJob {
+	job, guard := p.newJob(u, kind), p.guard
+	if job.Start = from.Start; from.Trusted {
+		guard, job.Trusted = guard.ForJob(u), p.options.Trusts(u)
 	}
-	found.Failure = guard.Check(u)
-	return found
+	job.Failure = guard.Check(u)
+	return job
 }
