@@ -37,8 +37,10 @@ type Standing struct {
 	ChangedAt time.Time
 	// Selected is false for a page that is gone, or that a filter drops.
 	Selected bool
-	// Changed says that it came, changed or went after Since, and Stale that an earlier export may have it.
-	Changed, Stale bool
+	// Changed says that it came, changed or went after Since.
+	Changed bool
+	// Stale says that an earlier export with this Where may have what no longer holds. Without Since, only a gone page is.
+	Stale bool
 	// Former has the hash of each Markdown that a changed URL has had.
 	Former []string
 }
@@ -97,26 +99,31 @@ func (sel Selection) source() (exportSource, BatchID) {
 
 const optsOut = `signals @> '{"ai_opt_out": true}'`
 
-// from joins each state s to its row of pages, and to the verdict of the filters. Each LIMIT keeps the planner on an index.
-func (sel Selection) from() string {
-	source, _ := sel.source()
-	condition := "true"
-	if strings.TrimSpace(sel.Where) != "" {
-		condition = sel.Where + "\n" // ends a comment
-	}
-	return `
-		FROM (` + source.states + `) s,
-		LATERAL (
+// pageAt is the row of pages, with meta, for a visit of the state s. Each LIMIT keeps the planner on an index.
+func pageAt(visit string) string {
+	return `LATERAL (
 			SELECT ` + pageColumns + `, coalesce(s.fetched_at, v.fetched_at), s.changed_at, s.meta
-			FROM (SELECT * FROM fetchmill.visit WHERE id = s.visit_id LIMIT 1) v,
+			FROM (SELECT * FROM fetchmill.visit WHERE id = ` + visit + ` LIMIT 1) v,
 			LATERAL (SELECT * FROM fetchmill.version WHERE id = v.version_id LIMIT 1) c
 		) pages (
 			version_id, visit_id, private, url, final_url, site, status, tier, content_type, title, author, published_at, lang,
-			markdown, sha256, markdown_sha256, bytes, body_complete, partial, headers, redirects, signals, fetched_at, changed_at, meta),
-		LATERAL (
-			SELECT NOT s.gone AND NOT ($3 AND ` + optsOut + ` IS TRUE) AND (` + condition + `) IS TRUE AS selected
-			FROM (SELECT pages.*) pages
-		) filters`
+			markdown, sha256, markdown_sha256, bytes, body_complete, partial, headers, redirects, signals, fetched_at, changed_at, meta)`
+}
+
+// matches is the verdict of Where on the nearest row of pages, whose columns hide all others.
+func (sel Selection) matches() string {
+	if strings.TrimSpace(sel.Where) == "" {
+		return "true"
+	}
+	return `(SELECT (` + sel.Where + "\n" + `) IS TRUE FROM (SELECT pages.*) pages)` // the line break ends a comment
+}
+
+// from joins each state s to its row of pages, and to the verdict of the filters.
+func (sel Selection) from() string {
+	source, _ := sel.source()
+	return `
+		FROM (` + source.states + `) s, ` + pageAt("s.visit_id") + `,
+		LATERAL (SELECT NOT s.gone AND NOT ($3 AND pages.` + optsOut + ` IS TRUE) AND ` + sel.matches() + ` AS selected) filters`
 }
 
 // Standings yields the standing of every URL that has or had a page, in a fixed order.
@@ -126,7 +133,11 @@ func (s *Store) Standings(ctx context.Context, sel Selection) iter.Seq2[Standing
 	// Opting out, or in again, changes no content, yet an index must follow it.
 	query := `
 		SELECT pages.url, pages.markdown_sha256, octet_length(pages.markdown), s.changed_at, selected,
-		       changed, changed AND (s.gone OR turned OR s.first_content IS NOT TRUE),
+		       changed,
+		       CASE WHEN s.gone AND $4::timestamptz IS NULL OR changed AND (s.gone OR turned OR s.first_content IS NOT TRUE)
+		            THEN ` + sel.matches() + ` OR EXISTS (
+		                SELECT FROM fetchmill.version old, ` + pageAt("old.visit_id") + ` WHERE old.url_key = s.url_key AND ` + sel.matches() + `)
+		            ELSE false END,
 		       CASE WHEN changed THEN ARRAY(SELECT encode(markdown_sha256, 'hex') FROM fetchmill.version WHERE url_key = s.url_key) END
 		` + sel.from() + `,
 		LATERAL (

@@ -1,0 +1,150 @@
+// Package export writes the corpus out: as JSON Lines, Parquet, WARC, chunks or a folder of Markdown.
+// It streams, and a file or folder gets nothing until the export has succeeded.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// Format names what an export writes.
+type Format string
+
+// The formats.
+const (
+	JSONL    Format = "jsonl"
+	Parquet  Format = "parquet"
+	WARC     Format = "warc"
+	Markdown Format = "markdown"
+	Chunks   Format = "chunks"
+)
+
+const minChunkSize = 16
+
+// Options say what to export, and how. Their fields are flags.
+type Options struct {
+	Format    Format `enum:",jsonl,parquet,warc,markdown,chunks" default:"" placeholder:"FORMAT" help:"jsonl, parquet, warc, markdown or chunks (default: by the name of --out, or else jsonl)."`
+	Out       string `short:"o" placeholder:"PATH" help:"File to write, gzipped if it ends in .gz; for markdown, a folder (default: standard output)."`
+	ChunkSize int    `default:"2000" placeholder:"N" help:"Most characters in a chunk (default: ${default})."`
+
+	Batch          string    `group:"Filters" placeholder:"NAME" help:"Only this batch's pages, in the versions that it last saw."`
+	Site           []Host    `group:"Filters" placeholder:"HOST" help:"Only pages of this site or host, with its subdomains. Repeatable."`
+	ChangedSince   time.Time `kong:"-"`
+	Where          string    `group:"Filters" placeholder:"SQL" help:"Only pages for which this condition on the columns of pages, and meta, holds."`
+	DropDuplicates bool      `group:"Filters" help:"Of pages with the same Markdown, keep the one that has had it longest."`
+	DropOptedOut   bool      `group:"Filters" help:"Drop pages whose signals opt out of AI use."`
+}
+
+// Host is a site or host name in WHATWG form. A user may write it as a URL.
+type Host string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (h *Host) UnmarshalText(text []byte) error {
+	input := strings.TrimSpace(string(text))
+	if strings.Count(input, ":") > 1 && !strings.ContainsAny(input, "[/") {
+		input = "[" + input + "]"
+	}
+	if !strings.Contains(input, "://") {
+		input = "https://" + input
+	}
+	u, failure := jobs.ParseURL(input)
+	if failure != nil {
+		return fmt.Errorf("%q is not a site such as example.org", text)
+	}
+	*h = Host(strings.TrimRight(u.Host(), "."))
+	return nil
+}
+
+func (h Host) has(u jobs.URL) bool {
+	return strings.HasSuffix("."+strings.TrimRight(u.Host(), "."), "."+string(h))
+}
+
+// ChosenFormat is Format, or else what the name of Out suggests.
+func (o Options) ChosenFormat() Format {
+	switch ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(o.Out), ".gz")); {
+	case o.Format != "":
+		return o.Format
+	case ext == ".parquet", ext == ".warc":
+		return Format(ext[1:])
+	case strings.HasSuffix(o.Out, "/"):
+		return Markdown
+	default:
+		return JSONL
+	}
+}
+
+// ToStdout reports whether the export goes to standard output.
+func (o Options) ToStdout() bool { return o.Out == "" || o.Out == "-" }
+
+func (o Options) zipped() bool { return strings.EqualFold(filepath.Ext(o.Out), ".gz") }
+
+// Check names the first option that makes no sense.
+func (o Options) Check() error {
+	switch {
+	case o.ChosenFormat() == Markdown && o.ToStdout():
+		return errors.New("--format markdown writes a folder; name it with --out")
+	case o.ChosenFormat() == Parquet && o.zipped():
+		return errors.New("Parquet is compressed inside, and its readers cannot open a .gz file; drop .gz from --out")
+	case o.ChunkSize < minChunkSize:
+		return fmt.Errorf("--chunk-size must be at least %d", minChunkSize)
+	}
+	return nil
+}
+
+// Summary counts what an export wrote.
+type Summary struct {
+	Pages, Chunks, Deleted, Duplicates int
+	// WithoutBytes counts the pages of a WARC whose responses are no longer stored.
+	WithoutBytes int
+	// Watermark is the ChangedSince of an export that is to follow on from this one.
+	Watermark time.Time
+}
+
+// An encoder writes pages in one format.
+type encoder interface {
+	write(store.Exported) error
+	// finish is called only after the last page of an export that has not failed.
+	finish() error
+}
+
+// A deleter is an encoder whose format can say that a URL's records are void.
+type deleter interface {
+	delete(jobs.URL) error
+}
+
+// Run exports to o.Out, or to stdout.
+func Run(ctx context.Context, db *store.Store, o Options, stdout io.Writer) (Summary, error) {
+	e, err := newExporter(ctx, db, o)
+	if err != nil {
+		return Summary{}, err
+	}
+	if o.ChosenFormat() == Markdown {
+		err = intoFolder(o.Out, func(f *folder) error { return e.run(ctx, f) })
+	} else {
+		err = intoFile(o, stdout, func(w io.Writer) error { return e.run(ctx, e.newEncoder(ctx, w)) })
+	}
+	return e.summary, err
+}
+
+func (e *exporter) newEncoder(ctx context.Context, w io.Writer) encoder {
+	lines := newJSONLines(w, e.incremental())
+	switch e.ChosenFormat() {
+	case Parquet:
+		return newParquetFile(w)
+	case WARC:
+		response := func(visit store.VisitID) (*jobs.Response, error) { return e.db.Response(ctx, visit) }
+		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes}
+	case Chunks:
+		return chunkLines{lines, e.ChunkSize, &e.summary.Chunks}
+	default:
+		return lines
+	}
+}
