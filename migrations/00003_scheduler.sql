@@ -140,7 +140,7 @@ FOR EACH STATEMENT EXECUTE FUNCTION fetchmill.follow_jobs();
 -- A claimed job, and the moment at which it may ask its site.
 CREATE TYPE fetchmill.claimed AS (
     job fetchmill.job, start_at timestamptz, gap interval,
-    crawl_delay interval, obeys_delay boolean, doubted_at timestamptz, by_mcp boolean
+    crawl_delay interval, obeys_delay boolean, strikes integer, doubted_at timestamptz, by_mcp boolean
 );
 
 -- Takes up to slots jobs of a class, site first, and charges their sites.
@@ -201,7 +201,7 @@ BEGIN
     SET state = 'running', claims = j.claims + 1, lease_until = p.first_at + lease
     FROM picked p, unnest(p.ids) WITH ORDINALITY AS slot (id, number)
     WHERE j.id = slot.id
-    RETURNING j, p.first_at + (slot.number - 1) * p.gap, p.gap, p.crawl_delay, p.obeys_delay, p.doubted_at, p.by_mcp;
+    RETURNING j, p.first_at + (slot.number - 1) * p.gap, p.gap, p.crawl_delay, p.obeys_delay, p.strikes, p.doubted_at, p.by_mcp;
 
     IF NOT FOUND THEN
         PERFORM fetchmill.reschedule(sites);

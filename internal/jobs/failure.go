@@ -139,6 +139,9 @@ func (f *Failure) AtHop(hop int) *Failure {
 
 func (f *Failure) Error() string { return f.Message }
 
+// Unanswered reports whether the site gave no answer worth the name, as opposed to a refusal or a request for a pause.
+func (f *Failure) Unanswered() bool { return f.Code == UpstreamDown && f.RetryAfter == 0 }
+
 // Passing reports whether the fault may clear by itself, so that a retry is worth its request.
 func (f *Failure) Passing() bool {
 	if f.Code == UpstreamDown {

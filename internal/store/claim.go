@@ -64,6 +64,8 @@ type Claim struct {
 	// CrawlDelay is what the claim kept to; ObeysDelay says whether it has to.
 	CrawlDelay time.Duration
 	ObeysDelay bool
+	// Strikes counts the site's failures and refusals in a row.
+	Strikes int
 	// DoubtedAt, if set, is when the site came to look dead.
 	DoubtedAt *time.Time
 	// SharedAt, if set, is when the URL last gave a response that some job may reuse.
@@ -108,7 +110,7 @@ const claimSQL = `
 	SELECT j.id, j.claims, j.class::text, j.batch_id, (SELECT revision FROM fetchmill.batch WHERE id = j.batch_id),
 	       j.url, j.kind, j.depth, coalesce(j.start_url, ''), coalesce(j.scope_root, ''), j.attempts, j.refresh,
 	       coalesce(j.next_url, ''), j.redirects,
-	       j.lane_site, c.start_at, c.gap, c.by_mcp, c.crawl_delay, c.obeys_delay, c.doubted_at,
+	       j.lane_site, c.start_at, c.gap, c.by_mcp, c.crawl_delay, c.obeys_delay, c.strikes, c.doubted_at,
 	       (SELECT fetched_at FROM fetchmill.visit
 	        WHERE url_key = CASE WHEN j.class = 'call' THEN fetchmill.url_key(j.url) ELSE j.key END AND reuse_scope IS NOT NULL
 	        ORDER BY fetched_at DESC LIMIT 1),
@@ -149,7 +151,7 @@ func scanClaim(row pgx.CollectableRow) (*Claim, error) {
 	var request []byte
 	err := row.Scan(&c.Job, &c.Claims, &c.Class, &c.Batch, &c.Revision,
 		&c.URL, &c.Kind, &c.Depth, &c.Start, &c.Root, &c.Attempts, &c.Refresh, &c.Next, &c.Redirects,
-		&c.Site, &c.StartAt, &c.Gap, &c.ByMCP, &c.CrawlDelay, &c.ObeysDelay, &c.DoubtedAt, &c.SharedAt, &c.Kept,
+		&c.Site, &c.StartAt, &c.Gap, &c.ByMCP, &c.CrawlDelay, &c.ObeysDelay, &c.Strikes, &c.DoubtedAt, &c.SharedAt, &c.Kept,
 		&c.Previous, &call, &request)
 	if err != nil || request == nil {
 		return &c, err

@@ -59,27 +59,32 @@ func (s *Store) setState(ctx context.Context, batch BatchID, state string, from 
 	})
 }
 
+const (
+	cancelledLanes = `fetchmill.lane l JOIN fetchmill.batch b ON b.id = l.batch_id AND b.state = 'cancelled'`
+	// cancelSliceSQL needs the locks of the sites that it is given.
+	cancelSliceSQL = `
+		UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
+		WHERE id = ANY (ARRAY(
+			SELECT j.id FROM ` + cancelledLanes + `,
+			LATERAL (
+				SELECT id FROM fetchmill.job
+				WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+				ORDER BY run_at, id LIMIT $2
+			) j
+			WHERE l.site = ANY ($1) LIMIT $2))`
+)
+
 // cancelQueued empties the lanes of all cancelled batches.
 func (s *Store) cancelQueued(ctx context.Context) error {
-	const lanes = `fetchmill.lane l JOIN fetchmill.batch b ON b.id = l.batch_id AND b.state = 'cancelled'`
 	for {
 		var sites []jobs.Site
-		err := s.reads.QueryRow(ctx, `SELECT ARRAY(SELECT l.site FROM `+lanes+` LIMIT $1)`, slice).Scan(&sites)
+		err := s.reads.QueryRow(ctx, `SELECT ARRAY(SELECT l.site FROM `+cancelledLanes+` LIMIT $1)`, slice).Scan(&sites)
 		if err != nil || len(sites) == 0 {
 			return err
 		}
 		var steps pgx.Batch
 		steps.Queue(lockSitesSQL, sites)
-		steps.Queue(`
-			UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
-			WHERE id = ANY (ARRAY(
-				SELECT j.id FROM `+lanes+`,
-				LATERAL (
-					SELECT id FROM fetchmill.job
-					WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
-					ORDER BY run_at, id LIMIT $2
-				) j
-				WHERE l.site = ANY ($1) LIMIT $2))`, sites, slice)
+		steps.Queue(cancelSliceSQL, sites, slice)
 		if err := s.engine.SendBatch(ctx, &steps).Close(); err != nil {
 			return err
 		}

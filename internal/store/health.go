@@ -14,6 +14,9 @@ import (
 // maxRetryAfter bounds the pause that an origin can ask for.
 const maxRetryAfter = 24 * time.Hour
 
+// StrikeRound is after how many strikes in a row a site that is down is looked into, again and again.
+const StrikeRound = 12
+
 // siteReport is what one or more runs learned of a site's health, and what they give back of its budget.
 type siteReport struct {
 	Site  jobs.Site `json:"site"`
@@ -45,7 +48,7 @@ func reportOf(o Outcome) siteReport {
 			report.UnusedByMCP = 1
 		}
 	case failure != nil && isStrike(failure):
-		report.Strikes, report.Down = 1, failure.Code == jobs.UpstreamDown && failure.RetryAfter == 0
+		report.Strikes, report.Down = 1, failure.Unanswered()
 		report.RetryAfterS = min(failure.RetryAfter, maxRetryAfter).Seconds()
 		report.RetryWaitS = o.Options.RetryWait.Seconds()
 	default:
@@ -55,7 +58,7 @@ func reportOf(o Outcome) siteReport {
 }
 
 func isStrike(f *jobs.Failure) bool {
-	return f.Passing() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
+	return f.Code == jobs.UpstreamDown || f.Passing() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
 }
 
 // then returns the report of r followed by next.
@@ -77,7 +80,8 @@ func (r siteReport) then(next siteReport) siteReport {
 
 // queueSiteReports slows a site from its eighth strike in a row: its next slot moves off by a
 // twentieth of --retry-wait, half as much again with each strike, up to twice --retry-wait.
-// At every twelfth, a site that is down is doubted. One good answer ends both.
+// After each round, a site that is down is doubted. One good answer ends both.
+// Fetches that fail side by side may be one blip, so they count only up to the eighth.
 func queueSiteReports(steps *pgx.Batch, reports []siteReport) {
 	bySite := map[jobs.Site]siteReport{}
 	for _, report := range reports {
@@ -96,9 +100,11 @@ func queueSiteReports(steps *pgx.Batch, reports []siteReport) {
 				           CASE WHEN s.next_at = r.slot_end THEN r.slot_start ELSE s.next_at END,
 				           CASE WHEN r.strikes > 0 AND now.strikes >= fetchmill.strike_limit() THEN clock_timestamp() + make_interval(
 				               secs => r.retry_wait_s * least(2, 0.05 * 1.5 ^ least(20, now.strikes - fetchmill.strike_limit()))) END),
-				       CASE WHEN r.down AND now.strikes / 12 > (now.strikes - r.strikes) / 12 THEN clock_timestamp()
+				       CASE WHEN r.down AND now.strikes / $2 > before / $2 THEN clock_timestamp()
 				            WHEN r.recovered IS NULL THEN s.doubted_at END
-				FROM (SELECT CASE WHEN r.recovered THEN 0 ELSE s.strikes END + r.strikes AS strikes) now),
+				FROM (SELECT CASE WHEN r.recovered THEN 0 ELSE s.strikes END AS before) earlier,
+				LATERAL (SELECT least(
+				    before + r.strikes, CASE WHEN s.running > 1 THEN greatest(before, fetchmill.strike_limit()) END) AS strikes) now),
 		    blocked_until = greatest(s.blocked_until, clock_timestamp() + make_interval(secs => r.retry_after_s)),
 		    answered_at = CASE WHEN r.asked THEN clock_timestamp() ELSE s.answered_at END,
 		    day_fetches = greatest(0, s.day_fetches - r.unused + r.unused_by_mcp),
@@ -108,5 +114,5 @@ func queueSiteReports(steps *pgx.Batch, reports []siteReport) {
 			retry_after_s float8, retry_wait_s float8, unused integer, unused_by_mcp integer, slot_start timestamptz, slot_end timestamptz)
 		WHERE s.name = r.site
 		  AND (r.strikes + r.unused + s.strikes > 0 OR r.retry_after_s > 0 OR s.crawl_delay > '0')`,
-		jsonb(slices.Collect(maps.Values(bySite))))
+		jsonb(slices.Collect(maps.Values(bySite))), StrikeRound)
 }

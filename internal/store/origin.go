@@ -110,27 +110,3 @@ func (s *Store) SyncCrawlDelay(ctx context.Context, site jobs.Site) error {
 		SET crawl_delay = coalesce((SELECT max(crawl_delay) FROM fetchmill.origin WHERE site = $1 AND crawl_delay > '0'), '0')
 		WHERE name = $1`)
 }
-
-// FailOrigin fails the next jobs in the line of c that are for the origin of u, with no request.
-func (s *Store) FailOrigin(ctx context.Context, c *Claim, u jobs.URL, failure *jobs.Failure) error {
-	return s.updateLine(ctx, c, u, `state = 'failed', error = $6, detail = $7, finished_at = now()`, failure.Code, jsonb(failure.Detail))
-}
-
-// PostponeOrigin makes the same jobs wait, so that none is claimed only to learn that it must.
-func (s *Store) PostponeOrigin(ctx context.Context, c *Claim, u jobs.URL, wait time.Duration) error {
-	return s.updateLine(ctx, c, u, `run_at = greatest(run_at, now() + $6::interval)`, wait)
-}
-
-// updateLine looks at one slice of the line. The first job behind that will come here again.
-func (s *Store) updateLine(ctx context.Context, c *Claim, u jobs.URL, set string, args ...any) error {
-	var steps pgx.Batch
-	steps.Queue(lockSitesSQL, []jobs.Site{c.Site})
-	steps.Queue(`
-		UPDATE fetchmill.job SET `+set+`
-		WHERE starts_with(coalesce(next_url, url), $4) AND id = ANY (ARRAY(
-			SELECT id FROM fetchmill.job
-			WHERE (lane_site, batch_id, class) = ($1, $2, $3::text::fetchmill.class) AND state = 'queued'
-			ORDER BY run_at, id LIMIT $5))`,
-		append([]any{c.Site, c.Batch, c.Class, u.Origin() + "/", slice}, args...)...)
-	return s.engine.SendBatch(ctx, &steps).Close()
-}

@@ -85,6 +85,9 @@ func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return none, err
 	}
+	if err := j.judgeSite(ctx, result.Failure); err != nil {
+		return none, err
+	}
 	outcome := j.outcome(result)
 	outcome.Reused = request.Stored != nil && !j.asked
 	if failure := result.Failure; failure != nil && failure.Passing() && !j.settled && c.Attempts < plan.options.Retries {

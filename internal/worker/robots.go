@@ -151,9 +151,7 @@ func (j *job) postponeOrigin(ctx context.Context, u jobs.URL, wait time.Duration
 
 // failOrigin fails the jobs in line behind this one, and returns this one's failure.
 func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure, inferred bool) error {
-	others := *failure
-	others.Inferred = true
-	if err := j.store.FailOrigin(ctx, j.claim, u, &others); err != nil {
+	if err := j.store.FailOrigin(ctx, j.claim, u, failure); err != nil {
 		return err
 	}
 	j.settled, failure.Inferred = true, inferred
