@@ -24,12 +24,6 @@ func identify(response *jobs.Response) *body {
 	return &body{Response: response, Type: content.Of(response)}
 }
 
-func open(response *jobs.Response) *body {
-	b := identify(response)
-	b.parse()
-	return b
-}
-
 // selfClosed finds the elements that XHTML may leave empty, and that would swallow the rest of the page as HTML.
 var selfClosed = regexp.MustCompile(`<(script|title|style|textarea|iframe|a)(\s[^<>]*)?/>`)
 

@@ -182,6 +182,28 @@ func TestPanicFailsOneJobAndHoldsNothing(t *testing.T) {
 	wantPage(t, fetchBy(t, ladder, ask(u)), jobs.TierHTTP, story)
 }
 
+func TestHeavyPagesWaitTheirTurnAndHoldUpNoOther(t *testing.T) {
+	site := testweb.NewSite(t)
+	heavy := site.Handle("/heavy", testweb.HTML("<p>"+story+"<!--"+strings.Repeat(" ", heavyPage)+"-->"))
+	heavyTurn <- struct{}{}
+	done := make(chan jobs.Result, cap(shared.cores))
+	for range cap(done) {
+		go func() {
+			result, _ := shared.Fetch(t.Context(), ask(heavy))
+			done <- result
+		}()
+	}
+	wantPage(t, fetch(t, browse(heavy)), jobs.TierHTTP, story)
+	wantPage(t, fetch(t, ask(site.Handle("/light", testweb.HTML(story)))), jobs.TierHTTP, story)
+	early := len(done)
+	if <-heavyTurn; early > 0 {
+		t.Error("a heavy page was read out of turn")
+	}
+	for range cap(done) {
+		wantPage(t, <-done, jobs.TierHTTP, story)
+	}
+}
+
 func TestCancellingIsNoOutcome(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	u := testweb.NewSite(t).Handle("/", func(_ http.ResponseWriter, r *http.Request) {

@@ -37,14 +37,14 @@ func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
 		r.fetch.AddContact(r.Options.Contact)
 		response, err = r.get(ctx, response.URL, response.Redirects)
 	}
-	if err == nil {
-		err = r.takeCore(ctx)
+	if err != nil {
+		return outcome(response, err)
 	}
+	b, err := r.open(ctx, response)
 	if err != nil {
 		return outcome(response, err)
 	}
 
-	b := open(response)
 	result := jobs.Result{Response: response, Failure: judgeRange(response, r.Call.RangeFrom)}
 	if result.Failure == nil {
 		result.Failure = r.refusal(b)

@@ -77,6 +77,10 @@ func TestVerbatimRange(t *testing.T) {
 	if result := fetch(t, req); result.Failure != nil || string(result.Response.Body.Bytes) != "fghij" || result.Response.Body.Complete {
 		t.Errorf("got %v, %+v", result.Failure, result.Response)
 	}
+	req.Call.RangeBytes = 2
+	if got := string(fetch(t, req).Response.Body.Bytes); got != "fg" {
+		t.Errorf("a range of two bytes is %q", got)
+	}
 	req.Call.RangeFrom = 99
 	wantFailure(t, fetch(t, req), "invalid_argument")
 

@@ -37,10 +37,10 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 	if r.isUnchanged(response) {
 		return found, nil
 	}
-	if err := r.takeCore(ctx); err != nil {
+	b, err := r.open(ctx, response)
+	if err != nil {
 		return found, err
 	}
-	b := open(response)
 	if found.Failure = r.refusal(b); found.Failure != nil {
 		isWall := found.Failure.Reason == jobs.ReasonBotWall && found.Failure.RetryAfter == 0
 		if isWall || r.Call != nil && response.Status == http.StatusForbidden {
@@ -49,7 +49,6 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 		return found, nil
 	}
 
-	var err error
 	switch mediaType := b.MediaType; {
 	case len(response.Body.Bytes) == 0 && response.Rendering == nil:
 		found.Failure = noContent(ReasonEmpty, "the response is empty")

@@ -107,6 +107,12 @@ func TestGateDecidesEachHop(t *testing.T) {
 	if want := []jobs.Redirect{{URL: req.URL, Status: http.StatusFound, Location: string(end)}}; !slices.Equal(result.Response.Redirects, want) {
 		t.Errorf("redirects = %v", result.Response.Redirects)
 	}
+
+	second.Close()
+	result = fetch(t, resumed)
+	if wantFailure(t, result, "upstream_down/connect"); result.Response.URL != req.URL || len(result.Response.Redirects) != 1 {
+		t.Errorf("the chain was lost: %+v", result.Response)
+	}
 }
 
 func TestFetchRobots(t *testing.T) {

@@ -3,6 +3,7 @@ package tiers
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -38,6 +39,8 @@ type run struct {
 	fetch  *httpfetch.Fetch
 	// core is the one that the run holds, or nil.
 	core chan struct{}
+	// endHeavy is set while the run reads a heavy page.
+	endHeavy func()
 	// last is the latest response.
 	last *jobs.Response
 }
@@ -55,7 +58,8 @@ func (l *Ladder) newRun(req Request) *run {
 	}
 	switch {
 	case req.verbatim():
-		ask.Cookies, ask.Headers, ask.Contact, ask.RangeFrom = false, nil, "", req.Call.RangeFrom
+		ask.Cookies, ask.Headers, ask.Contact = false, nil, ""
+		ask.RangeFrom, ask.RangeBytes = req.Call.RangeFrom, req.Call.RangeBytes
 	case req.Kind == jobs.KindListing:
 		ask.MaxBytes = MaxListing
 		fallthrough
@@ -72,6 +76,10 @@ func (r *run) first(ctx context.Context) (*jobs.Response, error) {
 		r.last = r.Stored
 		return r.Stored, nil
 	}
+	if len(r.Redirects) > 0 { // it stands for the chain so far, should the next hop get no answer
+		hop := r.Redirects[len(r.Redirects)-1]
+		r.last = &jobs.Response{URL: hop.URL, Status: hop.Status, Headers: jobs.Headers{}, Redirects: r.Redirects, FetchedAt: time.Now()}
+	}
 	return r.get(ctx, cmp.Or(r.Next, r.URL), r.Redirects)
 }
 
@@ -81,37 +89,4 @@ func (r *run) get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs
 	response, err := r.fetch.Get(ctx, u, chain)
 	r.last = cmp.Or(response, r.last)
 	return r.last, err
-}
-
-// takeCore waits for the run's turn on the CPU, unless it has it already.
-func (r *run) takeCore(ctx context.Context) error {
-	if r.core != nil {
-		return nil
-	}
-	var spare chan struct{}
-	if r.Call != nil {
-		spare = r.ladder.spareCore
-	}
-	select {
-	case r.ladder.cores <- struct{}{}:
-		r.core = r.ladder.cores
-	case spare <- struct{}{}:
-		r.core = spare
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return nil
-}
-
-func (r *run) leaveCore() {
-	if r.core != nil {
-		<-r.core
-		r.core = nil
-	}
-}
-
-// rest gives up what other runs may be waiting for. It comes before every wait for the web.
-func (r *run) rest() {
-	r.leaveCore()
-	r.fetch.Release()
 }

@@ -24,8 +24,8 @@ type Request struct {
 	Accept string
 	// Cookies keeps the cookies of one hop for the next.
 	Cookies bool
-	// RangeFrom, if above zero, asks for the body from this offset on.
-	RangeFrom int64
+	// RangeFrom, if above zero, asks for the body from this offset on: all of it, or RangeBytes if that is above zero.
+	RangeFrom, RangeBytes int64
 	// Validators are sent to ValidatorsFor alone.
 	Validators    jobs.Validators
 	ValidatorsFor jobs.URL

@@ -23,7 +23,11 @@ func (f *Fetch) newRequest(u jobs.URL) *http.Request {
 		header.Set("Accept-Language", acceptLanguage(f.req.Locale))
 	}
 	if f.req.RangeFrom > 0 {
-		header.Set("Range", "bytes="+strconv.FormatInt(f.req.RangeFrom, 10)+"-")
+		span := "bytes=" + strconv.FormatInt(f.req.RangeFrom, 10) + "-"
+		if last := f.req.RangeFrom + f.req.RangeBytes - 1; last >= f.req.RangeFrom {
+			span += strconv.FormatInt(last, 10)
+		}
+		header.Set("Range", span)
 		header.Set("Accept-Encoding", "identity") // a range of compressed bytes cannot be read
 	}
 	if u == f.req.ValidatorsFor {
