@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/andybalholm/cascadia"
@@ -22,7 +23,7 @@ type Content struct {
 // nothing matches the selector. It fails only if the selector is not CSS.
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
 	m := d.describe()
-	content := Content{Title: m.Title, Author: m.Author, Lang: m.Lang, PublishedAt: m.PublishedAt}
+	content := Content{Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: m.Lang, PublishedAt: m.PublishedAt}
 	switch {
 	case how.Selector != "":
 		selector, err := cascadia.ParseGroup(how.Selector)

@@ -13,17 +13,21 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/meta"
+	"github.com/fetchmill/fetchmill/internal/extract/tree"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // Version rises whenever the Markdown of the same bytes may differ.
 const Version = 1
 
+// ErrTooComplex is returned, wrapped with the limit, for a page with more nodes than fit in bounded memory.
+var ErrTooComplex = tree.ErrTooComplex
+
 // Document is a parsed page. It is not safe for concurrent use.
 type Document struct {
 	root      *html.Node
 	url, base jobs.URL
-	// size is roughly the number of elements.
+	// size is roughly the number of nodes.
 	size int
 	// anchors are the elements that link, and declarations those that describe the page.
 	anchors, declarations []*html.Node
@@ -34,7 +38,7 @@ type Document struct {
 
 // Parse reads the page that url answered with. It fails only with ErrTooComplex.
 func Parse(utf8HTML []byte, url jobs.URL) (*Document, error) {
-	root, size, err := parseTree(utf8HTML)
+	root, size, err := tree.Parse(string(utf8HTML), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -104,18 +108,14 @@ func (d *Document) parseFallback(noscript *html.Node) {
 	if text == nil || text.Type != html.TextNode || len(text.Data) < 1000 || !strings.Contains(text.Data, "</p>") {
 		return
 	}
-	tags, formatting := countTags([]byte(text.Data))
-	if d.size += tags * (1 + min(formatting, 512)/8); d.size > MaxElements {
-		return
-	}
-	root, _, err := parseTree([]byte(text.Data))
+	root, size, err := tree.Parse(text.Data, d.size)
 	if err != nil {
+		d.size = tree.MaxNodes
 		return
 	}
-	if body := dom.Find(root, dom.Is(atom.Body)); body != nil {
-		body.Parent.RemoveChild(body)
-		body.DataAtom, body.Data = atom.Div, "div"
-		noscript.RemoveChild(text)
-		noscript.AppendChild(body)
-	}
+	body := root.FirstChild.LastChild
+	body.Parent.RemoveChild(body)
+	body.DataAtom, body.Data, d.size = atom.Div, "div", size
+	noscript.RemoveChild(text)
+	noscript.AppendChild(body)
 }

@@ -70,14 +70,14 @@ func (s *linkSet) add(ref string, text func() string) {
 	if !seen {
 		i = len(s.links)
 		s.index[url] = i
-		s.links = append(s.links, jobs.Link{URL: url})
+		s.links = append(s.links, jobs.Link{URL: jobs.URL(strings.Clone(string(url)))})
 	}
 	if s.links[i].Text == "" {
 		s.links[i].Text = clip(text(), maxLinkText)
 	}
 }
 
-// clip cuts s to at most limit bytes of valid UTF-8.
+// clip cuts s to at most limit bytes of valid UTF-8. It copies, so that the result does not keep the page in memory.
 func clip(s string, limit int) string {
-	return strings.TrimSpace(strings.ToValidUTF8(s[:min(len(s), limit)], ""))
+	return strings.Clone(strings.TrimSpace(strings.ToValidUTF8(s[:min(len(s), limit)], "")))
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 )
 
-// maxTrafilaturaElements bounds what go-trafilatura gets: it is quadratic in paragraphs.
-const maxTrafilaturaElements = 20_000
+// maxTrafilaturaNodes bounds what go-trafilatura gets: it is quadratic in paragraphs.
+const maxTrafilaturaNodes = 40_000
 
 // Trafilatura returns the blocks whose text go-trafilatura keeps, or nil if it has no answer or the page is too large for it.
 func (d *Document) Trafilatura() []bool {
 	page := d.Blocks()
-	if d.size > maxTrafilaturaElements || len(page.Blocks) > maxTrafilaturaElements/5 {
+	if d.size > maxTrafilaturaNodes || len(page.Blocks) > maxTrafilaturaNodes/10 {
 		return nil
 	}
 	result, err := trafilatura.ExtractDocument(lean(d.root, page.Hidden()), trafilatura.Options{
@@ -42,7 +42,7 @@ func lean(n *html.Node, hidden map[*html.Node]bool) *html.Node {
 		switch c.DataAtom {
 		case atom.Script, atom.Style, atom.Svg, atom.Meta, atom.Link, atom.Template:
 		default:
-			if c.Type != html.CommentNode && !hidden[c] {
+			if !hidden[c] {
 				clone.AppendChild(lean(c, hidden))
 			}
 		}

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,6 +17,9 @@ type Counts struct {
 	// Last is the last character, with the stops of all scripts as '.'.
 	Last byte
 }
+
+// Ellipsis is the Last of a text that breaks off, as a teaser does.
+const Ellipsis = 0x85
 
 type class uint8
 
@@ -105,6 +109,8 @@ func (c *Counts) add(text string, within Context) bool {
 	c.Digits, c.Capitals, c.Symbols = c.Digits+seen[digit], c.Capitals+seen[capital], c.Symbols+seen[symbol]
 	c.Commas, c.Stops, c.NonLatin = c.Commas+seen[comma], c.Stops+seen[stop], c.NonLatin+seen[foreign]+seen[unspaced]
 	switch c.Hash = hash; {
+	case last == '…', strings.HasSuffix(strings.TrimRight(text, "] \t\n"), "..."), last == ']' && strings.Contains(text, "…]"):
+		c.Last = Ellipsis
 	case last == '"', last == '”', last == '」', last == ')':
 	case last < utf8.RuneSelf:
 		c.Last = byte(last)

@@ -9,13 +9,13 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
 
-// Split returns the blocks of a document. size is a guess at its number of elements.
+// Split returns the blocks of a document. size is a guess at its number of nodes.
 //
 // Hidden elements are passed over, but for panels that a click opens, and for one that holds
 // more text than the page shows: a script reveals that one once it has streamed in.
 func Split(root *html.Node, size int) *Page {
 	s := splitter{Page: &Page{
-		Elements: make([]Element, 0, size*2/3+4), Blocks: make([]Block, 0, size/4+4), Leaves: make([]Leaf, 0, size/2+4),
+		Elements: make([]Element, 0, size/4+4), Blocks: make([]Block, 0, size/10+4), Leaves: make([]Leaf, 0, size/6+4),
 	}}
 	s.split(root)
 	if revealed := s.streamed(); len(revealed) > 0 {

@@ -17,8 +17,10 @@ func (p *Page) Mend(keep []bool, probabilities []float32) {
 	m.count()
 	m.fillGaps()
 	m.keepCode()
+	m.dropAsides()
 	m.count()
 	m.completeStructures()
+	m.keepFootnotes()
 	m.followHeadings()
 	if p.Title >= 0 {
 		m.keepTitleOnce()
@@ -47,6 +49,9 @@ func (m *mender) keptShare(r blocks.Range) float32 { return share(m.keptIn(r), m
 func (m *mender) fillGaps() {
 	for i := range m.Blocks {
 		b := &m.Blocks[i]
+		if !m.keep[i] && Knob[11] > 0 && m.Box(i).DataAtom == atom.Figcaption && !m.Article {
+			m.keep[i] = i > 0 && i+1 < len(m.keep) && m.keep[i-1] && m.keep[i+1]
+		}
 		if m.keep[i] || m.probabilities[i] < Knob[0] || m.Within(i).Has(outside|blocks.InFigure|blocks.InForm) {
 			continue
 		}
@@ -160,4 +165,4 @@ func (m *mender) keepTitleOnce() {
 	m.keep[m.Title] = true
 }
 
-var Knob = []float32{0.1, 0.7, 0.5, 0.25, 0.5, 0.6, 3, 0.03, 0.6, 0.25, 0, 0}
+var Knob = []float32{0.1, 0.7, 0.5, 0.25, 0.5, 0.6, 3, 0.03, 0.5, 0.15, 0, 1, 2, 0.9, 0.9, 1, 1, 0}

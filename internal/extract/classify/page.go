@@ -6,6 +6,8 @@
 package classify
 
 import (
+	"golang.org/x/net/html/atom"
+
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
@@ -29,6 +31,8 @@ type Page struct {
 	sums []totals
 	// best is the element that most looks like the container of the page's prose.
 	best int32
+	// mostCardWords is the size of the largest set of cards that is no menu.
+	mostCardWords float32
 }
 
 // place describes an element among the others.
@@ -39,12 +43,16 @@ type place struct {
 	path, kind uint32
 	// branch is the nearest element, itself or above, that holds several blocks; up the next one above that.
 	branch, up int32
+	// alike counts the siblings of its kind, itself included, and alikeWords their words.
 	alike      int32
+	alikeWords float32
+	// card is the nearest element, itself or above, that holds several blocks and has two siblings like it; article the nearest article.
+	card, article int32
 	// prose is the credit that it has for the sentences near below it.
 	prose float32
 }
 
-type totals struct{ words, linkWords, prose, headings, commentProse float32 }
+type totals struct{ words, linkWords, prose, headings, linkedHeadings, commentProse float32 }
 
 // NewPage measures a page.
 func NewPage(page *blocks.Page, hints Hints) *Page {
@@ -52,6 +60,10 @@ func NewPage(page *blocks.Page, hints Hints) *Page {
 		Page: page, Hints: hints, places: make([]place, len(page.Elements)), sums: make([]totals, len(page.Blocks)+1),
 		Names: Bags{tokens: make([]uint16, 0, 8*min(len(page.Elements), 1<<16)), ends: make([]int32, 0, len(page.Elements))},
 		Words: Bags{tokens: make([]uint16, 0, 7*min(len(page.Blocks), 1<<16)), ends: make([]int32, 0, len(page.Blocks))},
+	}
+	for i := range p.Blocks {
+		b, sum := &p.Blocks[i], &p.sums[i]
+		p.sums[i+1].words, p.sums[i+1].linkWords = sum.words+b.Words, sum.linkWords+b.LinkWords
 	}
 	p.placeElements()
 	for i := range p.Blocks {
@@ -70,14 +82,21 @@ func NewPage(page *blocks.Page, hints Hints) *Page {
 func (p *Page) placeElements() {
 	// lastChild finds an element's latest child of a kind, through a table small enough to stay in cache.
 	var lastChild [1024]int32
-	first := make([]int32, len(p.Elements))
+	first, all := make([]int32, len(p.Elements)), p.total(p.all())
 	for i, e := range p.Elements {
 		roles := p.Names.addNames(e.Node)
 		p.Names.end()
 		bag, parent := p.Names.At(i), p.places[e.Parent]
-		here := place{roles: roles | parent.roles, path: (parent.path ^ uint32(bag[0])) * hashPrime, branch: parent.branch, up: parent.up}
-		if 10*e.Blocks.Len() > 7*int32(len(p.Blocks)) {
-			here.roles = 0 // a wrapper round the page, with a name such as has-sidebar
+		here := place{roles: roles | parent.roles, path: (parent.path ^ uint32(bag[0])) * hashPrime, branch: parent.branch, up: parent.up, article: parent.article}
+		// A wrapper round the page may be named for any of its parts. Only comments outgrow an article.
+		own := p.total(e.Blocks)
+		if 10*e.Blocks.Len() > 7*int32(len(p.Blocks)) && (roles&comments == 0 || p.Title < 0 || int(e.Blocks.Start) <= p.Title) {
+			here.roles = 0
+		} else if own.words-own.linkWords > 0.7*(all.words-all.linkWords) {
+			here.roles &= comments | body
+		}
+		if e.Node.DataAtom == atom.Article {
+			here.article = int32(i)
 		}
 		if e.Blocks.Len() > 1 {
 			here.branch = int32(i)
@@ -92,9 +111,15 @@ func (p *Page) placeElements() {
 		}
 		p.places[i], *slot = here, int32(i)
 		p.places[first[i]].alike++
+		p.places[first[i]].alikeWords += own.words
 	}
-	for i := range p.places {
-		p.places[i].alike = p.places[first[i]].alike
+	for i, e := range p.Elements {
+		here := &p.places[i]
+		here.alike, here.alikeWords, here.card = p.places[first[i]].alike, p.places[first[i]].alikeWords, p.places[e.Parent].card
+		if here.alike >= 3 && e.Blocks.Len() > 1 {
+			here.card = int32(i)
+			p.mostCardWords = max(p.mostCardWords, here.alikeWords*flag(!e.Within.Has(blocks.InNav|blocks.InHeader|blocks.InFooter) && here.roles&furniture == 0))
+		}
 	}
 }
 
@@ -103,6 +128,7 @@ func (p *Page) addBlock(i int) {
 	sum.words, sum.linkWords = sum.words+b.Words, sum.linkWords+b.LinkWords
 	if p.Within(i).Has(blocks.InHeading) {
 		sum.headings++
+		sum.linkedHeadings += flag(2*b.LinkWords > b.Words)
 	}
 	if isProse(b) {
 		credit := b.Words - b.LinkWords
@@ -130,7 +156,7 @@ func (p *Page) total(r blocks.Range) totals {
 	start, end := &p.sums[r.Start], &p.sums[r.End]
 	return totals{
 		end.words - start.words, end.linkWords - start.linkWords, end.prose - start.prose,
-		end.headings - start.headings, end.commentProse - start.commentProse,
+		end.headings - start.headings, end.linkedHeadings - start.linkedHeadings, end.commentProse - start.commentProse,
 	}
 }
 

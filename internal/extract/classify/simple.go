@@ -19,11 +19,11 @@ func (p *Page) IsSimple() bool {
 	}
 	named := 0
 	for _, e := range p.Elements {
-		if dom.Attr(e.Node, "class") != "" && !e.Within.Has(blocks.InCode|outside|blocks.InFooter|blocks.InAside) {
+		if dom.Attr(e.Node, "class") != "" && !e.Within.Has(blocks.InCode|outside) {
 			named++
 		}
 	}
-	return named*20 < len(p.Elements)
+	return named < fewBlocks && named*20 < len(p.Elements)
 }
 
 // KeepSimple keeps all of a simple page but what its landmarks, names and links mark as not content.

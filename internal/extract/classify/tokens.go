@@ -1,8 +1,6 @@
 package classify
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
@@ -48,45 +46,6 @@ func hashOf(seed uint32, s string) uint32 {
 	return seed
 }
 
-// role is a set of the kinds of thing that an element's names call it.
-type role uint8
-
-const (
-	comments role = 1 << iota
-	teasers
-	furniture
-	promotion
-	byline
-	body
-	callOut
-)
-
-var roleWords = map[role]string{
-	comments:  "comment comments commentlist disqus respond replies",
-	teasers:   "related recommended recommendations popular trending teaser outbrain taboola recirc",
-	furniture: "nav navbar navigation menu sidebar footer breadcrumb breadcrumbs pagination masthead toolbar",
-	promotion: "ad ads advert advertisement promo newsletter subscribe signup cookie cookies consent share sharing social popup modal banner",
-	byline:    "author byline meta date tags caption credit bio",
-	body:      "article entry story prose markdown richtext rte wysiwyg",
-	callOut:   "admonition callout note warning tip caution footnote footnotes",
-}
-
-// knownWords finds a word's role by its bucket, with the full hash to rule out the bucket's other words.
-var knownWords = func() (table struct {
-	roles  [Buckets]role
-	hashes map[uint32]role
-},
-) {
-	table.hashes = make(map[uint32]role)
-	for r, words := range roleWords {
-		for word := range strings.FieldsSeq(words) {
-			hash := hashOf(hashStart, word)
-			table.roles[bucket(hash)], table.hashes[hash] = r, r
-		}
-	}
-	return table
-}()
-
 // addNames adds the tokens of an element: its tag, and the words of the attributes that name it. It returns their roles.
 func (b *Bags) addNames(n *html.Node) (roles role) {
 	b.add(hashOf(hashStart+1, n.Data))
@@ -107,7 +66,7 @@ func (b *Bags) addNames(n *html.Node) (roles role) {
 // addWords splits names at punctuation, digits and camel case. Each name of several words is also one token.
 func (b *Bags) addWords(names string) (roles role) {
 	word, name, letters, words := uint32(hashStart), uint32(hashStart+3), 0, 0
-	previous := byte(0)
+	previous, start, named := byte(0), 0, role(0)
 	for i := 0; i <= len(names); i++ {
 		c := byte(' ')
 		if i < len(names) {
@@ -118,7 +77,7 @@ func (b *Bags) addWords(names string) (roles role) {
 			if letters > 1 {
 				b.add(word)
 				if knownWords.roles[bucket(word)] != 0 {
-					roles |= knownWords.hashes[word]
+					named |= knownWords.hashes[word]
 				}
 			}
 			word, letters, words = hashStart, 0, words+1
@@ -129,7 +88,10 @@ func (b *Bags) addWords(names string) (roles role) {
 			if words > 1 {
 				b.add(name)
 			}
-			name, words = hashStart+3, 0
+			if named != 0 && !describesState(names[start:i]) {
+				roles |= named
+			}
+			name, words, start, named = hashStart+3, 0, i+1, 0
 		}
 		previous = c
 	}

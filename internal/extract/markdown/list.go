@@ -21,8 +21,7 @@ type numberedList struct {
 
 func (r *renderer) list(n *html.Node) {
 	number, step := firstNumber(n)
-	// Only a list that starts at 1 may follow its parent's text with no blank line.
-	r.tight = r.tight || number == 1 && r.inItem()
+	r.tight = r.tight || r.inItem()
 	start, indent, delimiter := len(r.out), "", ". "
 	// Only another delimiter keeps two lists in a row apart, and so keeps the numbers of the second.
 	if last := r.numbered; last.end == start && last.depth == len(r.containers) && last.delimiter == delimiter && last.next != number {
@@ -35,6 +34,8 @@ func (r *renderer) list(n *html.Node) {
 			if n.DataAtom == atom.Ol {
 				number = intAttr(c, "value", number)
 				marker = strconv.Itoa(min(max(number, 0), maxItemNumber)) + delimiter
+				// Only a list that starts at 1 may follow its parent's text with no blank line.
+				r.tight = r.tight && (number == 1 || len(r.out) > start || !r.inItem())
 				number += step
 			}
 			before := len(r.out)
