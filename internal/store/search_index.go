@@ -22,12 +22,6 @@ type searchEntry struct {
 	version VersionID
 }
 
-// HasIndexBacklog reports whether any page waits for IndexPages.
-func (s *Store) HasIndexBacklog(ctx context.Context) (waiting bool, err error) {
-	err = s.engine.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.search_backlog)`).Scan(&waiting)
-	return waiting, err
-}
-
 // IndexPages brings some entries of the search index up to date, and reports whether there may be more.
 // Any number of processes may call it at once.
 func (s *Store) IndexPages(ctx context.Context) (more bool, err error) {

@@ -29,6 +29,7 @@ type Beat struct {
 	Now           time.Time
 	ExpiredLeases bool
 	Events        bool
+	Unindexed     bool
 	// NextDue is when the next job is ready, nil if none will be.
 	NextDue *time.Time
 }
@@ -47,6 +48,7 @@ func (s *Store) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		SELECT (`+selectSchemaVersion+`),
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
 		       EXISTS (SELECT FROM fetchmill.outbox),
+		       EXISTS (SELECT FROM fetchmill.search_backlog),
 		       (SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = c))
 		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
 		       clock_timestamp(),
@@ -56,7 +58,7 @@ func (s *Store) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
 		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
 		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, engineName, frozenAfter,
-	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.NextDue, &beat.Now, nil)
+	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, &beat.Now, nil)
 	if err != nil {
 		return beat, err
 	}

@@ -115,4 +115,5 @@ func (f *finisher) announce(group []*store.Sealed) {
 		f.queue.WakeWorkers()
 	}
 	f.mayPublish.raise()
+	f.mayIndex.raise()
 }

@@ -11,8 +11,13 @@ const indexEvery = time.Second
 // indexPages keeps the search index up to date, apart from the writes of jobs.
 func (w *worker) indexPages(ctx context.Context) {
 	for pause := new(backoff); sleep(ctx.Done(), indexEvery); {
-		more, err := w.store.HasIndexBacklog(ctx)
-		for more && err == nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.mayIndex:
+		}
+		var err error
+		for more := true; more && err == nil; {
 			more, err = w.store.IndexPages(ctx)
 		}
 		pause.after(ctx, w.Log, "cannot index pages for search", err)

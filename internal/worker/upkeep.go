@@ -41,6 +41,9 @@ func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 		if healthy = err == nil; beat.Events {
 			w.mayPublish.raise()
 		}
+		if beat.Unindexed {
+			w.mayIndex.raise()
+		}
 		if beat.NextDue != nil && w.clock.until(*beat.NextDue) < period {
 			w.mayClaim.raise()
 		}

@@ -68,7 +68,7 @@ type worker struct {
 	// Calls have a finisher of their own, so that none waits for a batch's group.
 	batchEnds, callEnds *finisher
 
-	mayClaim, mayPublish, mayReap signal
+	mayClaim, mayPublish, mayReap, mayIndex signal
 	// draining is closed once the worker takes no more jobs.
 	draining <-chan struct{}
 }
@@ -78,7 +78,7 @@ type worker struct {
 func Run(ctx, abort context.Context, config Config) (err error) {
 	w := &worker{
 		Config: config, held: newHoldings(config.Settings), renders: make(chan struct{}, max(1, config.BrowserTabs-1)),
-		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(),
+		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(),
 	}
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
 	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {
