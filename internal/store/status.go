@@ -166,7 +166,9 @@ func (s *Store) SiteWaits(ctx context.Context, batch BatchID, limit int) ([]Site
 		       l.ready_at,
 		       greatest(
 		           extract(epoch FROM greatest(l.ready_at, now()) - now()) + (
-		               SELECT coalesce(sum(least(rival.queued, l.queued) * extract(epoch FROM greatest(rival.gap, rival.crawl_delay))), 0)
+		               SELECT coalesce(sum(
+		                   (least(rival.queued, l.queued) - ((rival.batch_id, rival.class) = (l.batch_id, l.class))::integer)
+		                   * extract(epoch FROM greatest(rival.gap, rival.crawl_delay))), 0)
 		               FROM fetchmill.lane_limits rival WHERE rival.site = l.site AND (rival.active OR rival.batch_id = l.batch_id)),
 		           CASE WHEN l.queued > l.left_today THEN extract(epoch FROM
 		               (fetchmill.today() + 1 + (l.queued - greatest(l.left_today, 0) - 1) / l.daily)::timestamp AT TIME ZONE 'UTC' - now()) END
