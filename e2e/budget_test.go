@@ -108,7 +108,7 @@ func TestCrawlDelayHoldsUnlessWaived(t *testing.T) {
 	wantRests(t, site.PageRequests(), 200*time.Millisecond)
 
 	f.await("1 0", `SELECT done, running FROM batches WHERE name = 'strict'`)
-	if status := f.awaitReason("strict", store.WaitCrawlDelay); *status.SecondsLeft < 3*600 || *status.SecondsLeft > 5*600 {
+	if status := f.awaitReason("strict", store.WaitCrawlDelay); *status.SecondsLeft < 3.5*600 || *status.SecondsLeft > 4*600 {
 		t.Errorf("%.0f s left for 4 pages that are 600 s apart", *status.SecondsLeft)
 	}
 	wantRequests(t, strict, 1)

@@ -63,13 +63,13 @@ func (f *fleet) worker(flags ...string) *testenv.Process {
 	return f.workers(1, flags...)[0]
 }
 
-// startEnqueue sends URLs with no limit on their rate and short waits for retries, unless flags say otherwise.
+// startEnqueue sends URLs with no limit on their rate, short waits for retries and no timeout to speak of, unless flags say otherwise.
 func (f *fleet) startEnqueue(batch string, urls []string, flags ...string) *testenv.Process {
 	f.t.Helper()
 	command := f.Command
 	command.Stdin = strings.NewReader(strings.Join(urls, "\n"))
 	return command.Start(f.t, slices.Concat(
-		[]string{"enqueue", "--json", "--batch", batch, "--site-rpm", "0", "--retry-wait", "50ms"}, flags, []string{"-"})...)
+		[]string{"enqueue", "--json", "--batch", batch, "--site-rpm", "0", "--retry-wait", "50ms", "--timeout", "10m"}, flags, []string{"-"})...)
 }
 
 // enqueue waits for the batch's end.

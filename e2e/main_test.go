@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +10,10 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // these tests mostly wait; -parallel still overrides it
+	testenv.Main(m)
+}
 
 func check(t testing.TB, err error) {
 	t.Helper()

@@ -1,0 +1,115 @@
+//go:build full
+
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+	natsconf "github.com/fetchmill/fetchmill/nats"
+)
+
+// clusterNodeVariable holds the settings of a test binary that is to be one node of a NATS cluster.
+const clusterNodeVariable = "E2E_NATS_NODE"
+
+func init() {
+	settings, isNode := os.LookupEnv(clusterNodeVariable)
+	if !isNode {
+		return
+	}
+	options := &server.Options{}
+	if err := options.ProcessConfigString(settings); err != nil {
+		log.Fatal(err)
+	}
+	node, err := server.NewServer(options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	node.ConfigureLogger()
+	node.Start()
+	node.WaitForShutdown()
+	os.Exit(0)
+}
+
+// natsCluster is three servers, each in a process of its own.
+type natsCluster struct {
+	t        *testing.T
+	urls     []string
+	settings map[string]string
+	nodes    map[string]*testenv.Process
+}
+
+func startNATSCluster(t *testing.T) *natsCluster {
+	c := &natsCluster{t: t, settings: map[string]string{}, nodes: map[string]*testenv.Process{}}
+	routes := []int{testenv.Port(t), testenv.Port(t), testenv.Port(t)}
+	for i, route := range routes {
+		name, address := fmt.Sprint("node", i), fmt.Sprint("127.0.0.1:", testenv.Port(t))
+		c.urls = append(c.urls, "nats://"+address)
+		c.settings[name] = fmt.Sprintf(`
+			server_name: %s, listen: %q, jetstream { store_dir: %q }
+			cluster { name: mill, listen: "127.0.0.1:%d", routes: ["nats://127.0.0.1:%d", "nats://127.0.0.1:%d"] }`,
+			name, address, testenv.Dir(t), route, routes[(i+1)%3], routes[(i+2)%3])
+		c.start(name)
+	}
+	return c
+}
+
+func (c *natsCluster) start(name string) {
+	self, err := os.Executable()
+	check(c.t, err)
+	c.nodes[name] = testenv.Command{Program: self, Env: []string{clusterNodeVariable + "=" + c.settings[name]}}.Start(c.t)
+	c.nodes[name].Await("Server is ready")
+}
+
+// killLeader waits until all three nodes have a stream, kills the one that leads it, and returns its name.
+func (c *natsCluster) killLeader(f *fleet, name string) (leader string) {
+	js := f.jetStream()
+	testenv.Eventually(c.t, name+" has a leader and two replicas", func() bool {
+		ctx, cancel := context.WithTimeout(c.t.Context(), time.Second)
+		defer cancel()
+		stream, err := js.Stream(ctx, name)
+		if err != nil {
+			return false
+		}
+		cluster := stream.CachedInfo().Cluster
+		leader = cluster.Leader
+		return leader != "" && len(cluster.Replicas) == 2 && cluster.Replicas[0].Current && cluster.Replicas[1].Current
+	})
+	c.nodes[leader].Kill()
+	return leader
+}
+
+func TestFullNATSClusterLosesItsLeader(t *testing.T) {
+	t.Parallel()
+	cluster := startNATSCluster(t)
+	f := fleetOn(t, testenv.Database(t), strings.Join(cluster.urls, ","))
+	f.Env = append(f.Env, "FETCHMILL_NATS_REPLICAS=3")
+	release := make(chan struct{})
+	site := pageSite(t, testweb.Hold(release, markdownPage))
+
+	f.submit("before", pageURLs(site, "before", 500)) // with no worker, so that only JetStream has them
+	lost := cluster.killLeader(f, natsconf.URLs.Name)
+	workers := f.workers(2)
+	f.await("running 500", `SELECT state, total FROM batches`)
+
+	cluster.start(lost)
+	cluster.killLeader(f, natsconf.Results.Name)
+	close(release)
+	f.enqueue("during", pageURLs(site, "during", 500))
+	f.awaitDone("before", 500)
+	f.awaitDone("during", 500)
+	wantRequests(t, site, 1000)
+	f.wantEvents()
+	if workers[0].Exited() || workers[1].Exited() {
+		t.Fatal("a worker has exited")
+	}
+}
