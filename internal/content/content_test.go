@@ -35,6 +35,7 @@ func TestIdentify(t *testing.T) {
 		{"page in place of a PDF", "application/pdf", page, htmlType},
 		{"page with NULs", "text/html", "<html>\x00\x00\x00<p>a\x00", htmlType},
 		{"source shown as text", "text/plain", page, plainType},
+		{"HTML that is called Markdown", "text/markdown", "<!DOCTYPE html><p>A", Type{HTML, "text/html"}},
 		{"Markdown that opens with a tag", "text/markdown", "<div align=center>\n\n# A", Type{Markdown, "text/markdown"}},
 		{"JSON sent as a page", "text/html", `{"a": 1}`, Type{PlainText, "application/json"}},
 		{"JSON with no type", "", `{"a": 1}`, Type{PlainText, "application/json"}},

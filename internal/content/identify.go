@@ -24,7 +24,8 @@ var (
 	// htmlStart allows a declaration and comments before a tag that only HTML has.
 	htmlStart = regexp.MustCompile(`(?is)^\x{feff}?\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*` +
 		`<(!doctype\s+html|html|head|body|meta|title|script|style|link|main|article|section|div|table|h1|p)[\s>]`)
-	xhtmlRoot = regexp.MustCompile(`(?s)^\x{feff}?\s*(<[?!].*?>\s*)*<html\s[^>]*http://www\.w3\.org/1999/xhtml`)
+	htmlDoctype = regexp.MustCompile(`(?i)^<!doctype\s+html`)
+	xhtmlRoot   = regexp.MustCompile(`(?s)^\x{feff}?\s*(<[?!].*?>\s*)*<html\s[^>]*http://www\.w3\.org/1999/xhtml`)
 )
 
 // Of says what a response's body is. A range from the middle of a file has only its header to go by.
@@ -95,6 +96,8 @@ func checkText(declared Type, contentType string, body []byte) Type {
 	switch {
 	case declared.Kind == HTML && len(start) > 0 && (start[0] == '{' || start[0] == '[') && json.Valid(body):
 		return Type{PlainText, "application/json"}
+	case declared.Kind == Markdown && htmlDoctype.Match(start):
+		return htmlType // from an origin that echoes Accept
 	case strings.HasSuffix(declared.MediaType, "/xml") && xhtmlRoot.Match(head):
 		return Type{HTML, "application/xhtml+xml"}
 	default:

@@ -31,12 +31,16 @@ func (p *Page) Shell() string {
 		return ""
 	case p.hidden > max(2*p.own, aFewLines), p.hidden > p.prose && p.scriptNames(p.veiled):
 		return "most of its text is hidden until a script reveals it"
+	case p.unfilled:
+		return "it shows the slots of a template"
+	case !p.headline && p.mainProse == 0 && p.scriptNames(p.holes):
+		return "a script fills its empty middle"
 	case p.own >= aFewLines:
 		return ""
 	case p.placeholder, p.wantsScripts:
 		return "it shows a placeholder"
-	case p.prose == 0 && len(p.holes) > 0:
-		return "it has only headings and links round an empty element"
+	case p.prose == 0 && (len(p.holes) > 0 || p.own < aSentence):
+		return "it has scripts, and only headings and links"
 	case p.inlineScriptMatches(writesPage), p.scriptNames(p.holes):
 		return "a script writes it, or leaves it"
 	default:
@@ -55,7 +59,7 @@ func hasSource(frame *html.Node) bool {
 }
 
 var (
-	mountIDs     = strings.Fields(`root app __next __nuxt ___gatsby svelte q-app react-root react-app app-root vue-app ember-app swagger-ui`)
+	mountIDs     = strings.Fields(`root app mount __next __nuxt ___gatsby svelte q-app react-root react-app app-root vue-app ember-app swagger-ui`)
 	contentNames = strings.Fields(`content main main-content page-content app view outlet`)
 )
 

@@ -3,10 +3,8 @@
 package survey
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -48,6 +46,9 @@ type Page struct {
 	// placeholder is a "Loading…" or a spinner, and wantsScripts a plea to turn JavaScript on.
 	placeholder, wantsScripts bool
 	password, userName        bool
+	// unfilled is a slot of a template, such as {{ title }}.
+	unfilled bool
+	headline bool
 }
 
 // place is where an element stands.
@@ -58,6 +59,7 @@ const (
 	inHidden
 	inLabel
 	inMain
+	inCode
 )
 
 // Of surveys a document, which it does not change.
@@ -120,74 +122,6 @@ func (p *Page) noteStreamed(n *html.Node) {
 	}
 }
 
-var (
-	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
-		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중)` +
-		`([\s,.…!]+please wait)?[\s.…!]*$`)
-	pleaForScripts = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
-		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
-	copyrightLine = regexp.MustCompile(`(?i)^\s*(©|\(c\)|copyright\b)`)
-)
-
-func (p *Page) text(text string, at place) bool {
-	size := countLetters(text)
-	switch {
-	case size == 0:
-		return false
-	case at&inChrome != 0:
-		return true
-	case at&inHidden != 0:
-		if size > 25 && !strings.ContainsAny(text, "{<") {
-			p.hidden += size
-		}
-		return false
-	case size < aSentence && placeholderText.MatchString(strings.TrimSpace(text)):
-		p.placeholder = true
-		return false
-	}
-	if p.own < aFewLines && size < aFewLines {
-		switch {
-		case copyrightLine.MatchString(text):
-			return true
-		case p.prose < aSentence && mentionsJavaScript(text) && pleaForScripts.MatchString(text):
-			p.wantsScripts = true
-			return false
-		}
-	}
-	if p.own < aFewLines {
-		p.opening = append(p.opening, text)
-	}
-	p.own += size
-	if at&inLabel == 0 {
-		p.prose += size
-		if at&inMain != 0 {
-			p.mainProse += size
-		}
-	}
-	return true
-}
-
-// mentionsJavaScript spares nearly all text a slow search.
-func mentionsJavaScript(text string) bool {
-	return strings.Contains(strings.ToLower(text), "javascript")
-}
-
-func countLetters(text string) (n int) {
-	for _, r := range text {
-		switch {
-		case r <= ' ', !unicode.IsLetter(r) && !unicode.IsDigit(r):
-		case r >= '\u2e80':
-			n += 2
-		default:
-			n++
-		}
-		if n >= plenty {
-			break
-		}
-	}
-	return n
-}
-
 func (p *Page) element(n *html.Node, at place) (filled bool) {
 	visible := at&(inChrome|inHidden) == 0
 	switch n.DataAtom {
@@ -237,6 +171,7 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 	}
 	at |= placeOf(n, at)
 	filled = p.children(n, at)
+	p.headline = p.headline || filled && visible && n.DataAtom == atom.H1
 	if !filled && at&(inChrome|inHidden|inLabel) == 0 && isContainer(n) {
 		p.holes = append(p.holes, n)
 		if at&inMain != 0 {
@@ -260,6 +195,8 @@ func placeOf(n *html.Node, at place) place {
 	switch n.DataAtom {
 	case atom.Main, atom.Article:
 		return inMain
+	case atom.Pre, atom.Code:
+		return inCode
 	case atom.Nav, atom.Aside, atom.Dialog:
 		return inChrome
 	case atom.Header, atom.Footer:

@@ -20,6 +20,9 @@ var (
 		`client challenge|ddos-guard|making sure you.re not a bot|you have been blocked)[\s.…!?]*($|[|·–—-] )`)
 	asksIfHuman = regexp.MustCompile(`(?i)you( a|.)re (a human|human|not a (ro)?bot)|are you (a )?(human|robot)|unusual traffic|` +
 		`checking (your browser|if the site connection is secure)`)
+	// challengeText is what only a challenge says.
+	challengeText = regexp.MustCompile(`(?i)^\s*((please )?verify(ing)? (that )?you are (a )?human|enable javascript and cookies to continue|` +
+		`checking your browser before accessing|request unsuccessful\. incapsula incident)`)
 
 	// challengeMarks stand only in the scripts and frames of a challenge.
 	challengeMarks = strings.Fields(`_cf_chl_opt /orchestrate/chl_ /orchestrate/jsch/ /orchestrate/managed/ captcha-delivery.com captcha.px-cdn.net
@@ -29,12 +32,13 @@ var (
 	sensorMarks = strings.Fields(`challenge _Incapsula_Resource perimeterx px-cloud.net datadome awswaf.com`)
 )
 
-// IsWall reports whether the page is a bot wall: it has little text, and a challenge's title or script.
+// IsWall reports whether the page is a bot wall: it has little text, and a challenge's title, words or script.
 func (p *Page) IsWall() bool {
 	if p.own >= plenty {
 		return false
 	}
-	if challengeTitle.MatchString(p.title[:min(len(p.title), 300)]) {
+	if challengeTitle.MatchString(p.title[:min(len(p.title), 300)]) ||
+		p.own < aFewLines && slices.ContainsFunc(p.opening, challengeText.MatchString) {
 		return true
 	}
 	if p.own+p.hidden >= 2*plenty {

@@ -1,5 +1,6 @@
 // Command share reports which saved pages the ladder would send to the browser.
-// It judges their bytes alone: nothing is requested or rendered.
+// It judges their bytes alone: nothing is requested or rendered. Many were saved without
+// their scripts, and a page with none is never a shell, so it gives each page a script.
 package main
 
 import (
@@ -79,6 +80,6 @@ func load(file string) (*jobs.Response, error) {
 	page, err := io.ReadAll(r)
 	return &jobs.Response{
 		URL: "https://saved.example/", Status: http.StatusOK, Headers: jobs.Headers{"content-type": "text/html; charset=utf-8"},
-		Body: jobs.Body{Bytes: page, Complete: true},
+		Body: jobs.Body{Bytes: append(page, `<script src="/app.js"></script>`...), Complete: true},
 	}, err
 }

@@ -1,0 +1,79 @@
+package survey
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
+		`(initiali[sz]ing|fetching|connecting|starting|preparing|redirecting)( [\pL ]{1,30})?(\.\.\.|…)|` +
+		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중)` +
+		`([\s,.…!]+please wait)?[\s.…!]*$`)
+	pleaForScripts = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
+		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
+	copyrightLine = regexp.MustCompile(`(?i)^\s*(©|\(c\)|copyright\b)`)
+	cookieNotice  = regexp.MustCompile(`(?i)\b(we|partners|site|website) uses? cookies`)
+	templateSlot  = regexp.MustCompile(`\{\{[^{}]{1,80}\}\}`)
+)
+
+func (p *Page) text(text string, at place) bool {
+	size := countLetters(text)
+	switch {
+	case size == 0:
+		return false
+	case at&inChrome != 0:
+		return true
+	case at&inHidden != 0:
+		if size > 25 && !strings.ContainsAny(text, "{<") {
+			p.hidden += size
+		}
+		return false
+	case size < aSentence && placeholderText.MatchString(strings.TrimSpace(text)):
+		p.placeholder = true
+		return false
+	}
+	if p.own < aFewLines && size < aParagraph {
+		p.opening = append(p.opening, text)
+		switch {
+		case size < aFewLines && copyrightLine.MatchString(text),
+			at&inMain == 0 && strings.Contains(text, "ookies") && cookieNotice.MatchString(text):
+			return true
+		case at&inCode == 0 && strings.Contains(text, "{{") && templateSlot.MatchString(text):
+			p.unfilled = true
+		case size < aFewLines && p.prose < aSentence && mentionsJavaScript(text) && pleaForScripts.MatchString(text):
+			p.wantsScripts = true
+			return false
+		}
+	}
+	p.own += size
+	if at&inLabel == 0 {
+		p.prose += size
+		if at&inMain != 0 {
+			p.mainProse += size
+		}
+	}
+	return true
+}
+
+// mentionsJavaScript spares nearly all text a slow search.
+func mentionsJavaScript(text string) bool {
+	return strings.Contains(strings.ToLower(text), "javascript")
+}
+
+func countLetters(text string) (n int) {
+	for _, r := range text {
+		switch {
+		case r <= ' ', !unicode.IsLetter(r) && !unicode.IsDigit(r):
+		case r >= '\u2e80':
+			n += 2
+		default:
+			n++
+		}
+		if n >= plenty {
+			break
+		}
+	}
+	return n
+}
