@@ -95,15 +95,15 @@ func takeTurns(sides []*side, url string, pages int) error {
 // report gives each rival's figures also as multiples of the first side's.
 func report(sides []*side) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "side\tCPU a page\t\tmedian time")
+	fmt.Fprintln(table, "side\tCPU a page\t\tmedian time\t\tincomplete")
 	var ourCPU, ourTime time.Duration
 	for i, s := range sides {
 		cpu, median := s.cpu()/time.Duration(len(s.times)), slices.Sorted(slices.Values(s.times))[len(s.times)/2]
 		if i == 0 {
 			ourCPU, ourTime = cpu, median
 		}
-		fmt.Fprintf(table, "%s\t%d ms\t%.2fx\t%d ms\t%.2fx\n",
-			s.name, cpu.Milliseconds(), cpu.Seconds()/ourCPU.Seconds(), median.Milliseconds(), median.Seconds()/ourTime.Seconds())
+		fmt.Fprintf(table, "%s\t%d ms\t%.2fx\t%d ms\t%.2fx\t%d\n",
+			s.name, cpu.Milliseconds(), cpu.Seconds()/ourCPU.Seconds(), median.Milliseconds(), median.Seconds()/ourTime.Seconds(), s.incomplete)
 	}
 	return table.Flush()
 }

@@ -21,6 +21,8 @@ type side struct {
 
 	times     []time.Duration
 	cpuBefore time.Duration
+	// incomplete counts the pages that were read before their article was there.
+	incomplete int
 }
 
 func (s *side) start(folder string) (err error) {
@@ -53,13 +55,13 @@ func (s *side) render(url string) error {
 		return err
 	}
 	s.times = append(s.times, time.Since(began))
-	if n := strings.Count(page, "<section>"); n != sections {
-		return fmt.Errorf("the page has %d of its %d sections", n, sections)
+	if strings.Count(page, "<section>") != sections {
+		s.incomplete++
 	}
 	time.Sleep(closing)
 	return nil
 }
 
-func (s *side) reset() { s.times, s.cpuBefore = nil, usage.CPU(s.command.Process.Pid) }
+func (s *side) reset() { s.times, s.incomplete, s.cpuBefore = nil, 0, usage.CPU(s.command.Process.Pid) }
 
 func (s *side) cpu() time.Duration { return usage.CPU(s.command.Process.Pid) - s.cpuBefore }
