@@ -41,16 +41,21 @@ type root struct {
 	MCP     mcpCommand     `cmd:"" group:"Fetch" name:"mcp" help:"Serve the MCP tools, on stdio or HTTP."`
 
 	Status statusCommand `cmd:"" group:"Read" help:"Show batches, workers, and what holds them back."`
+	Get    getCommand    `cmd:"" group:"Read" help:"Print a stored page, now or as it was, or its change."`
 	Export exportCommand `cmd:"" group:"Read" help:"Write pages as JSON Lines, Parquet, WARC, chunks or a folder of Markdown."`
 	SQL    sqlCommand    `cmd:"" group:"Read" name:"sql" help:"Run a read-only query."`
 	Search searchCommand `cmd:"" group:"Read" help:"Find pages by their words."`
+	UI     uiCommand     `cmd:"" group:"Read" name:"ui" help:"Serve the dashboard."`
 
-	Pause  pauseCommand  `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
-	Resume resumeCommand `cmd:"" group:"Manage" help:"Let a paused or cancelled batch go on."`
-	Cancel cancelCommand `cmd:"" group:"Manage" help:"End a batch's queued jobs."`
-	Retry  retryCommand  `cmd:"" group:"Manage" help:"Queue a batch's failed jobs again."`
-	Budget budgetCommand `cmd:"" group:"Manage" help:"List, set or clear a site's own budget."`
-	Stop   stopCommand   `cmd:"" group:"Manage" help:"Stop local mode's service."`
+	Pause     pauseCommand     `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
+	Resume    resumeCommand    `cmd:"" group:"Manage" help:"Let a paused or cancelled batch go on."`
+	Cancel    cancelCommand    `cmd:"" group:"Manage" help:"End a batch's queued jobs."`
+	Retry     retryCommand     `cmd:"" group:"Manage" help:"Queue a batch's failed jobs again."`
+	Budget    budgetCommand    `cmd:"" group:"Manage" help:"List, set or clear a site's own budget."`
+	Reextract reextractCommand `cmd:"" group:"Manage" help:"Extract stored pages again, with no request."`
+	Prune     pruneCommand     `cmd:"" group:"Manage" help:"Drop old batches and, if asked, history and bytes."`
+	Doctor    doctorCommand    `cmd:"" group:"Manage" help:"Check the servers, schema, browser and disk."`
+	Stop      stopCommand      `cmd:"" group:"Manage" help:"Stop local mode's service."`
 
 	Service serviceCommand `cmd:"" hidden:"" name:"local-service"`
 }

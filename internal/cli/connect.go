@@ -52,21 +52,31 @@ func localServers(e local.Endpoints) client.Servers {
 	return client.Servers{DatabaseURL: e.DatabaseURL, NATS: queue.Config{URL: e.NATSURL, Replicas: 1}}
 }
 
-// withClient runs a verb that reads or manages. In cluster mode it migrates nothing, and needs no NATS.
+// withClient runs a verb that reads or manages.
 func (a *app) withClient(ctx context.Context, do func(*client.Client) error) error {
-	conn, err := a.open(ctx, nil)
+	conn, err := a.connectToRead(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
+	return do(conn.Client)
+}
+
+// connectToRead, in cluster mode, migrates nothing and needs no NATS.
+func (a *app) connectToRead(ctx context.Context) (*connection, error) {
+	conn, err := a.open(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
 	ready := conn.CheckSchema
 	if a.isLocal() {
 		ready = conn.Migrate
 	}
 	if err := ready(ctx); err != nil {
-		return err
+		conn.Close()
+		return nil, err
 	}
-	return do(conn.Client)
+	return conn, nil
 }
 
 // connectToSubmit also creates streams and migrates. The flags are for local mode's worker.

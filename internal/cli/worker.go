@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -10,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/dashboard"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/worker"
@@ -40,8 +42,11 @@ func (f *workerFlags) encode() string {
 }
 
 type workerCommand struct {
-	Worker  workerFlags  `embed:"" group:"Worker"`
-	Options jobs.Options `embed:""`
+	Worker    workerFlags    `embed:"" group:"Worker"`
+	Dashboard dashboardFlags `embed:"" group:"Worker"`
+	Options   jobs.Options   `embed:""`
+	// listener is nil without --listen.
+	listener net.Listener
 }
 
 func (*workerCommand) Help() string {
@@ -53,9 +58,12 @@ Examples:
     fetchmill worker --listen 127.0.0.1:9090`
 }
 
-func (c *workerCommand) Run(ctx context.Context, a *app) error {
+func (c *workerCommand) Run(ctx context.Context, a *app) (err error) {
 	c.Options.Crawling = jobs.Defaults().Crawling
 	if err := completeOptions(&c.Options); err != nil {
+		return err
+	}
+	if c.listener, err = c.Dashboard.listen(ctx, c.Worker.Listen); err != nil {
 		return err
 	}
 	if a.isLocal() {
@@ -78,7 +86,11 @@ func (c *serviceCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 	}
-	return a.serve(ctx, workerCommand{Worker: c.Worker, Options: jobs.Defaults()}, false)
+	listener, err := dashboardFlags{}.listen(ctx, c.Worker.Listen)
+	if err != nil {
+		return err
+	}
+	return a.serve(ctx, workerCommand{Worker: c.Worker, Options: jobs.Defaults(), listener: listener}, false)
 }
 
 // serve runs local mode's servers, and a worker on them.
@@ -107,9 +119,16 @@ func (a *app) work(ctx context.Context, c workerCommand, servers client.Servers)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	return worker.Run(ctx, a.abort, worker.Config{
+	config := worker.Config{
 		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: servers.NATS,
 		Options: c.Options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
+	}
+	if c.listener == nil {
+		return worker.Run(ctx, a.abort, config)
+	}
+	return a.withDashboard(ctx, c, servers, func(metrics *dashboard.Metrics) error {
+		config.Observe = metrics.Observe
+		return worker.Run(ctx, a.abort, config)
 	})
 }
 

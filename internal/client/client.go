@@ -27,12 +27,21 @@ type Client struct {
 
 // Open connects to Postgres. Follow it with Prepare to submit, or with CheckSchema to read.
 func Open(ctx context.Context, servers Servers) (*Client, error) {
-	db, err := store.Open(ctx, servers.DatabaseURL)
+	c, err := New(ctx, servers)
 	if err != nil {
 		return nil, err
 	}
-	if err := db.Ping(ctx); err != nil {
-		db.Close()
+	if err := c.Ping(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// New returns a client that connects on first use.
+func New(ctx context.Context, servers Servers) (*Client, error) {
+	db, err := store.Open(ctx, servers.DatabaseURL)
+	if err != nil {
 		return nil, err
 	}
 	return &Client{Store: db, nats: servers.NATS}, nil

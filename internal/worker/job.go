@@ -81,9 +81,13 @@ func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
 		request.Validators, request.ValidatorsFor = jobs.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
 	}
 
+	began := time.Now()
 	result, err := j.ladder.Fetch(ctx, request)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return none, err
+	}
+	if j.Observe != nil {
+		j.Observe(result, time.Since(began))
 	}
 	if err := j.judgeSite(ctx, result.Failure); err != nil {
 		return none, err

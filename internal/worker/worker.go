@@ -51,6 +51,8 @@ type Config struct {
 	// CacheDir keeps what is costly to make at each start.
 	CacheDir string
 	Log      *slog.Logger
+	// Observe, if set, hears of each attempt that has a result.
+	Observe func(result jobs.Result, took time.Duration)
 }
 
 type worker struct {

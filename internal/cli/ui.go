@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/dashboard"
+)
+
+// dashboardFlags are not among a worker's, which reach the local service on its command line, for anyone to read.
+type dashboardFlags struct {
+	Token string `placeholder:"TEXT" help:"Password for the dashboard and /metrics. Listening beyond loopback needs one."`
+}
+
+// listen returns nil for an empty address.
+func (f dashboardFlags) listen(ctx context.Context, address string) (net.Listener, error) {
+	if address == "" {
+		return nil, nil
+	}
+	if err := dashboard.CheckAddress(address, f.Token); err != nil {
+		return nil, wrongUsage("%w", err)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give --listen another address", err)
+	}
+	return listener, nil
+}
+
+type uiCommand struct {
+	Listen    string         `default:"127.0.0.1:9090" placeholder:"ADDR" help:"Where to serve it (default: ${default})."`
+	Dashboard dashboardFlags `embed:""`
+}
+
+func (*uiCommand) Help() string {
+	return `It serves until Ctrl-C, and changes nothing.
+
+Examples:
+
+    fetchmill ui
+    FETCHMILL_TOKEN=$(openssl rand -hex 24) fetchmill ui --listen 0.0.0.0:9090`
+}
+
+func (c *uiCommand) Run(ctx context.Context, a *app) error {
+	if c.Listen == "" {
+		return wrongUsage("--listen takes an address such as 127.0.0.1:9090")
+	}
+	listener, err := c.Dashboard.listen(ctx, c.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	conn, err := a.connectToRead(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	served, stop := conn.whileServed(ctx)
+	defer stop(nil)
+	say("The dashboard is at http://%s/", listener.Addr())
+	server := dashboard.Server{Client: conn.Client, Metrics: dashboard.NewMetrics(), Token: c.Dashboard.Token, Log: a.log}
+	if err := server.Serve(served, listener); err != nil || ctx.Err() != nil {
+		return err
+	}
+	return context.Cause(served)
+}
+
+// withDashboard serves the dashboard for as long as a worker runs, its wait for the servers and its drain included.
+func (a *app) withDashboard(ctx context.Context, c workerCommand, servers client.Servers, work func(*dashboard.Metrics) error) error {
+	cl, err := client.New(ctx, servers)
+	if err != nil {
+		return err
+	}
+	defer cl.Close()
+	server := dashboard.Server{Client: cl, Metrics: dashboard.NewMetrics(), Token: c.Dashboard.Token, Log: a.log}
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(serving, c.listener) }()
+	a.log.Info("the dashboard is up", "url", "http://"+c.listener.Addr().String()+"/")
+	err = work(server.Metrics)
+	stop()
+	return errors.Join(err, <-served)
+}
