@@ -59,7 +59,28 @@ func (s mcpStack) testFields(t *testing.T) {
 	if again.want(t, want); again["cache_age_s"] == nil || other.Hits("/data") != 1 {
 		t.Errorf("the response was not reused: %v", again)
 	}
-	s.fetch(t, object{"url": final, "max_age_s": 0}).want(t, object{"served_from": "origin", "redirects": omitted})
+	s.fetch(t, object{"url": final}).want(t, object{"served_from": "origin", "redirects": omitted})
+}
+
+func (s mcpStack) testReuse(t *testing.T) {
+	site := testweb.NewSite(t)
+	url := site.Handle("/", testweb.Sequence(testweb.HTML("<p>first"), testweb.HTML("<p>second"), testweb.HTML("<p>third")))
+	fetch := func(arguments, want object) {
+		t.Helper()
+		arguments["url"] = url
+		s.fetch(t, arguments).want(t, want)
+	}
+	fetch(object{}, object{"text": "first", "served_from": "origin"})
+	fetch(object{}, object{"text": "first", "served_from": "cache"})
+	fetch(object{"format": "raw"}, object{"body": "<p>first", "served_from": "cache"})
+	fetch(object{"max_age_s": 0}, object{"text": "second", "served_from": "origin"})
+	fetch(object{}, object{"text": "second", "served_from": "cache"})
+	fetch(object{}, object{"text": "second", "served_from": "cache"})
+	s.row(t, `SELECT count(*) AS jobs, count(DISTINCT sha256) AS bodies, (SELECT count(*) FROM fetches WHERE url = $1) AS fetches
+		FROM jobs WHERE url = $1 AND state = 'done'`, url).want(t, object{"jobs": 6, "bodies": 2, "fetches": 6})
+
+	s.row(t, "UPDATE fetchmill.visit SET fetched_at = fetched_at - interval '10 minutes' WHERE url = $1 RETURNING id", url)
+	fetch(object{}, object{"text": "third", "served_from": "origin"})
 }
 
 func (s mcpStack) testHashEqualsCurls(t *testing.T) {
@@ -249,7 +270,8 @@ func (s mcpStack) testBudgets(t *testing.T) {
 		t.Fatalf("%d calls passed, with %d requests, want a burst of 3", len(passed), len(site.PageRequests()))
 	}
 	server.fetch(t, object{"url": passed[0]}).want(t, object{"served_from": "cache"})
-	exhausted(server.fetch(t, object{"url": newSite().Handle("/", testweb.Redirect(302, site.URL("/page")))}), "host_minute", 20)
+	short := newSite().Handle("/", testweb.Redirect(302, site.URL("/page")))
+	exhausted(server.fetch(t, object{"url": short}).want(t, object{"url_final": short}), "host_minute", 20)
 
 	paused := newSite()
 	server.fetch(t, object{"url": paused.Handle("/", testweb.WithHeader("Retry-After", "600", testweb.Status(429)))}).want(t, object{"status": 429})
@@ -262,6 +284,9 @@ func (s mcpStack) testBudgets(t *testing.T) {
 	s.fetch(t, object{"url": site.URL("/page1")}).want(t, object{"status": 200})
 	daily.fetch(t, object{"url": site.URL("/page2")}).want(t, object{"status": 200})
 	exhausted(daily.fetch(t, object{"url": site.URL("/page3")}), "host_day", 24*3600)
+	s.row(t, "UPDATE fetchmill.site SET day_calls = 999 WHERE name = $1 RETURNING name", site.Addr().Addr().String())
+	s.fetch(t, object{"url": site.URL("/page3")}).want(t, object{"status": 200})
+	exhausted(s.fetch(t, object{"url": site.URL("/page4")}), "host_day", 24*3600)
 
 	site = newSite()
 	site.Handle("/robots.txt", testweb.Text("User-agent: *\nCrawl-delay: 0.3"))

@@ -97,6 +97,6 @@ func (s mcpStack) testBrowser(t *testing.T) {
 
 	site.Handle("/stuck.js", testweb.Hold(nil, nil))
 	stuck := site.Handle("/stuck", shell(`<script src="/stuck.js"></script>`))
-	hasty := startMCP(t, s.fetchmill, "--timeout", "1s") // so that the limit that runs out is the browser's
-	wantParts(t, hasty.markdown(t, object{"url": stuck, "timeout_ms": 1001}), fmt.Sprintf("ERROR: navigation to %s timed out after 1001ms", stuck))
+	hasty := startMCP(t, s.fetchmill, "--timeout", "3s") // so that the limit that runs out is the browser's
+	wantParts(t, hasty.markdown(t, object{"url": stuck, "timeout_ms": 3001}), fmt.Sprintf("ERROR: navigation to %s timed out after 3001ms", stuck))
 }

@@ -20,6 +20,7 @@ func (s mcpStack) testReadPage(t *testing.T) {
 	site := testweb.NewSite(t)
 	url := site.Handle("/", testweb.Sequence(testweb.Serve("text/markdown", manual), testweb.Serve("text/markdown", "# Second edition\n\nShorter.")))
 	first := s.own(t, "read_page", object{"url": url}).want(t, object{"final_url": url, "title": "Manual", "tier": "markdown", "sha256": hexHash(manual)})
+	s.own(t, "read_page", object{"url": url}).want(t, first)
 	s.own(t, "read_page", object{"url": url, "max_age_s": 0}).want(t, object{"title": "Second edition", "next_offset": omitted})
 	read := func(arguments object) object {
 		arguments["url"], arguments["version"] = url, first["version"]

@@ -33,10 +33,10 @@ func newMCPStack(t testing.TB, server *mcpClient, fetchmill testenv.Command, dat
 	return mcpStack{server, fetchmill, db}
 }
 
-// row returns the one row of a query.
+// row returns the first row of a statement.
 func (s mcpStack) row(t testing.TB, query string, args ...any) (row object) {
 	t.Helper()
-	check(t, s.db.QueryRow(t.Context(), "SELECT to_json(r) FROM ("+query+") r", args...).Scan(&row))
+	check(t, s.db.QueryRow(t.Context(), "WITH r AS ("+query+") SELECT to_json(r) FROM r", args...).Scan(&row))
 	return row
 }
 
@@ -86,7 +86,7 @@ func TestMCP(t *testing.T) {
 			for name, scenario := range map[string]func(*testing.T){
 				"markdown": s.testMarkdown, "markdown errors": s.testMarkdownErrors, "browser": s.testBrowser,
 				"fields": s.testFields, "curl": s.testHashEqualsCurls, "formats": s.testFormats, "paging": s.testPaging, "cap": s.testPastTheCap,
-				"refusals": s.testRefusals, "403": s.testRetryAfter403, "budgets": s.testBudgets,
+				"reuse": s.testReuse, "refusals": s.testRefusals, "403": s.testRetryAfter403, "budgets": s.testBudgets,
 				"read_page": s.testReadPage, "batch": s.testBatch, "crawl": s.testCrawl, "private": s.testPrivatePagesStayPrivate,
 				"fifty": s.testFiftyAtOnce, "one request": s.testOneRequestForOneURL, "cancel": s.testCancel,
 				"client goes": s.testClientGoes, "long call": s.testLongCall, "http": s.testHTTP,

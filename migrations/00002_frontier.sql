@@ -138,9 +138,9 @@ CREATE TABLE fetchmill.call (
     cancelled   boolean     NOT NULL DEFAULT false,
     input       text        NOT NULL,
     request     bytea       NOT NULL,
-    url_key     uuid,       -- with reuse_scope, set if it is the call that asks the origin
-    reuse_scope bigint,
-    follows     uuid,       -- the call whose response it waits for
+    url_key     uuid,       -- set unless it follows another
+    reuse_scope bigint,     -- set if it is the call that asks the origin
+    follows     uuid,       -- the call whose response it waits for, or whose answer it repeats
     answer      bytea
 );
 CREATE INDEX call_leading ON fetchmill.call (url_key) WHERE url_key IS NOT NULL;

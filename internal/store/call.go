@@ -24,6 +24,8 @@ type CallRequest struct {
 type callAnswer struct {
 	Page  *jobs.Page  `json:"page,omitempty"`
 	Plain *jobs.Plain `json:"plain,omitempty"`
+	// Redirect is the response that pointed to a site with no budget left, and so has no visit.
+	Redirect *jobs.Response `json:"redirect,omitempty"`
 }
 
 // CallResult is where a call stands, and once it has ended, its answer.
@@ -76,7 +78,8 @@ func (s *Store) CallResult(ctx context.Context, call CallRequest) (CallResult, e
 	var answer []byte
 	err := s.engine.QueryRow(ctx, `
 		SELECT coalesce(j.state, 'queued'), j.id IS NOT NULL, coalesce(j.id, 0), coalesce(j.error, ''), coalesce(j.detail, '{}'),
-		       c.answer, v.id, coalesce(v.version_id, 0), CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
+		       coalesce(c.answer, (SELECT answer FROM fetchmill.call WHERE id = c.follows), '{}'),
+		       v.id, coalesce(v.version_id, 0), CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
 		       v.partial IS TRUE, v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
 		       v.headers, v.redirects, coalesce(v.fetched_at, now()), coalesce(v.user_agent, '')
 		FROM fetchmill.call c
@@ -89,7 +92,11 @@ func (s *Store) CallResult(ctx context.Context, call CallRequest) (CallResult, e
 	if err != nil || !r.State.Ended() {
 		return r, notFound(err)
 	}
-	if visit != nil {
+	var extra callAnswer
+	if err := json.Unmarshal(answer, &extra); err != nil {
+		return r, err
+	}
+	if r.Response = extra.Redirect; visit != nil {
 		r.Response = &response
 	}
 	if r.State == jobs.Failed {
@@ -97,10 +104,6 @@ func (s *Store) CallResult(ctx context.Context, call CallRequest) (CallResult, e
 	}
 	if r.State != jobs.Done {
 		return r, nil
-	}
-	var extra callAnswer
-	if err := json.Unmarshal(answer, &extra); err != nil {
-		return r, err
 	}
 	r.Page, r.Plain = extra.Page, extra.Plain
 	if call.Verbatim && visit != nil {
@@ -144,6 +147,7 @@ func (s *Store) CancelCall(ctx context.Context, id uuid.UUID) error {
 
 // endCall adds to an ending what only a call has: the charge for a hop to another site, its answer, and its followers.
 func endCall(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, s *Sealed, job *jobUpdate) error {
+	answer := s.answer
 	if job.LaneSite != "" {
 		refusal, err := chargeCall(ctx, tx, job.LaneSite, s.claim.Batch)
 		if err != nil {
@@ -152,9 +156,12 @@ func endCall(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, s *Sealed, job *j
 		if refusal != nil {
 			job.fail(refusal)
 		}
+		if chain := job.Redirects; refusal != nil && len(chain) > 0 {
+			answer = jsonb(callAnswer{Redirect: &jobs.Response{URL: chain[len(chain)-1].URL, Redirects: chain}})
+		}
 	}
 	if job.State.Ended() {
-		steps.Queue(`UPDATE fetchmill.call SET answer = $2 WHERE id = $1`, s.claim.Call.ID, s.answer)
+		steps.Queue(`UPDATE fetchmill.call SET answer = $2 WHERE id = $1`, s.claim.Call.ID, answer)
 		queueFollowers(steps, s.claim.Call.ID, *job)
 	}
 	return nil

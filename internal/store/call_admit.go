@@ -41,10 +41,16 @@ func (s *Store) AdmitCall(ctx context.Context, id uuid.UUID, plan func(CallReque
 		job, reuse := plan(call)
 		row := newJobRow(job)
 		row.Key, row.Class = id, ClassCall
+		budgeted := job.Failure == nil && !job.Trusted
+		if budgeted {
+			if ended, err = repeatCall(ctx, tx, batch, row, request, reuse); ended || err != nil {
+				return err
+			}
+		}
 		if err := lockSites(ctx, tx, row.Site, NoSite); err != nil {
 			return err
 		}
-		if job.Failure == nil && !job.Trusted {
+		if budgeted {
 			if err := placeCall(ctx, tx, batch, &row, reuse); err != nil {
 				return err
 			}
@@ -74,7 +80,8 @@ func placeCall(ctx context.Context, tx pgx.Tx, batch BatchID, row *jobRow, reuse
 		return err
 	case reusable:
 		row.LaneSite = NoSite
-		return nil
+		_, err = tx.Exec(ctx, `UPDATE fetchmill.call SET url_key = $2 WHERE id = $1`, row.Key, urlKey(row.URL))
+		return err
 	case leader != nil:
 		row.LaneSite, row.WaitS = NoSite, followerPatience.Seconds()
 		_, err = tx.Exec(ctx, `UPDATE fetchmill.call SET follows = $2 WHERE id = $1`, row.Key, leader)
