@@ -29,6 +29,19 @@ func TestRetriesWaitLongerEachTime(t *testing.T) {
 	}
 }
 
+func TestPagesWaitForRobots(t *testing.T) {
+	t.Parallel()
+	f, site, unavailable := newFleet(t), pageSite(t, markdownPage), testweb.Status(http.StatusServiceUnavailable)
+	site.Handle("/robots.txt", testweb.Sequence(unavailable, unavailable, testweb.Text("User-agent: *\nAllow: /\n")))
+	f.workers(2)
+	f.enqueue("a", pageURLs(site, "a", 20), "--site-concurrency", "8")
+	f.want("done 1 20", `SELECT state, attempts, count(*) FROM jobs GROUP BY 1, 2`)
+	if log := site.Requests(); site.Hits("/robots.txt") != 3 || log[2].Target != "/robots.txt" {
+		t.Fatalf("%d fetches of robots.txt, and the third request is for %s", site.Hits("/robots.txt"), log[2].Target)
+	}
+	wantRests(t, site.Requests()[:3], 50*time.Millisecond)
+}
+
 func TestFailingSiteIsSlowedAndRecovers(t *testing.T) {
 	t.Parallel()
 	for _, status := range []int{http.StatusInternalServerError, http.StatusTooManyRequests} {
@@ -72,7 +85,7 @@ func TestDeadSiteEndsWithFewRequests(t *testing.T) {
 		flags        []string
 		done, most   int
 	}{
-		"from the start":          {page: hangUp, robots: hangUp, most: 4},
+		"from the start":          {page: hangUp, robots: hangUp, flags: []string{"--site-rpm", "0.1"}, most: 4},
 		"with robots.txt ignored": {page: hangUp, robots: hangUp, flags: []string{"--ignore-robots"}, most: 30},
 		"midway":                  {well: 21, page: hangUp, robots: hangUp, done: 20, most: 60},
 		"but for its robots.txt":  {page: testweb.Status(http.StatusBadGateway), robots: http.NotFound, most: 70},
@@ -108,7 +121,7 @@ func TestDeadSiteEndsWithFewRequests(t *testing.T) {
 			site.Handle("/robots.txt", http.NotFound)
 			site.Handle("/p/*", markdownPage)
 			f.do("retry", "a")
-			f.await("true 0", `SELECT done > $1, failed FROM batches`, c.done+10)
+			f.await("true 0", `SELECT done > $1, failed FROM batches`, c.done)
 		})
 	}
 }

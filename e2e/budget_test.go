@@ -122,15 +122,19 @@ func TestRetryAfterClosesTheWholeSite(t *testing.T) {
 	f.workers(3)
 	var sites []*testweb.Site
 	var urls []string
-	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
-		refuse := testweb.WithHeader("Retry-After", "1", testweb.Status(status))
+	for _, refuse := range []http.HandlerFunc{
+		testweb.WithHeader("Retry-After", "1", testweb.Status(http.StatusTooManyRequests)),
+		testweb.WithHeader("Retry-After", "1", testweb.Status(http.StatusServiceUnavailable)),
+		testweb.WithHeader("Date", "Mon, 01 Jan 2001 00:00:00 GMT", // a clock that is wrong
+			testweb.WithHeader("Retry-After", "Mon, 01 Jan 2001 00:00:01 GMT", testweb.Status(http.StatusTooManyRequests))),
+	} {
 		site := pageSite(t, testweb.Sequence(markdownPage, refuse, markdownPage))
 		sites, urls = append(sites, site), append(urls, pageURLs(site, "a", 5)...)
 	}
 	closed := pageSite(t, testweb.WithHeader("Retry-After", "3600", testweb.Status(http.StatusTooManyRequests)))
 	f.submit("closed", pageURLs(closed, "a", 5), "--site-concurrency", "1")
 	f.submit("a", urls, "--site-concurrency", "1")
-	f.awaitDone("a", 10)
+	f.awaitDone("a", 15)
 	for _, site := range sites {
 		wantRequests(t, site, 6)
 		wantRests(t, site.PageRequests()[1:3], time.Second)
