@@ -76,6 +76,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/robots
         readers:
           list-mode: lax
           files: ["**/internal/extract/**", "**/internal/discover/**", "!$test"]
