@@ -151,6 +151,9 @@ func TestWorkerListens(t *testing.T) {
 	}
 
 	wantAnswer(t, 200, "Provenance", origin+"/search?q="+url.QueryEscape(site.url("/a")))
+	nested := string(site.Handle("/nested.md", testweb.Serve("text/markdown", strings.Repeat(">", 11_000)+" deep")))
+	f.enqueue("one", []string{nested})
+	wantAnswer(t, 200, "<pre>&gt;&gt;", origin+"/page?url="+url.QueryEscape(nested))
 	wantAnswer(t, 404, "is failed", origin+"/page?url="+url.QueryEscape(site.url("/missing")))
 	wantAnswer(t, 404, "not found", origin+"/batch?name=%00%ff")
 	wantAnswer(t, 400, "at most 1000 bytes", origin+"/search?q="+strings.Repeat("x", 1001))

@@ -115,7 +115,7 @@ END $$;
 -- The key of a word, or those of each pair of characters in an unspaced run.
 CREATE FUNCTION fetchmill.word_keys(word text) RETURNS integer[] LANGUAGE sql STABLE
 RETURN CASE WHEN word COLLATE "C" ~ ('^[' || fetchmill.unspaced() || ']')
-            THEN ARRAY(SELECT fetchmill.key_of(fetchmill.stem(substr(word, i, 2)))
+            THEN ARRAY(SELECT fetchmill.key_of(substr(word, i, 2))
                        FROM generate_series(1, greatest(1, length(word) - 1)) AS i)
             ELSE ARRAY[fetchmill.key_of(fetchmill.stem(word))] END;
 
@@ -147,7 +147,8 @@ CREATE TYPE fetchmill.query AS (
 );
 
 -- +goose StatementBegin
-CREATE FUNCTION fetchmill.read_query(query text) RETURNS fetchmill.query LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION fetchmill.read_query(query text) RETURNS fetchmill.query LANGUAGE plpgsql STABLE
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     q        fetchmill.query := ('{}', '{}', '{}', '{}', '{}', '');
     part     text;
@@ -199,9 +200,11 @@ END $$;
 
 -- One line of plain text around the best place, with ** around the words that matched.
 -- +goose StatementBegin
-CREATE FUNCTION fetchmill.snippet(markdown text, q fetchmill.query) RETURNS text LANGUAGE plpgsql STABLE COST 10000 AS $$
+CREATE FUNCTION fetchmill.snippet(version_id bigint, q fetchmill.query) RETURNS text LANGUAGE plpgsql STABLE COST 10000
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    page   text COLLATE fetchmill.any_script := substr(markdown, 1, fetchmill.searched_length());
+    page   text COLLATE fetchmill.any_script := (
+        SELECT substr(markdown, 1, fetchmill.searched_length()) FROM fetchmill.version WHERE id = version_id);
     anchor text;
     hit    text COLLATE "C";
     start  integer;
@@ -211,7 +214,7 @@ BEGIN
         EXIT WHEN hit IS NOT NULL;
     END LOOP;
     page := substr(page, greatest(1, strpos(page COLLATE "C", hit) - 300), 1000);
-    page := regexp_replace(page, '\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|`+|\\|^#+ |^> |^[|: -]+$', '', 'gn');
+    page := regexp_replace(page, '\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|^```\S*|`+|\\|^#+ |^> |^[|: -]+$', '', 'gn');
     page := btrim(regexp_replace(page, '[\s|]+', ' ', 'g'));
 
     start := greatest(1, strpos(page COLLATE "C", (regexp_match(page, anchor, 'i'))[1]) - 60);
@@ -271,7 +274,8 @@ CREATE TYPE fetchmill.match AS (version_id bigint, rank real);
 -- The best matches that are still pages. It reads a very common word's whole list only if the top of it gave too few.
 -- +goose StatementBegin
 CREATE FUNCTION fetchmill.best_matches(q fetchmill.query, only_site text, only_batch text, wanted integer, public_only boolean)
-RETURNS SETOF fetchmill.match LANGUAGE plpgsql STABLE ROWS 10
+RETURNS TABLE (version_id bigint, rank real, url text, title text) LANGUAGE plpgsql STABLE ROWS 10
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 SET jit = off SET work_mem = '64MB' SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_sort = off AS $$
 DECLARE
     of_batch  integer   := (SELECT id FROM fetchmill.batch WHERE name = only_batch);
@@ -302,20 +306,23 @@ BEGIN
             LIMIT wanted);
         EXIT WHEN cardinality(matches) >= wanted OR corpus < longest;
     END LOOP;
-    RETURN QUERY SELECT * FROM unnest(matches);
+    RETURN QUERY
+    SELECT m.*, c.url, c.title FROM unnest(matches) m, LATERAL (SELECT * FROM fetchmill.version WHERE id = m.version_id OFFSET 0) c;
 END $$;
 -- +goose StatementEnd
 
 -- Plain SQL, so that it is inlined and a snippet is made only for a row that is asked for.
+-- Its parts read the tables as their owner, and so it names the view pages: who may read that may search.
 -- +goose StatementBegin
 CREATE FUNCTION public.search(
     query text, site text DEFAULT NULL, batch text DEFAULT NULL, max_results integer DEFAULT 100, public_only boolean DEFAULT false)
-RETURNS TABLE (url text, title text, rank real, snippet text) LANGUAGE sql STABLE AS $$
-    SELECT c.url, c.title, m.rank, fetchmill.snippet(c.markdown, q)
+RETURNS TABLE (url text, title text, rank real, snippet text) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT m.url, m.title, m.rank, fetchmill.snippet(m.version_id, q)
     FROM fetchmill.read_query(query) AS q,
-         fetchmill.best_matches(q, search.site, batch, coalesce(max_results, 2147483647), public_only) AS m,
-         LATERAL (SELECT url, title, markdown FROM fetchmill.version WHERE id = m.version_id OFFSET 0) c
-$$;
+         fetchmill.best_matches(q, site, batch, coalesce(max_results, 2147483647), public_only) AS m
+    WHERE NOT EXISTS (SELECT markdown FROM public.pages WHERE false);
+END;
 -- +goose StatementEnd
 COMMENT ON FUNCTION public.search IS
     'The pages that have all words of query, best first. It takes "a phrase" and -word. rank is from 0 to 1; snippet has ** around each match.';

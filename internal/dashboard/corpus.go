@@ -78,14 +78,14 @@ func (s *Server) page(ctx context.Context, params url.Values) (screen, error) {
 	if shown.Title = string(u); p.Title != nil {
 		shown.Title = *p.Title
 	}
-	switch p.Tab {
-	case tabDiff:
+	switch markdown := p.start(p.Markdown); {
+	case p.Tab == tabDiff:
 		err = s.addDiff(ctx, &p, history.Before(p.Version))
-	case tabSource:
-		p.Source = p.start(p.Markdown)
+	case p.Tab == tabSource || !renderable(markdown):
+		p.Tab, p.Source = tabSource, markdown
 	default:
 		p.Tab = tabRendered
-		p.Rendered, err = render(p.start(p.Markdown), p.FinalURL)
+		p.Rendered, err = render(markdown, p.FinalURL)
 	}
 	return shown, err
 }
@@ -115,7 +115,7 @@ func (p *pageScreen) start(text string) string {
 }
 
 func (s *Server) addDiff(ctx context.Context, p *pageScreen, before store.VersionID) error {
-	if before == 0 {
+	if p.Cut = false; before == 0 {
 		return nil
 	}
 	old, err := s.Client.Version(ctx, before)

@@ -14,6 +14,17 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
+// renderable refuses a line that no prose has, since parsing one can take the square of its length.
+func renderable(markdown string) bool {
+	const longestLine = 10_000
+	for line := range strings.Lines(markdown) {
+		if len(line) > longestLine {
+			return false
+		}
+	}
+	return true
+}
+
 // render turns Markdown from the web into HTML that runs and loads nothing.
 func render(markdown string, base jobs.URL) (template.HTML, error) {
 	var out strings.Builder

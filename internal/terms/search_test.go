@@ -234,6 +234,23 @@ func TestSegmentsStayFew(t *testing.T) {
 	}
 }
 
+func TestWhoMayReadPagesMaySearch(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	c.put("a", "", "walrus")
+	c.index()
+	// Roles belong to the server, which the tests share, and so these last for one transaction.
+	c.exec(`BEGIN; CREATE ROLE reader; CREATE ROLE stranger; GRANT SELECT ON pages TO reader; SET ROLE reader`)
+	const query = `SELECT count(snippet) FROM search('walrus')`
+	if found := c.count(query); found != 1 {
+		t.Errorf("a reader finds %d pages", found)
+	}
+	c.exec(`SET ROLE stranger`)
+	if _, err := c.conn.Exec(t.Context(), query); err == nil || !strings.Contains(err.Error(), "permission denied") {
+		t.Errorf("a stranger's search gives %v", err)
+	}
+	c.exec(`ROLLBACK`)
+}
+
 func TestHugePage(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
 	var page strings.Builder

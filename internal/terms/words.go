@@ -108,6 +108,9 @@ func isEnglish(word string) bool {
 // stem drops accents and the commonest English endings: copy, copies, copied and copying are all "copi".
 func stem(word string) string {
 	if !isEnglish(word) {
+		if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unspaced, first) {
+			return word
+		}
 		if word = plain(word); !isEnglish(word) {
 			return word
 		}
