@@ -185,7 +185,7 @@ func TestProxy(t *testing.T) {
 	wantText(t, mustRender(t, shared, request), "http://far.test/a?b=1;a Basic dTpw")
 
 	request.URL = "https://far.test/"
-	if mustFail(t, shared, request, jobs.UpstreamDown); targets.Load() != "far.test:443" {
+	if _ = mustFail(t, shared, request, jobs.UpstreamDown); targets.Load() != "far.test:443" {
 		t.Errorf("the proxy was asked for a tunnel to %v", targets.Load())
 	}
 

@@ -56,7 +56,7 @@ func TestFullPageThatAlwaysCrashesFails(t *testing.T) {
 	t.Parallel()
 	pool, site := newPool(t, Config{}), testweb.NewSite(t)
 	request := requestFor(site.Handle("/", func(http.ResponseWriter, *http.Request) { _ = syscall.Kill(-browserOf(pool).pid, syscall.SIGKILL) }))
-	if mustFail(t, pool, request, jobs.InternalError); site.Hits("/") != maxAttempts {
+	if _ = mustFail(t, pool, request, jobs.InternalError); site.Hits("/") != maxAttempts {
 		t.Errorf("%d attempts", site.Hits("/"))
 	}
 }
