@@ -75,7 +75,7 @@ func (s mcpStack) testHTTP(t *testing.T) {
 		{mcpRequest{path: "/v1/tools/read_page", body: page}, 200, `"title":"Millraces"`},
 		{mcpRequest{path: "/v1/tools/read_page", body: "[]"}, 400, "JSON object"},
 		{mcpRequest{path: "/v1/tools/read_page", body: "url=a"}, 400, "JSON object"},
-		{mcpRequest{path: "/v1/tools/submit_batch", body: jsonOf(object{"urls": site.URL("/"), "max_pages": 601})}, 400, "600 URLs an hour"},
+		{mcpRequest{path: "/v1/tools/submit_batch", body: jsonOf(object{"urls": site.URL("/"), "crawl": true, "max_pages": 601})}, 400, "600 URLs an hour"},
 		{mcpRequest{path: "/v1/tools/fetch", body: page}, 404, "fetch_url"},
 		{mcpRequest{path: "/v1/tools/fetch_url", body: huge}, 413, "1 MiB"},
 		{mcpRequest{path: "/mcp", body: huge}, 413, ""},

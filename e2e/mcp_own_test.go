@@ -48,6 +48,10 @@ func (s mcpStack) testReadPage(t *testing.T) {
 	if hits := site.Hits("/"); hits != 2 {
 		t.Errorf("%d requests, want one for each edition", hits)
 	}
+
+	target := site.Handle("/target", testweb.Text("Moved here."))
+	moved := s.own(t, "read_page", object{"url": site.Handle("/moved", testweb.Redirect(301, target))})
+	s.own(t, "read_page", object{"url": target, "version": moved["version"], "offset": 6}).want(t, object{"markdown": "here."})
 }
 
 // runBatch submits a batch, and returns its status at its end.
@@ -102,7 +106,8 @@ func (s mcpStack) testCrawl(t *testing.T) {
 		testweb.HTML(testweb.Article("Page "+name, name+"a", name+"b", "/shop"))(w, r)
 	})
 	s.runBatch(t, object{"urls": []any{start}, "crawl": true}).want(t, object{"done": 50, "total": 50})
-	s.runBatch(t, object{"urls": []any{start}, "max_pages": 5}).want(t, object{"done": 5, "total": 5})
+	s.runBatch(t, object{"urls": []any{start}, "crawl": true, "max_pages": 5}).want(t, object{"done": 5, "total": 5})
+	s.runBatch(t, object{"urls": []any{start}, "crawl": false, "max_pages": 5}).want(t, object{"done": 1, "total": 1})
 	s.runBatch(t, object{"urls": []any{start}, "depth": 2, "exclude": []string{"/docs/b*"}}).want(t, object{"done": 4, "total": 4})
 	sitemap := site.Handle("/sitemap.xml", testweb.Serve("application/xml",
 		fmt.Sprintf("<urlset><url><loc>%sx</loc></url><url><loc>%[1]sy</loc></url><url><loc>%[1]sz</loc></url></urlset>", start)))

@@ -80,10 +80,10 @@ func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
 	return jsonReply(submitted), err
 }
 
-// crawling reads the arguments as enqueue reads its flags, but every crawl has a bound.
+// crawling gives every crawl a bound. A bound alone starts none, since some models fill in every argument.
 func (r *submitBatch) crawling() jobs.Crawling {
 	c := jobs.Crawling{Scope: r.scope, Include: r.include, Exclude: r.exclude}
-	c.Crawl = r.crawl || r.depth != unset || r.maxPages != unset && r.sitemap == ""
+	c.Crawl = r.crawl || r.depth != unset
 	if r.depth != unset {
 		c.Depth = new(int(r.depth))
 	}

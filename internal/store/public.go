@@ -7,12 +7,14 @@ import (
 )
 
 // PublicVersion returns a version of a URL, or with zero the latest, as a fetch without credentials last saw it.
+// Beside a version, the URL may also be the one at which that fetch ended.
 func (s *Store) PublicVersion(ctx context.Context, u jobs.URL, id VersionID) (Page, error) {
 	return one[Page](ctx, s.engine, `
 		SELECT `+pageColumns+`, v.fetched_at, v.fetched_at
 		FROM fetchmill.visit v JOIN fetchmill.version c ON c.id = v.version_id
-		WHERE v.url_key = $1 AND $2::bigint IN (0, c.id) AND NOT v.private AND NOT c.private AND v.bytes IS NOT NULL
-		ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1`, urlKey(u), id)
+		WHERE v.url_key = coalesce((SELECT url_key FROM fetchmill.version WHERE id = $2), $1) AND $2 IN (0, c.id)
+		  AND $3 IN (v.url, v.final_url, v.rendered_url) AND NOT v.private AND NOT c.private AND v.bytes IS NOT NULL
+		ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1`, urlKey(u), id, u)
 }
 
 // CurrentVersions returns the version of each URL's page, or zero where there is none.
