@@ -2,10 +2,12 @@ package browser
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -64,6 +66,17 @@ func (s session) send(requests ...proto.Request) error {
 		}
 	}
 	return nil
+}
+
+// sendTogether makes calls whose order does not matter, for the wait of one.
+func (s session) sendTogether(requests ...proto.Request) error {
+	var calls sync.WaitGroup
+	errs := make([]error, len(requests))
+	for i, request := range requests {
+		calls.Go(func() { errs[i] = s.send(request) })
+	}
+	calls.Wait()
+	return cmp.Or(errs...)
 }
 
 // post makes calls in order, and waits for no answer.

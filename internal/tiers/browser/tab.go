@@ -103,7 +103,7 @@ func (t *tab) open() error {
 	t.chromium.subscribe(t.page.id, t)
 
 	defer context.AfterFunc(t.ctx, cancel)()
-	return t.page.within(ctx).send(append(t.frameSetup(), t.pageSetup()...)...)
+	return t.page.within(ctx).sendTogether(append(t.frameSetup(), t.pageSetup()...)...)
 }
 
 func (t *tab) openContext(browser session) (err error) {
@@ -156,7 +156,7 @@ func (t *tab) pageSetup() []proto.Request {
 // Errors mean that it is gone already.
 func (t *tab) adopt(target session, isFrame bool) {
 	if isFrame {
-		_ = target.send(t.frameSetup()...)
+		_ = target.sendTogether(t.frameSetup()...)
 	} else {
 		target.post(t.workerSetup()...) // a service worker answers nothing until it runs
 	}
