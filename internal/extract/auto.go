@@ -2,6 +2,13 @@ package extract
 
 import "github.com/fetchmill/fetchmill/internal/extract/classify"
 
+const (
+	// unsure is the confidence below which an article gets a second opinion. On other pages go-trafilatura does not help.
+	unsure = 0.8
+	// opinionWeight is that opinion's share in each probability.
+	opinionWeight = 0.3
+)
+
 // Choice is the verdict of the auto extractor.
 type Choice struct {
 	// Keep says, for each block, whether it is main content.
@@ -15,7 +22,7 @@ type Choice struct {
 // Measured returns the page as the classifier sees it.
 func (d *Document) Measured() *classify.Page {
 	m := d.describe()
-	return classify.NewPage(d.Blocks(), classify.Hints{Title: m.TitleBlock, Article: m.Article, Product: m.Product, Discussion: m.Discussion})
+	return classify.NewPage(d.Blocks(), classify.Hints{Title: m.TitleBlock, Kinds: m.Kinds})
 }
 
 // Choose selects the main content. It asks for the model only if the page needs one.
@@ -27,11 +34,11 @@ func (d *Document) Choose(model func() *classify.Model) Choice {
 	probabilities := model().Predict(page)
 	var choice Choice
 	choice.Keep, choice.Confidence = page.Decide(probabilities)
-	if choice.Confidence < classify.Knob[8] || !page.IsLatin() {
+	if choice.Confidence < unsure && page.IsArticle() || !page.IsLatin() {
 		if opinion := d.Trafilatura(); opinion != nil {
 			for i, kept := range opinion {
-				if probabilities[i] *= 1 - classify.Knob[9]; kept {
-					probabilities[i] += classify.Knob[9]
+				if probabilities[i] *= 1 - opinionWeight; kept {
+					probabilities[i] = min(probabilities[i]+opinionWeight, 1)
 				}
 			}
 			choice.Keep, _ = page.Decide(probabilities)

@@ -80,7 +80,7 @@ func (d *Document) index(n *html.Node, inNoscript bool) {
 		switch c.DataAtom {
 		case atom.A, atom.Area, atom.Frame:
 			d.anchors = append(d.anchors, c)
-		case atom.Html, atom.Meta, atom.Title, atom.Script:
+		case atom.Html, atom.Meta, atom.Title, atom.Link, atom.Script:
 			if c.Namespace == "" {
 				d.declarations = append(d.declarations, c)
 			}

@@ -17,6 +17,9 @@ const (
 	// markdownPart is about how many bytes are parsed at once, and markdownMarks how many of them may be markers.
 	// The parser is quadratic in both.
 	markdownPart, markdownMarks = 64 << 10, 1000
+	// markdownWork bounds the search for links, which may read from each bracket to the end of its line.
+	// It is about a second; parts that would pass it give no links.
+	markdownWork = 1 << 30
 )
 
 var markdownParser = goldmark.DefaultParser()
@@ -26,8 +29,15 @@ var markdownParser = goldmark.DefaultParser()
 func FromMarkdown(text string, url jobs.URL) (Content, []jobs.Link) {
 	fields, body := frontMatter(strings.TrimPrefix(text, "\ufeff"))
 	links, heading := newLinkSet(url, 0), ""
+	left := markdownWork
 	for _, part := range markdownParts(body) {
-		heading = cmp.Or(heading, scanMarkdown(part, links))
+		work := 0
+		for line := range strings.Lines(part) {
+			work += strings.Count(line, "[") * len(line)
+		}
+		if work <= left {
+			left, heading = left-work, cmp.Or(heading, scanMarkdown(part, links))
+		}
 	}
 	return Content{
 		Markdown: text,

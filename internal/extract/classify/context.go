@@ -31,13 +31,16 @@ type groups struct {
 }
 
 type group struct {
-	first                           int32
-	blocks, words, linkWords, prose float32
+	first                                      int32
+	blocks, words, linkWords, prose, wordScore float32
 }
 
 func (g *groups) at(i int) *group { return &g.totals[g.of[i]] }
 
-// Rows yields the features of each block. The row is overwritten at each step.
+// hopeless is the name score below which a short block is not worth the trees' time. That is most of a page's menus.
+const hopeless = -4
+
+// Rows yields the features of each block that may be content. The row is overwritten at each step.
 func (p *Page) Rows(l *Linear) iter.Seq2[int, *Row] {
 	return func(yield func(int, *Row) bool) {
 		s := newScored(p, l)
@@ -45,6 +48,9 @@ func (p *Page) Rows(l *Linear) iter.Seq2[int, *Row] {
 		s.pageFeatures(&f)
 		shared := f.count
 		for i := range p.Blocks {
+			if s.names[p.Blocks[i].Owner].Total() < hopeless && p.Blocks[i].Words < 10 {
+				continue
+			}
 			f.count = shared
 			s.blockFeatures(&f, i)
 			if !yield(i, &f.row) {
@@ -114,6 +120,7 @@ func (s *scored) groupBy(key func(*blocks.Block) uint32) groups {
 		}
 		total := &g.totals[at]
 		total.blocks, total.words, total.linkWords = total.blocks+1, total.words+b.Words, total.linkWords+b.LinkWords
+		total.wordScore += s.words[i]
 		if g.of[i] = at; isProse(b) {
 			total.prose += b.Words
 		}

@@ -61,6 +61,10 @@ func (s *scored) pageFeatures(f *features) {
 	f.add("declares article", flag(s.Article))
 	f.add("declares product", flag(s.Product))
 	f.add("declares discussion", flag(s.Discussion))
+	f.add("declares catalogue", flag(s.Catalogue))
+	f.add("share in the largest set of cards", share(s.mostCardWords, all.words))
+	f.add("best container is in a card", flag(s.places[s.best].card != 0))
+	f.add("share of headings that link", share(all.linkedHeadings, all.headings))
 }
 
 func (s *scored) blockFeatures(f *features, i int) {
@@ -69,6 +73,7 @@ func (s *scored) blockFeatures(f *features, i int) {
 	s.landmarkFeatures(f, i)
 	s.positionFeatures(f, i)
 	s.repeatFeatures(f, i)
+	s.cardFeatures(f, i)
 	s.neighbourFeatures(f, "previous", max(i-1, 0), i)
 	s.neighbourFeatures(f, "next", min(i+1, len(s.Blocks)-1), i)
 	s.spanFeatures(f, "five before", blocks.Range{Start: int32(max(i-5, 0)), End: int32(i)})
@@ -91,6 +96,7 @@ func (s *scored) textFeatures(f *features, i int) {
 	f.add("stops a word", share(float32(b.Stops), b.Words))
 	f.add("ends a sentence", flag(b.EndsSentence()))
 	f.add("ends in a colon", flag(b.Last == ':'))
+	f.add("breaks off", flag(b.Last == blocks.Ellipsis))
 	f.add("word score", s.words[i])
 	f.add("heading level", float32(s.headingLevel(i)))
 	f.add("is a paragraph", flag(s.Box(i).DataAtom == atom.P))
@@ -175,10 +181,24 @@ func (s *scored) repeatFeatures(f *features, i int) {
 	f.add("blocks", path.blocks)
 	f.add("mean words", path.words/path.blocks)
 	f.add("link share", share(path.linkWords, path.words))
+	f.add("mean word score", path.wordScore/path.blocks)
 	f.add("share of prose", share(path.prose, s.sums[len(s.Blocks)].prose))
 	f.group = "same text"
 	f.add("blocks", text.blocks)
 	f.add("blocks since the first", float32(int32(i)-text.first))
+}
+
+// cardFeatures describe the teaser, product, post or comment that a block is part of.
+func (s *scored) cardFeatures(f *features, i int) {
+	here := &s.places[s.Blocks[i].Box]
+	card, total := &s.places[here.card], s.total(s.Elements[here.card].Blocks)
+	f.group = "card"
+	f.add("like siblings", float32(card.alike))
+	f.add("words", total.words)
+	f.add("link share", share(total.linkWords, total.words))
+	f.add("headings that link", total.linkedHeadings*flag(here.card != 0))
+	f.add("share of the largest set", share(card.alikeWords, s.mostCardWords)*flag(here.card != 0))
+	f.add("article is the best container's", flag(here.article != 0)*(2*flag(here.article == s.places[s.best].article)-1))
 }
 
 func (s *scored) neighbourFeatures(f *features, group string, other, i int) {

@@ -10,13 +10,14 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/meta"
 )
 
 // Hints are what a page declares about itself.
 type Hints struct {
 	// Title is the block that heads the page, or -1.
-	Title                        int
-	Article, Product, Discussion bool
+	Title int
+	meta.Kinds
 }
 
 // Page is a page with all that features need and no model affects.

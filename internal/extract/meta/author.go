@@ -3,6 +3,7 @@ package meta
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,13 +12,34 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
 
 // maxAuthors is how many names are reported.
 const maxAuthors = 20
 
-// findAuthor returns the authors' names, joined with "; ".
-func (d *declared) findAuthor(page *blocks.Page, title int) string {
+// findAuthor returns the authors' names, joined with "; ". The site's own name is the last resort.
+func (d *declared) findAuthor(page *blocks.Page, title int, kinds Kinds) string {
+	declared := d.declaredAuthor()
+	if declared != "" && !d.isSite(declared) {
+		return declared
+	}
+	for i := range nearTitle(page, title) {
+		if name := byline(page, i); name != "" {
+			return name
+		}
+	}
+	if declared == "" && kinds.isSigned() {
+		for i := range afterTitle(page, title) {
+			if name := markedAuthor(page, i); name != "" {
+				return name
+			}
+		}
+	}
+	return declared
+}
+
+func (d *declared) declaredAuthor() string {
 	var names []string
 	for _, a := range d.authors[:min(len(d.authors), maxAuthors)] {
 		if name := personName(text(cmp.Or(a.Name, d.names[a.ID]))); name != "" && !slices.Contains(names, name) {
@@ -32,12 +54,28 @@ func (d *declared) findAuthor(page *blocks.Page, title int) string {
 			return name
 		}
 	}
-	for i := range nearTitle(page, title) {
-		if name := byline(page, i); name != "" {
-			return name
+	return ""
+}
+
+// afterTitle yields the short blocks from the title to the comments, where a signature would stand.
+func afterTitle(page *blocks.Page, title int) iter.Seq[int] {
+	const reach = 300
+	return func(yield func(int) bool) {
+		for i := title + 1; title >= 0 && i < min(len(page.Blocks), title+reach); i++ {
+			b := &page.Blocks[i]
+			if b.Words > 30 || page.Within(i).Has(blocks.InNav|blocks.InCode|blocks.InAside|blocks.InQuote) {
+				continue
+			}
+			for e, up := b.Box, 0; up < 3 && int(page.Elements[e].Blocks.Start) > title; e, up = page.Elements[e].Parent, up+1 {
+				if class := dom.Attr(page.Elements[e].Node, "class"); strings.HasPrefix(class, "comment") || strings.Contains(class, "related") {
+					return
+				}
+			}
+			if !yield(i) {
+				return
+			}
 		}
 	}
-	return ""
 }
 
 // nearTitle yields the short blocks where a byline or a date would stand: those after the title, then the few before it.
@@ -56,8 +94,8 @@ func nearTitle(page *blocks.Page, title int) iter.Seq[int] {
 	}
 }
 
-// byline returns the name in a block that is marked as the author's, or that follows "by".
-func byline(page *blocks.Page, i int) string {
+// markedAuthor returns the name in a block that is marked as the author's.
+func markedAuthor(page *blocks.Page, i int) string {
 	b := &page.Blocks[i]
 	for _, leaf := range page.Leaves[b.Leaves.Start:min(b.Leaves.End, b.Leaves.Start+12)] {
 		if leaf.Node.Type != html.TextNode {
@@ -65,11 +103,27 @@ func byline(page *blocks.Page, i int) string {
 		}
 		for e, up := leaf.Element, 0; up < 3 && page.Elements[e].Blocks.Len() <= 2; e, up = page.Elements[e].Parent, up+1 {
 			if marksAuthor(page.Elements[e].Node) {
-				if name := personName(clean(leaf.Node.Data)); name != "" && !strings.Contains(name, ":") && !strings.EqualFold(name, "author") && parseDate(name).IsZero() {
+				if name := personName(clean(leaf.Node.Data)); name != "" && !strings.Contains(name, ":") && !isLabel(name) && parseDate(name).IsZero() {
 					return name
 				}
 			}
 		}
+	}
+	return ""
+}
+
+// isLabel knows the words that stand where a name might.
+func isLabel(text string) bool {
+	text = strings.ToLower(text)
+	first, _, _ := strings.Cut(text, " ")
+	return strings.Contains(text, "author") || strings.Contains(text, "autor") || strings.Count(text, " ") > 4 ||
+		slices.Contains([]string{"about", "posted", "published", "updated", "share", "follow", "view", "read", "veröffentlicht"}, first)
+}
+
+// byline returns the name in a block that is marked as the author's, or that follows "by".
+func byline(page *blocks.Page, i int) string {
+	if name := markedAuthor(page, i); name != "" {
+		return name
 	}
 	line := clean(page.Text(i))
 	if name := withoutBy(line); name != line {
@@ -101,11 +155,19 @@ func withoutBy(line string) string {
 	return line
 }
 
+// dateStart finds where the date after a name begins.
+var dateStart = regexp.MustCompile(`(?:^| )(?:am |le |el )?(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\pL*\.? \d\d?\D|\d)`)
+
 // personName trims a byline to its name, and returns "" for what is none.
 func personName(line string) string {
 	name := withoutBy(line)
 	for _, end := range [...]string{"|", "•", "·", " on ", " - ", " – ", " — ", " / ", " Published", " Updated"} {
 		name, _, _ = strings.Cut(name, end)
+	}
+	if !parseDate(name).IsZero() {
+		if at := dateStart.FindStringIndex(name); at != nil {
+			name = name[:at[0]]
+		}
 	}
 	name = strings.Trim(name, " ,")
 	if len(name) > 100 || strings.Count(name, " ") > 8 || strings.Contains(name, "//") || !strings.ContainsFunc(name, unicode.IsLetter) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
@@ -21,7 +22,7 @@ var publishedTags = [...]string{
 }
 
 // findDate returns when the page was published. Failing that, it settles for when it was changed.
-func (d *declared) findDate(page *blocks.Page, title int, url jobs.URL) time.Time {
+func (d *declared) findDate(page *blocks.Page, title int, url jobs.URL, kinds Kinds) time.Time {
 	if date := parseDate(d.published); !date.IsZero() {
 		return date
 	}
@@ -45,10 +46,22 @@ func (d *declared) findDate(page *blocks.Page, title int, url jobs.URL) time.Tim
 			}
 		}
 	}
-	if d.isArticle || d.tags["og:type"] == "article" {
-		return parseDate(cmp.Or(d.modified, d.tag("article:modified_time", "og:updated_time", "datemodified")))
+	if !kinds.isSigned() {
+		return time.Time{}
 	}
-	return time.Time{}
+	for i := range afterTitle(page, title) {
+		if b := &page.Blocks[i]; b.Digits >= 5 && (marksDate(page.Box(i)) || marksDate(page.Elements[b.Owner].Node)) {
+			if date := dateIn(page, i); !date.IsZero() {
+				return date
+			}
+		}
+	}
+	return parseDate(cmp.Or(d.modified, d.tag("article:modified_time", "og:updated_time", "datemodified")))
+}
+
+func marksDate(n *html.Node) bool {
+	class := strings.ToLower(dom.Attr(n, "class"))
+	return strings.Contains(class, "date") || strings.Contains(class, "meta") || strings.Contains(class, "publish") || strings.Contains(class, "posted")
 }
 
 func dateIn(page *blocks.Page, i int) time.Time {
@@ -80,7 +93,7 @@ var monthStarts = [...]string{
 
 // parseDate finds a timestamp or a date in s. One without a zone is taken as UTC. It returns zero if there is none.
 func parseDate(s string) time.Time {
-	if s = clean(s); !strings.Contains(s, "20") && !strings.Contains(s, "19") {
+	if s = clean(s); len(s) < len("1.1.2000") || !strings.Contains(s, "20") && !strings.Contains(s, "19") {
 		return time.Time{}
 	}
 	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.DateTime, "20060102"} {

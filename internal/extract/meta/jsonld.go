@@ -124,4 +124,4 @@ func (l *linked) add(t *thing) {
 	}
 }
 
-func text(s string) string { return clean(html.UnescapeString(s)) }
+func text(s string) string { return clean(strings.ReplaceAll(html.UnescapeString(s), "\x00", "")) }

@@ -3,6 +3,7 @@ package meta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,29 +25,40 @@ type Metadata struct {
 	PublishedAt         time.Time
 	// TitleBlock is the heading that states the title, or -1.
 	TitleBlock int
-	// Article, Product and Discussion are the kinds that the page declares itself to be.
-	Article, Product, Discussion bool
+	Kinds
 }
 
 // declared is what a page says of itself outside its text.
 type declared struct {
-	title, lang string
+	title, lang, canonical string
 	// tags holds the first content of each meta tag, by its lowercase name.
 	tags map[string]string
 	linked
+	// siteNames holds only their letters.
+	siteNames [3]string
 }
 
-// Read describes a page from its blocks and its html, title, meta and script elements.
+func (d *declared) isSite(name string) bool {
+	name = letters(name)
+	return name != "" && slices.Contains(d.siteNames[:], name)
+}
+
+// Read describes a page from its blocks and its html, title, meta, link and script elements.
 func Read(declarations []*html.Node, page *blocks.Page, url jobs.URL) Metadata {
 	d := collect(declarations)
-	m := Metadata{Lang: d.language(page)}
-	m.Title, m.TitleBlock = d.findTitle(page, url)
-	m.Author = d.findAuthor(page, m.TitleBlock)
-	m.PublishedAt = d.findDate(page, m.TitleBlock, url)
-	kind := strings.ToLower(d.tags["og:type"])
-	m.Discussion = d.isDiscussion
-	m.Article = d.isArticle || kind == "article"
-	m.Product = d.isProduct || strings.Contains(kind, "product")
+	// The address that the page gives itself is the same on every mirror.
+	if own := cmp.Or(d.canonical, d.tags["og:url"]); own != "" {
+		if resolved, failure := url.Resolve(own); failure == nil && resolved.Path() != "/" {
+			url = resolved
+		}
+	}
+	site := string(url.Site())
+	label, _, _ := strings.Cut(site, ".")
+	d.siteNames = [...]string{letters(d.tag("og:site_name", "application-name")), letters(site), letters(label)}
+	m := Metadata{Lang: d.language(page), Kinds: d.kinds(url)}
+	m.Title, m.TitleBlock = d.findTitle(page)
+	m.Author = d.findAuthor(page, m.TitleBlock, m.Kinds)
+	m.PublishedAt = d.findDate(page, m.TitleBlock, url, m.Kinds)
 	return m
 }
 
@@ -68,6 +80,10 @@ func collect(declarations []*html.Node) *declared {
 					}
 				}
 			}
+		case atom.Link:
+			if dom.Attr(n, "rel") == "canonical" {
+				d.canonical = dom.Attr(n, "href")
+			}
 		case atom.Script:
 			if n.FirstChild != nil && strings.Contains(dom.Attr(n, "type"), "ld+json") {
 				d.read(n.FirstChild.Data)
@@ -82,14 +98,14 @@ func collect(declarations []*html.Node) *declared {
 func (d *declared) tag(names ...string) string {
 	for _, name := range names {
 		if content := d.tags[name]; content != "" {
-			return clean(html.UnescapeString(content))
+			return text(content)
 		}
 	}
 	return ""
 }
 
 func clean(s string) string {
-	return dom.Collapse(strings.ToValidUTF8(strings.ReplaceAll(s[:min(len(s), maxValue)], "\x00", ""), ""))
+	return dom.Collapse(strings.ToValidUTF8(strings.ReplaceAll(s[:min(len(s), maxValue)], "\u00ad", ""), ""))
 }
 
 // language returns the first declared language that is a BCP 47 tag, or else the one that the script implies.

@@ -52,7 +52,34 @@ func label(page *wcxb.Page) (Example, error) {
 	for _, b := range e.Page.Blocks {
 		e.weights = append(e.weights, found*found*min(b.Words+1, 150)/float32(math.Pow(float64(wanted+150)/1000, 0.8))/20)
 	}
+	doubtCutOff(e)
 	return e, nil
+}
+
+// doubtCutOff lightens a long unwanted tail of paragraphs after wanted ones in the same element.
+// The labels of long pages often stop early, and a model that learnt from them would too.
+func doubtCutOff(e Example) {
+	type paragraphs struct {
+		wanted    int
+		tail      []int
+		tailWords float32
+	}
+	byParent := make([]paragraphs, len(e.Page.Elements))
+	for i, b := range e.Page.Blocks {
+		p := &byParent[e.Page.Elements[b.Box].Parent]
+		if e.Labels[i] < 0.5 {
+			p.tail, p.tailWords = append(p.tail, i), p.tailWords+b.Words-b.LinkWords
+		} else if p.tail, p.tailWords = nil, 0; b.Words >= 15 {
+			p.wanted++
+		}
+	}
+	for _, p := range byParent {
+		if p.wanted >= 3 && p.tailWords > 300 {
+			for _, i := range p.tail {
+				e.weights[i] /= 8
+			}
+		}
+	}
 }
 
 // Train fits a model. The trees see linear scores that were fitted without the page's own fold,

@@ -27,7 +27,9 @@ type tally struct {
 	f1                    map[string][]float64
 	precision, recall     []float64
 	code, headings, cells rate
-	saved                 rate
+	// proseHeadings are those of articles and documentation.
+	proseHeadings rate
+	saved         rate
 }
 
 func newTally(name string) *tally { return &tally{name: name, f1: make(map[string][]float64)} }
@@ -41,7 +43,7 @@ func (t *tally) addText(page *wcxb.Page, markdown string) wcxb.Score {
 }
 
 // addBlocks counts the wanted listings, headings and cells that were kept.
-func (t *tally) addBlocks(e training.Example, keep []bool) {
+func (t *tally) addBlocks(page *wcxb.Page, e training.Example, keep []bool) {
 	for i, label := range e.Labels {
 		switch within := e.Page.Within(i); {
 		case label <= 0.5:
@@ -49,6 +51,9 @@ func (t *tally) addBlocks(e training.Example, keep []bool) {
 			t.code.add(keep[i])
 		case within.Has(blocks.InHeading):
 			t.headings.add(keep[i])
+			if page.Type == "article" || page.Type == "documentation" {
+				t.proseHeadings.add(keep[i])
+			}
 		case within.Has(blocks.InTable):
 			t.cells.add(keep[i])
 		}
@@ -74,7 +79,7 @@ func reportQuality(w io.Writer, pages []*wcxb.Page, out string, seed uint64) err
 		choice := doc.Choose(func() *classify.Model { return models[page.Fold()] })
 		markdown := doc.Render(choice.Keep)
 		score := auto.addText(page, markdown)
-		auto.addBlocks(examples[i], choice.Keep)
+		auto.addBlocks(page, examples[i], choice.Keep)
 		secondOpinions.add(choice.SecondOpinion)
 		if err := save(out, fmt.Sprintf("%.3f-%s-%s.md", score.F1, page.Type, page.ID), markdown); err != nil {
 			return err
@@ -84,7 +89,7 @@ func reportQuality(w io.Writer, pages []*wcxb.Page, out string, seed uint64) err
 			keep = choice.Keep
 		}
 		chooser.addText(page, doc.Render(keep))
-		chooser.addBlocks(examples[i], keep)
+		chooser.addBlocks(page, examples[i], keep)
 		full.addText(page, read(page, jobs.ExtractFull).Markdown)
 		reference.addText(page, alone(page, trafilatura.Disabled).ContentText)
 	}
@@ -121,6 +126,7 @@ func printTallies(w io.Writer, tallies ...*tally) {
 	line("Recall", func(t *tally) string { return mean(t.recall) })
 	line(fmt.Sprintf("Wanted code blocks kept (%d)", tallies[0].code.of), func(t *tally) string { return t.code.String() })
 	line(fmt.Sprintf("Wanted headings kept (%d)", tallies[0].headings.of), func(t *tally) string { return t.headings.String() })
+	line(fmt.Sprintf("The same in articles and documentation (%d)", tallies[0].proseHeadings.of), func(t *tally) string { return t.proseHeadings.String() })
 	line(fmt.Sprintf("Wanted table cells kept (%d)", tallies[0].cells.of), func(t *tally) string { return t.cells.String() })
 	line("Bytes saved against the HTML", func(t *tally) string { return t.saved.String() })
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
+	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -53,6 +54,7 @@ func reportTime(w io.Writer, pages []*wcxb.Page) {
 			}
 		}) / time.Duration(len(pages))
 	}
+	classify.Embedded()
 	reference := perPage(func(page *wcxb.Page) { alone(page, trafilatura.Disabled) })
 	line := func(name string, spent time.Duration) {
 		printf(w, "| %s | %.1f | %.2f |\n", name, spent.Seconds()*1000, spent.Seconds()/reference.Seconds())
