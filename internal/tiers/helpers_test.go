@@ -107,7 +107,7 @@ func wantPage(t testing.TB, result jobs.Result, tier jobs.Tier, texts ...string)
 }
 
 // wantFailure takes a code and its rule, phase, reason or type, as in "upstream_down/dns/nxdomain".
-func wantFailure(t testing.TB, result jobs.Result, want string) *jobs.Failure {
+func wantFailure(t testing.TB, result jobs.Result, want string) jobs.Failure {
 	t.Helper()
 	f := result.Failure
 	if f == nil || result.Page != nil {
@@ -117,7 +117,7 @@ func wantFailure(t testing.TB, result jobs.Result, want string) *jobs.Failure {
 	if got := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/"); got != want || f.Message == "" {
 		t.Errorf("got %s (%s), want %s", got, f.Message, want)
 	}
-	return f
+	return *f
 }
 
 func wantLinks(t testing.TB, result jobs.Result, want ...jobs.URL) {

@@ -148,7 +148,8 @@ func readText(b *body) jobs.Result {
 		result.Failure = noContent(ReasonEmpty, "the response holds only white space")
 	case b.Kind == content.Markdown, slices.Contains([]string{".md", ".mdx", ".markdown"}, path.Ext(name)), name == "llms.txt", name == "llms-full.txt":
 		var read extract.Content
-		read, result.Links = extract.FromMarkdown(text, b.URL)
+		read, result.Links = extract.FromMarkdown(upToBrackets(text, maxBrackets), b.URL)
+		read.Markdown = text
 		result.Page = pageOf(jobs.TierHTTP, read)
 		if b.Kind == content.Markdown {
 			result.Page.Tier = jobs.TierMarkdown
@@ -157,6 +158,17 @@ func readText(b *body) jobs.Result {
 		result.Page = &jobs.Page{Tier: jobs.TierHTTP, Markdown: text}
 	}
 	return result
+}
+
+// maxBrackets bounds the search for links in Markdown, where each one that leads nowhere is slow to rule out.
+const maxBrackets = 100_000
+
+func upToBrackets(text string, most int) string {
+	rest := text
+	for ; most >= 0 && rest != ""; most-- {
+		_, rest, _ = strings.Cut(rest, "[")
+	}
+	return text[:len(text)-len(rest)]
 }
 
 // pageBreak stands between the pages of a PDF.

@@ -22,6 +22,14 @@ func TestMarkdownFromTheOrigin(t *testing.T) {
 	}
 }
 
+func TestLinksInMarkdownAreBoundedAndItsTextIsNot(t *testing.T) {
+	site := testweb.NewSite(t)
+	text := "[a](/first)\n\n```\n" + strings.Repeat("[", maxBrackets) + "\n```\n\n[b](/last)"
+	result := fetch(t, ask(site.Handle("/", testweb.Serve("text/markdown", text))))
+	wantPage(t, result, jobs.TierMarkdown, "[b](/last)")
+	wantLinks(t, result, site.URL("/first"))
+}
+
 func TestTextIsKeptAsItIs(t *testing.T) {
 	site := testweb.NewSite(t)
 	for _, c := range []struct{ path, contentType, body string }{

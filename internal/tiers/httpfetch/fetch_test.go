@@ -159,7 +159,7 @@ func TestAHangUpIsNotRepeatedOnEveryIdleConnection(t *testing.T) {
 	var fetches sync.WaitGroup
 	warm := site.Handle("/warm", testweb.Hold(release, testweb.Text("ok")))
 	for range idle {
-		fetches.Go(func() { getBy(t, client, loopback(), warm) })
+		fetches.Go(func() { _, _ = getBy(t, client, loopback(), warm) })
 	}
 	testenv.Eventually(t, "all are in flight", func() bool { return site.Peak() == idle })
 	close(release)
