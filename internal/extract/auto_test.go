@@ -116,8 +116,10 @@ func TestALongStoryIsWhole(t *testing.T) {
 
 func TestSmallPagesAreWhole(t *testing.T) {
 	for page, want := range map[string]string{
-		``:                "",
-		`ok`:              "ok",
+		``:   "",
+		`ok`: "ok",
+		`<p>See<h2><img src=a alt=Map></h2><p>Here`:                                               "See\n\n![Map](https://example.org/docs/a)\n\nHere",
+		`<table><tr><td>Ann<td>Today<tr><td>12 posts<td>Hi,<br><br>Mine too.<br> <br>Bye</table>`: "Ann\n\nToday\n\n12 posts\n\nHi,\n\nMine too.\n\nBye",
 		`<h1>Closed</h1>`: "# Closed",
 		`<pre>a  b</pre>`: "```\na  b\n```",
 		`<title>T</title><h1>Hours</h1><p>9 to 5</p><p>Call 12</p>`:                              "# Hours\n\n9 to 5\n\nCall 12",

@@ -25,6 +25,7 @@ var heavyPages = []heavyPage{
 	{"one attribute", `<p class="`, "a b ", `">`},
 	{"many attributes", `<p `, "a b=c ", `>`},
 	{"unclosed formatting", `<p><a href="/` + strings.Repeat("a", 3000) + `"><b><i><u><s><em><font>`, "<p>some words of text", ""},
+	{"one link round all", `<a href="/` + strings.Repeat("a", 3000) + `">`, "<div>some words of text</div>", "</a>"},
 	{"stray end tags", strings.Repeat("<span>", 250), "</x></b>", ""},
 	{"short paragraphs", "", "<p class=a>a word", ""},
 	{"one table", "<table><tr><th>a<th>b", "<tr><td class=a>12345<td class=a>67890", "</table>"},
@@ -115,4 +116,11 @@ func FuzzFromMarkdown(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongBaseCannotSwellThePage(t *testing.T) {
+	got := read(t, `<base href="/`+strings.Repeat("a", 4000)+`/">`+strings.Repeat("<a href=b>word</a> ", 7000), jobs.Extraction{Extractor: jobs.ExtractFull}).Markdown
+	if words := strings.Count(got, "word"); len(got) > 25<<20 || words != 7000 {
+		t.Errorf("%d bytes, %d words", len(got), words)
+	}
 }

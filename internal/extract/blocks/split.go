@@ -14,9 +14,12 @@ import (
 // Hidden elements are passed over, but for panels that a click opens, and for one that holds
 // more text than the page shows: a script reveals that one once it has streamed in.
 func Split(root *html.Node, size int) *Page {
-	s := splitter{Page: &Page{
-		Elements: make([]Element, 0, size/4+4), Blocks: make([]Block, 0, size/10+4), Leaves: make([]Leaf, 0, size/6+4),
-	}}
+	elements, blocks, leaves := size/4, size/10, size/6
+	if size > 100_000 {
+		// The most that there can be: growing would leave several times that as garbage.
+		elements, blocks, leaves = size, size/2, size
+	}
+	s := splitter{Page: &Page{Elements: make([]Element, 0, elements+4), Blocks: make([]Block, 0, blocks+4), Leaves: make([]Leaf, 0, leaves+4)}}
 	s.split(root)
 	if revealed := s.streamed(); len(revealed) > 0 {
 		s = splitter{Page: &Page{Elements: s.Elements[:0], Blocks: s.Blocks[:0], Leaves: s.Leaves[:0]}, revealed: revealed}

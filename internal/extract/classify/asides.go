@@ -93,7 +93,7 @@ func (m *mender) pointsElsewhere(i int) bool {
 		return false
 	}
 	label, _, _ := strings.Cut(strings.ReplaceAll(m.Text(i), "|", ":"), ":")
-	switch strings.ToLower(strings.TrimSpace(label)) {
+	switch strings.ToLower(strings.Trim(label, "[( ")) {
 	case "read more", "read also", "also read", "read next", "read", "related", "related article", "related story", "related post",
 		"more", "don't miss", "don’t miss", "recommended", "watch", "lire aussi", "à lire aussi", "lesen sie auch", "lee también", "leia também",
 		"lesen sie hier", "auch interessant", "mehr zum thema", "lea también", "le puede interesar", "te puede interesar", "leggi anche",

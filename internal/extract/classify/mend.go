@@ -177,7 +177,7 @@ func (m *mender) followHeadings() {
 			case m.keep[i]:
 				m.keep[i] = nextKept < n && (heads || !m.article || m.probabilities[i] > 0.5) || m.kept[n] < 2*m.Blocks[i].Words+50 || m.Blocks[i].Words > 12
 			case heads && nextKept-i <= 4 && m.probabilities[i] > ruledOut:
-				m.keep[i] = !m.Within(i).Has(blocks.InNav | blocks.InDialog)
+				m.keep[i] = !m.Within(i).Has(blocks.InNav|blocks.InDialog) && !m.pointsElsewhere(i)
 			}
 			for l := level; l < len(ends); l++ {
 				ends[l] = i

@@ -35,15 +35,25 @@ func IsLayoutTable(table *html.Node) bool {
 func textRoom(n *html.Node, room int) int {
 	for c := n.FirstChild; c != nil && room >= 0; c = c.NextSibling {
 		switch c.DataAtom {
-		case atom.Table, atom.H1, atom.H2, atom.Pre, atom.Form, atom.Blockquote:
+		case atom.Table, atom.H1, atom.H2, atom.Pre, atom.Form, atom.Blockquote, atom.Hr:
 			return -1
 		case atom.Script, atom.Style, atom.Svg:
 		default:
 			if c.Type == html.TextNode {
 				room -= len(Collapse(c.Data))
+			} else if c.DataAtom == atom.Br && endsLine(c.PrevSibling) {
+				room -= longCell / 2 // paragraphs
 			}
 			room = textRoom(c, room)
 		}
 	}
 	return room
+}
+
+// endsLine reports whether n is a line break, or white space after one.
+func endsLine(n *html.Node) bool {
+	if n != nil && n.Type == html.TextNode && Collapse(n.Data) == "" {
+		n = n.PrevSibling
+	}
+	return n != nil && n.DataAtom == atom.Br
 }

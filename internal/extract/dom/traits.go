@@ -160,6 +160,8 @@ func IsGutter(n *html.Node) bool {
 
 // hasGutter recognises a listing laid out as a table: numbers in one cell and code in the next.
 func hasGutter(table *html.Node) bool {
-	cell := Find(table, func(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th && !HasClass(n, "filename") })
+	cell := Find(table, func(n *html.Node) bool {
+		return n.DataAtom == atom.Td || n.DataAtom == atom.Th && !HasClass(n, "filename")
+	})
 	return cell != nil && (IsGutter(cell) && Attr(cell, "class") != "gutter" || HasClass(cell, "lntd") || HasClass(cell, "gutter") && Text(cell) != "")
 }

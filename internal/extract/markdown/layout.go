@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,9 @@ type container struct {
 
 // startBlock separates the next block from the last and writes its markers.
 func (l *layout) startBlock() {
+	if cap(l.out)-len(l.out) < 512 {
+		l.out = slices.Grow(l.out, len(l.out)+1024) // append would grow a long page by small steps
+	}
 	if l.rule {
 		l.out = append(l.out, "\n\n---"...)
 		l.rule, l.tight = false, false

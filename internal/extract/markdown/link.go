@@ -10,7 +10,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
 
-// maxTarget is the longest URL written, in bytes. A link round many blocks repeats its target in each.
+// maxTarget is the longest URL written, in bytes.
 const maxTarget = 4 << 10
 
 func (r *renderer) link(n *html.Node) {
@@ -35,13 +35,13 @@ func (r *renderer) link(n *html.Node) {
 // absolute returns the destination for a reference, or "" if a reader could not follow it.
 func (r *renderer) absolute(ref string) string {
 	switch scheme, _, _ := strings.Cut(ref, ":"); {
-	case len(ref) > maxTarget, scheme == "data", scheme == "javascript":
+	case len(ref) > maxTarget, *r.room < 0, scheme == "data", scheme == "javascript":
 		return ""
 	case scheme == "mailto", scheme == "tel", scheme == "ftp":
 		return destination(ref)
 	}
 	url, failure := r.base.Resolve(ref)
-	if failure != nil || len(url) > maxTarget {
+	if failure != nil || !r.hasRoomFor(string(url)) || len(url) > maxTarget {
 		return ""
 	}
 	if at := strings.IndexByte(ref, '#'); at >= 0 && at < len(ref)-1 && !url.IsRoute() {

@@ -13,9 +13,13 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
+// maxAdded bounds the bytes that a page gains from URLs made absolute and from spanning cells repeated.
+// Past it, links are only their text.
+const maxAdded = 24 << 20
+
 // Render writes the roots one after another, without the nodes in omit. Links resolve against base.
 func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) string {
-	r := renderer{omit: omit, base: base, typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) })}
+	r := renderer{omit: omit, base: base, room: new(maxAdded), typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) })}
 	for _, root := range roots {
 		r.node(root)
 		r.endParagraph()
@@ -26,6 +30,8 @@ func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) string 
 type renderer struct {
 	omit map[*html.Node]bool
 	base jobs.URL
+	// room is what is left of maxAdded.
+	room *int
 
 	layout
 	line paragraph
@@ -37,6 +43,11 @@ type renderer struct {
 	numbered numberedList
 	// typesets reports whether the page has a script that turns TeX in its text into formulas.
 	typesets func() bool
+}
+
+func (r *renderer) hasRoomFor(text string) bool {
+	*r.room -= len(text)
+	return *r.room >= 0
 }
 
 func (r *renderer) children(n *html.Node) {
@@ -83,7 +94,9 @@ func (r *renderer) block(n *html.Node) {
 		r.children(n)
 		return
 	}
-	if r.heading = dom.HeadingLevel(n); r.heading > 0 {
+	// A heading round nothing but an image heads nothing.
+	if level := dom.HeadingLevel(n); level > 0 && (dom.Find(n, dom.Is(atom.Img)) == nil || dom.Text(n) != "") {
+		r.heading = level
 		r.children(n)
 		r.endParagraph()
 		r.heading = 0

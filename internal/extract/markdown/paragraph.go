@@ -19,12 +19,15 @@ const (
 	linkText style = "["
 )
 
+const maxRepeatedTarget = 512
+
 // span is a styled range of a paragraph. Its start is negative until it has text.
 type span struct {
 	style      style
 	start, end int
-	// target is a link's destination. It is empty once a link round several blocks has been written.
-	target string
+	// target is a link's destination. A link round several blocks repeats it in each, until written passes maxRepeatedTarget.
+	target  string
+	written int
 }
 
 // paragraph gathers inline content. White space and markers wait for the text that follows them,
@@ -135,6 +138,9 @@ func (p *paragraph) end(s *span) {
 	switch last := len(p.closed) - 1; {
 	case s.target != "":
 		p.buf = append(append(append(p.buf, "]("...), s.target...), ')')
+		if s.written += len(s.target); s.written > maxRepeatedTarget {
+			s.target = ""
+		}
 	case s.style == linkText:
 	case last >= 0 && p.closed[last].style == s.style && p.closed[last].end == s.start:
 		p.closed[last].end = len(p.buf)

@@ -143,7 +143,7 @@ func place(rows []row, c *cell, x, across int) {
 func (r *renderer) fill(rows []row) [][]string {
 	lines := make([][]string, len(rows))
 	wanted := make([]bool, len(rows[0].cells))
-	inner := renderer{omit: r.omit, base: r.base, typesets: r.typesets, line: paragraph{inCell: true}}
+	inner := renderer{omit: r.omit, base: r.base, room: r.room, typesets: r.typesets, line: paragraph{inCell: true}}
 	for y, row := range rows {
 		lines[y] = make([]string, len(wanted))
 		for x, c := range row.cells {
@@ -159,7 +159,7 @@ func (r *renderer) fill(rows []row) [][]string {
 				c.text, c.written = string(inner.out), true
 				lines[y][x] = c.text
 				wanted[x] = wanted[x] || c.text != ""
-			case len(c.text) <= maxRepeated && row.cells[0] != row.cells[len(wanted)-1]:
+			case len(c.text) <= maxRepeated && row.cells[0] != row.cells[len(wanted)-1] && r.hasRoomFor(c.text):
 				lines[y][x] = c.text
 			}
 		}

@@ -32,6 +32,7 @@ func (d *declared) kinds(url jobs.URL) Kinds {
 			k.Catalogue = true
 		}
 	}
+	k.Discussion = k.Discussion || !d.isArticle && !k.Blog && strings.Contains(url.Host(), "forum")
 	return k
 }
 

@@ -69,7 +69,7 @@ func (b *builder) reopenFormatting() {
 	for i := first; i < len(b.active); i++ {
 		// A copy weighs as its attributes do, since each reader goes through them again.
 		for _, a := range b.active[i].Attr {
-			b.reopened += len(a.Val) / 256
+			b.reopened += len(a.Val) / 32
 		}
 		if b.reopened++; b.reopened > maxReopened {
 			b.active = b.active[:i]
