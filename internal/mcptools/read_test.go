@@ -80,8 +80,8 @@ func TestFind(t *testing.T) {
 		"main bearing": "Mill > Wheel > Care", "Dress the stones?": "Mill > Stones > Care", "目立て": "Mill > Stones > Care",
 		"--max-age": "Mill > The --max-age flag", "turbine": "",
 	} {
-		passages := append(readAll(t, readPage{find: query}, manual)[0].Passages, passage{})
-		if passages[0].Section != want {
+		passages := readAll(t, readPage{find: query}, manual)[0].Passages
+		if found := len(passages) > 0; found != (want != "") || found && passages[0].Section != want {
 			t.Errorf("%q found %+v, want first %q", query, passages, want)
 		}
 	}
