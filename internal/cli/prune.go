@@ -65,7 +65,7 @@ func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rul
 	defer plan.Close()
 	for _, name := range c.Batches {
 		if !slices.Contains(plan.Batches, name) {
-			return fmt.Errorf("batch %s still has work; let it end, or first run: %s", name, a.command("cancel", name))
+			return fmt.Errorf("batch %s still has work; let a worker end it, or first run: %s", name, a.command("cancel", name))
 		}
 	}
 	if c.DryRun {

@@ -40,10 +40,12 @@ type PrunePlan struct {
 	seen VisitID
 }
 
-// A batch is idle if it has no work and gets none. Standing batches, which messages and calls fill at any time, only lose their old jobs.
+// A batch is idle if it has no work, and no URLs in JetStream that would make it anew.
+// Standing batches, which messages and calls fill at any time, only lose their old jobs.
 const (
 	idleBatch = `b.source IN ('enqueue', 'mcp') AND (
-		SELECT state IN ('finished', 'cancelled') AND queued + running = 0 FROM public.batches WHERE name = b.name)`
+		SELECT state IN ('finished', 'cancelled') AND queued + running = 0 FROM public.batches WHERE name = b.name)
+		AND NOT EXISTS (SELECT FROM fetchmill.upload WHERE batch_id = b.id AND admitted < chunks)`
 	endedJob = `j.state NOT IN ('queued', 'running') AND NOT EXISTS (SELECT FROM fetchmill.call WHERE id = j.key)`
 )
 

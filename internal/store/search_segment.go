@@ -38,7 +38,9 @@ func insertSegment(ctx context.Context, tx pgx.Tx, segment *terms.Segment) error
 		return err
 	}
 	return copyRows(ctx, tx, "search_block", segment.Blocks(), []string{"segment", "last_key", "keys", "ends", "entries", "weights"},
-		func(b terms.Block) []any { return []any{id, b.Keys[len(b.Keys)-1], b.Keys, b.Ends, b.Entries, b.Weights} })
+		func(b terms.Block) []any {
+			return []any{id, b.Keys[len(b.Keys)-1], b.Keys, b.Ends, b.Entries, b.Weights}
+		})
 }
 
 // tidySegments merges small segments and, after entries were replaced, looks for one that is mostly dead weight.
