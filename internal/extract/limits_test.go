@@ -32,6 +32,7 @@ var heavyPages = []heavyPage{
 	{"spans", "<table><tr><th>a<th>b", "<tr><td colspan=99 rowspan=0>some words", "</table>"},
 	{"one listing", "<pre>", "<span class=line>let a = `b`;</span>\n", "</pre>"},
 	{"one paragraph", "<p>", "*a* [b] &amp; 潮 ", ""},
+	{"another script", "", "<div class=a><p class=b>" + strings.Repeat("潮水涨起来了，船也跟着升高。", 100), ""},
 	{"emphasis", "<p>", "<b>word</b> and <i>word</i>, ", ""},
 	{"hidden parts", "", "<p hidden>a sentence that is long enough to be prose", ""},
 	{"formulas", `<script src="mathjax.js"></script>`, "<p>" + strings.Repeat(`\( $a `, 600), ""},
@@ -122,5 +123,15 @@ func TestALongBaseCannotSwellThePage(t *testing.T) {
 	got := read(t, `<base href="/`+strings.Repeat("a", 4000)+`/">`+strings.Repeat("<a href=b>word</a> ", 7000), jobs.Extraction{Extractor: jobs.ExtractFull}).Markdown
 	if words := strings.Count(got, "word"); len(got) > 25<<20 || words != 7000 {
 		t.Errorf("%d bytes, %d words", len(got), words)
+	}
+}
+
+func TestTrafilaturaIsSparedDeepText(t *testing.T) {
+	doc := parse(t, strings.Repeat("<div>", 200)+repeated(300, "<p>"+sentence))
+	if doc.Trafilatura() != nil {
+		t.Error("it was asked")
+	}
+	if content, _ := doc.Content(jobs.Extraction{Extractor: jobs.ExtractTrafilatura}); strings.Count(content.Markdown, "harbour") != 300 {
+		t.Error("the classifier did not take over")
 	}
 }

@@ -11,13 +11,18 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 )
 
-// maxTrafilaturaNodes bounds what go-trafilatura gets: it is quadratic in paragraphs.
-const maxTrafilaturaNodes = 40_000
+// The most that go-trafilatura gets: it is quadratic in paragraphs, and reads text again at each level round it.
+const maxTrafilaturaNodes, maxTrafilaturaBlocks, maxTrafilaturaReading = 40_000, 4_000, 6_000_000
 
 // Trafilatura returns the blocks whose text go-trafilatura keeps, or nil if it has no answer or the page is too large for it.
 func (d *Document) Trafilatura() []bool {
 	page := d.Blocks()
-	if d.size > maxTrafilaturaNodes || len(page.Blocks) > maxTrafilaturaNodes/10 {
+	reading := 0
+	for i := range page.Blocks {
+		b := &page.Blocks[i]
+		reading += int(b.Characters) * int(page.Elements[b.Box].Depth+10)
+	}
+	if d.size > maxTrafilaturaNodes || len(page.Blocks) > maxTrafilaturaBlocks || reading > maxTrafilaturaReading {
 		return nil
 	}
 	result, err := trafilatura.ExtractDocument(lean(d.root, page.Hidden()), trafilatura.Options{

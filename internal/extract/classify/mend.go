@@ -10,7 +10,7 @@ import (
 // outside are the landmarks whose text no rule brings back.
 const outside = blocks.InNav | blocks.InDialog | blocks.InButton
 
-// The probabilities at which the rules take the model's word. Each moves F1 by less than 0.001 over a wide range.
+// The probabilities at which the rules take the model's word.
 const (
 	ruledOut = 0.03
 	unlikely = 0.1

@@ -86,14 +86,16 @@ func TestExamplesParseAsInTheReference(t *testing.T) {
 	}
 }
 
-func soup(seed uint64) string {
-	tags := strings.Fields("a b i font p div span ul ol li dl dd dt h1 h2 pre table tbody tr td th button form br hr img section x-y")
+const commonTags = "a b i font p div span ul ol li dl dd dt h1 h2 pre table tbody tr td th button form br hr img section x-y"
+
+func soup(seed uint64, names string) string {
+	tags := strings.Fields(names)
 	random := rand.New(rand.NewPCG(seed, 0))
 	var page strings.Builder
 	for i := range 3 + random.IntN(25) {
 		switch tag := tags[random.IntN(len(tags))]; random.IntN(5) {
 		case 0:
-			fmt.Fprintf(&page, "t%d", i)
+			fmt.Fprintf(&page, "§%d", i)
 		case 1, 2:
 			fmt.Fprintf(&page, "</%s>", tag)
 		default:
@@ -105,7 +107,22 @@ func soup(seed uint64) string {
 
 func TestTagSoupParsesAsInTheReference(t *testing.T) {
 	for seed := uint64(0); seed < 3000 && !t.Failed(); seed++ {
-		compare(t, soup(seed))
+		compare(t, soup(seed, commonTags))
+	}
+}
+
+// These tags have rules that the package simplifies, and the repeats reach its limit of depth.
+func TestAnySoupKeepsItsText(t *testing.T) {
+	const rareTags = " caption col colgroup template select option optgroup object svg math mi desc nobr ruby rt frameset frame html head body input"
+	for seed := range uint64(600) {
+		page := strings.Repeat(soup(seed, commonTags+rareTags), 60)
+		kept := 0
+		for n := range parse(t, page).Descendants() {
+			kept += strings.Count(n.Data, "§")
+		}
+		if want := strings.Count(page, "§"); kept != want {
+			t.Fatalf("seed %d: %d of %d texts", seed, kept, want)
+		}
 	}
 }
 
