@@ -2,6 +2,7 @@ package markdown_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -162,7 +163,7 @@ func FuzzRender(f *testing.F) {
 			case *ast.HTMLBlock, *ast.CodeBlock, *ast.AutoLink, *ast.LinkReferenceDefinition:
 				t.Fatalf("a %v in %q", n.Kind(), written)
 			case *ast.Link:
-				if scheme, _, _ := strings.Cut(string(n.Destination), ":"); !strings.Contains(" http https ftp mailto tel ", " "+scheme+" ") {
+				if scheme, _, _ := strings.Cut(string(n.Destination), ":"); !slices.Contains([]string{"http", "https", "ftp", "mailto", "tel"}, scheme) {
 					t.Fatalf("a link to %q in %q", n.Destination, written)
 				}
 			}

@@ -116,7 +116,7 @@ func markedAuthor(page *blocks.Page, i int) string {
 func isLabel(text string) bool {
 	text = strings.ToLower(text)
 	first, _, _ := strings.Cut(text, " ")
-	return strings.Contains(text, "author") || strings.Contains(text, "autor") || strings.Count(text, " ") > 4 ||
+	return strings.Contains(text, "author") || strings.Contains(text, "autor") || strings.Count(text, " ") > 4 || //nolint:misspell // German and Spanish
 		slices.Contains([]string{"about", "posted", "published", "updated", "share", "follow", "view", "read", "veröffentlicht"}, first)
 }
 

@@ -21,7 +21,7 @@ func outline(n *html.Node) string {
 		for c := range n.ChildNodes() {
 			switch c.Type {
 			case html.TextNode:
-				if strings.TrimSpace(c.Data) != "" || !strings.Contains(" html head table tbody thead tfoot tr colgroup ", " "+n.Data+" ") {
+				if strings.TrimSpace(c.Data) != "" || !slices.Contains(strings.Fields("html head table tbody thead tfoot tr colgroup"), n.Data) {
 					out.WriteString(strings.ReplaceAll(c.Data, "<", "&lt;"))
 				}
 			case html.ElementNode:
