@@ -42,6 +42,11 @@ func TestCrawlListsAsPeopleHaveThem(t *testing.T) {
 		f.run("--column", "After", list)
 		site.wantAsked(t, "/p/2")
 	})
+	f.sub(t, "a list with no rows is named", func(t *testing.T, f *fleet, site linkedSite) {
+		if result := f.Run(t, "enqueue", writeList(t, "empty.csv", site, "url,shop\n")); result.Code != 0 || !strings.Contains(result.Stderr, "empty.csv has no URLs") {
+			t.Errorf("a header alone gave %+v", result)
+		}
+	})
 	f.sub(t, "a broken file is refused whole", func(t *testing.T, f *fleet, site linkedSite) {
 		list := writeList(t, "broken.csv", site, "url,note\n"+strings.Repeat("@1,fine\n", 2000)+"@2,\"never closed\n")
 		if result := f.Run(t, "enqueue", "--batch", t.Name(), list); result.Code != 1 || !strings.Contains(result.Stderr, "broken.csv: line 2002: a quote") {

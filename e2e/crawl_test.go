@@ -100,6 +100,22 @@ func TestCrawlFollowsTheLinksOfARenderedPage(t *testing.T) {
 	f.wantJobs("tier, depth", "/app/ browser 0, /app/#/install browser 1, /app/guide http 1")
 }
 
+func TestCrawlResolvesLinksWhereThePageEnded(t *testing.T) {
+	f, site := crawler(t), newLinkedSite(t)
+	var starts []string
+	for way, page := range map[string]string{
+		"meta":   `<meta http-equiv="refresh" content="0; url=/meta/guide/">`,
+		"script": `<script>location.replace("/script/guide/")</script>`,
+		"base":   strings.Replace(testweb.Article("Base", "intro.html"), "<title>", `<base href="/base/guide/"><title>`, 1),
+	} {
+		site.page("/"+way+"/guide/", "intro.html")
+		site.page("/" + way + "/guide/intro.html")
+		starts = append(starts, string(site.Handle("/go-"+way, testweb.HTML(page))))
+	}
+	f.run(append(starts, "--crawl")...)
+	f.wantJobs("state", "/base/guide/intro.html done, /go-base done, /go-meta done, /go-script done, /meta/guide/intro.html done, /script/guide/intro.html done")
+}
+
 func TestCrawlDepth(t *testing.T) {
 	f := crawler(t)
 	for depth, want := range []string{"/0", "/0 /1", "/0 /1 /2"} {

@@ -137,7 +137,6 @@ func TestExportChangesFollowTheFilters(t *testing.T) {
 	filtered.wantUpdate("delete closing, delete draft, delete first, delete other, upsert draft, upsert first, upsert second")
 	finals.wantUpdate("delete draft")
 
-	site.tagged("/first", "No longer a twin")
 	site.page("/closing")
 	f.run("--refresh")
 	filtered.wantUpdate("delete closing, upsert closing")

@@ -68,8 +68,9 @@ func isURL(name string) bool {
 
 // entries yields every URL, and reports the invalid ones, which become failed jobs.
 func (in *inputs) entries(yield func(jobs.Entry, error) bool) {
-	going := true
+	going, rows := true, 0
 	pass := func(source string, row urllist.Row) bool {
+		rows++
 		in.reportIfInvalid(source, row)
 		going = yield(row.Entry, nil)
 		return going
@@ -80,6 +81,7 @@ func (in *inputs) entries(yield func(jobs.Entry, error) bool) {
 		}
 	}
 	for i, name := range in.names {
+		before := rows
 		if name != standardInput && isURL(name) {
 			pass("argument", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: name}})
 		} else if err := in.read(name, pass); err != nil {
@@ -88,6 +90,9 @@ func (in *inputs) entries(yield func(jobs.Entry, error) bool) {
 		}
 		if !going {
 			return
+		}
+		if rows == before && name != standardInput {
+			note("%s has no URLs.", name)
 		}
 	}
 }

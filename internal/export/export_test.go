@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
@@ -95,6 +96,15 @@ func TestFrontMatterKeepsTextOnItsLine(t *testing.T) {
 		if !strings.Contains(got, "\n"+line+"\n") {
 			t.Errorf("%s is not in\n%s", line, got)
 		}
+	}
+}
+
+func TestADateOutOfRangeFailsNoExport(t *testing.T) {
+	page := pageAt("https://example.org/", "")
+	page.PublishedAt = new(time.Date(9999, 12, 31, 23, 0, 0, 0, time.FixedZone("", -12*60*60)))
+	var out strings.Builder
+	if err := newJSONLines(&out, false).write(inUTC(page)); err != nil || !strings.Contains(out.String(), `"published_at":null`) {
+		t.Errorf("got %s, %v", &out, err)
 	}
 }
 

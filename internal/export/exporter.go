@@ -120,10 +120,14 @@ func (e *exporter) eachStanding(ctx context.Context, do func(store.Standing) err
 	return nil
 }
 
+// inUTC also drops a date that JSON cannot write, so that no page can fail an export.
 func inUTC(p store.Exported) store.Exported {
 	p.FetchedAt, p.ChangedAt = p.FetchedAt.UTC(), p.ChangedAt.UTC()
 	if p.PublishedAt != nil {
 		p.PublishedAt = new(p.PublishedAt.UTC())
+		if year := p.PublishedAt.Year(); year < 0 || year > 9999 {
+			p.PublishedAt = nil
+		}
 	}
 	return p
 }

@@ -153,9 +153,7 @@ func frontMatter(p store.Exported) string {
 	} {
 		if field.set {
 			b.WriteString(field.name + ": ")
-			if values.Encode(field.value) != nil { // a year past 9999
-				b.WriteString("null\n")
-			}
+			_ = values.Encode(field.value) // text, times in range, and JSON from Postgres
 		}
 	}
 	escape := func(char string) string { return fmt.Sprintf(`\u%04x`, []rune(char)[0]) }
