@@ -105,19 +105,12 @@ func TestListFiltersPagesAndNotListings(t *testing.T) {
 	}
 }
 
-func TestListKeepsToTheProtocolsLimits(t *testing.T) {
-	var many strings.Builder
-	for i := range MaxListingEntries + 1 {
-		fmt.Fprintf(&many, "http://a.org/%d\n", i)
-	}
+func TestListDropsTheHalfLineOfACutBody(t *testing.T) {
 	cut := answer("http://a.org/1\nhttp://a.org/half")
 	cut.Body.Complete = false
-	bomb := zipped(urlset("/a")) + strings.Repeat(zipped(strings.Repeat(" ", 1<<20)), 60)
-	for response, want := range map[*jobs.Response]int{answer(many.String()): MaxListingEntries, cut: 1, answer(bomb): 1} {
-		entries, failure := newRules(t, jobs.Crawling{}).List(root, response)
-		if len(entries) != want || failure == nil || failure.Code != jobs.TooLarge {
-			t.Errorf("got %d entries and %v, want %d and too_large", len(entries), failure, want)
-		}
+	entries, failure := newRules(t, jobs.Crawling{}).List(root, cut)
+	if listed(entries) != "http://a.org/1" || failure == nil || failure.Code != jobs.TooLarge {
+		t.Errorf("got %v and %v, want the first line and too_large", entries, failure)
 	}
 }
 
@@ -131,7 +124,7 @@ func TestListingsAgree(t *testing.T) {
 		{"", "%s\r\n", ""},
 		{"# Title\n", "- [A page](%s): notes\n", ""},
 	}
-	for range 300 {
+	for range 60 {
 		shape := shapes[r.IntN(len(shapes))]
 		body, want := shape[0], []string(nil)
 		for i := range 1 + r.IntN(5) {

@@ -124,7 +124,7 @@ func (s *scanner) scanTop(start int, line string) bool {
 	case s.bare && (only("=") || only("-")):
 		last := &s.found[len(s.found)-1]
 		*last = block{kind: heading, start: last.start, end: s.at, level: 1 + strings.Index("=-", mark), title: s.text[last.start:start]}
-	case strings.Contains("-*_", mark) && only(mark+" ") && strings.Count(line, mark) >= 3:
+	case strings.ContainsAny(mark, "-*_") && only(mark+" ") && strings.Count(line, mark) >= 3:
 		s.found = append(s.found, block{kind: prose, start: start, end: s.at})
 	default:
 		closer, rest := closerOf(line)

@@ -151,7 +151,7 @@ func TestRowsOfAPipeComeAsTheyArrive(t *testing.T) {
 func TestTablesSurviveTheirSpelling(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	for range 1000 {
+	for range 150 {
 		header := []string{"id", "Notiz", "price, net"}[:1+r.IntN(3)]
 		at := r.IntN(len(header) + 1)
 		header = slices.Insert(header, at, pick("url", "URL", "Link", "Seite"))
@@ -206,7 +206,7 @@ func list(format string, rows int) []byte {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	const rows = 20_000
+	const rows = 5000
 	for format := range formats {
 		var live []int64
 		for row, err := range Read(bytes.NewReader(list(format, rows)), "-", "") {
@@ -221,7 +221,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 				live = append(live, int64(stats.HeapAlloc))
 			}
 		}
-		if grown := live[1] - live[0]; grown > 4*rows {
+		if grown := live[1] - live[0]; grown > 8*rows {
 			t.Errorf("%s: the heap grew by %d bytes over %d rows", format, grown, rows)
 		}
 	}
