@@ -72,7 +72,7 @@ func (b *bench) compare(ctx context.Context, pages list, reportStorage func(stor
 		reportStorage(storedBytes)
 		return nil
 	})
-	if err != nil {
+	if err != nil || b.alone {
 		return err
 	}
 	for _, flag := range []string{"-lean=false", "-lean=true"} {

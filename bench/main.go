@@ -24,6 +24,7 @@ type bench struct {
 	dir      string
 	pagesDir string
 	soak     time.Duration
+	alone    bool
 	web      *web
 }
 
@@ -52,6 +53,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.pagesDir, "pages", "", "the `folder` of WCXB, which has html/*.html.gz")
 	flag.DurationVar(&b.soak, "soak", 20*time.Minute, "length of the soak")
+	flag.BoolVar(&b.alone, "alone", false, "leave the rival out, as when profiling")
 	only := flag.String("only", strings.Join(names, ","), "the `measures` to run")
 	flag.Parse()
 	wanted := strings.Split(*only, ",")

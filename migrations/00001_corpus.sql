@@ -79,6 +79,14 @@ CREATE TABLE fetchmill.page (
     gone       boolean     NOT NULL DEFAULT false
 ) WITH (fillfactor = 90);
 
+-- No plan hangs on the statistics of these columns, and to gather them is most of what ANALYZE costs.
+ALTER TABLE fetchmill.body ALTER sha256 SET STATISTICS 0, ALTER data SET STATISTICS 0;
+ALTER TABLE fetchmill.visit
+    ALTER final_url SET STATISTICS 0, ALTER body_sha256 SET STATISTICS 0, ALTER markdown_sha256 SET STATISTICS 0,
+    ALTER headers SET STATISTICS 0, ALTER redirects SET STATISTICS 0, ALTER signals SET STATISTICS 0;
+ALTER TABLE fetchmill.version
+    ALTER title SET STATISTICS 0, ALTER markdown SET STATISTICS 0, ALTER links SET STATISTICS 0, ALTER markdown_sha256 SET STATISTICS 0;
+
 -- +goose StatementBegin
 DO $$
 BEGIN

@@ -1,7 +1,7 @@
 -- What is to be fetched, and what each site may be asked.
 --
 -- Lock order, everywhere: body, batch, site (each in key order), then the rest.
--- Whoever changes a job's state holds the lock of its lane_site.
+-- Whoever changes a job's state holds the lock of its lane_site; for an insert, the trigger takes it.
 
 -- +goose Up
 

@@ -83,6 +83,11 @@ BEGIN
         moves := ARRAY(
             SELECT (lane_site, batch_id, class, kind, state, error, tier, change, -count(*))::fetchmill.move
             FROM old_jobs GROUP BY lane_site, batch_id, class, kind, state, error, tier, change);
+    ELSE
+        -- Only now, so that claims go on while a long list is being inserted.
+        INSERT INTO fetchmill.site (name)
+        SELECT site FROM new_jobs UNION SELECT lane_site FROM new_jobs ORDER BY 1
+        ON CONFLICT (name) DO UPDATE SET running = 0 WHERE false;
     END IF;
     moves := moves || ARRAY(
         SELECT (lane_site, batch_id, class, kind, state, error, tier, change, count(*))::fetchmill.move

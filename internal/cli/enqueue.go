@@ -144,6 +144,9 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 	if a.gave("include", "exclude") && !options.Crawl && !hasListings {
 		return options, wrongUsage("--include and --exclude filter what is followed; add --crawl or --sitemap")
 	}
+	if a.gave("scope") && !options.Crawl {
+		note("--scope has no effect without --crawl.")
+	}
 	if err := options.Check(); err != nil {
 		return options, wrongUsage("%w", err)
 	}

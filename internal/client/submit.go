@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	chunkURLs = 1000
-	// chunkBytes stays within the default max_payload of NATS, even if every byte needs an escape.
-	chunkBytes = 128 << 10
+	// A chunk is admitted in one transaction: a larger one costs less for each URL, and keeps its sites locked for longer.
+	chunkURLs = 5000
+	// chunkBytes is half the default max_payload of NATS. A chunk that does not fit is split.
+	chunkBytes = 512 << 10
 	// chunkLinger is how long URLs from a slow input wait for more.
 	chunkLinger = 200 * time.Millisecond
 )
@@ -174,12 +175,12 @@ func (r *Receipt) publish(ctx context.Context, entries []jobs.Entry) error {
 	}
 	chunk := queue.URLs{Batch: r.Batch.Name, Entries: entries, Upload: r.upload.ID, Chunk: r.chunks}
 	err := r.persist(ctx, func() error { return r.queue.PublishURLs(ctx, chunk) })
-	switch last := len(entries) - 1; {
-	case errors.Is(err, queue.ErrTooLarge) && last > 0:
-		if err := r.publish(ctx, entries[:last]); err != nil {
+	switch half := len(entries) / 2; {
+	case errors.Is(err, queue.ErrTooLarge) && half > 0:
+		if err := r.publish(ctx, entries[:half]); err != nil {
 			return err
 		}
-		return r.publish(ctx, entries[last:])
+		return r.publish(ctx, entries[half:])
 	case errors.Is(err, queue.ErrTooLarge):
 		return fmt.Errorf("the row of %.200q is larger than the NATS server's max_payload", entries[0].Input)
 	case err == nil:

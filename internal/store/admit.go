@@ -53,8 +53,15 @@ func (s *Store) Admit(ctx context.Context, a Admission) error {
 		if err != nil {
 			return err
 		}
-		if err := lockSites(ctx, tx, sitesOf(rows)...); err != nil {
+		// An admission locks its sites only after its jobs are in. Whoever has a site and waits for one
+		// of those jobs would deadlock with it, and so a batch takes no others meanwhile.
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, admissionLocks, a.Batch); err != nil {
 			return err
+		}
+		if a.Resend { // which changes jobs, and so needs the locks first
+			if err := lockSites(ctx, tx, sitesOf(rows)...); err != nil {
+				return err
+			}
 		}
 		added, err := insertJobs(ctx, tx, a.Batch, rows, a.Resend)
 		if err != nil || a.Upload == uuid.Nil {
@@ -151,7 +158,7 @@ func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]jobRow, error) {
 	}), err
 }
 
-// insertJobs returns how many jobs it added. The caller holds the locks of sitesOf(rows).
+// insertJobs returns how many jobs it added. The caller holds the locks of all sitesOf(rows), or of no site.
 func insertJobs(ctx context.Context, tx pgx.Tx, batch BatchID, rows []jobRow, resend bool) (int64, error) {
 	if len(rows) == 0 {
 		return 0, nil

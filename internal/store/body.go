@@ -35,8 +35,8 @@ var (
 	})
 )
 
-// smallBody is the size below which compression saves less than it costs.
-const smallBody = 512
+// smallBody is the size below which a body fits in its row, and compression saves less than it costs.
+const smallBody = 1900
 
 // pack keeps a body as it travelled, if it came compressed.
 func pack(hash jobs.Hash, body jobs.Body) packedBody {
@@ -76,12 +76,15 @@ func insertBodies(ctx context.Context, tx pgx.Tx, bodies []packedBody) error {
 	}
 	// Sorted here, since the database would copy the bytes to sort them.
 	slices.SortFunc(bodies, func(a, b packedBody) int { return bytes.Compare(a.hash[:], b.hash[:]) })
+	// One value of a known length, since pgx would copy an array each time that it grows.
+	data := slices.Concat(column(bodies, func(b packedBody) []byte { return b.data })...)
 	_, err := tx.Exec(ctx, `
 		INSERT INTO fetchmill.body (sha256, packing, data)
-		SELECT unnest($1::bytea[]), unnest($2::text[]), unnest($3::bytea[])
+		SELECT sha256, packing, substr(coalesce($4::bytea, ''), (sum(size) OVER (ROWS UNBOUNDED PRECEDING))::integer - size + 1, size)
+		FROM unnest($1::bytea[], $2::text[], $3::integer[]) AS b (sha256, packing, size)
 		ON CONFLICT DO NOTHING`,
 		column(bodies, func(b packedBody) []byte { return b.hash[:] }),
 		column(bodies, func(b packedBody) string { return b.packing }),
-		column(bodies, func(b packedBody) []byte { return b.data }))
+		column(bodies, func(b packedBody) int { return len(b.data) }), data)
 	return err
 }

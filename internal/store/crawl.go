@@ -30,7 +30,7 @@ type crawl struct {
 }
 
 // screenCrawls works out which of the URLs that a group found become jobs.
-// It locks, in order, the batches that have a limit to keep or to note.
+// It locks their batches, in order: against admissions, and also against other crawlers if there is a limit to keep.
 func screenCrawls(ctx context.Context, tx pgx.Tx, group []*Sealed) ([]*crawl, error) {
 	byBatch := map[BatchID]*crawl{}
 	for _, outcome := range group {
@@ -58,10 +58,12 @@ func screenCrawls(ctx context.Context, tx pgx.Tx, group []*Sealed) ([]*crawl, er
 }
 
 func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
+	lock := `SELECT pg_advisory_xact_lock_shared($1, $2)`
 	if c.options.MaxPages > 0 || c.options.Depth != nil {
-		if _, err := tx.Exec(ctx, `SELECT FROM fetchmill.batch WHERE id = $1 FOR NO KEY UPDATE`, c.batch); err != nil {
-			return err
-		}
+		lock = `SELECT pg_advisory_xact_lock($1, $2)`
+	}
+	if _, err := tx.Exec(ctx, lock, admissionLocks, c.batch); err != nil {
+		return err
 	}
 	if c.options.Depth != nil {
 		if err := c.takeShortcuts(ctx, tx); err != nil {

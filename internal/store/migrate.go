@@ -25,6 +25,8 @@ const (
 	lockSpace     = 0x666d696c
 	migrationLock = 1
 	choreLock     = 2
+	// admissionLocks has one for each batch, by its id.
+	admissionLocks = lockSpace + 1
 )
 
 // schemaVersion is that of the last migration; they are numbered from 1 with no gap.

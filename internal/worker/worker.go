@@ -119,7 +119,9 @@ func (w *worker) work(ctx, abort context.Context) error {
 	defer stopUpkeep()
 
 	var intake, services sync.WaitGroup
-	intake.Go(func() { w.admitFrom(taking, w.queue.URLs(), w.admitURLs) })
+	for range 2 { // one reads and screens a chunk while the other's is being written
+		intake.Go(func() { w.admitFrom(taking, w.queue.URLs(), w.admitURLs) })
+	}
 	intake.Go(func() { w.admitFrom(taking, w.queue.Calls(), w.admitCalls) })
 	services.Go(func() { w.batchEnds.run(writing) })
 	services.Go(func() { w.callEnds.run(writing) })

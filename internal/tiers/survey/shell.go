@@ -134,14 +134,12 @@ func mayChangePage(script *html.Node) bool {
 	if kind != "" && kind != "module" && !strings.Contains(kind, "script") && kind != "text/babel" {
 		return false
 	}
-	code := dom.Attr(script, "src")
-	if code == "" {
-		const longestSnippet = 1500
-		if code = source(script); len(code) > longestSnippet || writesPage.MatchString(code) {
-			return true
-		}
+	if src := dom.Attr(script, "src"); src != "" {
+		return strings.TrimSpace(src) != "" && !containsAny(src, analytics)
 	}
-	return strings.TrimSpace(code) != "" && !containsAny(code, analytics)
+	const longestSnippet = 1500
+	code := source(script)
+	return strings.TrimSpace(code) != "" && (len(code) > longestSnippet || !containsAny(code, analytics) || writesPage.MatchString(code))
 }
 
 func containsAny(s string, marks []string) bool {
