@@ -20,10 +20,15 @@ func (u URL) resolvePlain(ref string) (URL, bool) {
 	switch {
 	case strings.HasPrefix(ref, "https://"), strings.HasPrefix(ref, "http://"):
 		whole := URL(ref)
-		origin := whole.Origin()
-		return whole, len(origin) < len(ref) && isPlainAuthority(whole.Authority()) && isPlainPath(whole.Path())
-	case u == "", strings.HasPrefix(ref, "//"), strings.HasPrefix(ref, "?"):
+		if whole.Origin() == ref {
+			whole += "/"
+		}
+		return whole, isPlainAuthority(whole.Authority()) && isPlainPath(whole.Path())
+	case u == "", strings.HasPrefix(ref, "?"):
 		return "", false
+	case strings.HasPrefix(ref, "//"):
+		scheme, _, _ := strings.Cut(string(u), "//")
+		return u.resolvePlain(scheme + ref)
 	case ref == "":
 		return u[:indexAnyOrEnd(string(u), "#")], true
 	case ref[0] == '/':
