@@ -20,6 +20,9 @@ import (
 // patience bounds one request to the server.
 const patience = 5 * time.Second
 
+// electionPatience is enough for a cluster to choose a leader twice.
+const electionPatience = 30 * time.Second
+
 // ErrUnreachable says that no server answered, which may mend itself, unlike a refusal or a bad setting.
 var ErrUnreachable = errors.New("cannot reach NATS")
 
@@ -105,15 +108,15 @@ func (q *Queue) Check() error {
 	return nil
 }
 
-// CreateStreams creates those that are missing.
+// CreateStreams creates those that are missing. It waits for a cluster that is choosing its leader.
 func (q *Queue) CreateStreams(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(ctx, electionPatience)
 	defer cancel()
 	for _, stream := range []jetstream.StreamConfig{natsconf.URLs, natsconf.Calls, natsconf.Results} {
-		_, err := q.js.Stream(ctx, stream.Name)
-		if errors.Is(err, jetstream.ErrStreamNotFound) {
-			stream.Replicas = q.config.Replicas
-			_, err = q.js.CreateStream(ctx, stream)
+		err := q.createStream(ctx, stream)
+		for isElection(err) && ctx.Err() == nil {
+			time.Sleep(100 * time.Millisecond)
+			err = q.createStream(ctx, stream)
 		}
 		if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 			return fmt.Errorf("create the stream %s at %s (NATS needs JetStream on, 2 GiB of room, and --nats-replicas servers): %w",
@@ -121,6 +124,24 @@ func (q *Queue) CreateStreams(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (q *Queue) createStream(ctx context.Context, stream jetstream.StreamConfig) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err := q.js.Stream(ctx, stream.Name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream.Replicas = q.config.Replicas
+		_, err = q.js.CreateStream(ctx, stream)
+	}
+	return err
+}
+
+// isElection reports whether a request met a cluster with no leader, which drops it or says so.
+func isElection(err error) bool {
+	const clusterUnavailable = 10008
+	refusal, refused := errors.AsType[*jetstream.APIError](err)
+	return refused && refusal.ErrorCode == clusterUnavailable || errors.Is(err, context.DeadlineExceeded)
 }
 
 // mend makes the streams anew if err says that the server came back without them.
