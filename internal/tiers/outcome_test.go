@@ -184,7 +184,7 @@ func TestPanicFailsOneJobAndHoldsNothing(t *testing.T) {
 
 func TestHeavyPagesWaitTheirTurnAndHoldUpNoOther(t *testing.T) {
 	site := testweb.NewSite(t)
-	heavy := site.Handle("/heavy", testweb.HTML("<p>"+story+"<!--"+strings.Repeat(" ", heavyPage)+"-->"))
+	heavy := site.Handle("/heavy", testweb.HTML("<p>"+story+"<!--"+strings.Repeat(" ", heavyBytes)+"-->"))
 	heavyTurn <- struct{}{}
 	done := make(chan jobs.Result, cap(shared.cores))
 	for range cap(done) {

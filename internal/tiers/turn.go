@@ -1,6 +1,7 @@
 package tiers
 
 import (
+	"bytes"
 	"context"
 	"runtime"
 	"runtime/debug"
@@ -10,8 +11,8 @@ import (
 )
 
 const (
-	// heavyPage is the size from which a page's tree may take hundreds of megabytes.
-	heavyPage = 2 << 20
+	// Past heavyBytes or heavyTags, a page's tree may take hundreds of megabytes.
+	heavyBytes, heavyTags = 4 << 20, 200_000
 	// heavyGCPercent keeps garbage from doubling that.
 	heavyGCPercent = 25
 )
@@ -25,7 +26,7 @@ func (r *run) open(ctx context.Context, response *jobs.Response) (*body, error) 
 		return nil, err
 	}
 	b := identify(response)
-	if b.Kind == content.HTML && len(b.Body.Bytes) > heavyPage || b.Rendering != nil && len(b.Rendering.HTML) > heavyPage {
+	if b.Kind == content.HTML && isHeavy(b.Body.Bytes) || b.Rendering != nil && isHeavy(b.Rendering.HTML) {
 		r.leaveCore() // so that light pages pass meanwhile
 		if err := r.takeHeavyTurn(ctx); err != nil {
 			return nil, err
@@ -36,6 +37,10 @@ func (r *run) open(ctx context.Context, response *jobs.Response) (*body, error) 
 	}
 	b.parse()
 	return b, nil
+}
+
+func isHeavy(page []byte) bool {
+	return len(page) > heavyBytes || bytes.Count(page, []byte("<")) > heavyTags
 }
 
 // takeHeavyTurn lets a call go on beside another heavy page, since a call never queues behind a batch.
