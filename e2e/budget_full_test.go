@@ -10,6 +10,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
+func TestFullDeadSiteEndsWithFewRequests(t *testing.T) { testDeadSites(t, 10_000) }
+
 // TestFullFetchesAreSpacedEvenly needs a quiet machine, and so does not run beside other tests.
 func TestFullFetchesAreSpacedEvenly(t *testing.T) {
 	f := newFleet(t)

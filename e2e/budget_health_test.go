@@ -20,7 +20,7 @@ func TestRetriesWaitLongerEachTime(t *testing.T) {
 	t.Parallel()
 	f, broken, mended := newFleet(t), pageSite(t, testweb.Status(http.StatusBadGateway)), pageSite(t, failFirst(2, http.StatusBadGateway))
 	missing := pageSite(t, http.NotFound)
-	f.workers(2)
+	f.worker()
 	f.enqueue("a", slices.Concat(pageURLs(broken, "a", 1), pageURLs(mended, "a", 1), pageURLs(missing, "a", 1)), "--retry-wait", "100ms")
 	f.want("upstream_status 1, done 3, upstream_down 4", `SELECT coalesce(error, state), attempts FROM jobs ORDER BY attempts`)
 	wantRequests(t, broken, 4)
@@ -74,9 +74,10 @@ func TestFailingSiteIsSlowedAndRecovers(t *testing.T) {
 	}
 }
 
-func TestDeadSiteEndsWithFewRequests(t *testing.T) {
+func TestDeadSiteEndsWithFewRequests(t *testing.T) { testDeadSites(t, 1000) }
+
+func testDeadSites(t *testing.T, urls int) {
 	t.Parallel()
-	const urls = 10_000
 	hangUp := testweb.Raw("")
 	for name, c := range map[string]struct {
 		// The site answers this many requests well, robots.txt included. Then page and robots do.

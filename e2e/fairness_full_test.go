@@ -21,46 +21,45 @@ func TestFullSlowSiteDelaysNoOther(t *testing.T) {
 	wantRequests(t, slow, 1)
 }
 
-// BenchmarkBacklog times a call, another site's batch and status, before and after a million URLs
-// are queued on one site that is asked ten times a second. The calls go to that same site.
+// BenchmarkBacklog times a call, status and another site's batch on two fleets in turn, so that both meet the same load.
+// One has ten thousand URLs queued on a site that is asked ten times a second, and the other a million. The calls go to that site.
 func BenchmarkBacklog(b *testing.B) {
-	f, slow, other := newFleet(b), pageSite(b, markdownPage), pageSite(b, markdownPage)
-	f.worker()
-	call, cl := f.caller(jobs.Budget{SiteConcurrency: 2}), f.client()
-	median := func(runs int, do func(run int)) float64 {
-		times := make([]float64, runs)
-		for run := range times {
-			began := time.Now()
-			do(run)
-			times[run] = 1000 * time.Since(began).Seconds()
+	sizes, tasks := []int{10_000, 1_000_000}, map[string][]func(run int){}
+	for _, size := range sizes {
+		f, slow, other := newFleet(b), pageSite(b, markdownPage), pageSite(b, markdownPage)
+		f.worker()
+		for sent := 0; sent < size; sent += 100_000 {
+			f.submit("backlog", pageURLs(slow, fmt.Sprint(sent), min(size, 100_000)), "--site-rpm", "600")
 		}
-		slices.Sort(times)
-		return times[runs/2]
-	}
-	measure := func(batch string, urls int) {
-		for sent := 0; sent < urls; sent += 100_000 {
-			f.submit(batch, pageURLs(slow, fmt.Sprint(batch, sent), min(urls, 100_000)), "--site-rpm", "600")
-		}
-		calls := pageURLs(slow, "call-"+batch, 101)
-		b.ReportMetric(median(len(calls), func(run int) {
-			if result := call(calls[run]); result.State != jobs.Done {
+		call, cl := f.caller(jobs.Budget{SiteConcurrency: 2}), f.client()
+		backlog, err := cl.Batch(b.Context(), "backlog")
+		check(b, err)
+		tasks["call"] = append(tasks["call"], func(run int) {
+			if result := call(string(slow.URL(fmt.Sprint("/p/call/", run)))); result.State != jobs.Done {
 				b.Fatalf("a call is %s: %v", result.State, result.Failure)
 			}
-		}), "ms/call-"+batch)
-		b.ReportMetric(median(3, func(run int) {
-			name := fmt.Sprint("other-", batch, run)
-			f.enqueue(name, pageURLs(other, name, 500))
-		}), "ms/other-site-"+batch)
-		backlog, err := cl.Batch(b.Context(), batch)
-		check(b, err)
-		b.ReportMetric(median(21, func(int) {
+		})
+		tasks["status"] = append(tasks["status"], func(int) {
 			progress, err := cl.Progress(b.Context(), backlog.ID)
 			check(b, err)
 			_, err = cl.Status(b.Context(), progress, 10)
 			check(b, err)
-		}), "ms/status-"+batch)
+		})
+		tasks["other-site"] = append(tasks["other-site"], func(run int) { f.enqueue(fmt.Sprint(run), pageURLs(other, fmt.Sprint(run), 200)) })
 	}
-	measure("thousand", 1000)
-	measure("million", 1_000_000)
+	for task, runs := range map[string]int{"call": 101, "status": 101, "other-site": 7} {
+		times := make([][]time.Duration, len(sizes))
+		for run := range runs {
+			for i, do := range tasks[task] {
+				began := time.Now()
+				do(run)
+				times[i] = append(times[i], time.Since(began))
+			}
+		}
+		for i, size := range sizes {
+			slices.Sort(times[i])
+			b.ReportMetric(1000*times[i][runs/2].Seconds(), fmt.Sprintf("ms/%s-%d", task, size))
+		}
+	}
 	b.ReportMetric(0, "ns/op")
 }

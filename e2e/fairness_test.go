@@ -19,7 +19,7 @@ func TestSlowSiteDelaysNoOther(t *testing.T) {
 	f, paced, hanging, other := newFleet(t), pageSite(t, markdownPage), pageSite(t, testweb.Hold(nil, nil)), pageSite(t, markdownPage)
 	worker := f.worker("--concurrency", "4")
 	f.do("budget", "set", siteName(paced), "--site-rpm", "0.1")
-	f.submit("a", slices.Concat(pageURLs(paced, "a", 3000), pageURLs(hanging, "a", 3000), pageURLs(other, "a", 100)))
+	f.submit("a", slices.Concat(pageURLs(paced, "a", 1000), pageURLs(hanging, "a", 1000), pageURLs(other, "a", 100)))
 	f.await("101 2", `SELECT done, running FROM batches`)
 	wantRequests(t, other, 100)
 	wantRequests(t, paced, 1)

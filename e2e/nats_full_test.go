@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -70,20 +72,34 @@ func (c *natsCluster) start(name string) {
 	c.nodes[name].Await("Server is ready")
 }
 
-// killLeader waits until all three nodes have a stream, kills the one that leads it, and returns its name.
-func (c *natsCluster) killLeader(f *fleet, name string) (leader string) {
-	js := f.jetStream()
-	testenv.Eventually(c.t, name+" has a leader and two replicas", func() bool {
-		ctx, cancel := context.WithTimeout(c.t.Context(), time.Second)
-		defer cancel()
-		stream, err := js.Stream(ctx, name)
-		if err != nil {
-			return false
-		}
-		cluster := stream.CachedInfo().Cluster
-		leader = cluster.Leader
-		return leader != "" && len(cluster.Replicas) == 2 && cluster.Replicas[0].Current && cluster.Replicas[1].Current
-	})
+// awaitWhole waits until all three nodes have every stream and consumer, and returns the leader of each stream.
+// NATS elects no leader with the vote of a node that has yet to catch up, so a loss before that would be a second one.
+func (c *natsCluster) awaitWhole(f *fleet) map[string]string {
+	js, leaders := f.jetStream(), map[string]string{}
+	whole := func(group *jetstream.ClusterInfo) bool {
+		caughtUp := func(peer *jetstream.PeerInfo) bool { return peer.Current && peer.Lag == 0 && peer.Active > 0 }
+		return group != nil && group.Leader != "" && len(group.Replicas) == 2 && caughtUp(group.Replicas[0]) && caughtUp(group.Replicas[1])
+	}
+	for _, name := range []string{natsconf.URLs.Name, natsconf.Calls.Name, natsconf.Results.Name} {
+		testenv.Eventually(c.t, name+" has a leader and two replicas", func() bool {
+			ctx, cancel := context.WithTimeout(c.t.Context(), time.Second)
+			defer cancel()
+			stream, err := js.Stream(ctx, name)
+			if err != nil || !whole(stream.CachedInfo().Cluster) {
+				return false
+			}
+			leaders[name] = stream.CachedInfo().Cluster.Leader
+			consumer, err := stream.Consumer(ctx, natsconf.Admit.Durable)
+			return errors.Is(err, jetstream.ErrConsumerNotFound) && stream.CachedInfo().State.Consumers == 0 ||
+				err == nil && whole(consumer.CachedInfo().Cluster)
+		})
+	}
+	return leaders
+}
+
+// killLeader returns the name of the node that led the stream.
+func (c *natsCluster) killLeader(f *fleet, stream string) string {
+	leader := c.awaitWhole(f)[stream]
 	c.nodes[leader].Kill()
 	return leader
 }
