@@ -87,7 +87,7 @@ func TestStreamThatIsFullPushesBack(t *testing.T) {
 	t.Parallel()
 	f, site := newFleet(t), pageSite(t, markdownPage)
 	small := natsconf.URLs
-	small.MaxBytes = 100 << 10
+	small.MaxBytes, small.MaxMsgSize = 20<<10, 100<<10 // both are less than a chunk
 	_, err := f.jetStream().CreateStream(t.Context(), small)
 	check(t, err)
 	enqueue := f.startEnqueue("a", pageURLs(site, "a", 5000), "--no-wait", "--site-rpm", "0.1")

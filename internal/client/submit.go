@@ -182,7 +182,7 @@ func (r *Receipt) publish(ctx context.Context, entries []jobs.Entry) error {
 		}
 		return r.publish(ctx, entries[half:])
 	case errors.Is(err, queue.ErrTooLarge):
-		return fmt.Errorf("the row of %.200q is larger than the NATS server's max_payload", entries[0].Input)
+		return fmt.Errorf("the row of %.200q is larger than the NATS server's max_payload, or than its stream takes", entries[0].Input)
 	case err == nil:
 		r.chunks, r.Sent = r.chunks+1, r.Sent+int64(len(entries))
 	}

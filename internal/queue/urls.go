@@ -18,7 +18,7 @@ import (
 // ErrFull says that the stream of URLs takes no more until workers have admitted some.
 var ErrFull = errors.New("the stream of URLs is full")
 
-// ErrTooLarge says that a message is past the server's max_payload.
+// ErrTooLarge says that a message is past the server's max_payload, or could never fit into the stream.
 var ErrTooLarge = nats.ErrMaxPayload
 
 // URLs is what one message on fetchmill.urls brings.
@@ -69,12 +69,25 @@ func (q *Queue) PublishURLs(ctx context.Context, urls URLs) error {
 	if err != nil {
 		return err
 	}
-	const storeFailed = 10077
+	const pastMaxMsgSize, storeFailed = 10054, 10077
 	err = q.publish(ctx, natsconf.URLsSubject, data)
-	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.ErrorCode == storeFailed {
+	switch refusal, refused := errors.AsType[*jetstream.APIError](err); {
+	case !refused:
+		return err
+	case refusal.ErrorCode == pastMaxMsgSize, refusal.ErrorCode == storeFailed && q.neverFits(ctx, data):
+		return ErrTooLarge
+	case refusal.ErrorCode == storeFailed:
 		return fmt.Errorf("%w (%s)", ErrFull, refusal.Description)
+	default:
+		return err
 	}
-	return err
+}
+
+// neverFits reports whether a message is too much even for an empty stream of URLs, which its operator may have made small.
+func (q *Queue) neverFits(ctx context.Context, data []byte) bool {
+	const framing = 128
+	stream, err := q.js.Stream(ctx, natsconf.URLs.Name)
+	return err == nil && stream.CachedInfo().Config.MaxBytes > 0 && int64(len(data))+framing > stream.CachedInfo().Config.MaxBytes
 }
 
 // PublishCall returns once JetStream has the id of a saved call.
