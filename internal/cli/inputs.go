@@ -124,7 +124,7 @@ func (in *inputs) reportIfInvalid(source string, row urllist.Row) {
 		return
 	}
 	if in.invalid++; in.invalid <= reportedInvalid {
-		note("%s %d: %.200q: %s", source, row.Line, row.Input, failure.Message)
+		note("%s %d: %.200q: %s", source, row.Line, jobs.HideUserinfo(row.Input), failure.Message)
 	} else if in.invalid == reportedInvalid+1 {
 		note("More lines are invalid. Each is in the view jobs, as blocked_url.")
 	}

@@ -95,15 +95,13 @@ func newJobRow(job NewJob) jobRow {
 		URL: job.URL, Kind: job.Kind, Meta: job.Meta,
 		Start: job.Start, Root: job.Root, Depth: job.Depth, Trusted: job.Trusted,
 	}
-	switch {
-	case job.URL == "":
-		row.URL = jobs.URL(job.Input)
-	case job.Input != string(job.URL):
-		row.Input = job.Input
+	if job.URL == "" {
+		row.URL, row.Key = jobs.URL(jobs.HideUserinfo(job.Input)), urlKey(jobs.URL(job.Input))
+	} else {
+		row.Site, row.Key = job.URL.Site(), urlKey(job.URL)
 	}
-	row.Key = urlKey(row.URL)
-	if job.URL != "" {
-		row.Site = job.URL.Site()
+	if job.Input != string(row.URL) {
+		row.Input = job.Input
 	}
 	if !job.Trusted {
 		row.LaneSite = row.Site
