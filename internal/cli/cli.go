@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -104,6 +105,8 @@ func Main(verb ...string) {
 	}
 	if len(args) == 0 {
 		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
 	}
 	err := run(args)
 	if err == nil {
@@ -120,6 +123,7 @@ func newParser(flags *root) (*kong.Kong, error) {
 	return kong.New(flags,
 		kong.Name("fetchmill"), kong.Description(description), kong.DefaultEnvars(variablesPrefix),
 		kong.TypeMapper(reflect.TypeFor[jobs.Site](), kong.MapperFunc(decodeSite)),
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeDuration)),
 		kong.Vars{"version": "fetchmill " + jobs.Version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 120}),
 		kong.ValueFormatter(func(value *kong.Value) string { return value.Help }))

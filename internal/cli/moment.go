@@ -2,8 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 )
 
 // moment is a time as people and programs write it, in UTC unless it names an offset, or a length of time ago.
@@ -25,6 +28,20 @@ func (m *moment) UnmarshalText(text []byte) error {
 		}
 	}
 	return fmt.Errorf("%q is neither a time, such as 2026-05-01 or 2026-05-01T09:30:00+02:00, nor an age, such as 90m, 24h or 7d", text)
+}
+
+// decodeDuration gives every flag that takes a length of time the same units.
+func decodeDuration(decoding *kong.DecodeContext, target reflect.Value) error {
+	var text string
+	if err := decoding.Scan.PopValueInto("duration", &text); err != nil {
+		return err
+	}
+	length, ok := lengthOfTime(text)
+	if !ok {
+		return fmt.Errorf("%q is not a length of time such as 30s, 10m, 12h or 7d", text)
+	}
+	target.SetInt(int64(length))
+	return nil
 }
 
 // lengthOfTime is time.ParseDuration with days.

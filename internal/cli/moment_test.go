@@ -30,3 +30,15 @@ func TestMomentReadsTimesAsTheyAreWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestDurationFlagsTakeDays(t *testing.T) {
+	var flags root
+	parser, err := newParser(&flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = parser.Parse([]string{"enqueue", "--max-age", "7d", "--retry-wait", "0"})
+	if got := flags.Enqueue.Options; err != nil || got.MaxAge != 7*24*time.Hour || got.RetryWait != 0 || got.Timeout != 25*time.Second {
+		t.Errorf("got %+v, %v", got.Fetching, err)
+	}
+}
