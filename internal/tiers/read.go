@@ -3,6 +3,7 @@ package tiers
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"path"
 	"slices"
@@ -62,6 +63,9 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 		found.Failure = noContent(ReasonArchive, "the response is an archive (%s), which is not opened", mediaType)
 	default:
 		found.Failure = noContent(ReasonBinary, "the response is binary data (%s), and no text", mediaType)
+	}
+	if f := found.Failure; f != nil && !b.Body.Complete && b.Rendering == nil && (f.Reason == ReasonEmpty || f.Reason == ReasonNoMatch) {
+		f.Message += fmt.Sprintf(" in the %d bytes that were read; raise --max-bytes", len(b.Body.Bytes))
 	}
 	if found.Page != nil {
 		found.Page.ContentType, found.Page.Signals = b.MediaType, signalsOf(b)

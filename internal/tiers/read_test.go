@@ -136,6 +136,14 @@ func TestPDF(t *testing.T) {
 	wantFailure(t, fetch(t, ask(download)), "no_content/scanned_pdf")
 }
 
+func TestPageCutBeforeItsTextNamesTheCap(t *testing.T) {
+	req := ask(testweb.NewSite(t).Handle("/", testweb.HTML("<style>"+strings.Repeat("p{}", 100)+"</style><p>"+story)))
+	req.Options.MaxBytes = 100
+	if f := wantFailure(t, fetch(t, req), "no_content/empty"); !strings.Contains(f.Message, "--max-bytes") {
+		t.Errorf("failure = %+v", f.Detail)
+	}
+}
+
 func TestSignals(t *testing.T) {
 	site := testweb.NewSite(t)
 	for _, c := range []struct {
