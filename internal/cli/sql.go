@@ -5,14 +5,16 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
+	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/store"
 )
 
 type sqlCommand struct {
-	Query string `arg:"" help:"One statement over the views pages, versions, fetches, jobs, batches and links, or the function search."`
+	Query string `arg:"" help:"One statement over the views pages, versions, fetches, jobs, batches and links, or the function search; - reads it from standard input."`
 	JSON  bool   `help:"Print one JSON object for each row."`
 }
 
@@ -20,10 +22,21 @@ func (*sqlCommand) Help() string {
 	return `Examples:
 
     fetchmill sql "SELECT url, title FROM pages LIMIT 10"
-    fetchmill sql --json "SELECT error, count(*) FROM jobs GROUP BY 1"`
+    fetchmill sql --json "SELECT error, count(*) FROM jobs GROUP BY 1"
+    fetchmill sql - < report.sql`
 }
 
 func (c *sqlCommand) Run(ctx context.Context, a *app) error {
+	if c.Query == standardInput {
+		text, err := readQuery(ctx)
+		if err != nil {
+			return err
+		}
+		c.Query = text
+	}
+	if strings.TrimSpace(c.Query) == "" {
+		return wrongUsage("the query is empty")
+	}
 	return a.withClient(ctx, func(cl *client.Client) error {
 		if c.JSON {
 			rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
@@ -32,6 +45,23 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 		rows := &textRows{table: newTable()}
 		return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
 	})
+}
+
+// readQuery reads standard input, and gives up on it at Ctrl-C.
+func readQuery(ctx context.Context) (string, error) {
+	var text []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = io.ReadAll(os.Stdin)
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		return strings.TrimPrefix(string(text), "\uFEFF"), err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }
 
 // alignedBytes bounds how much is held back to line its columns up.
