@@ -37,6 +37,8 @@ func TestWrongUsageNamesItsCause(t *testing.T) {
 		{[]string{"enqueue", "missing.txt"}, 1, "neither a file nor a URL"},
 		{[]string{"status", "--database-url", "postgres://127.0.0.1/db"}, 2, "--nats-url"},
 		{[]string{"worker", "--concurrency", "0"}, 2, "--concurrency"},
+		{[]string{"sql", " "}, 2, "empty"},
+		{[]string{"help", "fetch"}, 2, "fetch"},
 		{[]string{"pause"}, 2, "name the batch"},
 	} {
 		if result := fetchmill.Run(t, c.args...); result.Code != c.code || !strings.Contains(result.Stderr, c.want) || result.Stdout != "" {
@@ -90,6 +92,23 @@ func TestEnqueueCountsAddUpToItsInput(t *testing.T) {
 	if strings.Count(pasted, "\n") != 1+6 {
 		t.Errorf("the command that enqueue ends with gives %s", pasted)
 	}
+}
+
+func TestEnqueueExplainsItsCountsAndShowsNoPassword(t *testing.T) {
+	t.Parallel()
+	fetchmill := newPipeline(t, 1).Command
+	site := testweb.NewSite(t)
+	sitemap := site.Handle("/sitemap.xml", testweb.Serve("application/xml", urlSet(articles(site, 2)...)))
+	args := []string{"enqueue", "--batch", "a", "--site-rpm", "0", "--sitemap", string(sitemap), "http://me:hunter2@" + site.Addr().String()}
+	first := fetchmill.Run(t, args...)
+	if said := first.Stdout + first.Stderr; !strings.Contains(said, "http 2, listings 1") || strings.Contains(said, "Changes") || strings.Contains(said, "hunter2") {
+		t.Errorf("got %+v", first)
+	}
+	if again := fetchmill.Output(t, args...); !strings.Contains(again, "fetchmill retry a") {
+		t.Errorf("the same input again gives %s", again)
+	}
+	fetchmill.Stdin = strings.NewReader("\uFEFF-- as an editor saves it\r\nSELECT count(*) FROM jobs WHERE url LIKE 'http://***@%' AND input LIKE '%hunter2%';\r\n")
+	wantRows(t, fetchmill, "-", `{"count":1}`)
 }
 
 func TestEnqueueSaysThatNoWorkerRuns(t *testing.T) {

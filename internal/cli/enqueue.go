@@ -157,10 +157,10 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client, receipt *client.Receipt, allSent bool, cause error) error {
 	name := receipt.Batch.Name
 	cause = cmp.Or(context.Cause(ctx), cause)
-	goOn := "go on with: " + a.command("enqueue", "--batch", name)
+	goOn := "to resume it, run: " + a.command("enqueue", "--batch", name)
 	if !allSent {
-		again := slices.Concat([]string{"enqueue", "--batch", name}, c.Inputs)
-		goOn = fmt.Sprintf("it has %s so far; send the rest with: %s", count(receipt.Sent, "URL"), a.command(again...))
+		again := slices.Concat([]string{"enqueue", "--batch", name}, c.inputArguments())
+		goOn = fmt.Sprintf("it has %s so far; to resume it and send the rest, run: %s", count(receipt.Sent, "URL"), a.command(again...))
 	}
 	if !errors.Is(cause, errInterrupted) {
 		return fmt.Errorf("%w\nBatch %s stays; %s", cause, name, goOn)
@@ -170,7 +170,18 @@ func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client
 	if err := cl.Pause(pausing, receipt.Batch.ID); err != nil { //nolint:contextcheck // ctx has ended
 		return fmt.Errorf("batch %s could not be paused: %w", name, err)
 	}
-	return fmt.Errorf("batch %s is paused; to resume, %s", name, goOn)
+	return fmt.Errorf("batch %s is paused; %s", name, goOn)
+}
+
+// inputArguments are those that say what to read, which a batch does not keep as it does its options.
+func (c *enqueueCommand) inputArguments() (args []string) {
+	if c.Column != "" {
+		args = append(args, "--column", c.Column)
+	}
+	for _, sitemap := range c.Sitemaps {
+		args = append(args, "--sitemap", sitemap)
+	}
+	return append(args, c.Inputs...)
 }
 
 func (c *enqueueCommand) verdict(a *app, p store.Progress) error {

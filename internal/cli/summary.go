@@ -28,7 +28,7 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 	say("%s", headline)
 
 	t := newTable()
-	t.row("  done", number(s.Done), breakdown(s.Tiers))
+	t.row("  done", number(s.Done), breakdown(doneBy(s)))
 	t.row("  failed", number(s.Failed), breakdown(s.Errors))
 	for _, line := range []struct {
 		label string
@@ -44,10 +44,11 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 	if whole := s.Whole; whole.Total > s.Total() {
 		say("With its earlier URLs it has %s: %s done, %s failed.", count(whole.Total, "job"), number(whole.Done), number(whole.Failed))
 	}
-	if s.Changes[jobs.New] < s.Done || s.Changes[jobs.Gone] > 0 {
-		if changes := breakdown(s.Changes); changes != "" {
-			say("Changes: %s", changes)
-		}
+	if s.Duplicates > 0 && s.Whole.Failed > s.Failed {
+		say("Known URLs are skipped, failed ones too. Try those again with: %s", a.command("retry", s.Batch))
+	}
+	if s.Changes[jobs.Same]+s.Changes[jobs.Changed]+s.Changes[jobs.Gone] > 0 {
+		say("Changes: %s", breakdown(s.Changes))
 	}
 	if len(s.Limits) > 0 {
 		say("Links were left out by: %s", strings.Join(s.Limits, ", "))
@@ -64,6 +65,18 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 	query := "SELECT url, state, tier, error FROM jobs WHERE batch = '" + strings.ReplaceAll(s.Batch, "'", "''") + "'"
 	say("See the results: %s", a.command("sql", query))
 	return nil
+}
+
+// doneBy counts pages by tier, and beside them the listings, which have neither a tier nor a change.
+func doneBy(s client.Summary) map[string]int64 {
+	counts := map[string]int64{}
+	for tier, n := range s.Tiers {
+		counts[string(tier)] = n
+	}
+	if listings := s.Done - s.Changes[jobs.New] - s.Changes[jobs.Same] - s.Changes[jobs.Changed]; listings > 0 && s.Whole.Listings > 0 {
+		counts["listings"] = listings
+	}
+	return counts
 }
 
 func printFailureExamples(ctx context.Context, cl *client.Client, batch store.BatchID) error {
