@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"net/netip"
 	"os"
 	"reflect"
 	"strings"
@@ -44,22 +43,15 @@ func decodeSite(decoding *kong.DecodeContext, target reflect.Value) error {
 	if err := decoding.Scan.PopValueInto("site", &text); err != nil {
 		return err
 	}
-	address := strings.TrimSpace(text)
-	if ip, err := netip.ParseAddr(address); err == nil {
-		address = netip.AddrPortFrom(ip, 80).String()
-	}
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	u, failure := jobs.ParseURL(address)
-	if failure != nil {
-		return fmt.Errorf("%q is not a site such as example.org", text)
+	u, err := jobs.ParseHost(text)
+	if err != nil {
+		return err
 	}
 	target.SetString(string(u.Site()))
 	return nil
 }
 
-// noteIdleFlags warns of flags that only a cluster's workers can act on.
+// noteIdleFlags warns, in cluster mode, of flags that only a worker can act on.
 func (a *app) noteIdleFlags() {
 	for _, flag := range []string{"allow-private", "allow-ports", "allow-host", "browser-profile", "concurrency", "browser-tabs", "browser-path", "lease", "listen"} {
 		if !a.isLocal() && a.gave(flag) && os.Getenv(variableOf(flag)) == "" { // a variable may be meant for all processes

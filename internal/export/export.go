@@ -48,16 +48,9 @@ type Host string
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (h *Host) UnmarshalText(text []byte) error {
-	input := strings.TrimSpace(string(text))
-	if strings.Count(input, ":") > 1 && !strings.ContainsAny(input, "[/") {
-		input = "[" + input + "]"
-	}
-	if !strings.Contains(input, "://") {
-		input = "https://" + input
-	}
-	u, failure := jobs.ParseURL(input)
-	if failure != nil {
-		return fmt.Errorf("%q is not a site such as example.org", text)
+	u, err := jobs.ParseHost(string(text))
+	if err != nil {
+		return err
 	}
 	*h = Host(strings.TrimRight(u.Host(), "."))
 	return nil

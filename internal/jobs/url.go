@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"fmt"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -29,6 +30,22 @@ func ParseURL(input string) (URL, *Failure) {
 		input = "https://" + input
 	}
 	return URL("").Resolve(input)
+}
+
+// ParseHost reads a host name, an IP address or a URL, for a caller that wants only its Host or Site.
+func ParseHost(input string) (URL, error) {
+	address := strings.TrimSpace(input)
+	if ip, err := netip.ParseAddr(address); err == nil && ip.Is6() {
+		address = "[" + address + "]"
+	}
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u, failure := ParseURL(address)
+	if failure != nil {
+		return "", fmt.Errorf("%q is not a site such as example.org", input)
+	}
+	return u, nil
 }
 
 // startsWithHost tells example.org/a and localhost:3000 from mailto:a, and from words that are no URL.

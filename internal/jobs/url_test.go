@@ -83,3 +83,22 @@ func FuzzResolve(f *testing.F) {
 	f.Add("../guide.html")
 	f.Fuzz(checkShortcut)
 }
+
+func TestParseHost(t *testing.T) {
+	for input, want := range map[string]Site{
+		" Docs.Example.org ":        "example.org",
+		"http://docs.example.org/a": "example.org",
+		"intranet":                  "intranet",
+		"intranet:8080":             "intranet",
+		"127.0.0.2":                 "127.0.0.2",
+		"::1":                       "::1",
+		"[::1]:8080":                "::1",
+		"::ffff:127.0.0.2":          "127.0.0.2",
+		"two words":                 "",
+		"ftp://example.org/":        "",
+	} {
+		if u, err := ParseHost(input); (err != nil) != (want == "") || err == nil && u.Site() != want {
+			t.Errorf("ParseHost(%q) = %q, %v; want the site %q", input, u, err, want)
+		}
+	}
+}

@@ -55,8 +55,8 @@ func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
 	}
 	query := store.SearchQuery{Text: r.query, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
 	if r.site != "" {
-		u, failure := jobs.ParseURL(r.site)
-		if failure != nil {
+		u, err := jobs.ParseHost(r.site)
+		if err != nil {
 			return reply{}, invalid("site must be a domain such as example.org")
 		}
 		query.Site = u.Site()
