@@ -142,9 +142,12 @@ func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	return j.store.Reusable(ctx, c.URL, reuse)
 }
 
-// retryWait doubles with each failure, with up to half as much again at random.
+// retryWait doubles with each failure until it reaches maxRetryWait, and adds up to half as much again at random.
 func (j *job) retryWait(failures int, failure *jobs.Failure) time.Duration {
-	wait := min(min(j.plan.options.RetryWait, maxRetryWait)<<min(failures, 20), max(maxRetryWait, j.plan.options.RetryWait))
+	wait := j.plan.options.RetryWait
+	if wait < maxRetryWait {
+		wait = min(wait<<min(failures, 20), maxRetryWait)
+	}
 	return max(wait+rand.N(wait/2+1), min(failure.RetryAfter, maxRetryWait))
 }
 
