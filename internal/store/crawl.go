@@ -12,8 +12,8 @@ import (
 
 // Each of these is in a batch's limits once its flag has kept out a URL that the batch does not have.
 const (
-	LimitDepth    = "depth"
-	LimitMaxPages = "max-pages"
+	limitDepth    = "depth"
+	limitMaxPages = "max-pages"
 )
 
 // crawl is what a group of outcomes found for one batch.
@@ -75,7 +75,7 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 		return err
 	}
 	if depth := c.options.Depth; depth != nil {
-		c.leaveOut(LimitDepth, func(row jobRow) bool { return row.Kind == jobs.KindPage && row.Depth > *depth })
+		c.leaveOut(limitDepth, func(row jobRow) bool { return row.Kind == jobs.KindPage && row.Depth > *depth })
 	}
 	if c.options.MaxPages > 0 {
 		if err := c.keepWithinMaxPages(ctx, tx); err != nil {
@@ -93,7 +93,7 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 func (c *crawl) keepWithinMaxPages(ctx context.Context, tx pgx.Tx) error {
 	var pages int
 	err := tx.QueryRow(ctx, `SELECT coalesce(sum(n), 0) FROM fetchmill.tally WHERE batch_id = $1 AND kind = 'page'`, c.batch).Scan(&pages)
-	c.leaveOut(LimitMaxPages, func(row jobRow) bool {
+	c.leaveOut(limitMaxPages, func(row jobRow) bool {
 		full := pages >= c.options.MaxPages
 		if row.Kind == jobs.KindPage {
 			pages++

@@ -11,9 +11,6 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// maxRetryAfter bounds the pause that an origin can ask for.
-const maxRetryAfter = 24 * time.Hour
-
 // StrikeRound is after how many strikes in a row a site that is down is looked into, again and again.
 const StrikeRound = 12
 
@@ -49,7 +46,7 @@ func reportOf(o Outcome) siteReport {
 		}
 	case failure != nil && isStrike(failure):
 		report.Strikes, report.Down = 1, failure.Unanswered()
-		report.RetryAfterS = min(failure.RetryAfter, maxRetryAfter).Seconds()
+		report.RetryAfterS = failure.RetryAfter.Seconds()
 		report.RetryWaitS = o.Options.RetryWait.Seconds()
 	default:
 		report.Recovered = true

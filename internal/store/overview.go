@@ -16,7 +16,7 @@ type Server struct {
 	Writable bool
 }
 
-// Server needs no schema.
+// Server describes the server. It needs no schema.
 func (s *Store) Server(ctx context.Context) (Server, error) {
 	return one[Server](ctx, s.reads, `
 		SELECT current_setting('server_version_num')::integer / 10000, current_setting('server_encoding'),
@@ -35,19 +35,15 @@ type Totals struct {
 	Unindexed int64
 }
 
-// Totals counts no jobs but those that run.
+// Totals reads the tallies, and so costs the same for any number of ended or queued jobs.
 func (s *Store) Totals(ctx context.Context) (Totals, error) {
-	by := func(column string) string {
-		return `(SELECT coalesce(jsonb_object_agg(name, n), '{}') FROM (
-			SELECT ` + column + `, sum(n) FROM tally WHERE ` + column + ` <> '' GROUP BY 1 HAVING sum(n) > 0) AS counts (name, n))`
-	}
 	in := func(state string) string {
 		return `(SELECT coalesce(sum(n), 0) FROM tally WHERE state = '` + state + `')`
 	}
 	return one[Totals](ctx, s.reads, `
 		WITH tally AS (SELECT state, error, tier, sum(n) AS n FROM fetchmill.tally GROUP BY 1, 2, 3)
 		SELECT `+in("queued")+` - running, running, `+in("done")+`, `+in("failed")+`, `+in("cancelled")+`,
-		       `+by("error")+`, `+by("tier")+`, (SELECT count(*) FROM fetchmill.search_backlog)
+		       `+countsBy("error", "tally")+`, `+countsBy("tier", "tally")+`, (SELECT count(*) FROM fetchmill.search_backlog)
 		FROM (SELECT count(*) AS running FROM fetchmill.job WHERE state = 'running') r`)
 }
 

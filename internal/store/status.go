@@ -47,16 +47,18 @@ type Progress struct {
 // Open counts the jobs that have not ended.
 func (p Progress) Open() int64 { return p.Queued + p.Running }
 
-func countsBy(column string) string {
+// countsBy sums the column n of some rows into a JSON object, by each value that another column has.
+func countsBy(column, rows string) string {
 	return `(SELECT coalesce(jsonb_object_agg(name, n), '{}') FROM (
-		SELECT ` + column + ` AS name, sum(n) AS n FROM fetchmill.tally
-		WHERE batch_id = b.id AND ` + column + ` <> '' GROUP BY 1 HAVING sum(n) > 0) counts)`
+		SELECT ` + column + `, sum(n) FROM ` + rows + ` WHERE ` + column + ` <> '' GROUP BY 1 HAVING sum(n) > 0) AS counts (name, n))`
 }
+
+const batchTally = `(SELECT * FROM fetchmill.tally WHERE batch_id = b.id) own`
 
 var selectProgress = `
 	SELECT b.id, b.name, b.source, v.state, v.run, v.created_at, v.total, v.queued, v.running, v.done, v.failed, v.cancelled,
 	       (SELECT coalesce(sum(n), 0) FROM fetchmill.tally WHERE batch_id = b.id AND kind = 'listing'),
-	       ` + countsBy("error") + `, ` + countsBy("tier") + `, ` + countsBy("change") + `, v.limits,
+	       ` + countsBy("error", batchTally) + `, ` + countsBy("tier", batchTally) + `, ` + countsBy("change", batchTally) + `, v.limits,
 	       (SELECT coalesce(sum(n), 0) / greatest(1, extract(epoch FROM now() - greatest(since, b.started_at)))
 	        FROM fetchmill.tally
 	        WHERE batch_id = b.id AND state IN ('done', 'failed') AND n > 0
@@ -71,10 +73,6 @@ func (s *Store) Progress(ctx context.Context, batch BatchID) (Progress, error) {
 
 // ProgressSince counts, one by one, the jobs that a batch has got since a moment, and those of them that no link or listing led to.
 func (s *Store) ProgressSince(ctx context.Context, batch BatchID, since time.Time) (p Progress, given int64, err error) {
-	by := func(column string) string {
-		return `(SELECT coalesce(jsonb_object_agg(name, n), '{}')
-		         FROM (SELECT ` + column + `, sum(n) FROM own WHERE ` + column + ` IS NOT NULL GROUP BY 1) AS counts (name, n))`
-	}
 	var states map[jobs.State]int64
 	err = s.reads.QueryRow(ctx, `
 		WITH own AS (
@@ -82,7 +80,7 @@ func (s *Store) ProgressSince(ctx context.Context, batch BatchID, since time.Tim
 			FROM fetchmill.job WHERE batch_id = $1 AND created_at >= $2 GROUP BY 1, 2, 3, 4, 5
 		)
 		SELECT coalesce(sum(n), 0), coalesce(sum(n) FILTER (WHERE given), 0),
-		       `+by("state")+`, `+by("error")+`, `+by("tier")+`, `+by("change")+`
+		       `+countsBy("state", "own")+`, `+countsBy("error", "own")+`, `+countsBy("tier", "own")+`, `+countsBy("change", "own")+`
 		FROM own`, batch, since).Scan(&p.Total, &given, &states, &p.Errors, &p.Tiers, &p.Changes)
 	p.Queued, p.Running, p.Done = states[jobs.Queued], states[jobs.Running], states[jobs.Done]
 	p.Failed, p.Cancelled = states[jobs.Failed], states[jobs.Cancelled]
@@ -95,89 +93,6 @@ func (s *Store) Batches(ctx context.Context, latest int) ([]Progress, error) {
 		WHERE b.id = ANY (ARRAY(
 			SELECT batch_id FROM fetchmill.lane UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
 		ORDER BY b.started_at DESC`, latest)
-}
-
-// WaitReason says what holds a site's jobs back.
-type WaitReason string
-
-// The reasons, in the order in which they are looked for.
-const (
-	WaitPaused      WaitReason = "paused"
-	WaitDaily       WaitReason = "site_daily"
-	WaitRetryAfter  WaitReason = "retry_after"
-	WaitRobots      WaitReason = "robots_unreachable"
-	WaitFailing     WaitReason = "site_failing"
-	WaitCrawlDelay  WaitReason = "crawl_delay"
-	WaitConcurrency WaitReason = "site_concurrency"
-	WaitRPM         WaitReason = "site_rpm"
-	WaitRetry       WaitReason = "retry_wait"
-	WaitBrowser     WaitReason = "browser"
-	WaitWorker      WaitReason = "worker"
-)
-
-// Explain says it for people.
-func (r WaitReason) Explain() string {
-	return map[WaitReason]string{
-		WaitPaused:      "the batch is paused",
-		WaitDaily:       "--site-daily is spent",
-		WaitRetryAfter:  "the site sent Retry-After",
-		WaitRobots:      "robots.txt cannot be reached",
-		WaitFailing:     "the site keeps failing, and is slowed",
-		WaitCrawlDelay:  "the site's Crawl-delay",
-		WaitConcurrency: "--site-concurrency",
-		WaitRPM:         "--site-rpm",
-		WaitRetry:       "--retry-wait",
-		WaitBrowser:     "a free tab (--browser-tabs)",
-		WaitWorker:      "a free worker",
-	}[r]
-}
-
-// SiteWait is one batch's line at one site.
-type SiteWait struct {
-	Site    jobs.Site  `json:"site"`
-	Batch   string     `json:"batch"`
-	Queued  int64      `json:"queued"`
-	Running int        `json:"running"`
-	Reason  WaitReason `json:"reason"`
-	// Until is when its next job is due, nil if that hangs on something else than time.
-	Until *time.Time `json:"until"`
-	// Seconds is the least time in which the budgets let the line through, turns with other batches included.
-	Seconds float64 `json:"seconds_left"`
-}
-
-// SiteWaits returns the lines that will take longest, of one batch or, with zero, of all.
-// To stay cheap it looks only at the thousand with most jobs, and the thousand that are due last.
-func (s *Store) SiteWaits(ctx context.Context, batch BatchID, limit int) ([]SiteWait, error) {
-	return collect[SiteWait](ctx, s.reads, `
-		WITH lanes AS (SELECT * FROM fetchmill.lane WHERE $1 IN (0, batch_id))
-		SELECT l.site, b.name, l.queued, l.running,
-		       CASE WHEN NOT l.active THEN 'paused'
-		            WHEN l.left_today <= 0 THEN 'site_daily'
-		            WHEN l.blocked_until > now() THEN 'retry_after'
-		            WHEN l.site IN (SELECT site FROM fetchmill.origin WHERE state = 'failing' AND until > now() - interval '1 minute')
-		                THEN 'robots_unreachable'
-		            WHEN l.strikes >= fetchmill.strike_limit() THEN 'site_failing'
-		            WHEN l.delayed_until > greatest(now(), l.paced_until) OR l.crawl_delay > '0' AND l.running > 0 THEN 'crawl_delay'
-		            WHEN l.ready_at IS NULL THEN 'site_concurrency'
-		            WHEN l.ready_at > now() AND l.paced_until >= l.ready_at THEN 'site_rpm'
-		            WHEN l.ready_at > now() THEN 'retry_wait'
-		            WHEN l.class = 'browser' THEN 'browser'
-		            ELSE 'worker' END,
-		       l.ready_at,
-		       greatest(
-		           extract(epoch FROM greatest(l.ready_at, now()) - now()) + (
-		               SELECT coalesce(sum(
-		                   (least(rival.queued, l.queued) - ((rival.batch_id, rival.class) = (l.batch_id, l.class))::integer)
-		                   * extract(epoch FROM greatest(rival.gap, rival.crawl_delay))), 0)
-		               FROM fetchmill.lane_limits rival WHERE rival.site = l.site AND (rival.active OR rival.batch_id = l.batch_id)),
-		           CASE WHEN l.queued > l.left_today THEN extract(epoch FROM
-		               (fetchmill.today() + 1 + (l.queued - greatest(l.left_today, 0) - 1) / l.daily)::timestamp AT TIME ZONE 'UTC' - now()) END
-		       )::float8 AS seconds
-		FROM ((SELECT site, batch_id, class FROM lanes ORDER BY queued DESC LIMIT 1000)
-		      UNION (SELECT site, batch_id, class FROM lanes ORDER BY ready_at DESC NULLS LAST LIMIT 1000)) longest
-		JOIN fetchmill.lane_limits l USING (site, batch_id, class)
-		JOIN fetchmill.batch b ON b.id = l.batch_id
-		ORDER BY l.active DESC, seconds DESC, l.queued DESC, l.site LIMIT $2`, batch, limit)
 }
 
 // FailedJob is an example of a failure.

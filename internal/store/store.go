@@ -83,34 +83,6 @@ func (s *Store) Ping(ctx context.Context) error {
 	return nil
 }
 
-func pinPlans(ctx context.Context, conn *pgx.Conn) error {
-	conn.PgConn().CustomData()[planAgeKey] = &planAge{since: time.Now()}
-	_, err := conn.Exec(ctx, `
-		SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-		SET plan_cache_mode = force_generic_plan; SET jit = off; SET max_parallel_workers_per_gather = 0;
-		SET default_transaction_isolation = 'read committed'; SET work_mem = '16MB'`)
-	return err
-}
-
-const planAgeKey = "plan age"
-
-type planAge struct {
-	since time.Time
-	uses  int
-}
-
-// renewPlans drops a busy connection's plans every few seconds. A plan made while a table
-// was tiny can be slower by orders once it has grown, and ANALYZE comes too late.
-func renewPlans(ctx context.Context, conn *pgx.Conn) (bool, error) {
-	age := conn.PgConn().CustomData()[planAgeKey].(*planAge)
-	if age.uses++; age.uses < 32 || time.Since(age.since) < 3*time.Second {
-		return true, nil
-	}
-	*age = planAge{since: time.Now()}
-	_, err := conn.Exec(ctx, `DISCARD PLANS`)
-	return err == nil, nil
-}
-
 func (s *Store) transact(ctx context.Context, do func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, s.engine, do)
 }
@@ -118,8 +90,8 @@ func (s *Store) transact(ctx context.Context, do func(pgx.Tx) error) error {
 // IsDataError reports whether the database refused the values of a statement,
 // so that it would refuse them again.
 func IsDataError(err error) bool {
-	var refusal *pgconn.PgError
-	if !errors.As(err, &refusal) {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
 		return false
 	}
 	// Data exception, broken constraint, limit exceeded, or an exception that a trigger raised.

@@ -70,7 +70,7 @@ func (u *Upload) Close() {
 	_ = u.alive.Close(ctx) // the lock goes with the connection, however that ends
 }
 
-// PartOfChunk is the number of URLs whose chunk is admitted in parts, but for the last part.
+// PartOfChunk stands for the number of a chunk that is admitted in parts, in all but the last, so that it is counted once.
 const PartOfChunk = -1
 
 // countChunk is idempotent, since JetStream may deliver a chunk again.

@@ -26,7 +26,6 @@ type Worker struct {
 
 // Beat tells a worker what needs doing, so that an idle one asks nothing else.
 type Beat struct {
-	Now           time.Time
 	ExpiredLeases bool
 	Events        bool
 	Unindexed     bool
@@ -51,14 +50,13 @@ func (s *Store) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		       EXISTS (SELECT FROM fetchmill.search_backlog),
 		       (SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = c))
 		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
-		       clock_timestamp(),
 		       (SELECT count(pg_terminate_backend(pid)) FROM pg_stat_get_activity(NULL)
 		        WHERE application_name = $7 AND wait_event_type = 'Client' AND xact_start IS NOT NULL
 		          AND state_change < now() - $8::interval
 		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
 		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
 		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, engineName, frozenAfter,
-	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, &beat.Now, nil)
+	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, nil)
 	if err != nil {
 		return beat, err
 	}
