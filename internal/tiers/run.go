@@ -13,8 +13,8 @@ import (
 // MaxListing is the size of the largest sitemap that its protocol allows.
 const MaxListing = 50 << 20
 
-// Accept returns the Accept header of the request, which is part of what makes a response reusable.
-func (req *Request) Accept() string {
+// accept returns the Accept header of the request.
+func (req *Request) accept() string {
 	switch {
 	case req.verbatim(), req.Kind == jobs.KindListing:
 		return "*/*"
@@ -53,7 +53,7 @@ func (l *Ladder) newRun(req Request) *run {
 	r := &run{Request: req, ladder: l, guard: guard}
 
 	ask := httpfetch.Request{
-		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.Accept(), Cookies: true,
+		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Cookies: true,
 		Urgent: req.Call != nil, Permit: req.Gate.Permit, BeforeDecode: r.takeCore,
 	}
 	switch {

@@ -79,7 +79,8 @@ func (p *plan) followEntries(from store.NewJob, outcome *store.Outcome) {
 	for _, entry := range entries {
 		switch u, failure := from.URL.Resolve(entry.Input); {
 		case failure != nil:
-			invalid := store.NewJob{Input: jobs.CleanText(entry.Input[:min(len(entry.Input), maxInput)]), Kind: jobs.KindPage, Start: from.Start, Failure: failure}
+			invalid := invalidJob(entry.Input, failure)
+			invalid.Start = from.Start
 			outcome.Found = append(outcome.Found, invalid)
 		case entry.Kind != jobs.KindListing:
 			outcome.Found = append(outcome.Found, p.found(from, u, jobs.KindPage))
@@ -95,7 +96,7 @@ func (p *plan) followEntries(from store.NewJob, outcome *store.Outcome) {
 
 // found returns the job for a URL that another has led to. Only a trusted job leads to a server of --allow-host.
 func (p *plan) found(from store.NewJob, u jobs.URL, kind jobs.Kind) store.NewJob {
-	job, guard := p.newJob(u, kind), p.guard
+	job, guard := newJob(u, kind), p.guard
 	if job.Start = from.Start; from.Trusted {
 		guard, job.Trusted = guard.ForJob(u), p.options.Trusts(u)
 	}

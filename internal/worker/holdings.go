@@ -32,10 +32,10 @@ type holding struct {
 
 // holdings are a worker's jobs, and the slots that they take up.
 type holdings struct {
-	mu     sync.Mutex
-	byJob  map[store.Lease]*holding
-	free   map[store.Class]int
-	pinned sync.WaitGroup
+	mu    sync.Mutex
+	byJob map[store.Lease]*holding
+	free  map[store.Class]int
+	open  sync.WaitGroup
 }
 
 func newHoldings(s Settings) *holdings {
@@ -66,7 +66,7 @@ func (h *holdings) add(ctx context.Context, c *store.Claim, askedAt time.Time) c
 	defer h.mu.Unlock()
 	h.byJob[c.Lease] = job
 	h.free[c.Class]--
-	h.pinned.Add(1)
+	h.open.Add(1)
 	return ctx
 }
 
@@ -77,10 +77,10 @@ func (h *holdings) remove(lease store.Lease) {
 	job.cancel()
 	delete(h.byJob, lease)
 	h.free[job.class]++
-	h.pinned.Done()
+	h.open.Done()
 }
 
-func (h *holdings) wait() { h.pinned.Wait() }
+func (h *holdings) wait() { h.open.Wait() }
 
 func (h *holdings) count() int {
 	h.mu.Lock()

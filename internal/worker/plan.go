@@ -108,21 +108,27 @@ func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
 func (p *plan) submitted(entry jobs.Entry) store.NewJob {
 	u, failure := jobs.ParseURL(entry.Input)
 	if failure != nil {
-		input := jobs.CleanText(entry.Input[:min(len(entry.Input), maxInput)])
-		return store.NewJob{Input: input, Kind: jobs.KindPage, Meta: entry.Meta, Failure: failure}
+		invalid := invalidJob(entry.Input, failure)
+		invalid.Meta = entry.Meta
+		return invalid
 	}
 	if entry.Kind == jobs.KindListing {
 		u = discover.ListingStart(u)
 	}
-	job := p.newJob(discover.StripParams(u, p.options.StripParams), entry.Kind)
+	job := newJob(discover.StripParams(u, p.options.StripParams), entry.Kind)
 	job.Input, job.Meta, job.Trusted = jobs.CleanText(entry.Input), entry.Meta, p.options.Trusts(u)
 	job.Failure = p.guard.ForJob(u).Check(u) // at once, so that no refusal waits for a budget
 	return job
 }
 
-func (p *plan) newJob(u jobs.URL, kind jobs.Kind) store.NewJob {
+func newJob(u jobs.URL, kind jobs.Kind) store.NewJob {
 	if kind != jobs.KindListing {
 		kind = jobs.KindPage
 	}
 	return store.NewJob{URL: u, Input: string(u), Kind: kind}
+}
+
+// invalidJob is the job, failed from the start, of input that is no URL.
+func invalidJob(input string, failure *jobs.Failure) store.NewJob {
+	return store.NewJob{Input: jobs.CleanText(input[:min(len(input), maxInput)]), Kind: jobs.KindPage, Failure: failure}
 }
