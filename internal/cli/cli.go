@@ -1,4 +1,4 @@
-// Package cli parses flags, wires the parts together and handles signals. Each verb has a file.
+// Package cli parses flags, wires the parts together and handles signals. Each verb, or family of verbs, has a file.
 package cli
 
 import (
@@ -63,11 +63,12 @@ type root struct {
 
 // The exit codes, besides 0.
 const (
-	exitFailed      = 1
-	exitUsage       = 2
-	exitManyFailed  = 3
-	variablesPrefix = "FETCHMILL"
+	exitFailed     = 1
+	exitUsage      = 2
+	exitManyFailed = 3
 )
+
+const variablesPrefix = "FETCHMILL"
 
 // exitError ends the program with a code of its own.
 type exitError struct {

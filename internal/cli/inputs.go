@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -132,7 +133,7 @@ func (in *inputs) reportIfInvalid(source string, row urllist.Row) {
 
 // remembered returns the names for the batch to keep, without any password in them.
 func (in *inputs) remembered() (names []string) {
-	for _, name := range append(in.sitemaps[:len(in.sitemaps):len(in.sitemaps)], in.names...) {
+	for _, name := range slices.Concat(in.sitemaps, in.names) {
 		if _, failure := jobs.ParseURL(name); failure == nil || failure.Rule != jobs.RuleUserinfo {
 			names = append(names, jobs.CleanText(name))
 		}
