@@ -46,6 +46,14 @@ func articles(site *testweb.Site, count int) (urls []string) {
 	return urls
 }
 
+func TestLocalStatusFromColdShowsItsWorker(t *testing.T) {
+	t.Parallel()
+	fetchmill, _ := localMode(t)
+	if got := fetchmill.Output(t, "status"); !strings.Contains(got, "WORKER") {
+		t.Errorf("status says %s", got)
+	}
+}
+
 // wantDemoRows crawls the demo site as `make run` does.
 func wantDemoRows(t *testing.T, fetchmill testenv.Command) {
 	t.Helper()

@@ -37,7 +37,7 @@ type statusReport struct {
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
 	return a.withClient(ctx, func(cl *client.Client) error {
-		report, err := c.gather(ctx, cl)
+		report, err := c.gather(ctx, a, cl)
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c *statusCommand) gather(ctx context.Context, cl *client.Client) (report statusReport, err error) {
+func (c *statusCommand) gather(ctx context.Context, a *app, cl *client.Client) (report statusReport, err error) {
 	batches, err := c.batches(ctx, cl)
 	if err != nil {
 		return report, err
@@ -63,8 +63,18 @@ func (c *statusCommand) gather(ctx context.Context, cl *client.Client) (report s
 			return report, err
 		}
 	}
-	report.Workers, err = cl.Workers(ctx)
+	report.Workers, err = a.liveWorkers(ctx, cl)
 	return report, err
+}
+
+// liveWorkers gives local mode's worker, which this very command may have started, time to sign in.
+func (a *app) liveWorkers(ctx context.Context, cl *client.Client) ([]store.Worker, error) {
+	const patience, poll = 10 * time.Second, 20 * time.Millisecond
+	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
+		if workers, err := cl.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
+			return workers, err
+		}
+	}
 }
 
 func (c *statusCommand) batches(ctx context.Context, cl *client.Client) ([]store.Progress, error) {
