@@ -39,7 +39,7 @@ func (c *pruneCommand) Run(ctx context.Context, a *app) error {
 		return wrongUsage("--older-than %q is no age such as 12h or 90d", c.OlderThan)
 	}
 	if len(c.Batches) > 0 && (c.History || c.Bytes || c.AllBytes || a.gave("older-than")) {
-		return wrongUsage("--older-than, --history and --bytes are about the whole corpus, and so take no batch")
+		return wrongUsage("--older-than, --history, --bytes and --all-bytes are about the whole corpus, and so take no batch")
 	}
 	rules := store.PruneRules{OlderThan: age, History: c.History, Bytes: c.Bytes, PageBytes: c.AllBytes}
 	return a.withClient(ctx, func(cl *client.Client) error {

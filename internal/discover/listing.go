@@ -16,11 +16,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// The limits of the sitemap protocol, which hold for every kind of listing.
-const (
-	MaxListingBytes   = 50 << 20
-	MaxListingEntries = 50_000
-)
+// MaxListingEntries is the limit of the sitemap protocol, and holds for every kind of listing.
+const MaxListingEntries = 50_000
 
 // The reasons for which a listing fails as no_content.
 const (
@@ -80,12 +77,12 @@ func unpack(body jobs.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
 		if text, err = unzip(text); err != nil {
 			cut = unreadable(ReasonBrokenListing, "the listing's gzip data is broken: %v", err)
 		}
-		whole = whole && len(text) <= MaxListingBytes
+		whole = whole && len(text) <= jobs.MaxListingBytes
 	}
-	if !whole || len(text) > MaxListingBytes {
+	if !whole || len(text) > jobs.MaxListingBytes {
 		cut = jobs.Fail(jobs.TooLarge, "the listing is over the sitemap protocol's 50 MiB; only its start was read")
 	}
-	text = text[:min(len(text), MaxListingBytes)]
+	text = text[:min(len(text), jobs.MaxListingBytes)]
 	if hadBOM = len(text) > 0 && text[0] >= 0xef; hadBOM {
 		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
@@ -94,16 +91,16 @@ func unpack(body jobs.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
 
 var gzipMagic = []byte("\x1f\x8b")
 
-// unzip reads gzip members until they end, break, or pass MaxListingBytes. Junk after the last does no harm.
+// unzip reads gzip members until they end, break, or pass jobs.MaxListingBytes. Junk after the last does no harm.
 func unzip(data []byte) ([]byte, error) {
 	var text bytes.Buffer
 	var member gzip.Reader
-	for rest := bytes.NewBuffer(data); bytes.HasPrefix(rest.Bytes(), gzipMagic) && text.Len() <= MaxListingBytes; {
+	for rest := bytes.NewBuffer(data); bytes.HasPrefix(rest.Bytes(), gzipMagic) && text.Len() <= jobs.MaxListingBytes; {
 		if err := member.Reset(rest); err != nil {
 			return text.Bytes(), err
 		}
 		member.Multistream(false)
-		if _, err := text.ReadFrom(io.LimitReader(&member, int64(MaxListingBytes+1-text.Len()))); err != nil {
+		if _, err := text.ReadFrom(io.LimitReader(&member, int64(jobs.MaxListingBytes+1-text.Len()))); err != nil {
 			return text.Bytes(), err
 		}
 	}

@@ -39,6 +39,9 @@ const (
 	KindListing Kind = "listing"
 )
 
+// MaxListingBytes is the size of the largest sitemap that its protocol allows. It holds for every kind of listing.
+const MaxListingBytes = 50 << 20
+
 // Change compares a check of a URL with what the same batch last saw.
 type Change string
 

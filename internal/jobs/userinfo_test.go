@@ -5,7 +5,7 @@ import "testing"
 func TestHideUserinfo(t *testing.T) {
 	for input, want := range map[string]string{
 		"https://me:se@cret@example.org/a@b": "https://***@example.org/a@b",
-		" ftp://token@example.org":           " ftp://***@example.org",
+		"ftp://token@example.org":            "ftp://***@example.org",
 		"https://example.org/@me":            "https://example.org/@me",
 		"example.org/?to=http://a@b":         "example.org/?to=http://a@b",
 		"mailto:me@example.org":              "mailto:me@example.org",

@@ -1,6 +1,7 @@
 package mcptools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,7 +114,8 @@ func (r *batchStatus) describe(ctx context.Context, c *client.Client, p store.Pr
 	if stalled {
 		out.Note = client.ErrNoWorker.Error()
 	} else if len(status.Waiting) > 0 {
-		out.Note = fmt.Sprintf("%s waits for: %s", status.Waiting[0].Site, status.Waiting[0].Reason)
+		longest := status.Waiting[0]
+		out.Note = fmt.Sprintf("%s waits for: %s", cmp.Or(longest.Site, "the batch"), longest.Reason.Explain())
 	}
 
 	found, err := c.BatchJobs(ctx, p.ID, r.offset, listedJobs)

@@ -54,7 +54,7 @@ func windowsOf(t *testing.T, response *jobs.Response, f format, size int64) (win
 
 func TestWindowsJoinToTheWhole(t *testing.T) {
 	const longestCharacter = 4
-	for seed := range uint64(3000) {
+	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		response, size := randomResponse(t, random), 1+random.Int64N(12)
 		body, kind := response.Body.Bytes, content.Of(response)

@@ -67,7 +67,7 @@ type Request struct {
 	URL jobs.URL
 	// Start is the URL whose origin gets --header.
 	Start jobs.URL
-	// Kind may be a listing, which yields only a Response, of any type and up to MaxListing bytes.
+	// Kind may be a listing, which yields only a Response, of any type and up to jobs.MaxListingBytes.
 	Kind    jobs.Kind
 	Options *jobs.Options
 	// Call is nil for a batch job.

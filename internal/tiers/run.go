@@ -10,9 +10,6 @@ import (
 	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
 )
 
-// MaxListing is the size of the largest sitemap that its protocol allows.
-const MaxListing = 50 << 20
-
 // accept returns the Accept header of the request.
 func (req *Request) accept() string {
 	switch {
@@ -61,7 +58,7 @@ func (l *Ladder) newRun(req Request) *run {
 		ask.Cookies, ask.Headers, ask.Contact = false, nil, ""
 		ask.RangeFrom, ask.RangeBytes = req.Call.RangeFrom, req.Call.RangeBytes
 	case req.Kind == jobs.KindListing:
-		ask.MaxBytes = MaxListing
+		ask.MaxBytes = jobs.MaxListingBytes
 		fallthrough
 	case !req.mustRender(req.URL): // the document of an app stays the same while its content changes
 		ask.Validators, ask.ValidatorsFor = req.Validators, req.ValidatorsFor
