@@ -18,7 +18,7 @@ import (
 const (
 	// smallBody is the most that is read before decoding. Nearly every page travels in less, and so
 	// waits for its turn on the CPU while still packed. A longer body is decoded as it comes.
-	smallBody = 256 << 10
+	smallBody = 512 << 10
 	// glimpse is what is read of a body that cannot become a page.
 	glimpse = 64 << 10
 	// discardWait is how long the body of a redirect may take, before a new connection is cheaper.
@@ -42,7 +42,7 @@ func (x *exchange) limitFor(answer *http.Response) int64 {
 	fits := answer.ContentLength >= 0 && answer.ContentLength <= limit
 	switch {
 	case answer.StatusCode >= http.StatusMultipleChoices:
-		return min(limit, 2*smallBody)
+		return min(limit, smallBody)
 	case !fits && content.Declared(answer.Header.Get("Content-Type")).Kind == content.Media:
 		return min(limit, glimpse)
 	default:

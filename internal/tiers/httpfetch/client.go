@@ -99,7 +99,7 @@ func (c *Client) newPool(guard *netguard.Guard) *pool {
 	p.TLSClientConfig = c.tlsConfig()
 	p.TLSHandshakeTimeout = time.Minute // a handshake outlives its request
 	p.ForceAttemptHTTP2 = true
-	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * smallBody, SendPingTimeout: idleTimeout / 3}
+	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: smallBody, SendPingTimeout: idleTimeout / 3}
 	p.DisableCompression = true
 	p.MaxIdleConns, p.MaxIdleConnsPerHost, p.IdleConnTimeout = maxIdle, maxIdlePerHost, idleTimeout
 	p.MaxResponseHeaderBytes = maxHeaderBytes
