@@ -21,8 +21,8 @@ import (
 const (
 	// maxConnections bounds open connections over all pools. Past it the idle ones are closed:
 	// http.Transport's own bound leaves HTTP/2 out.
-	maxConnections = 2560
-	maxIdle        = 2048
+	maxConnections = 1792
+	maxIdle        = 1280
 	maxIdlePerHost = 256
 	idleTimeout    = 45 * time.Second
 	maxPools       = 64
