@@ -129,4 +129,6 @@ func await(ctx context.Context, what string, done func() bool) error {
 }
 
 // each divides a time over n things, and gives milliseconds.
-func each[N int | int64](total time.Duration, n N) float64 { return total.Seconds() * 1000 / float64(n) }
+func each[N int | int64](total time.Duration, n N) float64 {
+	return total.Seconds() * 1000 / float64(n)
+}
