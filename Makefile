@@ -26,11 +26,11 @@ run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else t
 
 test: ## Run the Go tests, with the race detector.
 	@scripts/setup.sh postgres browser cc
-	go test -race -count=1 ./...
+	go test -race -vet=off -skip '^TestFull' -count=1 ./...
 
-test-full: ## Run the tests that need Node, Xvfb, a NATS cluster or minutes of load.
+test-full: ## Run the tests that need Node, Xvfb, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node
-	go test -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
+	go test -vet=off -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
 
 lint: ## Lint each Go module, and validate compose.yaml.
 	@scripts/setup.sh golangci-lint compose

@@ -11,7 +11,7 @@ import (
 )
 
 // The two ways of docs/operations.md. Each copy must hold the pages, and finish a batch that was paused.
-func TestBackupAndRestore(t *testing.T) {
+func TestFullBackupAndRestore(t *testing.T) {
 	t.Parallel()
 	original, dir := localMode(t)
 	urls := articles(testweb.NewSite(t), 3)

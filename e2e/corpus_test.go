@@ -28,7 +28,7 @@ func (f *fleet) wantExit(code int, phrase string, args ...string) {
 	}
 }
 
-func TestCorpus(t *testing.T) {
+func TestFullCorpus(t *testing.T) {
 	f := crawler(t)
 	f.sub(t, "search", testSearch)
 	f.sub(t, "get", testGet)

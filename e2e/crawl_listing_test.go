@@ -22,7 +22,7 @@ func (s linkedSite) xml(path, body string) string {
 	return string(s.Handle(path, testweb.Serve("application/xml", body)))
 }
 
-func TestCrawlListings(t *testing.T) {
+func TestFullCrawlListings(t *testing.T) {
 	f := crawler(t)
 	const outcome = "kind, coalesce(detail ->> 'reason', detail ->> 'rule', error, state)"
 	f.sub(t, "an index is judged by its bytes", func(t *testing.T, f *fleet, site linkedSite) {

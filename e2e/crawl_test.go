@@ -14,7 +14,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-func TestCrawlScope(t *testing.T) {
+func TestFullCrawlScope(t *testing.T) {
 	f := crawler(t)
 	f.sub(t, "the start's folder, each URL once", func(t *testing.T, f *fleet, site linkedSite) {
 		elsewhere := newLinkedSite(t)
@@ -116,7 +116,7 @@ func TestCrawlResolvesLinksWhereThePageEnded(t *testing.T) {
 	f.wantJobs("state", "/base/guide/intro.html done, /go-base done, /go-meta done, /go-script done, /meta/guide/intro.html done, /script/guide/intro.html done")
 }
 
-func TestCrawlDepth(t *testing.T) {
+func TestFullCrawlDepth(t *testing.T) {
 	f := crawler(t)
 	for depth, want := range []string{"/0", "/0 /1", "/0 /1 /2"} {
 		f.sub(t, fmt.Sprint(depth), func(t *testing.T, f *fleet, site linkedSite) {

@@ -61,7 +61,7 @@ func newBrowserTab(t *testing.T) *rod.Page {
 		MustConnect().MustPage().Timeout(2 * testenv.Patience)
 }
 
-func TestDashboardInChromium(t *testing.T) {
+func TestFullDashboardInChromium(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
 	f.worker()

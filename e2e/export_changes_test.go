@@ -122,7 +122,7 @@ func (f *fleet) urlsWithWord(word string) (urls []string) {
 	return urls
 }
 
-func TestExportChangesFollowTheFilters(t *testing.T) {
+func TestFullExportChangesFollowTheFilters(t *testing.T) {
 	f, site := crawler(t), newLinkedSite(t)
 	f.run(site.tagged("/first", "Twin"), site.page("/closing"), site.tagged("/draft", "Final"), site.page("/other"))
 	f.run(site.tagged("/second", "Twin"))

@@ -95,7 +95,7 @@ func newExportCorpus(f *fleet) exportCorpus {
 	return c
 }
 
-func TestExportFormats(t *testing.T) {
+func TestFullExportFormats(t *testing.T) {
 	f := crawler(t)
 	f.wantTitles("")
 	corpus, dir := newExportCorpus(f), t.TempDir()
@@ -148,7 +148,7 @@ func TestExportFormats(t *testing.T) {
 	}
 }
 
-func TestExportFilters(t *testing.T) {
+func TestFullExportFilters(t *testing.T) {
 	f := crawler(t)
 	site := newExportCorpus(f).site
 	f.wantTitles("Closed Manual Manual Mühle Zipped", "--site", site.url("/"))

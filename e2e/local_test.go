@@ -131,7 +131,7 @@ func TestLocalFinishesABatchAfterKill(t *testing.T) {
 	wantRows(t, fetchmill, "SELECT state, total, done FROM batches", `{"state":"finished","total":6,"done":6}`)
 }
 
-func TestLocalWorkerFlagsAreTheFirstCommands(t *testing.T) {
+func TestFullLocalWorkerFlagsAreTheFirstCommands(t *testing.T) {
 	t.Parallel()
 	fetchmill, _ := localMode(t)
 	url := articles(testweb.NewSite(t), 1)[0]

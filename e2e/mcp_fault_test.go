@@ -8,7 +8,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-func TestMCPOutlastsRestarts(t *testing.T) {
+func TestFullMCPOutlastsRestarts(t *testing.T) {
 	t.Parallel()
 	postgres, nats := testenv.StartPostgres(t), testenv.StartNATS(t)
 	server := startMCP(t, mcpCluster(t, postgres.URL, nats.URL, 2))

@@ -37,7 +37,7 @@ func (f *fleet) age(days int) {
 		DELETE FROM fetchmill.call`, days))
 }
 
-func TestPrune(t *testing.T) {
+func TestFullPrune(t *testing.T) {
 	f := crawler(t)
 	site := newLinkedSite(t)
 	steady := site.tagged("/steady", "Steady")
