@@ -14,6 +14,8 @@ type Options struct {
 	Budget     `embed:"" group:"Politeness"`
 	Fetching   `embed:"" group:"Fetching"`
 	Extraction `embed:"" group:"Extraction"`
+	Scans      `embed:"" group:"Extraction"`
+	Indexing   `embed:"" group:"Extraction"`
 	Browsing   `embed:"" group:"Browser"`
 	Guard      `embed:"" group:"Address guard"`
 	Crawling   `kong:"-"`
@@ -56,6 +58,26 @@ const (
 type Extraction struct {
 	Extractor Extractor `json:"extractor" default:"auto" enum:"auto,trafilatura,full" help:"What chooses the main content: auto, trafilatura, or full for the whole page."`
 	Selector  string    `json:"selector" placeholder:"CSS" help:"Keep only the elements that match."`
+}
+
+// OCRMode says whether Tesseract may read a PDF's pages that have no text.
+type OCRMode string
+
+// The OCR modes.
+const (
+	OCRAuto  OCRMode = "auto"
+	OCRNever OCRMode = "never"
+)
+
+// Scans says how a PDF's pages that have no text are read.
+type Scans struct {
+	OCR     OCRMode `json:"ocr" name:"ocr" default:"auto" enum:"auto,never" help:"Read a PDF's pages that have no text with Tesseract, if it is installed (auto), or never."`
+	OCRLang string  `json:"ocr-lang" name:"ocr-lang" default:"eng" placeholder:"LANGS" help:"Tesseract's names of the languages in scans, such as deu+eng (default: ${default})."`
+}
+
+// Indexing says whether pages can be searched.
+type Indexing struct {
+	NoIndex bool `json:"no-index" help:"Keep the pages out of search, and save that cost."`
 }
 
 // RenderMode says whether the browser tier may, may not or must run.

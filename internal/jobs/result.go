@@ -75,8 +75,8 @@ type Rendering struct {
 	URL URL
 	// HTML is UTF-8, with shadow DOM and content frames written in place.
 	HTML []byte
-	// Partial says that the wait ran out while the page was still changing.
-	Partial bool
+	// Partial is set if the page had more to show when the browser left it.
+	Partial PartialReason
 }
 
 // Page is the readable content of a response.
@@ -90,10 +90,41 @@ type Page struct {
 	PublishedAt time.Time
 	Lang        string
 	Markdown    string
-	Signals     Signals
+	// Anchors are in the order of their offsets.
+	Anchors []Anchor
+	// Partial is set when we know that the page has more than Markdown holds.
+	Partial PartialReason
+	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has. It is nil for other formats.
+	KeptShare *float32
+	Signals   Signals
 	// FromHTML says that Markdown, and not the bytes, decides whether the page has changed.
 	FromHTML bool
 }
+
+// Anchor is a place in a page's Markdown at which a URL's fragment opens.
+type Anchor struct {
+	// Offset is where the heading, the term or the document's page begins, in bytes.
+	Offset int `json:"offset"`
+	// Fragment has no "#": an element's id, or "page=7" in a PDF.
+	Fragment string `json:"fragment"`
+}
+
+// PartialReason says why a page is known to lack something. It is the partial_reason column of the views.
+type PartialReason string
+
+// The reasons why a page is partial.
+const (
+	// PartialStillChanging says that the browser's wait ran out while the page was still changing.
+	PartialStillChanging PartialReason = "still_changing"
+	// PartialMoreOnScroll says that scrolling still brought more when the browser's time ran out.
+	PartialMoreOnScroll PartialReason = "more_on_scroll"
+	// PartialNeedsBrowser says that a script fills part of the page, and no browser ran it.
+	PartialNeedsBrowser PartialReason = "needs_browser"
+	// PartialCut says that the body or the text was cut at a size limit.
+	PartialCut PartialReason = "cut"
+	// PartialPagesWithoutText says that some of a PDF's pages are images that OCR did not read.
+	PartialPagesWithoutText PartialReason = "pages_without_text"
+)
 
 // Signals are what a page asks of those who use it.
 type Signals struct {

@@ -46,8 +46,9 @@ func scanResponse(row pgx.Row) (*jobs.Response, error) {
 	var renderedURL *jobs.URL
 	var packing, renderedPacking *string
 	var data, renderedData []byte
+	var partial bool
 	err := row.Scan(&r.URL, &r.Status, &r.Headers, &r.Redirects, &r.FetchedAt, &r.UserAgent, &r.Body.Complete,
-		&packing, &data, &renderedURL, &rendering.Partial, &renderedPacking, &renderedData)
+		&packing, &data, &renderedURL, &partial, &renderedPacking, &renderedData)
 	if err != nil {
 		return nil, notFound(err)
 	}
@@ -56,6 +57,9 @@ func scanResponse(row pgx.Row) (*jobs.Response, error) {
 	}
 	if r.Body.Bytes, err = unpack(*packing, data); err != nil || renderedURL == nil {
 		return &r, err
+	}
+	if partial {
+		rendering.Partial = jobs.PartialStillChanging
 	}
 	r.Rendering, rendering.URL = &rendering, *renderedURL
 	rendering.HTML, err = unpack(*renderedPacking, renderedData)

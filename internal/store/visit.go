@@ -70,7 +70,7 @@ func newVisit(o Outcome) (*visitRow, []packedBody) {
 	}
 	if r.Rendering != nil {
 		hash := jobs.HashOf(r.Rendering.HTML)
-		v.renderedURL, v.renderedHash, v.partial = r.Rendering.URL, hash[:], r.Rendering.Partial
+		v.renderedURL, v.renderedHash, v.partial = r.Rendering.URL, hash[:], r.Rendering.Partial != ""
 		bodies = append(bodies, pack(hash, jobs.Body{Bytes: r.Rendering.HTML}))
 	}
 	// What has no content for one job may have some for another, with its own selector.

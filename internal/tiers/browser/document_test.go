@@ -187,7 +187,7 @@ func TestLoopsEnd(t *testing.T) {
 	}
 
 	response := mustRender(t, shared, requestFor(site.Handle("/reload", testweb.HTML(`<p>Again<script>onload = () => location.reload()</script>`))))
-	if wantText(t, response, "Again"); !response.Rendering.Partial || site.Hits("/reload") != 1+maxReloads {
+	if wantText(t, response, "Again"); response.Rendering.Partial == "" || site.Hits("/reload") != 1+maxReloads {
 		t.Errorf("partial = %v after %d requests", response.Rendering.Partial, site.Hits("/reload"))
 	}
 }

@@ -131,6 +131,11 @@ func (w *watch) finish(s state, partial, spent bool) (*jobs.Rendering, time.Dura
 			return nil, 0, failure
 		}
 	}
-	rendering.Partial = partial || s.cut || s.restless
+	switch {
+	case s.cut:
+		rendering.Partial = jobs.PartialCut
+	case partial || s.restless:
+		rendering.Partial = jobs.PartialStillChanging
+	}
 	return rendering, 0, nil
 }

@@ -50,7 +50,7 @@ func TestContentIsAwaited(t *testing.T) {
 			site.Handle("/never", testweb.Hold(nil, nil))
 			response := mustRender(t, shared, request)
 			wantText(t, response, c.want)
-			if response.Rendering.Partial {
+			if response.Rendering.Partial != "" {
 				t.Error("marked partial")
 			}
 		})
@@ -77,7 +77,7 @@ func TestChangingPageIsPartial(t *testing.T) {
 	_, request := serve(t, `<p id=p>tick</p><script>setInterval(() => p.append(' tick'), 20)</script>`)
 	request.Wait.Settle = 500 * time.Millisecond
 	response := mustRender(t, shared, request)
-	if !response.Rendering.Partial || !strings.HasPrefix(textOf(response), "tick") {
+	if response.Rendering.Partial == "" || !strings.HasPrefix(textOf(response), "tick") {
 		t.Errorf("partial = %v, text = %q", response.Rendering.Partial, textOf(response))
 	}
 }

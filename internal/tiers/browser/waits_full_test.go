@@ -18,7 +18,7 @@ func TestFullStalledScriptIsCut(t *testing.T) {
 	site.Handle("/never", testweb.Hold(nil, nil))
 	response := mustRender(t, shared, request)
 	wantText(t, response, "Before. After.")
-	if !response.Rendering.Partial {
+	if response.Rendering.Partial == "" {
 		t.Error("not marked partial")
 	}
 }
