@@ -148,3 +148,15 @@ func TestOtherExtractors(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestKeptShare(t *testing.T) {
+	const page = `<nav><a href="/">One two</a></nav><main><h1>Three</h1><p>Four five six seven eight<p hidden>Not visible</main>`
+	for how, want := range map[jobs.Extraction]float32{{}: 0.75, {Extractor: jobs.ExtractFull}: 1, {Selector: "h1"}: 0.125, {Selector: "video"}: 0} {
+		if got := *read(t, page, how).KeptShare; got != want {
+			t.Errorf("%+v gives %v, want %v", how, got, want)
+		}
+	}
+	if got := *read(t, "", jobs.Extraction{}).KeptShare; got != 1 {
+		t.Errorf("a page without words gives %v", got)
+	}
+}

@@ -8,7 +8,9 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -17,6 +19,8 @@ import (
 type Content struct {
 	Markdown, Title, Author, Lang string
 	PublishedAt                   time.Time
+	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has. It is nil for other formats.
+	KeptShare *float32
 }
 
 // Content returns the main content and metadata. Markdown is empty if nothing is readable, or
@@ -24,6 +28,8 @@ type Content struct {
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
 	m := d.describe()
 	content := Content{Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: m.Lang, PublishedAt: m.PublishedAt}
+	var keptWords float32
+	visibleWords := d.Blocks().Words(nil)
 	switch {
 	case how.Selector != "":
 		selector, err := cascadia.ParseGroup(how.Selector)
@@ -33,12 +39,20 @@ func (d *Document) Content(how jobs.Extraction) (Content, error) {
 		roots, omit := outermost(d.root, selector, nil), d.Blocks().Hidden()
 		for _, root := range roots {
 			delete(omit, root) // hidden, but asked for by name
+			keptWords += blocks.CountWords(dom.Text(root))
 		}
 		content.Markdown = markdown.Render(roots, omit, d.base)
 	case how.Extractor == jobs.ExtractFull:
 		content.Markdown = markdown.Render([]*html.Node{d.root}, d.Blocks().Hidden(), d.base)
+		keptWords = visibleWords
 	default:
-		content.Markdown = d.Render(d.mainBlocks(how.Extractor))
+		keep := d.mainBlocks(how.Extractor)
+		content.Markdown = d.Render(keep)
+		keptWords = d.Blocks().Words(keep)
+	}
+	content.KeptShare = new(float32(1))
+	if keptWords < visibleWords {
+		*content.KeptShare = keptWords / visibleWords
 	}
 	return content, nil
 }

@@ -70,6 +70,23 @@ func classOf(r rune) class {
 	}
 }
 
+// CountWords counts the words of text as a block's are counted.
+func CountWords(text string) float32 {
+	var c Counts
+	c.add(text, 0)
+	return c.Words
+}
+
+// Words returns the number of words in the kept blocks, or in all blocks if keep is nil.
+func (p *Page) Words(keep []bool) (words float32) {
+	for i := range p.Blocks {
+		if keep == nil || keep[i] {
+			words += p.Blocks[i].Words
+		}
+	}
+	return words
+}
+
 // add counts a piece of text, and reports whether it is more than white space.
 func (c *Counts) add(text string, within Context) bool {
 	var seen [classes]int32
