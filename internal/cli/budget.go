@@ -88,7 +88,7 @@ func (c *budgetSet) Run(ctx context.Context, a *app) error {
 	assign(&options.SiteConcurrency, c.Concurrency)
 	assign(&options.SiteDaily, c.Daily)
 	if err := options.Check(); err != nil {
-		return wrongUsage("%w", err)
+		return err
 	}
 	return c.List.after(ctx, a, func(cl *client.Client) error {
 		defer cl.WakeWorkers()

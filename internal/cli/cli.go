@@ -76,6 +76,8 @@ type exitError struct {
 	code int
 }
 
+func (e exitError) Unwrap() error { return e.error }
+
 func wrongUsage(format string, args ...any) error {
 	return exitError{fmt.Errorf(format, args...), exitUsage}
 }
@@ -153,6 +155,14 @@ func run(args []string) error {
 	})
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	return inFlagTerms(err)
+}
+
+// inFlagTerms words the errors of the core for a user of the command line.
+func inFlagTerms(err error) error {
+	if bad, ok := errors.AsType[*jobs.OptionError](err); ok {
+		return wrongUsage("--%s %s", bad.Option, bad.Problem)
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -92,8 +91,8 @@ func (*retryCommand) Help() string {
 }
 
 func (c *retryCommand) Run(ctx context.Context, a *app) error {
-	if c.Error != "" && !slices.Contains(jobs.Codes, c.Error) {
-		return wrongUsage("--error %q is none of %v", c.Error, jobs.Codes)
+	if err := c.Error.Check(); err != nil {
+		return err
 	}
 	return c.Batch.control(ctx, a, func(cl *client.Client, batch store.Batch) error {
 		if batch.Cancelled {

@@ -27,8 +27,8 @@ type enqueueCommand struct {
 	JSON        bool     `group:"Batch" help:"Print the counts as JSON."`
 
 	Sitemaps []string      `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
-	Crawling jobs.Crawling `embed:"" group:"Crawling"`
-	Options  jobs.Options  `embed:""`
+	Crawling crawlingFlags `embed:"" group:"Crawling"`
+	Options  optionFlags   `embed:""`
 	Worker   workerFlags   `embed:"" group:"Local mode's worker"`
 }
 
@@ -61,6 +61,11 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 	if err := c.checkFlags(a); err != nil {
 		return err
 	}
+	given := c.Options.options()
+	given.Crawling = jobs.Crawling(c.Crawling)
+	if err := completeOptions(&given); err != nil {
+		return err
+	}
 	in := &inputs{names: c.Inputs, sitemaps: c.Sitemaps, column: c.Column}
 	if err := in.check(); err != nil {
 		return err
@@ -77,7 +82,7 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 	submission := client.Submission{
 		Batch: cmp.Or(c.Batch, client.NewBatchName()), Inputs: in.remembered(), Entries: in.entries, Refresh: c.Refresh, Notice: display.notice,
 	}
-	if submission.Options, err = c.optionsFor(ctx, a, conn.Client); err != nil {
+	if submission.Options, err = c.optionsFor(ctx, a, conn.Client, given); err != nil {
 		return err
 	}
 	receipt, err := conn.Submit(ctx, submission)
@@ -112,19 +117,16 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 		return wrongUsage("--max-failures needs the batch's end, for which --no-wait does not wait")
 	}
 	if err := jobs.CheckBatchName(c.Batch); c.Batch != "" && err != nil {
-		return wrongUsage("--batch: %w", err)
+		return err
 	}
-	if _, err := discover.NewRules(c.Crawling); err != nil {
-		return wrongUsage("%w", err)
-	}
-	c.Options.Crawling = c.Crawling
 	a.noteIdleFlags()
-	return completeOptions(&c.Options)
+	_, err := discover.NewRules(jobs.Crawling(c.Crawling))
+	return err
 }
 
 // optionsFor lays the flags that were given over those that the batch has.
-func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Client) (jobs.Options, error) {
-	options, hasListings := c.Options, len(c.Sitemaps) > 0
+func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Client, given jobs.Options) (jobs.Options, error) {
+	options, hasListings := given, len(c.Sitemaps) > 0
 	switch batch, err := cl.Batch(ctx, c.Batch); {
 	case err == nil:
 		progress, err := cl.Progress(ctx, batch.ID)
@@ -132,7 +134,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 			return options, err
 		}
 		hasListings = hasListings || progress.Listings > 0
-		if options, err = batch.Options.With(c.Options, a.given); err != nil {
+		if options, err = overlay(batch.Options, given, a.given); err != nil {
 			return options, err
 		}
 	case !errors.Is(err, store.ErrNotFound) || !c.hasInput():
@@ -147,10 +149,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 	if a.gave("scope") && !options.Crawl {
 		note("--scope has no effect without --crawl.")
 	}
-	if err := options.Check(); err != nil {
-		return options, wrongUsage("%w", err)
-	}
-	return options, nil
+	return options, options.Check()
 }
 
 // breakOff says what has become of a batch that is no longer awaited, and pauses it on Ctrl-C.

@@ -12,8 +12,16 @@ import (
 )
 
 type exportCommand struct {
-	Options      export.Options `embed:""`
-	ChangedSince moment         `group:"Filters" placeholder:"TIME" help:"Only what came, changed or went after this time, or in this long, such as 2026-05-01T09:00Z or 24h."`
+	Format    export.Format `enum:",jsonl,parquet,warc,markdown,chunks" default:"" placeholder:"FORMAT" help:"jsonl, parquet, warc, markdown or chunks (default: by the name of --out, or else jsonl)."`
+	Out       string        `short:"o" placeholder:"PATH" help:"File to write, gzipped if it ends in .gz; for markdown, a folder (default: standard output)."`
+	ChunkSize int           `default:"2000" placeholder:"N" help:"Most characters in a chunk (default: ${default})."`
+
+	Batch          string        `group:"Filters" placeholder:"NAME" help:"Only this batch's pages, in the versions that it last saw."`
+	Site           []export.Host `group:"Filters" placeholder:"HOST" help:"Only pages of this site or host, with its subdomains. Repeatable."`
+	Where          string        `group:"Filters" placeholder:"SQL" help:"Only pages for which this condition on the columns of pages, and meta, holds."`
+	DropDuplicates bool          `group:"Filters" help:"Of pages with the same Markdown, keep the one that has had it longest."`
+	DropOptedOut   bool          `group:"Filters" help:"Drop pages whose signals opt out of AI use."`
+	ChangedSince   moment        `group:"Filters" placeholder:"TIME" help:"Only what came, changed or went after this time, or in this long, such as 2026-05-01T09:00Z or 24h."`
 }
 
 func (*exportCommand) Help() string {
@@ -26,16 +34,19 @@ func (*exportCommand) Help() string {
 }
 
 func (c *exportCommand) Run(ctx context.Context, a *app) error {
-	c.Options.ChangedSince = c.ChangedSince.Time
-	if err := c.Options.Check(); err != nil {
-		return wrongUsage("%w", err)
+	options := export.Options{
+		Format: c.Format, Out: c.Out, ChunkSize: c.ChunkSize, Batch: c.Batch, Site: c.Site, ChangedSince: c.ChangedSince.Time,
+		Where: c.Where, DropDuplicates: c.DropDuplicates, DropOptedOut: c.DropOptedOut,
 	}
-	format := c.Options.ChosenFormat()
-	if (format == export.Parquet || format == export.WARC) && c.Options.ToStdout() && term.IsTerminal(int(os.Stdout.Fd())) {
+	if err := options.Check(); err != nil {
+		return err
+	}
+	format := options.ChosenFormat()
+	if (format == export.Parquet || format == export.WARC) && options.ToStdout() && term.IsTerminal(int(os.Stdout.Fd())) {
 		return wrongUsage("--format %s is not for a terminal; name a file with --out", format)
 	}
 	return a.withClient(ctx, func(cl *client.Client) error {
-		summary, err := export.Run(ctx, cl.Store, c.Options, os.Stdout)
+		summary, err := export.Run(ctx, cl.Store, options, os.Stdout)
 		if err == nil {
 			reportExport(summary)
 		}

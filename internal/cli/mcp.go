@@ -8,7 +8,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/mcptools"
 )
 
@@ -26,8 +25,8 @@ type mcpCommand struct {
 	CallsPerHour int           `group:"MCP" placeholder:"N" help:"URLs that callers may ask for in an hour; 0 is no limit (default: none, but 600 with --http)."`
 	CallWait     time.Duration `group:"MCP" default:"50s" help:"How long a call waits before it says that its job goes on."`
 
-	Options jobs.Options `embed:""`
-	Worker  workerFlags  `embed:"" group:"Local mode's worker"`
+	Options optionFlags `embed:""`
+	Worker  workerFlags `embed:"" group:"Local mode's worker"`
 }
 
 func (*mcpCommand) Help() string {
@@ -69,8 +68,7 @@ func (c *mcpCommand) Run(ctx context.Context, a *app) (err error) {
 }
 
 func (c *mcpCommand) config(a *app) mcptools.Config {
-	config := mcptools.Config{Options: c.Options, Tools: c.Tools, CallsPerHour: c.CallsPerHour, Patience: c.CallWait, Log: a.log}
-	config.Options.Crawling = jobs.Defaults().Crawling
+	config := mcptools.Config{Options: c.Options.options(), Tools: c.Tools, CallsPerHour: c.CallsPerHour, Patience: c.CallWait, Log: a.log}
 	if !a.gave("site-daily") {
 		config.Options.SiteDaily = mcpSiteDaily
 	}

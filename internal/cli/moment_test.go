@@ -38,7 +38,7 @@ func TestDurationFlagsTakeDays(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = parser.Parse([]string{"enqueue", "--max-age", "7d", "--retry-wait", "0"})
-	if got := flags.Enqueue.Options; err != nil || got.MaxAge != 7*24*time.Hour || got.RetryWait != 0 || got.Timeout != 25*time.Second {
-		t.Errorf("got %+v, %v", got.Fetching, err)
+	if got := flags.Enqueue.Options.Fetching; err != nil || got.MaxAge != 7*24*time.Hour || got.RetryWait != 0 || got.Timeout != 25*time.Second {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -31,10 +33,30 @@ func completeOptions(options *jobs.Options) error {
 		}
 	}
 	options.Headers = headers
-	if err := options.Check(); err != nil {
-		return wrongUsage("%w", err)
+	return options.Check()
+}
+
+// overlay returns base with the named flags as they are in given.
+func overlay(base, given jobs.Options, flags []string) (merged jobs.Options, err error) {
+	var values, givenValues map[string]json.RawMessage
+	if err := errors.Join(recode(base, &values), recode(given, &givenValues)); err != nil {
+		return merged, err
 	}
-	return nil
+	for _, flag := range flags {
+		if value, isOption := givenValues[flag]; isOption {
+			values[flag] = value
+		}
+	}
+	err = recode(values, &merged)
+	return merged, err
+}
+
+func recode[From, To any](from From, to *To) error {
+	encoded, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, to)
 }
 
 // decodeSite reads a domain, an IP address or a URL as the site that it belongs to.

@@ -22,7 +22,7 @@ type reextractCommand struct {
 	Site       jobs.Site       `placeholder:"SITE" help:"Only the URLs of this site."`
 	Outdated   bool            `help:"Only what an older extractor wrote."`
 	History    bool            `help:"Earlier versions too, so that their diffs show no change of extractor."`
-	Extraction jobs.Extraction `embed:""`
+	Extraction extractionFlags `embed:""`
 	JSON       bool            `help:"Print the counts as a JSON object."`
 }
 
@@ -63,7 +63,7 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	options := jobs.Defaults()
-	options.Extraction = c.Extraction
+	options.Extraction = jobs.Extraction(c.Extraction)
 	if err := completeOptions(&options); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 		r := &reextraction{Client: cl, ladder: tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})}
 		defer r.ladder.Close()
 		if a.gave("extractor", "selector") {
-			r.how = &c.Extraction
+			r.how = &options.Extraction
 		}
 		err := r.walk(ctx, filter)
 		return errors.Join(err, c.report(r))

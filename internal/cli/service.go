@@ -28,7 +28,7 @@ func (c *serviceCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.serve(ctx, workerCommand{Worker: c.Worker, Options: jobs.Defaults(), listener: listener}, false)
+	return a.serve(ctx, workerCommand{Worker: c.Worker, options: jobs.Defaults(), listener: listener}, false)
 }
 
 // serve runs local mode's servers, and a worker on them.

@@ -42,7 +42,9 @@ func (f *workerFlags) encode() string {
 type workerCommand struct {
 	Worker    workerFlags    `embed:"" group:"Worker"`
 	Dashboard dashboardFlags `embed:"" group:"Worker"`
-	Options   jobs.Options   `embed:""`
+	Options   optionFlags    `embed:""`
+
+	options jobs.Options
 	// listener is nil without --listen.
 	listener net.Listener
 }
@@ -57,8 +59,8 @@ Examples:
 }
 
 func (c *workerCommand) Run(ctx context.Context, a *app) (err error) {
-	c.Options.Crawling = jobs.Defaults().Crawling
-	if err := completeOptions(&c.Options); err != nil {
+	c.options = c.Options.options()
+	if err := completeOptions(&c.options); err != nil {
 		return err
 	}
 	if c.listener, err = c.Dashboard.listen(ctx, c.Worker.Listen); err != nil {
@@ -76,7 +78,7 @@ func (a *app) work(ctx context.Context, c workerCommand, servers client.Servers)
 	}
 	config := worker.Config{
 		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: servers.NATS,
-		Options: c.Options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
+		Options: c.options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
 	}
 	if c.listener == nil {
 		return worker.Run(ctx, a.abort, config)

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // compileGlobs returns one expression for all the globs, which matches in linear time, or nil for none.
-func compileGlobs(flag string, globs []string) (*regexp.Regexp, error) {
+func compileGlobs(option string, globs []string) (*regexp.Regexp, error) {
 	if len(globs) == 0 {
 		return nil, nil //nolint:nilnil // no globs, no filter
 	}
@@ -16,7 +18,7 @@ func compileGlobs(flag string, globs []string) (*regexp.Regexp, error) {
 	for i, glob := range globs {
 		var err error
 		if expressions[i], err = translate(strings.TrimSpace(glob)); err != nil {
-			return nil, fmt.Errorf("%s %q: %w", flag, glob, err)
+			return nil, jobs.BadOption(option, "%q: %v", glob, err)
 		}
 	}
 	return regexp.Compile(`(?s)^(?:` + strings.Join(expressions, "|") + `)$`)

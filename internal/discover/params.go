@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -27,7 +26,7 @@ func StripParams(u jobs.URL, globs []string) jobs.URL {
 func checkParamGlobs(globs []string) error {
 	for _, glob := range globs {
 		if _, err := path.Match(glob, ""); err != nil {
-			return fmt.Errorf("--strip-params %q: %w", glob, err)
+			return jobs.BadOption("strip-params", "%q: %v", glob, err)
 		}
 	}
 	return nil

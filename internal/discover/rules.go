@@ -40,13 +40,13 @@ type Rules struct {
 	now              func() time.Time
 }
 
-// NewRules returns an error that names the flag if a glob is malformed.
+// NewRules returns a jobs.OptionError if a glob is malformed.
 func NewRules(c jobs.Crawling) (*Rules, error) {
-	include, err := compileGlobs("--include", c.Include)
+	include, err := compileGlobs("include", c.Include)
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := compileGlobs("--exclude", c.Exclude)
+	exclude, err := compileGlobs("exclude", c.Exclude)
 	if err != nil {
 		return nil, err
 	}

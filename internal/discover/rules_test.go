@@ -142,11 +142,11 @@ func TestGlobs(t *testing.T) {
 
 func TestBadGlobsNameTheirFlag(t *testing.T) {
 	for want, options := range map[string]jobs.Crawling{
-		`--include "/a[": a [ is not closed`:          {Include: []string{"/a["}},
-		`--exclude "/{a": a { is not closed`:          {Exclude: []string{"/{a"}},
-		`--exclude "[z-a]": not a glob`:               {Exclude: []string{"[z-a]"}},
-		`--include "https://a.org/*": a glob matches`: {Include: []string{"https://a.org/*"}},
-		`--strip-params "[":`:                         {StripParams: []string{"["}},
+		`include "/a[": a [ is not closed`:          {Include: []string{"/a["}},
+		`exclude "/{a": a { is not closed`:          {Exclude: []string{"/{a"}},
+		`exclude "[z-a]": not a glob`:               {Exclude: []string{"[z-a]"}},
+		`include "https://a.org/*": a glob matches`: {Include: []string{"https://a.org/*"}},
+		`strip-params "[":`:                         {StripParams: []string{"["}},
 	} {
 		if _, err := NewRules(options); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

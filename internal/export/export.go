@@ -4,8 +4,6 @@ package export
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -29,18 +27,27 @@ const (
 
 const minChunkSize = 16
 
-// Options say what to export, and how. Their fields are flags.
+// Options say what to export, and how.
 type Options struct {
-	Format    Format `enum:",jsonl,parquet,warc,markdown,chunks" default:"" placeholder:"FORMAT" help:"jsonl, parquet, warc, markdown or chunks (default: by the name of --out, or else jsonl)."`
-	Out       string `short:"o" placeholder:"PATH" help:"File to write, gzipped if it ends in .gz; for markdown, a folder (default: standard output)."`
-	ChunkSize int    `default:"2000" placeholder:"N" help:"Most characters in a chunk (default: ${default})."`
+	// Format is empty for the one that the name of Out suggests.
+	Format Format
+	// Out is a file, which is gzipped if it ends in .gz, or the folder of Markdown. Empty and "-" mean standard output.
+	Out string
+	// ChunkSize is the most characters in a chunk.
+	ChunkSize int
 
-	Batch          string    `group:"Filters" placeholder:"NAME" help:"Only this batch's pages, in the versions that it last saw."`
-	Site           []Host    `group:"Filters" placeholder:"HOST" help:"Only pages of this site or host, with its subdomains. Repeatable."`
-	ChangedSince   time.Time `kong:"-"`
-	Where          string    `group:"Filters" placeholder:"SQL" help:"Only pages for which this condition on the columns of pages, and meta, holds."`
-	DropDuplicates bool      `group:"Filters" help:"Of pages with the same Markdown, keep the one that has had it longest."`
-	DropOptedOut   bool      `group:"Filters" help:"Drop pages whose signals opt out of AI use."`
+	// Batch takes only this batch's pages, in the versions that it last saw.
+	Batch string
+	// Site takes only the pages of these hosts and their subdomains.
+	Site []Host
+	// ChangedSince takes only what came, changed or went after this time.
+	ChangedSince time.Time
+	// Where is an SQL condition on the columns of pages, and meta.
+	Where string
+	// DropDuplicates keeps, of pages with the same Markdown, the one that has had it longest.
+	DropDuplicates bool
+	// DropOptedOut drops the pages whose signals opt out of AI use.
+	DropOptedOut bool
 }
 
 // Host is a site or host name in WHATWG form. A user may write it as a URL.
@@ -79,15 +86,15 @@ func (o Options) ToStdout() bool { return o.Out == "" || o.Out == "-" }
 
 func (o Options) zipped() bool { return strings.EqualFold(filepath.Ext(o.Out), ".gz") }
 
-// Check names the first option that makes no sense.
+// Check returns a jobs.OptionError for the first option that is invalid.
 func (o Options) Check() error {
 	switch {
 	case o.ChosenFormat() == Markdown && o.ToStdout():
-		return errors.New("--format markdown writes a folder; name it with --out")
+		return jobs.BadOption("out", "must name the folder that the markdown format writes")
 	case o.ChosenFormat() == Parquet && o.zipped():
-		return errors.New("Parquet is compressed inside, and its readers cannot open a .gz file; drop .gz from --out")
+		return jobs.BadOption("out", "must not end in .gz: Parquet is compressed inside, and its readers cannot open a .gz file")
 	case o.ChunkSize < minChunkSize:
-		return fmt.Errorf("--chunk-size must be at least %d", minChunkSize)
+		return jobs.BadOption("chunk-size", "must be at least %d", minChunkSize)
 	}
 	return nil
 }

@@ -1,8 +1,9 @@
 package jobs
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"time"
@@ -20,28 +21,47 @@ const (
 	maxCount = 1 << 30
 )
 
-// Check names the first option whose value makes no sense.
+// OptionError says that a value which a user gave is invalid. Each face spells the name in its own way, before the problem.
+type OptionError struct {
+	// Option is the name in lower case with hyphens, such as max-bytes.
+	Option string
+	// Problem continues a sentence that begins with the name, such as "must not be negative".
+	Problem string
+}
+
+// BadOption returns an OptionError.
+func BadOption(option, format string, args ...any) error {
+	return &OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
+}
+
+func (e *OptionError) Error() string { return e.Option + " " + e.Problem }
+
+// Check returns an OptionError for the first option whose value is invalid.
 func (o *Options) Check() error {
 	for _, bound := range []struct {
-		holds   bool
-		message string
+		holds           bool
+		option, problem string
 	}{
-		{o.SiteRPM == 0 || o.SiteRPM >= minRPM, "--site-rpm must be 0, or at least one fetch a day"},
-		{o.SiteConcurrency >= 1 && o.SiteConcurrency <= maxCount, "--site-concurrency must be from 1 to 2^30"},
-		{o.SiteDaily >= 0 && o.SiteDaily <= maxCount, "--site-daily must be from 0 to 2^30"},
-		{o.MaxAge >= 0, "--max-age must not be negative"},
-		{o.MaxBytes >= 1 && o.MaxBytes <= maxBodyCap, "--max-bytes must be from 1 to 512MiB"},
-		{o.Timeout > 0, "--timeout must be above 0"},
-		{o.MaxRedirects >= 0 && o.MaxRedirects <= 100, "--max-redirects must be from 0 to 100"},
-		{o.Retries >= 0 && o.Retries <= 1000, "--retries must be from 0 to 1000"},
-		{o.RetryWait >= 0 && o.RetryWait <= 24*time.Hour, "--retry-wait must be from 0 to 24h"},
-		{o.Depth == nil || *o.Depth >= 0, "--depth must not be negative"},
-		{o.MaxPages >= 0 && o.MaxPages <= maxCount, "--max-pages must be from 0 to 2^30"},
-		{httpguts.ValidHeaderFieldValue(o.Agent()), "--user-agent and --contact must hold no control character"},
-		{o.BrowserProfile == "" || o.Render != RenderNever, "--browser-profile needs the browser, which --render never forbids"},
+		{o.SiteRPM == 0 || o.SiteRPM >= minRPM && !math.IsInf(o.SiteRPM, 0), "site-rpm", "must be 0, or at least one fetch a day"},
+		{o.SiteConcurrency >= 1 && o.SiteConcurrency <= maxCount, "site-concurrency", "must be from 1 to 2^30"},
+		{o.SiteDaily >= 0 && o.SiteDaily <= maxCount, "site-daily", "must be from 0 to 2^30"},
+		{o.MaxAge >= 0, "max-age", "must not be negative"},
+		{o.MaxBytes >= 1 && o.MaxBytes <= maxBodyCap, "max-bytes", "must be from 1 to 512MiB"},
+		{o.Timeout > 0, "timeout", "must be above 0"},
+		{o.MaxRedirects >= 0 && o.MaxRedirects <= 100, "max-redirects", "must be from 0 to 100"},
+		{o.Retries >= 0 && o.Retries <= 1000, "retries", "must be from 0 to 1000"},
+		{o.RetryWait >= 0 && o.RetryWait <= 24*time.Hour, "retry-wait", "must be from 0 to 24h"},
+		{o.Depth == nil || *o.Depth >= 0, "depth", "must not be negative"},
+		{o.MaxPages >= 0 && o.MaxPages <= maxCount, "max-pages", "must be from 0 to 2^30"},
+		{httpguts.ValidHeaderFieldValue(o.UserAgent), "user-agent", "must hold no control character"},
+		{httpguts.ValidHeaderFieldValue(o.Contact), "contact", "must hold no control character"},
+		{o.BrowserProfile == "" || o.Render != RenderNever, "browser-profile", "needs the browser, which the render mode never forbids"},
+		{o.Viewport.valid(), "viewport", "must have sides from 1 to 8192"},
+		{!slices.ContainsFunc(o.AllowPrivate, func(c CIDR) bool { return !c.IsValid() }), "allow-private", "takes address ranges such as 10.0.0.0/8"},
+		{!slices.ContainsFunc(o.AllowHosts, func(h HostPort) bool { return h.UnmarshalText([]byte(h)) != nil }), "allow-host", "takes a host and port such as localhost:3000"},
 	} {
 		if !bound.holds {
-			return errors.New(bound.message)
+			return &OptionError{bound.option, bound.problem}
 		}
 	}
 	for _, h := range o.Headers {
@@ -49,19 +69,31 @@ func (o *Options) Check() error {
 			return err
 		}
 	}
-	return errors.Join(checkSelector(o.Selector), checkLocale(o.Locale), checkProxy(o.Proxy))
+	return cmp.Or(
+		checkChoice("extractor", o.Extractor, ExtractAuto, ExtractTrafilatura, ExtractFull),
+		checkChoice("ocr", o.OCR, OCRAuto, OCRNever),
+		checkChoice("render", o.Render, RenderAuto, RenderNever, RenderAlways),
+		checkChoice("scope", o.Scope, ScopePath, ScopeHost, ScopeSite),
+		checkSelector(o.Selector), checkLocale(o.Locale), checkProxy(o.Proxy))
+}
+
+func checkChoice[T ~string](option string, value T, choices ...T) error {
+	if !slices.Contains(choices, value) {
+		return BadOption(option, "%q is none of %v", value, choices)
+	}
+	return nil
 }
 
 func checkSelector(selector string) error {
 	if _, err := cascadia.ParseGroup(selector); selector != "" && err != nil {
-		return fmt.Errorf("--selector %q is not a CSS selector: %w", selector, err)
+		return BadOption("selector", "%q is not a CSS selector: %v", selector, err)
 	}
 	return nil
 }
 
 func checkLocale(locale string) error {
 	if _, err := language.Parse(locale); locale != "" && err != nil {
-		return fmt.Errorf("--locale %q is not a language tag such as de-DE", locale)
+		return BadOption("locale", "%q is not a language tag such as de-DE", locale)
 	}
 	return nil
 }
@@ -73,7 +105,15 @@ func checkProxy(proxy string) error {
 	}
 	u, err := url.Parse(proxy)
 	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
-		return errors.New("--proxy takes a URL such as http://proxy.example:3128 or socks5://proxy.example:1080")
+		return BadOption("proxy", "takes a URL such as http://proxy.example:3128 or socks5://proxy.example:1080")
 	}
 	return nil
+}
+
+// Check returns an OptionError unless c is empty or one of Codes.
+func (c Code) Check() error {
+	if c == "" {
+		return nil
+	}
+	return checkChoice("error", c, Codes...)
 }

@@ -139,11 +139,11 @@ func (f *Failure) AtHop(hop int) *Failure {
 
 func (f *Failure) Error() string { return f.Message }
 
-// Unanswered reports whether the site gave no answer worth the name, as opposed to a refusal or a request for a pause.
-func (f *Failure) Unanswered() bool { return f.Code == UpstreamDown && f.RetryAfter == 0 }
+// SiteDown reports whether the site could not be reached or answered with a server error. A refusal or a Retry-After does not count.
+func (f *Failure) SiteDown() bool { return f.Code == UpstreamDown && f.RetryAfter == 0 }
 
-// Passing reports whether the fault may clear by itself, so that a retry is worth its request.
-func (f *Failure) Passing() bool {
+// Retryable reports whether the fault may clear by itself, so that a retry is worth its request.
+func (f *Failure) Retryable() bool {
 	if f.Code == UpstreamDown {
 		return f.Reason != ReasonNXDomain
 	}

@@ -4,7 +4,6 @@ package jobs
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -62,7 +61,7 @@ const maxBatchName = 200
 func CheckBatchName(name string) error {
 	if strings.TrimSpace(name) == "" || len(name) > maxBatchName ||
 		!utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("a batch name is 1 to %d bytes of printable text", maxBatchName)
+		return BadOption("batch", "takes a name of 1 to %d bytes of printable text", maxBatchName)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -33,12 +32,16 @@ type Viewport struct{ Width, Height int }
 
 const maxViewportSide = 8192
 
+func (v Viewport) valid() bool {
+	return min(v.Width, v.Height) >= 1 && max(v.Width, v.Height) <= maxViewportSide
+}
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (v *Viewport) UnmarshalText(text []byte) error {
 	width, height, _ := strings.Cut(strings.ToLower(string(text)), "x")
 	v.Width, _ = strconv.Atoi(strings.TrimSpace(width))
 	v.Height, _ = strconv.Atoi(strings.TrimSpace(height))
-	if min(v.Width, v.Height) < 1 || max(v.Width, v.Height) > maxViewportSide {
+	if !v.valid() {
 		return fmt.Errorf("%q is not a size such as 1280x800, with sides up to %d", text, maxViewportSide)
 	}
 	return nil
@@ -128,10 +131,10 @@ func (h Header) String() string {
 func (h Header) check() error {
 	name, value := h.Split()
 	if !strings.Contains(string(h), ":") || !httpguts.ValidHeaderFieldName(name) {
-		return errors.New("--header takes 'Name: value'")
+		return BadOption("header", "takes 'Name: value'")
 	}
 	if !httpguts.ValidHeaderFieldValue(value) {
-		return fmt.Errorf("--header %s has a control character in its value", name)
+		return BadOption("header", "%s has a control character in its value", name)
 	}
 	return nil
 }

@@ -110,7 +110,7 @@ func (r *submitBatch) check(c jobs.Crawling) error {
 		return invalid("include and exclude take at most %d globs of %d bytes", maxGlobs, longestText)
 	}
 	_, err := discover.NewRules(c)
-	return checked(err)
+	return err
 }
 
 func (r *submitBatch) entries(yield func(jobs.Entry, error) bool) {

@@ -61,7 +61,7 @@ func (r *fetchMarkdown) answer(ctx context.Context, s *Server) (reply, error) {
 	options.Locale = cmp.Or(r.locale, options.Locale)
 	options.Viewport = cmp.Or(r.viewport, options.Viewport)
 	options.Headed = options.Headed || !r.headless
-	if err := checked(options.Check()); err != nil {
+	if err := options.Check(); err != nil {
 		return reply{}, err
 	}
 	r.timeoutMS = cmp.Or(r.timeoutMS, longestWaitMS) // to browser libraries, 0 is no limit

@@ -194,12 +194,7 @@ func (a maxAge) applyTo(options jobs.Options) jobs.Options {
 	return options
 }
 
-// checked names an option at fault as the argument that set it, since the server's own have passed.
-func checked(err error) error {
-	if err == nil {
-		return nil
-	}
-	return invalid("%s", flagNames.Replace(err.Error()))
+// argumentError words an invalid option as the argument that set it, since the server's own options have passed their check.
+func argumentError(bad *jobs.OptionError) *jobs.Failure {
+	return invalid("%s %s", strings.ReplaceAll(bad.Option, "-", "_"), bad.Problem)
 }
-
-var flagNames = strings.NewReplacer("--user-agent and --contact", "user_agent", "--", "")

@@ -99,9 +99,16 @@ func (s *Server) call(ctx context.Context, t tool, arguments json.RawMessage) re
 	if err == nil {
 		return answer
 	}
-	failure, ok := errors.AsType[*jobs.Failure](err)
-	if !ok {
-		failure = jobs.Fail(codeUnavailable, "%v", err)
+	return request.failed(failureOf(err))
+}
+
+// failureOf words an error for an MCP caller.
+func failureOf(err error) *jobs.Failure {
+	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
+		return failure
 	}
-	return request.failed(failure)
+	if bad, ok := errors.AsType[*jobs.OptionError](err); ok {
+		return argumentError(bad)
+	}
+	return jobs.Fail(codeUnavailable, "%v", err)
 }

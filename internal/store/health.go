@@ -45,7 +45,7 @@ func reportOf(o Outcome) siteReport {
 			report.UnusedByMCP = 1
 		}
 	case failure != nil && isStrike(failure):
-		report.Strikes, report.Down = 1, failure.Unanswered()
+		report.Strikes, report.Down = 1, failure.SiteDown()
 		report.RetryAfterS = failure.RetryAfter.Seconds()
 		report.RetryWaitS = o.Options.RetryWait.Seconds()
 	default:
@@ -55,7 +55,7 @@ func reportOf(o Outcome) siteReport {
 }
 
 func isStrike(f *jobs.Failure) bool {
-	return f.Code == jobs.UpstreamDown || f.Passing() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
+	return f.Code == jobs.UpstreamDown || f.Retryable() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
 }
 
 // then returns the report of r followed by next.

@@ -75,8 +75,8 @@ func TestFaultsByPhase(t *testing.T) {
 		site.Handle("/noise", testweb.WithHeader("Content-Encoding", "zstd", testweb.HTML(page))): "body",
 	} {
 		result := fetchBy(t, ladder, ask(u))
-		if f := wantFailure(t, result, "upstream_down/"+want); f.Passing() == (want == "dns/nxdomain") || result.Response != nil && result.Response.Body.Complete {
-			t.Errorf("%s: passing is %t, with %+v", u, f.Passing(), result.Response)
+		if f := wantFailure(t, result, "upstream_down/"+want); f.Retryable() == (want == "dns/nxdomain") || result.Response != nil && result.Response.Body.Complete {
+			t.Errorf("%s: retryable is %t, with %+v", u, f.Retryable(), result.Response)
 		}
 	}
 	req := ask(site.Handle("/silent", testweb.Hold(nil, nil)))
@@ -139,7 +139,7 @@ func TestRetryAfter(t *testing.T) {
 		for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 			answer := testweb.WithHeader("Retry-After", value, testweb.Answer(status, "text/html", shell))
 			f := fetch(t, ask(site.Handle("/", testweb.WithHeader("Date", "Tue, 05 Mar 2024 11:00:00 GMT", answer)))).Failure
-			if f.RetryAfter != want || f.Status != status || !f.Passing() {
+			if f.RetryAfter != want || f.Status != status || !f.Retryable() {
 				t.Errorf("%d with %q: got %#v", status, value, f)
 			}
 		}

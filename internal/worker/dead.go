@@ -15,7 +15,7 @@ const minRounds = 4
 // completes a round: it draws the next round from all over the line, or after enough of them fails the rest.
 func (j *job) judgeSite(ctx context.Context, failure *jobs.Failure) error {
 	c, strikes := j.claim, j.claim.Strikes+1
-	if failure == nil || !failure.Unanswered() || !j.asked || c.Call != nil || strikes%store.StrikeRound != 0 {
+	if failure == nil || !failure.SiteDown() || !j.asked || c.Call != nil || strikes%store.StrikeRound != 0 {
 		return nil
 	}
 	if rounds := strikes / store.StrikeRound; rounds%max(minRounds, j.plan.options.Retries+1) != 0 {

@@ -94,7 +94,7 @@ func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
 	}
 	outcome := j.outcome(result)
 	outcome.Reused = request.Stored != nil && !j.asked
-	if failure := result.Failure; failure != nil && failure.Passing() && !j.settled && c.Attempts < plan.options.Retries {
+	if failure := result.Failure; failure != nil && failure.Retryable() && !j.settled && c.Attempts < plan.options.Retries {
 		outcome.Requeue = &store.Requeue{After: j.retryWait(c.Attempts, failure)}
 		return outcome, nil
 	}

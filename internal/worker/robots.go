@@ -126,7 +126,7 @@ func (j *job) fetchRobots(ctx context.Context, u jobs.URL, origin store.Origin) 
 	origin.State, origin.Lasts, origin.Detail = store.OriginFailing, 0, &failure.Detail
 	if shared {
 		origin.Lasts = j.retryWait(origin.Failures, failure)
-		if origin.Failures++; origin.Failures > j.plan.options.Retries || !failure.Passing() {
+		if origin.Failures++; origin.Failures > j.plan.options.Retries || !failure.Retryable() {
 			origin.State, origin.Lasts = store.OriginDown, max(2*j.plan.options.RetryWait, 2*time.Second)
 		}
 	}
