@@ -100,6 +100,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/terms
+            - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/migrations
         # One URL to one result: no queue and no database.
         tiers:

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -63,7 +63,7 @@ func TestFailingSiteIsSlowedAndRecovers(t *testing.T) {
 			f.workers(2)
 			f.submit("a", pageURLs(site, "a", 40), "--site-concurrency", "4", "--retry-wait", "300ms", "--retries", "9")
 			awaitRequests(t, site, 20)
-			f.awaitReason("a", store.WaitFailing)
+			f.awaitReason("a", reports.WaitFailing)
 			mended.Store(true)
 			wantRests(t, site.PageRequests()[16:20], 60*time.Millisecond)
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -35,7 +35,7 @@ func TestConcurrencyHoldsOverWorkers(t *testing.T) {
 	f.workers(3, "--concurrency", "2")
 	f.submit("a", pageURLs(site, "a", 60), "--site-concurrency", "5")
 	awaitRequests(t, site, 5) // which takes all three
-	f.awaitReason("a", store.WaitConcurrency)
+	f.awaitReason("a", reports.WaitConcurrency)
 	close(release)
 	f.awaitDone("a", 60)
 	if site.Peak() != 5 || site.Hits("/robots.txt") != 1 {
@@ -52,7 +52,7 @@ func TestDailyBudgetHoldsUntilTomorrow(t *testing.T) {
 	f.submit("a", pageURLs(site, "a", 10), "--site-daily", "7", "--site-concurrency", "16")
 	f.submit("b", pageURLs(site, "b", 2), "--site-daily", "7", "--site-concurrency", "16")
 	f.await("7", `SELECT count(*) FROM jobs WHERE state = 'done'`)
-	status := f.awaitReason("a", store.WaitDaily)
+	status := f.awaitReason("a", reports.WaitDaily)
 	wantRequests(t, site, 7)
 	midnight := time.Now().UTC().Truncate(24 * time.Hour).Add(24 * time.Hour)
 	if until := status.Waiting[0].Until; !until.Equal(midnight) || *status.SecondsLeft < time.Until(midnight).Seconds() {
@@ -86,7 +86,7 @@ func TestSiteRuleReplacesTheBatchesPace(t *testing.T) {
 	wantRules(f.do("budget", "--json"), `{"site":"`+siteName(site)+`","rpm":1200,"concurrency":1,"daily":15,"waive_crawl_delay":false}`)
 	f.submit("fast", pageURLs(site, "fast", 10), "--site-concurrency", "8")
 	f.await("3", `SELECT done FROM batches WHERE name = 'fast'`)
-	f.awaitReason("fast", store.WaitDaily)
+	f.awaitReason("fast", reports.WaitDaily)
 	wantRequests(t, site, 15)
 	if wantPace(t, site.PageRequests(), 50*time.Millisecond, 1); site.Peak() != 1 {
 		t.Fatalf("%d in flight under a rule of 1", site.Peak())
@@ -108,7 +108,7 @@ func TestCrawlDelayHoldsUnlessWaived(t *testing.T) {
 	wantRests(t, site.PageRequests(), 200*time.Millisecond)
 
 	f.await("1 0", `SELECT done, running FROM batches WHERE name = 'strict'`)
-	if status := f.awaitReason("strict", store.WaitCrawlDelay); *status.SecondsLeft < 3.5*600 || *status.SecondsLeft > 4*600 {
+	if status := f.awaitReason("strict", reports.WaitCrawlDelay); *status.SecondsLeft < 3.5*600 || *status.SecondsLeft > 4*600 {
 		t.Errorf("%.0f s left for 4 pages that are 600 s apart", *status.SecondsLeft)
 	}
 	wantRequests(t, strict, 1)
@@ -140,10 +140,10 @@ func TestRetryAfterClosesTheWholeSite(t *testing.T) {
 		wantRests(t, site.PageRequests()[1:3], time.Second)
 	}
 
-	f.awaitReason("closed", store.WaitRetryAfter)
+	f.awaitReason("closed", reports.WaitRetryAfter)
 	f.do("budget", "set", siteName(closed), "--site-rpm", "0", "--site-concurrency", "8")
 	f.submit("other", pageURLs(closed, "b", 5))
-	f.awaitReason("other", store.WaitRetryAfter)
+	f.awaitReason("other", reports.WaitRetryAfter)
 	wantRequests(t, closed, 1)
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -36,7 +36,7 @@ func TestPauseAndResume(t *testing.T) {
 	}
 	f.enqueue("b", pageURLs(site, "b", 5)) // the site is open to others
 	f.want("paused 8 2", `SELECT state, queued, done FROM batches WHERE name = 'a'`)
-	f.awaitReason("a", store.WaitPaused)
+	f.awaitReason("a", reports.WaitPaused)
 
 	f.do("resume", "a")
 	f.awaitDone("a", 10)
@@ -194,7 +194,7 @@ func TestStatusNamesWaitsForRetries(t *testing.T) {
 	f.worker()
 	f.submit("failing", pageURLs(failing, "a", 1), "--retry-wait", "1h")
 	f.submit("unreachable", pageURLs(unreachable, "a", 5), "--retry-wait", "1h")
-	f.awaitReason("failing", store.WaitRetry)
-	f.awaitReason("unreachable", store.WaitRobots)
+	f.awaitReason("failing", reports.WaitRetry)
+	f.awaitReason("unreachable", reports.WaitRobots)
 	wantRequests(t, unreachable, 0)
 }

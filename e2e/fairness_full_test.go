@@ -32,7 +32,7 @@ func BenchmarkBacklog(b *testing.B) {
 			f.submit("backlog", pageURLs(slow, fmt.Sprint(sent), min(size, 100_000)), "--site-rpm", "600")
 		}
 		call, cl := f.caller(jobs.Budget{SiteConcurrency: 2}), f.client()
-		backlog, err := cl.Batch(b.Context(), "backlog")
+		backlog, err := cl.Frontier.Batch(b.Context(), "backlog")
 		check(b, err)
 		tasks["call"] = append(tasks["call"], func(run int) {
 			if result := call(string(slow.URL(fmt.Sprint("/p/call/", run)))); result.State != jobs.Done {
@@ -40,7 +40,7 @@ func BenchmarkBacklog(b *testing.B) {
 			}
 		})
 		tasks["status"] = append(tasks["status"], func(int) {
-			progress, err := cl.Progress(b.Context(), backlog.ID)
+			progress, err := cl.Reports.Progress(b.Context(), backlog.ID)
 			check(b, err)
 			_, err = cl.Status(b.Context(), progress, 10)
 			check(b, err)

@@ -15,7 +15,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/calls"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -101,7 +102,7 @@ func (f *fleet) do(args ...string) string {
 
 type fleetStatus struct {
 	Batches []client.BatchStatus `json:"batches"`
-	Workers []store.Worker       `json:"workers"`
+	Workers []json.RawMessage    `json:"workers"`
 }
 
 func (f *fleet) status(batch ...string) (status fleetStatus) {
@@ -111,12 +112,12 @@ func (f *fleet) status(batch ...string) (status fleetStatus) {
 }
 
 // awaitReason waits until status says that this holds the batch's slowest site back.
-func (f *fleet) awaitReason(batch string, reason store.WaitReason) (status client.BatchStatus) {
+func (f *fleet) awaitReason(batch string, reason reports.WaitReason) (status client.BatchStatus) {
 	f.t.Helper()
 	ctx, cl := f.t.Context(), f.client()
-	id := store.BatchID(f.count(`SELECT id FROM fetchmill.batch WHERE name = $1`, batch))
+	id := jobs.BatchID(f.count(`SELECT id FROM fetchmill.batch WHERE name = $1`, batch))
 	testenv.Eventually(f.t, "status gives the reason "+string(reason), func() bool {
-		progress, err := cl.Progress(ctx, id)
+		progress, err := cl.Reports.Progress(ctx, id)
 		check(f.t, err)
 		status, err = cl.Status(ctx, progress, 1)
 		check(f.t, err)
@@ -134,11 +135,11 @@ func (f *fleet) client() *client.Client {
 }
 
 // caller returns a function that makes a call as the MCP server does.
-func (f *fleet) caller(budget jobs.Budget) func(url string) store.CallResult {
+func (f *fleet) caller(budget jobs.Budget) func(url string) calls.Result {
 	f.t.Helper()
 	cl, options := f.client(), jobs.Defaults()
 	options.Budget = budget
-	return func(url string) store.CallResult {
+	return func(url string) calls.Result {
 		f.t.Helper()
 		result, err := cl.Call(f.t.Context(), url, options, jobs.Call{})
 		check(f.t, err)

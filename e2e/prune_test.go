@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
@@ -14,7 +14,7 @@ const corpusCounts = `
 	SELECT (SELECT count(*) FROM pages), (SELECT count(*) FROM versions), (SELECT count(*) FROM fetches), (SELECT count(*) FROM fetchmill.body)`
 
 // prune checks that a dry run changes nothing, and foretells the real one.
-func (f *fleet) prune(args ...string) store.Prunable {
+func (f *fleet) prune(args ...string) prune.Prunable {
 	f.t.Helper()
 	const all = corpusCounts + `, (SELECT count(*) FROM jobs)`
 	before, err := f.query(all)
@@ -25,7 +25,7 @@ func (f *fleet) prune(args ...string) store.Prunable {
 	if dropped := f.do(args...); dropped != foretold {
 		f.t.Errorf("%q dropped %s, but its dry run said %s", args, dropped, foretold)
 	}
-	return decodeLines[store.Prunable](f.t, foretold)[0]
+	return decodeLines[prune.Prunable](f.t, foretold)[0]
 }
 
 // age moves all that has happened into the past.
@@ -97,7 +97,7 @@ func TestPruneSparesWhatComesBackMeanwhile(t *testing.T) {
 		site.saying("/door", "The door is "+state+".")
 		f.enqueue("door", nil, "--refresh")
 	}
-	plan, err := f.client().PlanPrune(t.Context(), store.PruneRules{History: true})
+	plan, err := f.client().Pruner.Plan(t.Context(), prune.Rules{History: true})
 	check(t, err)
 	defer plan.Close()
 	if len(plan.Batches) != 1 || plan.Versions != 2 || plan.Bodies != 2 {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 )
 
 type budgetCommand struct {
@@ -39,7 +39,7 @@ func (c *budgetList) after(ctx context.Context, a *app, change func(*client.Clie
 		if err := change(cl); err != nil {
 			return err
 		}
-		rules, err := cl.SiteRules(ctx)
+		rules, err := cl.Sites.Rules(ctx)
 		if err != nil {
 			return err
 		}
@@ -92,7 +92,7 @@ func (c *budgetSet) Run(ctx context.Context, a *app) error {
 	}
 	return c.List.after(ctx, a, func(cl *client.Client) error {
 		defer cl.WakeWorkers()
-		return cl.SetSiteRule(ctx, store.SiteRule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay})
+		return cl.Sites.SetRule(ctx, politeness.Rule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay})
 	})
 }
 
@@ -110,6 +110,6 @@ type budgetClear struct {
 func (c *budgetClear) Run(ctx context.Context, a *app) error {
 	return c.List.after(ctx, a, func(cl *client.Client) error {
 		defer cl.WakeWorkers()
-		return cl.ClearSiteRule(ctx, c.Site)
+		return cl.Sites.ClearRule(ctx, c.Site)
 	})
 }

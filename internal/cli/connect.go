@@ -68,9 +68,9 @@ func (a *app) connectToRead(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	ready := conn.CheckSchema
+	ready := conn.DB.CheckSchema
 	if a.isLocal() {
-		ready = conn.Migrate
+		ready = conn.DB.Migrate
 	}
 	if err := ready(ctx); err != nil {
 		conn.Close()

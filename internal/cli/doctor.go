@@ -18,7 +18,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 )
 
@@ -125,8 +125,8 @@ func (c *checkup) servers(ctx context.Context, servers client.Servers, isLocal b
 		return
 	}
 	if isLocal {
-		c.judge("schema", "up to date", cl.Migrate(ctx))
-	} else if err := cl.CheckSchema(ctx); errors.Is(err, store.ErrOlderSchema) {
+		c.judge("schema", "up to date", cl.DB.Migrate(ctx))
+	} else if err := cl.DB.CheckSchema(ctx); errors.Is(err, postgres.ErrOlderSchema) {
 		c.report("schema", warned, "%v", err)
 	} else if c.judge("schema", "up to date", err) {
 		c.workers(ctx, cl)
@@ -135,7 +135,7 @@ func (c *checkup) servers(ctx context.Context, servers client.Servers, isLocal b
 
 func describePostgres(ctx context.Context, cl *client.Client) (string, error) {
 	const oldest = 14
-	switch server, err := cl.Server(ctx); {
+	switch server, err := cl.DB.Server(ctx); {
 	case err != nil:
 		return "", err
 	case server.Major < oldest:
@@ -150,7 +150,7 @@ func describePostgres(ctx context.Context, cl *client.Client) (string, error) {
 }
 
 func (c *checkup) workers(ctx context.Context, cl *client.Client) {
-	if workers, err := cl.Workers(ctx); err == nil && len(workers) == 0 {
+	if workers, err := cl.Fleet.Workers(ctx); err == nil && len(workers) == 0 {
 		c.report("workers", warned, "none is running, and so nothing is fetched; start one with `fetchmill worker`")
 	} else {
 		c.judge("workers", number(len(workers))+" running", err)

@@ -13,7 +13,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 type enqueueCommand struct {
@@ -127,9 +128,9 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 // optionsFor lays the flags that were given over those that the batch has.
 func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Client, given jobs.Options) (jobs.Options, error) {
 	options, hasListings := given, len(c.Sitemaps) > 0
-	switch batch, err := cl.Batch(ctx, c.Batch); {
+	switch batch, err := cl.Frontier.Batch(ctx, c.Batch); {
 	case err == nil:
-		progress, err := cl.Progress(ctx, batch.ID)
+		progress, err := cl.Reports.Progress(ctx, batch.ID)
 		if err != nil {
 			return options, err
 		}
@@ -137,7 +138,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 		if options, err = overlay(batch.Options, given, a.given); err != nil {
 			return options, err
 		}
-	case !errors.Is(err, store.ErrNotFound) || !c.hasInput():
+	case !errors.Is(err, postgres.ErrNotFound) || !c.hasInput():
 		return options, err
 	}
 	if a.gave("depth") || a.gave("max-pages") && !hasListings {
@@ -166,7 +167,7 @@ func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client
 	}
 	pausing, cancel := context.WithTimeout(a.abort, time.Minute)
 	defer cancel()
-	if err := cl.Pause(pausing, receipt.Batch.ID); err != nil { //nolint:contextcheck // ctx has ended
+	if err := cl.Frontier.Pause(pausing, receipt.Batch.ID); err != nil { //nolint:contextcheck // ctx has ended
 		return fmt.Errorf("batch %s could not be paused: %w", name, err)
 	}
 	return fmt.Errorf("batch %s is paused; %s", name, goOn)
@@ -183,12 +184,12 @@ func (c *enqueueCommand) inputArguments() (args []string) {
 	return append(args, c.Inputs...)
 }
 
-func (c *enqueueCommand) verdict(a *app, p store.Progress) error {
+func (c *enqueueCommand) verdict(a *app, p reports.Progress) error {
 	failed := p.Failed - p.Changes[jobs.Gone]
 	switch {
 	case c.NoWait:
 		return nil
-	case p.State == store.BatchPaused || p.State == store.BatchCancelled:
+	case p.State == reports.BatchPaused || p.State == reports.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
 	case c.MaxFailures != nil && 100*float64(failed) > float64(*c.MaxFailures)*float64(p.Total):
 		return exitError{fmt.Errorf("%s of %s failed, which is more than --max-failures %g%%", number(failed), count(p.Total, "job"), *c.MaxFailures), exitManyFailed}

@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 func TestBrokenOffEnqueueNamesAllOfItsInput(t *testing.T) {
 	c := enqueueCommand{Inputs: []string{"shops.csv"}, Column: "home page", Sitemaps: []string{"https://example.org/"}}
-	receipt := &client.Receipt{Batch: store.Batch{Name: "shops"}}
+	receipt := &client.Receipt{Batch: frontier.Batch{Name: "shops"}}
 	err := c.breakOff(t.Context(), &app{}, nil, receipt, false, errors.New("the input broke off"))
 	const want = "fetchmill enqueue --batch shops --column 'home page' --sitemap https://example.org/ shops.csv"
 	if !strings.HasSuffix(err.Error(), want) {

@@ -13,7 +13,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 type getCommand struct {
@@ -45,9 +46,9 @@ type lookup struct {
 
 // sighting is a page and, for a moment in the past, the checks on either side of it.
 type sighting struct {
-	store.Page
-	Before *store.Check `json:"check_before,omitempty"`
-	After  *store.Check `json:"check_after,omitempty"`
+	corpus.Page
+	Before *corpus.Visit `json:"check_before,omitempty"`
+	After  *corpus.Visit `json:"check_after,omitempty"`
 }
 
 // errNoPage says that a URL has never had a page, or had none yet.
@@ -63,7 +64,7 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		found, err := l.find(ctx)
 		switch {
 		case c.Raw && errors.Is(err, errNoPage):
-			visit, lacking := cl.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
+			visit, lacking := cl.Corpus.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
 			if lacking != nil {
 				return err
 			}
@@ -86,11 +87,11 @@ var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func (l lookup) find(ctx context.Context) (found sighting, err error) {
 	if l.at.IsZero() {
-		if found.Page, err = l.Page(ctx, l.url); !errors.Is(err, store.ErrNotFound) {
+		if found.Page, err = l.Corpus.Page(ctx, l.url); !errors.Is(err, postgres.ErrNotFound) {
 			return found, err
 		}
 	}
-	if found.Before, found.After, err = l.ChecksAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
+	if found.Before, found.After, err = l.Corpus.VisitsAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
 		return found, err
 	}
 	switch before, after := found.Before, found.After; {
@@ -109,7 +110,7 @@ func (l lookup) find(ctx context.Context) (found sighting, err error) {
 	default:
 		note("As checked at %s. The next check, at %s, found it changed.", stamp(before.At), stamp(after.At))
 	}
-	found.Page, err = l.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
+	found.Page, err = l.Corpus.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
 	return found, err
 }
 
@@ -118,8 +119,8 @@ func stamp(at time.Time) string {
 	return at.Add(time.Millisecond - 1).UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
-func (l lookup) explainGone(ctx context.Context, check store.Check) error {
-	history, err := l.History(ctx, l.url)
+func (l lookup) explainGone(ctx context.Context, check corpus.Visit) error {
+	history, err := l.Corpus.History(ctx, l.url)
 	if err != nil {
 		return err
 	}
@@ -133,9 +134,9 @@ func (l lookup) explainGone(ctx context.Context, check store.Check) error {
 }
 
 func (l lookup) explainAbsence(ctx context.Context) error {
-	job, err := l.LastJob(ctx, l.url)
+	job, err := l.Reports.LastJob(ctx, l.url)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, postgres.ErrNotFound):
 		return fmt.Errorf("%w for %s; to fetch it: %s", errNoPage, l.url, l.app.command("enqueue", string(l.url)))
 	case err != nil:
 		return err
@@ -146,9 +147,9 @@ func (l lookup) explainAbsence(ctx context.Context) error {
 	}
 }
 
-func (l lookup) printBytes(ctx context.Context, visit store.VisitID) error {
-	response, err := l.Response(ctx, visit)
-	if errors.Is(err, store.ErrNoBytes) {
+func (l lookup) printBytes(ctx context.Context, visit corpus.VisitID) error {
+	response, err := l.Corpus.Response(ctx, visit)
+	if errors.Is(err, corpus.ErrNoBytes) {
 		return fmt.Errorf("%w any more: they were pruned", err)
 	} else if err != nil {
 		return err
@@ -159,9 +160,9 @@ func (l lookup) printBytes(ctx context.Context, visit store.VisitID) error {
 	return printDocument(string(response.Body.Bytes))
 }
 
-func (l lookup) printDiff(ctx context.Context, found store.Page) error {
+func (l lookup) printDiff(ctx context.Context, found corpus.Page) error {
 	old, current, err := l.toCompare(ctx, found)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, postgres.ErrNotFound) {
 		note("There is no other version to compare it with.")
 		return nil
 	} else if err != nil {
@@ -174,16 +175,16 @@ func (l lookup) printDiff(ctx context.Context, found store.Page) error {
 	return printDocument(diff)
 }
 
-func (l lookup) toCompare(ctx context.Context, found store.Page) (old, current store.Page, err error) {
+func (l lookup) toCompare(ctx context.Context, found corpus.Page) (old, current corpus.Page, err error) {
 	if !l.at.IsZero() {
-		if current, err = l.Page(ctx, l.url); errors.Is(err, store.ErrNotFound) {
-			return found, store.Page{URL: l.url, ChangedAt: time.Now()}, nil // it is gone, and so is each line
+		if current, err = l.Corpus.Page(ctx, l.url); errors.Is(err, postgres.ErrNotFound) {
+			return found, corpus.Page{URL: l.url, ChangedAt: time.Now()}, nil // it is gone, and so is each line
 		}
 		return found, current, err
 	}
-	history, err := l.History(ctx, l.url)
+	history, err := l.Corpus.History(ctx, l.url)
 	if err == nil {
-		old, err = l.Version(ctx, history.Before(found.Version))
+		old, err = l.Corpus.Version(ctx, history.Before(found.Version))
 	}
 	return old, found, err
 }

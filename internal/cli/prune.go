@@ -10,7 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/prune"
 )
 
 type pruneCommand struct {
@@ -41,14 +42,14 @@ func (c *pruneCommand) Run(ctx context.Context, a *app) error {
 	if len(c.Batches) > 0 && (c.History || c.Bytes || c.AllBytes || a.gave("older-than")) {
 		return wrongUsage("--older-than, --history, --bytes and --all-bytes are about the whole corpus, and so take no batch")
 	}
-	rules := store.PruneRules{OlderThan: age, History: c.History, Bytes: c.Bytes, PageBytes: c.AllBytes}
+	rules := prune.Rules{OlderThan: age, History: c.History, Bytes: c.Bytes, PageBytes: c.AllBytes}
 	return a.withClient(ctx, func(cl *client.Client) error {
 		for _, name := range c.Batches {
-			batch, err := cl.Batch(ctx, name)
+			batch, err := cl.Frontier.Batch(ctx, name)
 			if err != nil {
 				return err
 			}
-			if batch.Source == store.FromNATS || batch.Source == store.FromCalls {
+			if batch.Source == frontier.FromNATS || batch.Source == frontier.FromCalls {
 				return fmt.Errorf("batch %s may get new jobs at any time, and so stays; --older-than drops its old ones", name)
 			}
 			rules.Batches = append(rules.Batches, batch.ID)
@@ -57,8 +58,8 @@ func (c *pruneCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rules store.PruneRules) error {
-	plan, err := cl.PlanPrune(ctx, rules)
+func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rules prune.Rules) error {
+	plan, err := cl.Pruner.Plan(ctx, rules)
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rul
 	return errors.Join(err, c.report("Dropped", dropped))
 }
 
-func (c *pruneCommand) report(verb string, p store.Prunable) error {
+func (c *pruneCommand) report(verb string, p prune.Prunable) error {
 	if c.JSON {
 		return printJSON(p)
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
@@ -69,7 +70,7 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 	}
 	return a.withClient(ctx, func(cl *client.Client) error {
 		if c.Batch != "" {
-			batch, err := cl.Batch(ctx, c.Batch)
+			batch, err := cl.Frontier.Batch(ctx, c.Batch)
 			if filter.Batch = batch.ID; err != nil {
 				return err
 			}
@@ -84,8 +85,8 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c *reextractCommand) filter() (store.VersionFilter, error) {
-	filter := store.VersionFilter{Site: c.Site, Current: !c.History}
+func (c *reextractCommand) filter() (corpus.VersionFilter, error) {
+	filter := corpus.VersionFilter{Site: c.Site, Current: !c.History}
 	if c.Outdated {
 		filter.Before = extract.Version
 	}
@@ -99,10 +100,10 @@ func (c *reextractCommand) filter() (store.VersionFilter, error) {
 	return filter, nil
 }
 
-func (r *reextraction) walk(ctx context.Context, filter store.VersionFilter) error {
+func (r *reextraction) walk(ctx context.Context, filter corpus.VersionFilter) error {
 	const progressEvery = 5 * time.Second
-	for after, shownAt := store.VersionID(0), time.Now(); ; {
-		versions, err := r.VersionsAfter(ctx, after, filter)
+	for after, shownAt := corpus.VersionID(0), time.Now(); ; {
+		versions, err := r.Corpus.VersionsAfter(ctx, after, filter)
 		if err != nil || len(versions) == 0 {
 			return err
 		}
@@ -121,9 +122,9 @@ func (r *reextraction) walk(ctx context.Context, filter store.VersionFilter) err
 	}
 }
 
-func (r *reextraction) reread(ctx context.Context, version store.Extracted) error {
-	response, err := r.Response(ctx, version.Visit)
-	if errors.Is(err, store.ErrNoBytes) || errors.Is(err, store.ErrNotFound) {
+func (r *reextraction) reread(ctx context.Context, version corpus.Extracted) error {
+	response, err := r.Corpus.Response(ctx, version.Visit)
+	if errors.Is(err, corpus.ErrNoBytes) || errors.Is(err, postgres.ErrNotFound) {
 		r.add(&r.counts.NoBytes)
 		return nil
 	} else if err != nil {
@@ -137,8 +138,8 @@ func (r *reextraction) reread(ctx context.Context, version store.Extracted) erro
 		r.add(&r.counts.NoContent)
 		return ctx.Err()
 	}
-	switch differs, err := r.Rewrite(ctx, version, result, extract.Version); {
-	case errors.Is(err, store.ErrNotFound): // pruned meanwhile
+	switch differs, err := r.Corpus.Rewrite(ctx, version, result, extract.Version); {
+	case errors.Is(err, postgres.ErrNotFound): // pruned meanwhile
 	case err != nil:
 		return err
 	case differs:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 type searchCommand struct {
@@ -28,16 +28,16 @@ func (*searchCommand) Help() string {
 const mostMatches = 100_000
 
 func (c *searchCommand) Run(ctx context.Context, a *app) error {
-	query := store.SearchQuery{Text: strings.Join(c.Words, " "), Site: c.Site, Batch: c.Batch, Limit: c.Limit}
+	query := search.Query{Text: strings.Join(c.Words, " "), Site: c.Site, Batch: c.Batch, Limit: c.Limit}
 	switch {
 	case c.Limit < 1 || c.Limit > mostMatches:
 		return wrongUsage("--limit must be from 1 to %d", mostMatches)
-	case len(query.Text) > store.MaxQuery:
-		return wrongUsage("%w", store.ErrLongQuery)
+	case len(query.Text) > search.MaxQuery:
+		return wrongUsage("%w", search.ErrLongQuery)
 	}
 	return a.withClient(ctx, func(cl *client.Client) error {
-		cl.CatchUpIndex(ctx)
-		matches, err := cl.Search(ctx, query)
+		cl.Index.CatchUpIndex(ctx)
+		matches, err := cl.Index.Search(ctx, query)
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (c *searchCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c *searchCommand) print(matches []store.Match) error {
+func (c *searchCommand) print(matches []search.Match) error {
 	for i, match := range matches {
 		if c.JSON {
 			if err := printJSON(match); err != nil {

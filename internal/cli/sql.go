@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 type sqlCommand struct {
@@ -40,10 +40,10 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 	return a.withClient(ctx, func(cl *client.Client) error {
 		if c.JSON {
 			rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
-			return errors.Join(cl.Query(ctx, c.Query, rows), rows.out.Flush())
+			return errors.Join(cl.Reports.Query(ctx, c.Query, rows), rows.out.Flush())
 		}
 		rows := &textRows{table: newTable()}
-		return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
+		return errors.Join(cl.Reports.Query(ctx, c.Query, rows), rows.Flush())
 	})
 }
 
@@ -74,7 +74,7 @@ type textRows struct {
 
 func (r *textRows) Header(columns []string) { r.row(columns...) }
 
-func (r *textRows) Row(cells []store.Cell) error {
+func (r *textRows) Row(cells []reports.Cell) error {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		texts[i] = string(cell.Text)
@@ -96,7 +96,7 @@ type jsonRows struct {
 
 func (r *jsonRows) Header(columns []string) { r.columns = columns }
 
-func (r *jsonRows) Row(cells []store.Cell) error {
+func (r *jsonRows) Row(cells []reports.Cell) error {
 	r.line.Reset()
 	r.line.WriteByte('{')
 	encoder := jsonEncoder(&r.line)

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/fleet"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 const (
@@ -32,7 +33,7 @@ Examples:
 
 type statusReport struct {
 	Batches []client.BatchStatus `json:"batches"`
-	Workers []store.Worker       `json:"workers"`
+	Workers []fleet.Worker       `json:"workers"`
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
@@ -68,25 +69,25 @@ func (c *statusCommand) gather(ctx context.Context, a *app, cl *client.Client) (
 }
 
 // liveWorkers gives local mode's worker, which this very command may have started, time to sign in.
-func (a *app) liveWorkers(ctx context.Context, cl *client.Client) ([]store.Worker, error) {
+func (a *app) liveWorkers(ctx context.Context, cl *client.Client) ([]fleet.Worker, error) {
 	const patience, poll = 10 * time.Second, 20 * time.Millisecond
 	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
-		if workers, err := cl.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
+		if workers, err := cl.Fleet.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
 			return workers, err
 		}
 	}
 }
 
-func (c *statusCommand) batches(ctx context.Context, cl *client.Client) ([]store.Progress, error) {
+func (c *statusCommand) batches(ctx context.Context, cl *client.Client) ([]reports.Progress, error) {
 	if c.Batch.name() == "" {
-		return cl.Batches(ctx, listedBatches)
+		return cl.Reports.Batches(ctx, listedBatches)
 	}
-	batch, err := cl.Batch(ctx, c.Batch.name())
+	batch, err := cl.Frontier.Batch(ctx, c.Batch.name())
 	if err != nil {
 		return nil, err
 	}
-	progress, err := cl.Progress(ctx, batch.ID)
-	return []store.Progress{progress}, err
+	progress, err := cl.Reports.Progress(ctx, batch.ID)
+	return []reports.Progress{progress}, err
 }
 
 // print writes a table for each kind of thing, with an empty line between them.
@@ -97,7 +98,7 @@ func (r statusReport) print() error {
 	} else {
 		t.row("BATCH", "STATE", "TOTAL", "QUEUED", "RUNNING", "DONE", "FAILED", "RATE", "LEFT")
 	}
-	var waiting []store.SiteWait
+	var waiting []reports.SiteWait
 	var remarks []string
 	for _, b := range r.Batches {
 		speed, left := "-", "-"
@@ -123,7 +124,7 @@ func (r statusReport) print() error {
 	return t.Flush()
 }
 
-func printWaiting(t table, waiting []store.SiteWait) {
+func printWaiting(t table, waiting []reports.SiteWait) {
 	if len(waiting) == 0 {
 		return
 	}
@@ -138,7 +139,7 @@ func printWaiting(t table, waiting []store.SiteWait) {
 	}
 }
 
-func printWorkers(t table, workers []store.Worker) {
+func printWorkers(t table, workers []fleet.Worker) {
 	if t.row(); len(workers) == 0 {
 		t.row("No worker is running. Start one with `fetchmill worker`.")
 		return

@@ -7,7 +7,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 // report prints the counts with which enqueue ends.
@@ -16,7 +16,7 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 		return printJSON(s)
 	}
 	headline := fmt.Sprintf("Batch %s is %s", s.Batch, s.State)
-	if s.State == store.BatchFinished {
+	if s.State == reports.BatchFinished {
 		headline = fmt.Sprintf("Batch %s finished in %s", s.Batch, roughly(s.Seconds))
 	}
 	if c.hasInput() {
@@ -58,7 +58,7 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 			return err
 		}
 	}
-	if s.State != store.BatchFinished {
+	if s.State != reports.BatchFinished {
 		say("Follow it with: %s", a.command("status", s.Batch))
 		return nil
 	}
@@ -79,8 +79,8 @@ func doneBy(s client.Summary) map[string]int64 {
 	return counts
 }
 
-func printFailureExamples(ctx context.Context, cl *client.Client, batch store.BatchID) error {
-	examples, err := cl.FailureExamples(ctx, batch)
+func printFailureExamples(ctx context.Context, cl *client.Client, batch jobs.BatchID) error {
+	examples, err := cl.Reports.FailureExamples(ctx, batch)
 	for _, example := range examples {
 		say("%s, such as %s: %s", example.Error, oneLine(fmt.Sprintf("%.200s", example.URL)), oneLine(example.Message))
 	}

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 // Standing is how far a submission has come.
 type Standing struct {
-	store.Progress
+	reports.Progress
 	// Admitted says that all of its URLs are counted in Postgres; Added is how many of them were new to the batch.
 	Admitted bool
 	Added    int64
@@ -21,8 +22,8 @@ type Standing struct {
 
 // Ended reports whether the batch will do no more by itself.
 func (s Standing) Ended() bool {
-	stopped := s.State == store.BatchPaused || s.State == store.BatchCancelled && s.Open() == 0
-	return s.Admitted && (s.State == store.BatchFinished || stopped && s.Running == 0)
+	stopped := s.State == reports.BatchPaused || s.State == reports.BatchCancelled && s.Open() == 0
+	return s.Admitted && (s.State == reports.BatchFinished || stopped && s.Running == 0)
 }
 
 const (
@@ -48,7 +49,7 @@ func (r *Receipt) Await(ctx context.Context, enough func(Standing) bool) (s Stan
 			return err
 		})
 		switch {
-		case errors.Is(err, store.ErrNotFound):
+		case errors.Is(err, postgres.ErrNotFound):
 			return s, fmt.Errorf("batch %q has been pruned", r.Batch.Name)
 		case err != nil:
 			return s, err
@@ -70,7 +71,7 @@ func (r *Receipt) read(ctx context.Context, s *Standing, chunks *int) error {
 	if !s.Admitted {
 		admitted, added, err := r.upload.Admitted(ctx)
 		switch {
-		case errors.Is(err, store.ErrNotFound): // a later submission has taken its place
+		case errors.Is(err, postgres.ErrNotFound): // a later submission has taken its place
 			s.Admitted = true
 		case err != nil:
 			return err
@@ -78,7 +79,7 @@ func (r *Receipt) read(ctx context.Context, s *Standing, chunks *int) error {
 			*chunks, s.Added, s.Admitted = admitted, added, admitted >= r.chunks
 		}
 	}
-	progress, err := r.client.Progress(ctx, r.Batch.ID)
+	progress, err := r.client.Reports.Progress(ctx, r.Batch.ID)
 	if err == nil {
 		s.Progress = progress
 	}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/calls"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // ErrNoWorker says that nobody is there to run a job.
@@ -27,12 +29,12 @@ const (
 
 // Call submits one job ahead of all batches, and awaits its end. The first fault is its answer.
 // An error means that there is no answer; the job is then cancelled, as it is when ctx ends.
-func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (store.CallResult, error) {
+func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (calls.Result, error) {
 	q, err := c.Queue()
 	if err != nil {
-		return store.CallResult{}, err
+		return calls.Result{}, err
 	}
-	pending := &pendingCall{client: c, queue: q, request: store.CallRequest{ID: uuid.New(), Input: input, Options: options, Call: call}}
+	pending := &pendingCall{client: c, queue: q, request: frontier.CallRequest{ID: uuid.New(), Input: input, Options: options, Call: call}}
 	result, err := pending.await(ctx)
 	if err != nil {
 		pending.cancel(context.WithoutCancel(ctx))
@@ -43,11 +45,11 @@ func (c *Client) Call(ctx context.Context, input string, options jobs.Options, c
 type pendingCall struct {
 	client  *Client
 	queue   *queue.Queue
-	request store.CallRequest
+	request frontier.CallRequest
 	sentAt  time.Time
 }
 
-func (p *pendingCall) await(ctx context.Context) (store.CallResult, error) {
+func (p *pendingCall) await(ctx context.Context) (calls.Result, error) {
 	ended := make(chan struct{}, 1)
 	stop, err := p.queue.OnCallEnd(p.request.ID, func() {
 		select {
@@ -56,7 +58,7 @@ func (p *pendingCall) await(ctx context.Context) (store.CallResult, error) {
 		}
 	})
 	if err != nil {
-		return store.CallResult{}, err
+		return calls.Result{}, err
 	}
 	defer stop()
 
@@ -68,7 +70,7 @@ func (p *pendingCall) await(ctx context.Context) (store.CallResult, error) {
 			return result, nil
 		case err == nil:
 			healthyAt = time.Now()
-		case store.IsDataError(err), time.Since(healthyAt) > callOutage:
+		case postgres.IsDataError(err), time.Since(healthyAt) > callOutage:
 			return result, err
 		}
 		if err == nil && workers.lasting(ctx, p.client) {
@@ -84,18 +86,18 @@ func (p *pendingCall) await(ctx context.Context) (store.CallResult, error) {
 }
 
 // advance returns where the call stands, and sends it if no server is known to have it.
-func (p *pendingCall) advance(ctx context.Context) (result store.CallResult, err error) {
+func (p *pendingCall) advance(ctx context.Context) (result calls.Result, err error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	if !p.sentAt.IsZero() {
-		result, err = p.client.CallResult(ctx, p.request)
-		lost := errors.Is(err, store.ErrNotFound) || err == nil && !result.Admitted && time.Since(p.sentAt) > resendAfter
+		result, err = p.client.Calls.Result(ctx, p.request)
+		lost := errors.Is(err, postgres.ErrNotFound) || err == nil && !result.Admitted && time.Since(p.sentAt) > resendAfter
 		if !lost {
 			return result, err
 		}
 	}
 	p.sentAt = time.Time{}
-	if err := p.client.SaveCall(ctx, p.request); err != nil {
+	if err := p.client.Calls.Save(ctx, p.request); err != nil {
 		return result, err
 	}
 	if err := p.queue.PublishCall(ctx, p.request.ID); err != nil {
@@ -108,7 +110,7 @@ func (p *pendingCall) advance(ctx context.Context) (result store.CallResult, err
 func (p *pendingCall) cancel(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	_ = p.client.CancelCall(ctx, p.request.ID) // failing that, the job runs to its end for nobody
+	_ = p.client.Calls.Cancel(ctx, p.request.ID) // failing that, the job runs to its end for nobody
 	p.queue.CancelCall(p.request.ID)
 	p.queue.WakeWorkers() // for the calls that waited for this one
 }

@@ -31,7 +31,7 @@ func Open(ctx context.Context, servers Servers) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.Ping(ctx); err != nil {
+	if err := c.DB.Ping(ctx); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (c *Client) Prepare(ctx context.Context) error {
 	if err := q.CreateStreams(ctx); err != nil {
 		return err
 	}
-	return c.Migrate(ctx)
+	return c.DB.Migrate(ctx)
 }
 
 // WakeWorkers follows a change that may have made jobs due. Without NATS, workers notice at their next heartbeat.
@@ -93,7 +93,7 @@ func (c *Client) WorkerAlive(ctx context.Context) bool {
 			return alive
 		}
 	}
-	workers, err := c.Workers(ctx)
+	workers, err := c.Fleet.Workers(ctx)
 	return err != nil || len(workers) > 0
 }
 
@@ -106,7 +106,7 @@ func (c *Client) Busy(ctx context.Context) bool {
 	if backlog, err := q.Backlog(ctx); err != nil || backlog > 0 {
 		return true
 	}
-	busy, err := c.HasWork(ctx)
+	busy, err := c.Fleet.HasWork(ctx)
 	return busy || err != nil
 }
 

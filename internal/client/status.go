@@ -3,25 +3,25 @@ package client
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 // BatchStatus says how far a batch is, and what holds it back.
 type BatchStatus struct {
-	store.Progress
+	reports.Progress
 	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs.
 	SecondsLeft *float64 `json:"seconds_left"`
 	// Waiting has the sites that will take longest.
-	Waiting []store.SiteWait `json:"waiting"`
+	Waiting []reports.SiteWait `json:"waiting"`
 }
 
 // Status adds to a batch's counts its estimate, and up to sites of its waiting sites.
-func (c *Client) Status(ctx context.Context, progress store.Progress, sites int) (status BatchStatus, err error) {
-	status = BatchStatus{Progress: progress, Waiting: []store.SiteWait{}}
+func (c *Client) Status(ctx context.Context, progress reports.Progress, sites int) (status BatchStatus, err error) {
+	status = BatchStatus{Progress: progress, Waiting: []reports.SiteWait{}}
 	if progress.Open() == 0 {
 		return status, nil
 	}
-	if status.Waiting, err = c.SiteWaits(ctx, progress.ID, max(sites, 1)); err != nil || progress.State == store.BatchPaused {
+	if status.Waiting, err = c.Reports.SiteWaits(ctx, progress.ID, max(sites, 1)); err != nil || progress.State == reports.BatchPaused {
 		return status, err
 	}
 	var seconds float64

@@ -12,7 +12,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 const (
@@ -33,7 +35,7 @@ func NewBatchName() string {
 type Submission struct {
 	Batch string
 	// Source is FromEnqueue if it is empty.
-	Source store.Source
+	Source frontier.Source
 	// Options replace those of the batch.
 	Options jobs.Options
 	// Inputs name where Entries come from, for people.
@@ -48,13 +50,13 @@ type Submission struct {
 
 // Receipt follows a submission's URLs into Postgres. Close it.
 type Receipt struct {
-	Batch store.Batch
+	Batch frontier.Batch
 	// Sent counts the entries that JetStream has taken.
 	Sent int64
 
 	client *Client
 	queue  *queue.Queue
-	upload *store.Upload
+	upload *frontier.Upload
 	chunks int
 	notice func(string)
 
@@ -71,18 +73,18 @@ func (c *Client) Submit(ctx context.Context, s Submission) (*Receipt, error) {
 		return nil, err
 	}
 	r := &Receipt{client: c, queue: q, notice: onlyNews(s.Notice), beganAt: time.Now(), refresh: s.Refresh}
-	if r.Batch, err = c.SaveBatch(ctx, s.Batch, cmp.Or(s.Source, store.FromEnqueue), s.Options); err != nil {
+	if r.Batch, err = c.Frontier.SaveBatch(ctx, s.Batch, cmp.Or(s.Source, frontier.FromEnqueue), s.Options); err != nil {
 		return nil, err
 	}
-	if r.Batch.Source == store.FromCalls {
+	if r.Batch.Source == frontier.FromCalls {
 		return nil, fmt.Errorf("batch %q holds MCP calls; choose another name", s.Batch)
 	}
-	before, err := c.Progress(ctx, r.Batch.ID)
+	before, err := c.Reports.Progress(ctx, r.Batch.ID)
 	if err != nil {
 		return nil, err
 	}
-	r.hadJobs = before.Total > 0 || before.State == store.BatchReceiving
-	if r.upload, err = c.BeginUpload(ctx, r.Batch.ID, s.Inputs); err != nil {
+	r.hadJobs = before.Total > 0 || before.State == reports.BatchReceiving
+	if r.upload, err = c.Frontier.BeginUpload(ctx, r.Batch.ID, s.Inputs); err != nil {
 		return nil, err
 	}
 	if err := c.restart(ctx, r.Batch, s.Refresh && r.hadJobs); err != nil {
@@ -96,17 +98,17 @@ func (c *Client) Submit(ctx context.Context, s Submission) (*Receipt, error) {
 	return r, errors.Join(err, r.persist(ctx, func() error { return r.upload.End(ctx, r.chunks) }))
 }
 
-func (c *Client) restart(ctx context.Context, batch store.Batch, refresh bool) error {
+func (c *Client) restart(ctx context.Context, batch frontier.Batch, refresh bool) error {
 	defer c.WakeWorkers()
 	if refresh {
-		if err := c.GiveOriginsAnotherChance(ctx); err != nil {
+		if err := c.Sites.ForgetDownOrigins(ctx); err != nil {
 			return err
 		}
-		if _, err := c.Refresh(ctx, batch.ID); err != nil {
+		if _, err := c.Frontier.Refresh(ctx, batch.ID); err != nil {
 			return err
 		}
 	}
-	return c.Resume(ctx, batch)
+	return c.Frontier.Resume(ctx, batch)
 }
 
 // Close lets go of the submission.
@@ -193,7 +195,7 @@ func (r *Receipt) publish(ctx context.Context, entries []jobs.Entry) error {
 func (r *Receipt) persist(ctx context.Context, try func() error) error {
 	for wait := 20 * time.Millisecond; ; wait = min(2*wait, time.Second) {
 		err := try()
-		if err == nil || ctx.Err() != nil || errors.Is(err, queue.ErrTooLarge) || errors.Is(err, store.ErrNotFound) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, queue.ErrTooLarge) || errors.Is(err, postgres.ErrNotFound) {
 			return err
 		}
 		if errors.Is(err, queue.ErrFull) && !r.client.WorkerAlive(ctx) {

@@ -5,16 +5,16 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 // Summary accounts for a submission: Input + Found = Done + Failed + Cancelled + Queued + InJetStream + Duplicates.
 // One with no input, and a refresh, account for the whole batch instead.
 type Summary struct {
-	Batch   string           `json:"batch"`
-	State   store.BatchState `json:"state"`
-	Seconds float64          `json:"seconds"`
-	Input   int64            `json:"input"`
+	Batch   string             `json:"batch"`
+	State   reports.BatchState `json:"state"`
+	Seconds float64            `json:"seconds"`
+	Input   int64              `json:"input"`
 	// Found counts the jobs that links and sitemaps added.
 	Found     int64 `json:"found"`
 	Done      int64 `json:"done"`
@@ -29,7 +29,7 @@ type Summary struct {
 	Tiers      map[jobs.Tier]int64   `json:"tiers"`
 	Changes    map[jobs.Change]int64 `json:"changes"`
 	Limits     []string              `json:"limits"`
-	Whole      store.Progress        `json:"whole_batch"`
+	Whole      reports.Progress      `json:"whole_batch"`
 }
 
 // Total counts the jobs that the summary is about.
@@ -42,7 +42,7 @@ func (r *Receipt) Summary(ctx context.Context, standing Standing) (_ Summary, er
 	case r.Sent == 0 || r.refresh && r.hadJobs:
 		given = own.Total
 	case r.hadJobs:
-		if own, given, err = r.client.ProgressSince(ctx, r.Batch.ID, r.upload.BeganAt); err != nil {
+		if own, given, err = r.client.Reports.ProgressSince(ctx, r.Batch.ID, r.upload.BeganAt); err != nil {
 			return Summary{}, err
 		}
 	}

@@ -12,7 +12,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 const (
@@ -30,7 +32,7 @@ func (s *Server) search(ctx context.Context, params url.Values) (screen, error) 
 		return shown, redirect("/page?url=" + url.QueryEscape(string(u)))
 	}
 	var err error
-	shown.Content, err = s.Client.Search(ctx, store.SearchQuery{Text: query, Limit: listedMatches})
+	shown.Content, err = s.Client.Index.Search(ctx, search.Query{Text: query, Limit: listedMatches})
 	return shown, err
 }
 
@@ -44,9 +46,9 @@ const (
 )
 
 type pageScreen struct {
-	store.Page
+	corpus.Page
 	// Periods has the latest first.
-	Periods []store.Period
+	Periods []corpus.Period
 	Tab     tab
 	// Current is false for an earlier version, and for the last one of a URL that is gone.
 	Current bool
@@ -66,7 +68,7 @@ func (s *Server) page(ctx context.Context, params url.Values) (screen, error) {
 	if failure != nil {
 		return shown, badRequest{failure}
 	}
-	history, err := s.Client.History(ctx, u)
+	history, err := s.Client.Corpus.History(ctx, u)
 	if err != nil {
 		return shown, err
 	}
@@ -91,22 +93,22 @@ func (s *Server) page(ctx context.Context, params url.Values) (screen, error) {
 }
 
 // version returns the version that is wanted or, with none, the URL's latest.
-func (s *Server) version(ctx context.Context, u jobs.URL, history store.History, wanted string) (page store.Page, current bool, err error) {
-	page, err = s.Client.Page(ctx, u)
-	id := func(version store.VersionID) string { return strconv.FormatInt(int64(version), 10) }
-	if !errors.Is(err, store.ErrNotFound) && (err != nil || wanted == "" || wanted == id(page.Version)) {
+func (s *Server) version(ctx context.Context, u jobs.URL, history corpus.History, wanted string) (page corpus.Page, current bool, err error) {
+	page, err = s.Client.Corpus.Page(ctx, u)
+	id := func(version corpus.VersionID) string { return strconv.FormatInt(int64(version), 10) }
+	if !errors.Is(err, postgres.ErrNotFound) && (err != nil || wanted == "" || wanted == id(page.Version)) {
 		return page, true, err
 	}
 	for _, period := range slices.Backward(history) {
 		if period.Version != 0 && (wanted == "" || wanted == id(period.Version)) {
-			page, err = s.Client.Version(ctx, period.Version)
+			page, err = s.Client.Corpus.Version(ctx, period.Version)
 			return page, false, err
 		}
 	}
-	if job, err := s.Client.LastJob(ctx, u); err == nil && len(history) == 0 {
-		return page, false, fmt.Errorf("a page for %s was %w: its job in batch %s is %s. %s", u, store.ErrNotFound, job.Batch, job.State, job.Message)
+	if job, err := s.Client.Reports.LastJob(ctx, u); err == nil && len(history) == 0 {
+		return page, false, fmt.Errorf("a page for %s was %w: its job in batch %s is %s. %s", u, postgres.ErrNotFound, job.Batch, job.State, job.Message)
 	}
-	return page, false, fmt.Errorf("such a page for %s was %w", u, store.ErrNotFound)
+	return page, false, fmt.Errorf("such a page for %s was %w", u, postgres.ErrNotFound)
 }
 
 func (p *pageScreen) start(text string) string {
@@ -114,11 +116,11 @@ func (p *pageScreen) start(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), shownBytes)], "")
 }
 
-func (s *Server) addDiff(ctx context.Context, p *pageScreen, before store.VersionID) error {
+func (s *Server) addDiff(ctx context.Context, p *pageScreen, before corpus.VersionID) error {
 	if p.Cut = false; before == 0 {
 		return nil
 	}
-	old, err := s.Client.Version(ctx, before)
+	old, err := s.Client.Corpus.Version(ctx, before)
 	if err != nil {
 		return err
 	}

@@ -65,9 +65,9 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), healthTime)
 	defer cancel()
 	switch {
-	case s.Client.Ping(ctx) != nil:
+	case s.Client.DB.Ping(ctx) != nil:
 		http.Error(w, "Postgres cannot be reached", http.StatusServiceUnavailable)
-	case s.Client.CheckSchema(ctx) != nil:
+	case s.Client.DB.CheckSchema(ctx) != nil:
 		http.Error(w, "the schema is not that of this fetchmill", http.StatusServiceUnavailable)
 	case !s.reachesNATS():
 		http.Error(w, "NATS cannot be reached", http.StatusServiceUnavailable)

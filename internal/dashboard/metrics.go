@@ -60,13 +60,13 @@ func (m *Metrics) Observe(result jobs.Result, took time.Duration) {
 
 func (m *Metrics) handler(c *client.Client) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(m.fetches, m.seconds, m.bytes, fleet{c},
+	registry.MustRegister(m.fetches, m.seconds, m.bytes, fleetGauges{c},
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
-// fleet reads its gauges from Postgres at each scrape, and so every process reports the same.
-type fleet struct{ client *client.Client }
+// fleetGauges reads its gauges from Postgres at each scrape, and so every process reports the same.
+type fleetGauges struct{ client *client.Client }
 
 var (
 	upGauge        = prometheus.NewDesc("fetchmill_database_up", "1 if the gauges of the whole fleet could be read.", nil, nil)
@@ -77,20 +77,20 @@ var (
 	unindexedGauge = prometheus.NewDesc("fetchmill_search_backlog", "Pages that search does not find yet.", nil, nil)
 )
 
-func (fleet) Describe(out chan<- *prometheus.Desc) {
+func (fleetGauges) Describe(out chan<- *prometheus.Desc) {
 	for _, gauge := range []*prometheus.Desc{upGauge, jobsGauge, failedGauge, workersGauge, slotsGauge, unindexedGauge} {
 		out <- gauge
 	}
 }
 
-func (f fleet) Collect(out chan<- prometheus.Metric) {
+func (f fleetGauges) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), healthTime)
 	defer cancel()
 	set := func(gauge *prometheus.Desc, value int64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, float64(value), labels...)
 	}
-	totals, err := f.client.Totals(ctx)
-	workers, workersErr := f.client.Workers(ctx)
+	totals, err := f.client.Reports.Totals(ctx)
+	workers, workersErr := f.client.Fleet.Workers(ctx)
 	if err != nil || workersErr != nil {
 		set(upGauge, 0)
 		return

@@ -8,7 +8,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/fleet"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 // How many of each thing a screen lists.
@@ -21,12 +22,12 @@ const (
 
 // activity is what the overview shows of all batches, and a batch's screen of one.
 type activity struct {
-	Counts store.Totals
+	Counts reports.Totals
 	Chart  chart
 	// Batch is empty in the overview.
 	Batch    string
 	Failures []failureCount
-	Waiting  []store.SiteWait
+	Waiting  []reports.SiteWait
 }
 
 type failureCount struct {
@@ -34,38 +35,38 @@ type failureCount struct {
 	Jobs  int64
 }
 
-func (s *Server) activityOf(ctx context.Context, batch store.BatchID, counts store.Totals) (a activity, err error) {
+func (s *Server) activityOf(ctx context.Context, batch jobs.BatchID, counts reports.Totals) (a activity, err error) {
 	a.Counts = counts
 	for code, n := range counts.Errors {
 		a.Failures = append(a.Failures, failureCount{code, n})
 	}
 	slices.SortFunc(a.Failures, func(x, y failureCount) int { return cmp.Or(cmp.Compare(y.Jobs, x.Jobs), cmp.Compare(x.Error, y.Error)) })
-	steps, err := s.Client.Throughput(ctx, batch, chartSteps)
+	steps, err := s.Client.Reports.Throughput(ctx, batch, chartSteps)
 	if err != nil {
 		return a, err
 	}
 	a.Chart = chartOf(steps)
-	a.Waiting, err = s.Client.SiteWaits(ctx, batch, listedSites)
+	a.Waiting, err = s.Client.Reports.SiteWaits(ctx, batch, listedSites)
 	return a, err
 }
 
 type overview struct {
 	activity
 	Batches []client.BatchStatus
-	Workers []store.Worker
+	Workers []fleet.Worker
 }
 
 func (s *Server) overview(ctx context.Context, _ url.Values) (screen, error) {
 	var o overview
 	shown := screen{Title: "Overview", Live: true, Content: &o}
-	totals, err := s.Client.Totals(ctx)
+	totals, err := s.Client.Reports.Totals(ctx)
 	if err != nil {
 		return shown, err
 	}
 	if o.activity, err = s.activityOf(ctx, 0, totals); err != nil {
 		return shown, err
 	}
-	batches, err := s.Client.Batches(ctx, listedBatches)
+	batches, err := s.Client.Reports.Batches(ctx, listedBatches)
 	if err != nil {
 		return shown, err
 	}
@@ -76,7 +77,7 @@ func (s *Server) overview(ctx context.Context, _ url.Values) (screen, error) {
 		}
 		o.Batches = append(o.Batches, status)
 	}
-	o.Workers, err = s.Client.Workers(ctx)
+	o.Workers, err = s.Client.Fleet.Workers(ctx)
 	return shown, err
 }
 
@@ -85,21 +86,21 @@ type batchScreen struct {
 	Status client.BatchStatus
 	// Error narrows Jobs, unless it is empty.
 	Error jobs.Code
-	Jobs  []store.SampledJob
+	Jobs  []reports.SampledJob
 }
 
 func (s *Server) batch(ctx context.Context, params url.Values) (screen, error) {
 	b := batchScreen{Error: jobs.Code(params.Get("error"))}
 	shown := screen{Title: params.Get("name"), Live: true, Content: &b}
-	batch, err := s.Client.Batch(ctx, params.Get("name"))
+	batch, err := s.Client.Frontier.Batch(ctx, params.Get("name"))
 	if err != nil {
 		return shown, err
 	}
-	p, err := s.Client.Progress(ctx, batch.ID)
+	p, err := s.Client.Reports.Progress(ctx, batch.ID)
 	if err != nil {
 		return shown, err
 	}
-	counts := store.Totals{Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Errors: p.Errors, Tiers: p.Tiers}
+	counts := reports.Totals{Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Errors: p.Errors, Tiers: p.Tiers}
 	if b.activity, err = s.activityOf(ctx, batch.ID, counts); err != nil {
 		return shown, err
 	}
@@ -107,6 +108,6 @@ func (s *Server) batch(ctx context.Context, params url.Values) (screen, error) {
 	if b.Status, err = s.Client.Status(ctx, p, 1); err != nil {
 		return shown, err
 	}
-	b.Jobs, err = s.Client.SampleJobs(ctx, batch.ID, b.Error, listedJobs)
+	b.Jobs, err = s.Client.Reports.SampleJobs(ctx, batch.ID, b.Error, listedJobs)
 	return shown, err
 }

@@ -9,7 +9,8 @@ import (
 	"net/url"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 // screen is what the layout shows. Content goes to the template of the view.
@@ -68,9 +69,9 @@ func (s *Server) view(name string, gather func(context.Context, url.Values) (scr
 func statusOf(err error) int {
 	_, wrong := errors.AsType[badRequest](err)
 	switch {
-	case wrong, errors.Is(err, store.ErrLongQuery):
+	case wrong, errors.Is(err, search.ErrLongQuery):
 		return http.StatusBadRequest
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, postgres.ErrNotFound):
 		return http.StatusNotFound
 	default:
 		return http.StatusServiceUnavailable

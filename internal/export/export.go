@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // Format names what an export writes.
@@ -110,7 +111,7 @@ type Summary struct {
 
 // An encoder writes pages in one format.
 type encoder interface {
-	write(store.Exported) error
+	write(corpus.Exported) error
 	// finish is called only after the last page of an export that has not failed.
 	finish() error
 }
@@ -140,7 +141,7 @@ func (e *exporter) newEncoder(ctx context.Context, w io.Writer) encoder {
 	case Parquet:
 		return newParquetFile(w)
 	case WARC:
-		response := func(visit store.VisitID) (*jobs.Response, error) { return e.db.Response(ctx, visit) }
+		response := func(visit corpus.VisitID) (*jobs.Response, error) { return e.db.Corpus.Response(ctx, visit) }
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes}
 	case Chunks:
 		return chunkLines{lines, e.ChunkSize, &e.summary.Chunks}

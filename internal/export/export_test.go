@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
-func pageAt(u jobs.URL, markdown string) store.Exported {
-	return store.Exported{Page: store.Page{URL: u, FinalURL: u, Markdown: markdown}}
+func pageAt(u jobs.URL, markdown string) corpus.Exported {
+	return corpus.Exported{Page: corpus.Page{URL: u, FinalURL: u, Markdown: markdown}}
 }
 
 func TestFileNamesMirrorURLs(t *testing.T) {

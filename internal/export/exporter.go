@@ -7,6 +7,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 // A load of pages ends at whichever of these comes first.
@@ -19,25 +21,25 @@ const (
 type exporter struct {
 	Options
 	db        *store.Store
-	selection store.Selection
+	selection corpus.Selection
 	twins     twins
 	summary   Summary
 }
 
 func newExporter(ctx context.Context, db *store.Store, o Options) (e *exporter, err error) {
 	e = &exporter{Options: o, db: db, twins: twins{}}
-	e.selection = store.Selection{Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince}
+	e.selection = corpus.Selection{Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince}
 	if o.Batch != "" {
-		batch, err := db.Batch(ctx, o.Batch)
+		batch, err := db.Frontier.Batch(ctx, o.Batch)
 		if err != nil {
 			return nil, err
 		}
-		if batch.Source == store.FromCalls {
+		if batch.Source == frontier.FromCalls {
 			return nil, fmt.Errorf("batch %q holds MCP calls; export their pages without --batch", o.Batch)
 		}
-		e.selection.Batch = &batch
+		e.selection.Batch = batch.ID
 	}
-	e.summary.Watermark, err = db.Watermark(ctx)
+	e.summary.Watermark, err = db.Corpus.Watermark(ctx)
 	return e, err
 }
 
@@ -60,7 +62,7 @@ func (e *exporter) survey(ctx context.Context, out encoder) error {
 	if !deletes && !e.DropDuplicates {
 		return nil
 	}
-	return e.eachStanding(ctx, func(s store.Standing) error {
+	return e.eachStanding(ctx, func(s corpus.ExportStatus) error {
 		if e.DropDuplicates {
 			e.twins.note(s)
 		}
@@ -76,7 +78,7 @@ func (e *exporter) writePages(ctx context.Context, out encoder) error {
 	var load []jobs.URL
 	size := 0
 	flush := func() error {
-		pages, err := e.db.ExportPages(ctx, e.selection, load)
+		pages, err := e.db.Corpus.ExportPages(ctx, e.selection, load)
 		if err != nil {
 			return err
 		}
@@ -89,7 +91,7 @@ func (e *exporter) writePages(ctx context.Context, out encoder) error {
 		load, size = load[:0], 0
 		return nil
 	}
-	err := e.eachStanding(ctx, func(s store.Standing) error {
+	err := e.eachStanding(ctx, func(s corpus.ExportStatus) error {
 		due := s.Changed || !e.incremental()
 		switch duplicate, heir := e.twins.judge(s); {
 		case !s.Selected:
@@ -108,8 +110,8 @@ func (e *exporter) writePages(ctx context.Context, out encoder) error {
 	return flush()
 }
 
-func (e *exporter) eachStanding(ctx context.Context, do func(store.Standing) error) error {
-	for s, err := range e.db.Standings(ctx, e.selection) {
+func (e *exporter) eachStanding(ctx context.Context, do func(corpus.ExportStatus) error) error {
+	for s, err := range e.db.Corpus.ExportStatuses(ctx, e.selection) {
 		if err == nil && (len(e.Site) == 0 || slices.ContainsFunc(e.Site, func(h Host) bool { return h.has(s.URL) })) {
 			err = do(s)
 		}
@@ -121,7 +123,7 @@ func (e *exporter) eachStanding(ctx context.Context, do func(store.Standing) err
 }
 
 // inUTC also drops a date that JSON cannot write, so that no page can fail an export.
-func inUTC(p store.Exported) store.Exported {
+func inUTC(p corpus.Exported) corpus.Exported {
 	p.FetchedAt, p.ChangedAt = p.FetchedAt.UTC(), p.ChangedAt.UTC()
 	if p.PublishedAt != nil {
 		p.PublishedAt = new(p.PublishedAt.UTC())

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // A path stays well within the limits of every file system.
@@ -53,7 +53,7 @@ func intoFolder(out string, fill func(*folder) error) (err error) {
 	return errors.Join(fill(f), root.RemoveAll(f.staging))
 }
 
-func (f *folder) write(page store.Exported) error {
+func (f *folder) write(page corpus.Exported) error {
 	name := path.Join(f.staging, fileName(page.URL))
 	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
@@ -128,7 +128,7 @@ func safeName(segment, ifEmpty string) string {
 var unprintable = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{feff}\x{fffe}\x{ffff}]`)
 
 // frontMatter writes each value as JSON, which YAML reads, so that no text of a page's can end its line.
-func frontMatter(p store.Exported) string {
+func frontMatter(p corpus.Exported) string {
 	var b strings.Builder
 	values := json.NewEncoder(&b)
 	values.SetEscapeHTML(false)

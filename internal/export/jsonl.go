@@ -9,7 +9,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/outline"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // operation tells an index what to do with a record. A whole export has none.
@@ -32,10 +32,10 @@ func newJSONLines(w io.Writer, incremental bool) jsonLines {
 	return lines
 }
 
-func (l jsonLines) write(page store.Exported) error {
+func (l jsonLines) write(page corpus.Exported) error {
 	return l.out.Encode(struct {
 		operation
-		store.Exported
+		corpus.Exported
 	}{l.upsert, page})
 }
 
@@ -68,7 +68,7 @@ type chunkRecord struct {
 	Meta        json.RawMessage `json:"meta"`
 }
 
-func (l chunkLines) write(page store.Exported) error {
+func (l chunkLines) write(page corpus.Exported) error {
 	repeats := map[string]int{}
 	for i, chunk := range outline.Chunks(page.Markdown, l.size) {
 		// Neither its place nor its headings are part of a chunk's id, so edits elsewhere leave that alone.

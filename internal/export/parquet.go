@@ -7,7 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // rowGroupBytes bounds the Markdown in a row group, which is held in memory until it is whole.
@@ -50,7 +50,7 @@ func newParquetFile(w io.Writer) *parquetFile {
 		parquet.MaxRowsPerRowGroup(100_000), parquet.SkipPageBounds("markdown"), parquet.SkipPageStatistics("markdown"))}
 }
 
-func (f *parquetFile) write(p store.Exported) error {
+func (f *parquetFile) write(p corpus.Exported) error {
 	_, err := f.out.Write([]parquetRow{{
 		URL: string(p.URL), FinalURL: string(p.FinalURL), Site: string(p.Site), Status: int32(p.Status), Tier: string(p.Tier),
 		ContentType: p.ContentType, Title: p.Title, Author: p.Author, PublishedAt: p.PublishedAt, Lang: p.Lang,

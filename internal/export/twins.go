@@ -2,7 +2,7 @@ package export
 
 import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // digest stands for a string, in little memory.
@@ -25,7 +25,7 @@ type keeper struct {
 	vacated bool
 }
 
-func (t twins) note(s store.Standing) {
+func (t twins) note(s corpus.ExportStatus) {
 	for _, markdown := range s.Former {
 		if k := t[digestOf(markdown)]; markdown != s.Markdown || !s.Selected {
 			k.vacated = true
@@ -38,7 +38,7 @@ func (t twins) note(s store.Standing) {
 }
 
 // judge tells a duplicate, and an heir: a page that may have been dropped for a twin that has since changed or gone.
-func (t twins) judge(s store.Standing) (duplicate, heir bool) {
+func (t twins) judge(s corpus.ExportStatus) (duplicate, heir bool) {
 	k := t[digestOf(s.Markdown)]
 	keeps := k.url == digestOf(string(s.URL))
 	return k.since != 0 && !keeps, keeps && k.vacated

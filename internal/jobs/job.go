@@ -86,3 +86,6 @@ type Event struct {
 	State State
 	JSON  []byte
 }
+
+// BatchID identifies a batch.
+type BatchID int32

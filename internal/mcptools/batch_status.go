@@ -13,7 +13,10 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 var batchStatusTool = tool{
@@ -54,7 +57,7 @@ func (r *batchStatus) params() []param {
 // standing is the result of batch_status.
 type standing struct {
 	Batch     string              `json:"batch"`
-	State     store.BatchState    `json:"state"`
+	State     reports.BatchState  `json:"state"`
 	Total     int64               `json:"total"`
 	Queued    int64               `json:"queued"`
 	Running   int64               `json:"running"`
@@ -71,11 +74,11 @@ type standing struct {
 }
 
 type listedJob struct {
-	URL     string          `json:"url"`
-	State   jobs.State      `json:"state"`
-	Version store.VersionID `json:"version,omitempty"`
-	Title   string          `json:"title,omitempty"`
-	Error   string          `json:"error,omitempty"`
+	URL     string           `json:"url"`
+	State   jobs.State       `json:"state"`
+	Version corpus.VersionID `json:"version,omitempty"`
+	Title   string           `json:"title,omitempty"`
+	Error   string           `json:"error,omitempty"`
 }
 
 func (r *batchStatus) answer(ctx context.Context, s *Server) (reply, error) {
@@ -86,11 +89,11 @@ func (r *batchStatus) answer(ctx context.Context, s *Server) (reply, error) {
 			return none, err
 		}
 		for {
-			progress, err := c.Progress(ctx, batch.ID)
+			progress, err := c.Reports.Progress(ctx, batch.ID)
 			if err != nil {
 				return none, err
 			}
-			active := progress.State == store.BatchRunning || progress.State == store.BatchReceiving
+			active := progress.State == reports.BatchRunning || progress.State == reports.BatchReceiving
 			stalled := active && !c.WorkerAlive(ctx)
 			if !active || stalled || time.Now().After(deadline) {
 				return r.describe(ctx, c, progress, stalled)
@@ -101,7 +104,7 @@ func (r *batchStatus) answer(ctx context.Context, s *Server) (reply, error) {
 	return jsonReply(out), err
 }
 
-func (r *batchStatus) describe(ctx context.Context, c *client.Client, p store.Progress, stalled bool) (standing, error) {
+func (r *batchStatus) describe(ctx context.Context, c *client.Client, p reports.Progress, stalled bool) (standing, error) {
 	out := standing{
 		Batch: p.Name, State: p.State, Total: p.Total, Queued: p.Queued, Running: p.Running,
 		Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled, Errors: p.Errors, Limits: p.Limits,
@@ -118,7 +121,7 @@ func (r *batchStatus) describe(ctx context.Context, c *client.Client, p store.Pr
 		out.Note = fmt.Sprintf("%s waits for: %s", cmp.Or(longest.Site, "the batch"), longest.Reason.Explain())
 	}
 
-	found, err := c.BatchJobs(ctx, p.ID, r.offset, listedJobs)
+	found, err := c.Reports.BatchJobs(ctx, p.ID, r.offset, listedJobs)
 	listed := make([]listedJob, len(found))
 	for i, job := range found {
 		listed[i] = listedJob{URL: clip(job.URL, longestText), State: job.State, Version: job.Version, Title: clip(job.Title, longestTitle)}
@@ -141,28 +144,28 @@ type cancelBatch struct {
 func (r *cancelBatch) params() []param { return []param{text("batch", &r.batch, "").required()} }
 
 func (r *cancelBatch) answer(ctx context.Context, s *Server) (reply, error) {
-	progress, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (none store.Progress, err error) {
+	progress, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (none reports.Progress, err error) {
 		batch, err := ownBatch(ctx, c, r.batch)
 		if err != nil {
 			return none, err
 		}
-		if progress, err := c.Progress(ctx, batch.ID); err != nil || progress.State == store.BatchFinished {
+		if progress, err := c.Reports.Progress(ctx, batch.ID); err != nil || progress.State == reports.BatchFinished {
 			return progress, err
 		}
-		if err := c.Cancel(ctx, batch.ID); err != nil {
+		if err := c.Frontier.Cancel(ctx, batch.ID); err != nil {
 			return none, err
 		}
-		return c.Progress(ctx, batch.ID)
+		return c.Reports.Progress(ctx, batch.ID)
 	})
 	note := fmt.Sprintf("%d done, %d failed, %d cancelled, %d still running", progress.Done, progress.Failed, progress.Cancelled, progress.Running)
 	return jsonReply(handle{Batch: r.batch, State: progress.State, Total: progress.Total, Note: note}), err
 }
 
 // ownBatch finds a batch that submit_batch made. Any other is as good as none, so that not even its name can be learnt.
-func ownBatch(ctx context.Context, c *client.Client, name string) (store.Batch, error) {
-	batch, err := c.Batch(ctx, name)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (batch.Source != store.FromMCP || batch.Options.Private()) {
-		return store.Batch{}, jobs.Fail(codeNotFound, "submit_batch has made no batch %.200q", name)
+func ownBatch(ctx context.Context, c *client.Client, name string) (frontier.Batch, error) {
+	batch, err := c.Frontier.Batch(ctx, name)
+	if errors.Is(err, postgres.ErrNotFound) || err == nil && (batch.Source != frontier.FromMCP || batch.Options.Private()) {
+		return frontier.Batch{}, jobs.Fail(codeNotFound, "submit_batch has made no batch %.200q", name)
 	}
 	return batch, err
 }

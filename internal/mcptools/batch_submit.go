@@ -12,7 +12,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
 var submitBatchTool = tool{
@@ -58,10 +59,10 @@ func (r *submitBatch) params() []param {
 
 // handle is the result of submit_batch and of cancel_batch.
 type handle struct {
-	Batch string           `json:"batch"`
-	State store.BatchState `json:"state"`
-	Total int64            `json:"total"`
-	Note  string           `json:"note,omitempty"`
+	Batch string             `json:"batch"`
+	State reports.BatchState `json:"state"`
+	Total int64              `json:"total"`
+	Note  string             `json:"note,omitempty"`
 }
 
 func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
@@ -74,7 +75,7 @@ func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
 		return reply{}, failure
 	}
 	submission := client.Submission{
-		Batch: "mcp-" + client.NewBatchName(), Source: store.FromMCP, Options: options, Inputs: []string{"submit_batch"}, Entries: r.entries,
+		Batch: "mcp-" + client.NewBatchName(), Source: frontier.FromMCP, Options: options, Inputs: []string{"submit_batch"}, Entries: r.entries,
 	}
 	submitted, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (handle, error) { return submit(ctx, c, submission) })
 	return jsonReply(submitted), err
@@ -138,7 +139,7 @@ func submit(ctx context.Context, c *client.Client, submission client.Submission)
 	if err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
 		defer cancel()
-		_ = c.Cancel(ctx, receipt.Batch.ID) // failing that, it runs within its bound for nobody
+		_ = c.Frontier.Cancel(ctx, receipt.Batch.ID) // failing that, it runs within its bound for nobody
 		return none, err
 	}
 	submitted := handle{Batch: submission.Batch, State: standing.State, Total: standing.Total}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/calls"
 )
 
 var fetchURLTool = tool{
@@ -112,7 +112,7 @@ func (r *fetchURL) call(bodyCap int64) jobs.Call {
 	return jobs.Call{Verbatim: true, RangeFrom: r.offset, RangeBytes: min(r.maxBytes, maxTextWindow) + utf8.UTFMax}
 }
 
-func (r *fetchURL) fetched(result store.CallResult, shown view) fetched {
+func (r *fetchURL) fetched(result calls.Result, shown view) fetched {
 	response, header := result.Response, result.Response.Headers
 	f := fetched{
 		URLRequested: r.url, URLFinal: response.URL, Redirects: hopsOf(response), Transport: response.URL.Scheme(), Status: response.Status,

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/calls"
 )
 
 // parkedLife is how long a job is kept for a call that repeats the one that it has outlasted.
@@ -29,14 +29,14 @@ type flight struct {
 	key    string
 	cancel context.CancelFunc
 	landed chan struct{}
-	result store.CallResult
+	result calls.Result
 	err    error
 	// expiry runs while the flight is parked.
 	expiry *time.Timer
 }
 
 // fetch submits a job, or takes over the one that the same call has left, and awaits it. The error of a failed job is its Failure.
-func (s *Server) fetch(ctx context.Context, o order) (none store.CallResult, err error) {
+func (s *Server) fetch(ctx context.Context, o order) (none calls.Result, err error) {
 	o.Options.Retries = 0
 	key := encode(o)
 	f := s.parked.take(key)
@@ -74,7 +74,7 @@ func (s *Server) launch(key string, o order) *flight {
 	go func() {
 		defer cancel()
 		defer close(f.landed)
-		f.result, f.err = withClient(ctx, s, func(ctx context.Context, c *client.Client) (store.CallResult, error) {
+		f.result, f.err = withClient(ctx, s, func(ctx context.Context, c *client.Client) (calls.Result, error) {
 			return c.Call(ctx, o.Input, o.Options, o.Call)
 		})
 	}()

@@ -9,7 +9,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 var readPageTool = tool{
@@ -44,13 +45,13 @@ func (r *readPage) params() []param {
 
 // reading is the result of read_page.
 type reading struct {
-	FinalURL       string          `json:"final_url"`
-	Title          string          `json:"title,omitempty"`
-	FetchedAt      string          `json:"fetched_at"`
-	Tier           jobs.Tier       `json:"tier"`
-	SHA256         string          `json:"sha256,omitempty"`
-	MarkdownSHA256 string          `json:"markdown_sha256"`
-	Version        store.VersionID `json:"version,omitempty"`
+	FinalURL       string           `json:"final_url"`
+	Title          string           `json:"title,omitempty"`
+	FetchedAt      string           `json:"fetched_at"`
+	Tier           jobs.Tier        `json:"tier"`
+	SHA256         string           `json:"sha256,omitempty"`
+	MarkdownSHA256 string           `json:"markdown_sha256"`
+	Version        corpus.VersionID `json:"version,omitempty"`
 	// Partial says that the browser's wait ran out, or that the body was cut at the cap.
 	Partial bool `json:"partial,omitempty"`
 	// Size and all offsets are in bytes of the whole Markdown, but those of find count passages.
@@ -75,16 +76,16 @@ func (r *readPage) answer(ctx context.Context, s *Server) (reply, error) {
 }
 
 // page returns the version that is asked for. A caller who pages on and names none means the latest.
-func (r *readPage) page(ctx context.Context, s *Server) (store.Page, error) {
+func (r *readPage) page(ctx context.Context, s *Server) (corpus.Page, error) {
 	if r.version > 0 || r.offset > 0 && r.maxAge == unset && s.options.Selector == "" {
 		u, failure := jobs.ParseURL(r.url)
 		if failure != nil {
-			return store.Page{}, failure
+			return corpus.Page{}, failure
 		}
-		page, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (store.Page, error) {
-			return c.PublicVersion(ctx, u, store.VersionID(max(r.version, 0)))
+		page, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (corpus.Page, error) {
+			return c.Corpus.PublicVersion(ctx, u, corpus.VersionID(max(r.version, 0)))
 		})
-		if !errors.Is(err, store.ErrNotFound) {
+		if !errors.Is(err, postgres.ErrNotFound) {
 			return page, err
 		} else if r.version > 0 {
 			return page, jobs.Fail(codeNotFound, "this URL has no version %d; leave version out to fetch the page", r.version)
@@ -92,9 +93,9 @@ func (r *readPage) page(ctx context.Context, s *Server) (store.Page, error) {
 	}
 	result, err := s.fetch(ctx, order{Input: r.url, Options: r.maxAge.applyTo(s.options)})
 	if err != nil {
-		return store.Page{}, err
+		return corpus.Page{}, err
 	}
-	return store.Page{
+	return corpus.Page{
 		Version: result.Version, FinalURL: result.Response.URL, FetchedAt: result.Response.FetchedAt,
 		Tier: result.Page.Tier, Title: &result.Page.Title, Partial: result.Partial,
 		SHA256: &result.SHA256, BodyComplete: result.SHA256 != "",
@@ -102,7 +103,7 @@ func (r *readPage) page(ctx context.Context, s *Server) (store.Page, error) {
 	}, nil
 }
 
-func (r *readPage) read(page store.Page) (reading, error) {
+func (r *readPage) read(page corpus.Page) (reading, error) {
 	out := reading{
 		FinalURL: clip(string(page.FinalURL), longestText), Title: clip(orZero(page.Title), longestTitle),
 		FetchedAt: timestamp(page.FetchedAt), Tier: page.Tier, SHA256: orZero(page.SHA256), MarkdownSHA256: page.MarkdownSHA256,

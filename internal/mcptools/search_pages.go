@@ -6,7 +6,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 var searchPagesTool = tool{
@@ -43,17 +44,17 @@ type matches struct {
 }
 
 type match struct {
-	URL     string          `json:"url"`
-	Version store.VersionID `json:"version"`
-	Title   string          `json:"title"`
-	Snippet string          `json:"snippet"`
+	URL     string           `json:"url"`
+	Version corpus.VersionID `json:"version"`
+	Title   string           `json:"title"`
+	Snippet string           `json:"snippet"`
 }
 
 func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
-	if len(r.query) > store.MaxQuery {
-		return reply{}, invalid("%v", store.ErrLongQuery)
+	if len(r.query) > search.MaxQuery {
+		return reply{}, invalid("%v", search.ErrLongQuery)
 	}
-	query := store.SearchQuery{Text: r.query, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
+	query := search.Query{Text: r.query, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
 	if r.site != "" {
 		u, err := jobs.ParseHost(r.site)
 		if err != nil {
@@ -61,7 +62,7 @@ func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
 		}
 		query.Site = u.Site()
 	}
-	found, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) ([]match, error) { return search(ctx, c, query) })
+	found, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) ([]match, error) { return findMatches(ctx, c, query) })
 	var out matches
 	if out.Matches = leading(found, roomIn(out)); len(found) == 0 {
 		out.Note = "No fetched page has all of these words. Try fewer, or fetch pages first with read_page or submit_batch."
@@ -69,14 +70,14 @@ func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
 	return jsonReply(out), err
 }
 
-func search(ctx context.Context, c *client.Client, query store.SearchQuery) ([]match, error) {
+func findMatches(ctx context.Context, c *client.Client, query search.Query) ([]match, error) {
 	if query.Batch != "" {
 		if _, err := ownBatch(ctx, c, query.Batch); err != nil {
 			return nil, err
 		}
 	}
-	c.CatchUpIndex(ctx)
-	hits, err := c.Search(ctx, query)
+	c.Index.CatchUpIndex(ctx)
+	hits, err := c.Index.Search(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func search(ctx context.Context, c *client.Client, query store.SearchQuery) ([]m
 	for i, hit := range hits {
 		urls[i] = hit.URL
 	}
-	versions, err := c.CurrentVersions(ctx, urls)
+	versions, err := c.Corpus.CurrentVersions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
 		found[i] = match{clip(string(urls[i]), longestText), version, clip(hits[i].Title, longestTitle), clip(hits[i].Snippet, longestText)}

@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
@@ -46,7 +47,7 @@ func prose(zipf *rand.Zipf, words int) string {
 type number struct{ value time.Duration }
 
 func (*number) Header([]string) {}
-func (n *number) Row(cells []store.Cell) error {
+func (n *number) Row(cells []reports.Cell) error {
 	_, err := fmt.Sscan(string(cells[0].Text), &n.value)
 	return err
 }
@@ -56,7 +57,7 @@ func (c corpus) cpu(do func()) float64 {
 	used := func() time.Duration {
 		var server number
 		var own syscall.Rusage
-		check(c.t, c.Query(c.t.Context(), `SELECT pg_read_file('/proc/self/schedstat')`, &server))
+		check(c.t, c.Reports.Query(c.t.Context(), `SELECT pg_read_file('/proc/self/schedstat')`, &server))
 		check(c.t, syscall.Getrusage(syscall.RUSAGE_SELF, &own))
 		return server.value + time.Duration(own.Utime.Nano()+own.Stime.Nano())
 	}
@@ -89,7 +90,7 @@ func BenchmarkSearch(b *testing.B) {
 		const rounds = 5
 		b.ReportMetric(c.cpu(func() {
 			for range rounds {
-				_, err := c.Search(b.Context(), store.SearchQuery{Text: query, Limit: 10})
+				_, err := c.Index.Search(b.Context(), search.Query{Text: query, Limit: 10})
 				check(b, err)
 			}
 		})/rounds, name+"-cpu-ms")

@@ -14,6 +14,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 	"github.com/fetchmill/fetchmill/internal/terms"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
@@ -32,7 +34,7 @@ func newCorpus(t testing.TB, databaseURL string) corpus {
 	db, err := store.Open(t.Context(), databaseURL)
 	check(t, err)
 	t.Cleanup(db.Close)
-	check(t, db.Migrate(t.Context()))
+	check(t, db.DB.Migrate(t.Context()))
 	conn, err := pgx.Connect(t.Context(), strings.Replace(databaseURL, oneConnection, "", 1))
 	check(t, err)
 	t.Cleanup(func() { conn.Close(t.Context()) })
@@ -70,18 +72,18 @@ func (c corpus) index() {
 	c.t.Helper()
 	for more := true; more; {
 		var err error
-		more, err = c.IndexPages(c.t.Context())
+		more, err = c.Index.IndexPages(c.t.Context())
 		check(c.t, err)
 	}
 }
 
 // want compares the last parts of the URLs that are found, in their order.
-func (c corpus) want(q store.SearchQuery, names string) []store.Match {
+func (c corpus) want(q search.Query, names string) []search.Match {
 	c.t.Helper()
 	if q.Limit == 0 {
 		q.Limit = 10
 	}
-	matches, err := c.Search(c.t.Context(), q)
+	matches, err := c.Index.Search(c.t.Context(), q)
 	check(c.t, err)
 	var got []string
 	for _, m := range matches {
@@ -96,7 +98,7 @@ func (c corpus) want(q store.SearchQuery, names string) []store.Match {
 	return matches
 }
 
-func text(query string) store.SearchQuery { return store.SearchQuery{Text: query} }
+func text(query string) search.Query { return search.Query{Text: query} }
 
 func TestQueries(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
@@ -142,7 +144,7 @@ func TestQueries(t *testing.T) {
 			t.Errorf("the snippet for %q is %q, want %q in it", test.query, matches[0].Snippet, test.snippet)
 		}
 	}
-	if _, err := c.Search(t.Context(), text(strings.Repeat("x", store.MaxQuery+1))); !errors.Is(err, store.ErrLongQuery) {
+	if _, err := c.Index.Search(t.Context(), text(strings.Repeat("x", search.MaxQuery+1))); !errors.Is(err, search.ErrLongQuery) {
 		t.Errorf("a long query gives %v", err)
 	}
 }
@@ -151,15 +153,15 @@ func TestIndexFollowsPages(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
 	c.put("a", "", "walrus")
 	c.put("https://other.example/b", "", "walrus and heron")
-	c.CatchUpIndex(t.Context())
+	c.Index.CatchUpIndex(t.Context())
 	c.want(text("walrus"), "a b")
-	c.want(store.SearchQuery{Text: "walrus", Site: "other.example"}, "b")
-	if _, err := c.Search(t.Context(), store.SearchQuery{Text: "walrus", Batch: "none"}); !errors.Is(err, store.ErrNotFound) {
+	c.want(search.Query{Text: "walrus", Site: "other.example"}, "b")
+	if _, err := c.Index.Search(t.Context(), search.Query{Text: "walrus", Batch: "none"}); !errors.Is(err, postgres.ErrNotFound) {
 		t.Errorf("an unknown batch gives %v", err)
 	}
 
 	c.exec(`UPDATE fetchmill.version SET private = true WHERE url LIKE '%/a'`)
-	c.want(store.SearchQuery{Text: "walrus", PublicOnly: true, Limit: 1}, "b")
+	c.want(search.Query{Text: "walrus", PublicOnly: true, Limit: 1}, "b")
 
 	c.put("a", "", "narwhal")
 	c.want(text("walrus"), "b")
@@ -206,7 +208,7 @@ func TestBestOfManyMatches(t *testing.T) {
 		indexers.Go(c.index)
 	}
 	indexers.Wait()
-	c.want(store.SearchQuery{Text: "lighthouse", Limit: 2}, "title often")
+	c.want(search.Query{Text: "lighthouse", Limit: 2}, "title often")
 	c.want(text("lighthouse keeper"), "faint")
 	c.want(text("page21999"), "21999")
 	if all := c.count(`SELECT count(DISTINCT url) FROM search('lighthouse', max_results => NULL)`); all != 22_003 {

@@ -10,7 +10,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // admitFrom moves messages into Postgres. Each is acknowledged only after its commit.
@@ -59,9 +61,9 @@ func (w *worker) admit(ctx context.Context, urls queue.URLs) error {
 		return err
 	}
 	plan := w.planOf(batch)
-	admission := store.Admission{
+	admission := frontier.Admission{
 		Batch: batch.ID, Reuse: plan.reuse, Resend: batch.Name == jobs.DefaultBatch, Upload: urls.Upload, Chunk: urls.Chunk,
-		Jobs: make([]store.NewJob, len(urls.Entries)),
+		Jobs: make([]frontier.NewJob, len(urls.Entries)),
 	}
 	for i, entry := range urls.Entries {
 		admission.Jobs[i] = plan.submitted(entry)
@@ -70,32 +72,32 @@ func (w *worker) admit(ctx context.Context, urls queue.URLs) error {
 		admission.Jobs[0].URL = ""
 		admission.Jobs[0].Failure = jobs.Blocked(jobs.RuleInvalidURL, "the message is malformed: %v", urls.Malformed)
 	}
-	if err = w.store.Admit(ctx, admission); store.IsDataError(err) {
+	if err = w.store.Frontier.Admit(ctx, admission); postgres.IsDataError(err) {
 		err = w.admitSingly(ctx, admission)
 	}
 	if err == nil && batch.Cancelled {
-		err = w.store.Cancel(ctx, batch.ID)
+		err = w.store.Frontier.Cancel(ctx, batch.ID)
 	}
 	return err
 }
 
 // admitSingly finds the meta that jsonb refuses, such as half a surrogate pair, and keeps it as a string.
-func (w *worker) admitSingly(ctx context.Context, all store.Admission) error {
+func (w *worker) admitSingly(ctx context.Context, all frontier.Admission) error {
 	for i := range all.Jobs {
 		single := all
 		single.Jobs = all.Jobs[i : i+1]
 		if i < len(all.Jobs)-1 {
-			single.Chunk = store.PartOfChunk
+			single.Chunk = frontier.PartOfChunk
 		}
-		err := w.store.Admit(ctx, single)
-		if store.IsDataError(err) {
+		err := w.store.Frontier.Admit(ctx, single)
+		if postgres.IsDataError(err) {
 			single.Jobs[0].Meta, _ = json.Marshal(string(single.Jobs[0].Meta)) // any string encodes
-			err = w.store.Admit(ctx, single)
+			err = w.store.Frontier.Admit(ctx, single)
 		}
-		if store.IsDataError(err) {
+		if postgres.IsDataError(err) {
 			w.Log.Error("Postgres refuses a URL, which is dropped", "url", single.Jobs[0].Input, "error", err)
 			single.Jobs = nil
-			err = w.store.Admit(ctx, single)
+			err = w.store.Frontier.Admit(ctx, single)
 		}
 		if err != nil {
 			return err
@@ -105,14 +107,14 @@ func (w *worker) admitSingly(ctx context.Context, all store.Admission) error {
 }
 
 // batchNamed returns the batch that a message names. One that messages alone have made takes this worker's options.
-func (w *worker) batchNamed(ctx context.Context, name string) (store.Batch, error) {
-	batch, err := w.store.Batch(ctx, name)
-	if errors.Is(err, store.ErrNotFound) || err == nil && batch.Source == store.FromNATS {
-		batch, err = w.store.SaveBatch(ctx, name, store.FromNATS, w.Options)
+func (w *worker) batchNamed(ctx context.Context, name string) (frontier.Batch, error) {
+	batch, err := w.store.Frontier.Batch(ctx, name)
+	if errors.Is(err, postgres.ErrNotFound) || err == nil && batch.Source == frontier.FromNATS {
+		batch, err = w.store.Frontier.SaveBatch(ctx, name, frontier.FromNATS, w.Options)
 	}
-	if err == nil && batch.Cancelled && batch.Source == store.FromNATS {
+	if err == nil && batch.Cancelled && batch.Source == frontier.FromNATS {
 		batch.Cancelled = false // nobody is there to resume it
-		err = w.store.Reopen(ctx, batch.ID)
+		err = w.store.Frontier.Reopen(ctx, batch.ID)
 	}
 	return batch, err
 }
@@ -124,12 +126,12 @@ func (w *worker) admitCalls(ctx context.Context, messages [][]byte) error {
 			w.Log.Warn("a message on the stream of calls is no call's id, and is dropped")
 			continue
 		}
-		ended, err := w.store.AdmitCall(ctx, id, func(call store.CallRequest) (store.NewJob, store.Reuse) {
+		ended, err := w.store.Calls.Admit(ctx, id, func(call frontier.CallRequest) (frontier.NewJob, corpus.Reuse) {
 			plan := w.planOfCall(&call)
 			return plan.submitted(jobs.Entry{Input: call.Input}), plan.reuse
 		})
 		switch {
-		case store.IsDataError(err):
+		case postgres.IsDataError(err):
 			w.Log.Error("Postgres refuses a call, which is dropped", "error", err)
 		case err != nil:
 			return err

@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 const (
 	// claimEarly is how long before the next slot a claim is made.
-	claimEarly = store.Lookahead * 3 / 4
+	claimEarly = frontier.Lookahead * 3 / 4
 	// A job that is due and was not to be had is on a site that someone has locked.
 	firstRetry, lastRetry = 2 * time.Millisecond, 100 * time.Millisecond
 )
@@ -49,11 +49,11 @@ func (w *worker) claimJobs(ctx context.Context) {
 	}
 }
 
-func (w *worker) claim(ctx context.Context, rooms []store.Room) (store.Claimed, error) {
+func (w *worker) claim(ctx context.Context, rooms []frontier.Room) (frontier.Claimed, error) {
 	asking, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	askedAt := time.Now()
-	claimed, err := w.store.Claim(asking, rooms, w.Lease)
+	claimed, err := w.store.Frontier.Claim(asking, rooms, w.Lease)
 	if err != nil {
 		return claimed, err
 	}

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/finish"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 const (
@@ -21,19 +22,19 @@ const (
 // finisher writes outcomes in groups, since one transaction for many costs a tenth of one for each.
 type finisher struct {
 	*worker
-	outcomes chan *store.Sealed
+	outcomes chan *finish.Prepared
 	pause    backoff
 }
 
 func newFinisher(w *worker) *finisher {
-	return &finisher{worker: w, outcomes: make(chan *store.Sealed, groupJobs)}
+	return &finisher{worker: w, outcomes: make(chan *finish.Prepared, groupJobs)}
 }
 
 // run returns once outcomes is closed. After the end of ctx it drops them, and their leases run out.
 func (f *finisher) run(ctx context.Context) {
 	for first := range f.outcomes {
 		for group := f.gather(first); len(group) > 0; {
-			var now []*store.Sealed
+			var now []*finish.Prepared
 			now, group = distinctURLs(group)
 			f.write(ctx, now)
 			f.announce(now)
@@ -42,8 +43,8 @@ func (f *finisher) run(ctx context.Context) {
 }
 
 // gather waits for company while most of the worker's jobs are still under way, and nobody waits for these.
-func (f *finisher) gather(first *store.Sealed) []*store.Sealed {
-	group, size, urgent := []*store.Sealed{first}, first.Size(), first.Urgent()
+func (f *finisher) gather(first *finish.Prepared) []*finish.Prepared {
+	group, size, urgent := []*finish.Prepared{first}, first.Size(), first.Urgent()
 	linger := time.NewTimer(min(lingerPerJob*time.Duration(f.held.count()), maxLinger))
 	defer linger.Stop()
 	for len(group) < groupJobs && size < groupBytes {
@@ -60,7 +61,7 @@ func (f *finisher) gather(first *store.Sealed) []*store.Sealed {
 	return group
 }
 
-func distinctURLs(group []*store.Sealed) (now, later []*store.Sealed) {
+func distinctURLs(group []*finish.Prepared) (now, later []*finish.Prepared) {
 	seen := make(map[jobs.URL]bool, len(group))
 	for _, outcome := range group {
 		if u := outcome.Claim().URL; seen[u] {
@@ -73,7 +74,7 @@ func distinctURLs(group []*store.Sealed) (now, later []*store.Sealed) {
 }
 
 // write outlasts an outage. If the database refuses the group, it finds the row to blame.
-func (f *finisher) write(ctx context.Context, group []*store.Sealed) {
+func (f *finisher) write(ctx context.Context, group []*finish.Prepared) {
 	refusal := f.persist(ctx, group)
 	switch {
 	case refusal == nil:
@@ -82,16 +83,16 @@ func (f *finisher) write(ctx context.Context, group []*store.Sealed) {
 		f.write(ctx, group[len(group)/2:])
 	default:
 		f.Log.Error("Postgres refuses a result", "url", group[0].Claim().URL, "error", refusal)
-		f.logFault(ctx, "record that", f.persist(ctx, []*store.Sealed{group[0].Unstorable(refusal)}))
+		f.logFault(ctx, "record that", f.persist(ctx, []*finish.Prepared{group[0].Unstorable(refusal)}))
 	}
 }
 
-func (f *finisher) persist(ctx context.Context, group []*store.Sealed) (refusal error) {
+func (f *finisher) persist(ctx context.Context, group []*finish.Prepared) (refusal error) {
 	for ctx.Err() == nil {
 		writing, cancel := context.WithTimeout(ctx, finishTimeout)
-		err := f.store.Finish(writing, group)
+		err := f.store.Finisher.Finish(writing, group)
 		cancel()
-		if store.IsDataError(err) {
+		if postgres.IsDataError(err) {
 			return err
 		}
 		if f.pause.after(ctx, f.Log, "cannot store results", err); err == nil {
@@ -101,7 +102,7 @@ func (f *finisher) persist(ctx context.Context, group []*store.Sealed) (refusal 
 	return nil
 }
 
-func (f *finisher) announce(group []*store.Sealed) {
+func (f *finisher) announce(group []*finish.Prepared) {
 	newWork := f.isDraining()
 	for _, outcome := range group {
 		c := outcome.Claim()

@@ -6,7 +6,8 @@ import (
 	"net/http"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/finish"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 const (
@@ -16,9 +17,9 @@ const (
 )
 
 // follow adds to an outcome the jobs that its links or entries lead to.
-func (j *job) follow(ctx context.Context, outcome *store.Outcome) error {
+func (j *job) follow(ctx context.Context, outcome *finish.Outcome) error {
 	c := j.claim
-	from := store.NewJob{URL: c.URL, Start: j.start(), Root: c.Root, Depth: c.Depth, Trusted: j.trusted()}
+	from := frontier.NewJob{URL: c.URL, Start: j.start(), Root: c.Root, Depth: c.Depth, Trusted: j.trusted()}
 	if j.plan.rules == nil || outcome.Result.Response == nil {
 		return nil
 	}
@@ -32,10 +33,10 @@ func (j *job) follow(ctx context.Context, outcome *store.Outcome) error {
 	return nil
 }
 
-func (j *job) followLinks(ctx context.Context, from store.NewJob, outcome *store.Outcome) (err error) {
+func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *finish.Outcome) (err error) {
 	response, links := outcome.Result.Response, outcome.Result.Links
 	if previous := j.claim.Previous; response.Status == http.StatusNotModified && previous != nil {
-		if links, err = j.store.Links(ctx, previous.Version); err != nil {
+		if links, err = j.store.Corpus.Links(ctx, previous.Version); err != nil {
 			return err
 		}
 	}
@@ -47,8 +48,8 @@ func (j *job) followLinks(ctx context.Context, from store.NewJob, outcome *store
 	return nil
 }
 
-// follow is a store.Follower. A link that has redirected to another site leads nowhere.
-func (p *plan) follow(from store.NewJob, landed jobs.URL, links []jobs.Link) (found []store.NewJob, limits []string) {
+// follow is a frontier.Follower. A link that has redirected to another site leads nowhere.
+func (p *plan) follow(from frontier.NewJob, landed jobs.URL, links []jobs.Link) (found []frontier.NewJob, limits []string) {
 	root := cmp.Or(from.Root, landed)
 	if landed.Site() != root.Site() {
 		return nil, nil
@@ -67,7 +68,7 @@ func (p *plan) follow(from store.NewJob, landed jobs.URL, links []jobs.Link) (fo
 	return found, limits
 }
 
-func (p *plan) followEntries(from store.NewJob, outcome *store.Outcome) {
+func (p *plan) followEntries(from frontier.NewJob, outcome *finish.Outcome) {
 	result := &outcome.Result
 	// A site with no robots.txt may still have a sitemap in the usual place.
 	noRobots := from.URL.Path() == "/robots.txt" && result.Response.Status/100 == 4
@@ -95,7 +96,7 @@ func (p *plan) followEntries(from store.NewJob, outcome *store.Outcome) {
 }
 
 // found returns the job for a URL that another has led to. Only a trusted job leads to a server of --allow-host.
-func (p *plan) found(from store.NewJob, u jobs.URL, kind jobs.Kind) store.NewJob {
+func (p *plan) found(from frontier.NewJob, u jobs.URL, kind jobs.Kind) frontier.NewJob {
 	job, guard := newJob(u, kind), p.guard
 	if job.Start = from.Start; from.Trusted {
 		guard, job.Trusted = guard.ForJob(u), p.options.Trusts(u)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 // postponed is the error with which the gate sends a job back into line.
 type postponed struct {
-	store.Requeue
+	frontier.Requeue
 	// keep is the response that the job will go on from.
 	keep *jobs.Response
 }
@@ -32,7 +32,7 @@ func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) 
 	switch {
 	case j.trusted() && j.plan.options.Trusts(next):
 	case next.Site() != j.claim.Site:
-		return &postponed{Requeue: store.Requeue{Next: next, Redirects: chain}}
+		return &postponed{Requeue: frontier.Requeue{Next: next, Redirects: chain}}
 	default:
 		if err := j.obeyRobots(ctx, next); err != nil {
 			return err
@@ -65,7 +65,7 @@ func (j *job) awaitSlot(ctx context.Context) error {
 		if c.Gap == 0 || -j.clock.until(c.StartAt) <= tolerance {
 			return nil
 		}
-		if rebooked, err := j.store.Rebook(ctx, c); err != nil {
+		if rebooked, err := j.store.Frontier.Rebook(ctx, c); err != nil {
 			return err
 		} else if !rebooked {
 			break
@@ -79,7 +79,7 @@ func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
 	if j.claim.Call != nil || j.rendering {
 		return nil
 	}
-	later := &postponed{Requeue: store.Requeue{Browser: true}, keep: origin}
+	later := &postponed{Requeue: frontier.Requeue{Browser: true}, keep: origin}
 	if !j.held.moveToBrowser(j.claim.Lease) {
 		return later
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 type holding struct {
 	call uuid.UUID
 	// class is that of the slot that it takes up.
-	class  store.Class
+	class  frontier.Class
 	cancel context.CancelFunc
 	// renewedAt is no later than the start of its lease.
 	renewedAt time.Time
@@ -33,30 +33,30 @@ type holding struct {
 // holdings are a worker's jobs, and the slots that they take up.
 type holdings struct {
 	mu    sync.Mutex
-	byJob map[store.Lease]*holding
-	free  map[store.Class]int
+	byJob map[frontier.Lease]*holding
+	free  map[frontier.Class]int
 	open  sync.WaitGroup
 }
 
 func newHoldings(s Settings) *holdings {
-	return &holdings{byJob: map[store.Lease]*holding{}, free: map[store.Class]int{
-		store.ClassCall: callSlots, store.ClassSuspect: 1, store.ClassBrowser: browserLine * s.BrowserTabs, store.ClassPlain: s.Concurrency,
+	return &holdings{byJob: map[frontier.Lease]*holding{}, free: map[frontier.Class]int{
+		frontier.ClassCall: callSlots, frontier.ClassSuspect: 1, frontier.ClassBrowser: browserLine * s.BrowserTabs, frontier.ClassPlain: s.Concurrency,
 	}}
 }
 
-func (h *holdings) rooms() (rooms []store.Room) {
+func (h *holdings) rooms() (rooms []frontier.Room) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, class := range []store.Class{store.ClassCall, store.ClassSuspect, store.ClassBrowser, store.ClassPlain} {
+	for _, class := range []frontier.Class{frontier.ClassCall, frontier.ClassSuspect, frontier.ClassBrowser, frontier.ClassPlain} {
 		if free := h.free[class]; free > 0 {
-			rooms = append(rooms, store.Room{Class: class, Slots: min(free, maxClaim)})
+			rooms = append(rooms, frontier.Room{Class: class, Slots: min(free, maxClaim)})
 		}
 	}
 	return rooms
 }
 
 // add returns the job's context, which ends if its lease is lost or its call cancelled.
-func (h *holdings) add(ctx context.Context, c *store.Claim, askedAt time.Time) context.Context {
+func (h *holdings) add(ctx context.Context, c *frontier.Claim, askedAt time.Time) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	job := &holding{class: c.Class, cancel: cancel, renewedAt: askedAt}
 	if c.Call != nil {
@@ -70,7 +70,7 @@ func (h *holdings) add(ctx context.Context, c *store.Claim, askedAt time.Time) c
 	return ctx
 }
 
-func (h *holdings) remove(lease store.Lease) {
+func (h *holdings) remove(lease frontier.Lease) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	job := h.byJob[lease]
@@ -89,19 +89,19 @@ func (h *holdings) count() int {
 }
 
 // moveToBrowser trades a plain slot for one in the browser's line, and reports whether the job may render.
-func (h *holdings) moveToBrowser(lease store.Lease) bool {
+func (h *holdings) moveToBrowser(lease frontier.Lease) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	job := h.byJob[lease]
-	if job.class != store.ClassPlain {
+	if job.class != frontier.ClassPlain {
 		return true
 	}
-	if h.free[store.ClassBrowser] <= 0 {
+	if h.free[frontier.ClassBrowser] <= 0 {
 		return false
 	}
-	job.class = store.ClassBrowser
-	h.free[store.ClassBrowser]--
-	h.free[store.ClassPlain]++
+	job.class = frontier.ClassBrowser
+	h.free[frontier.ClassBrowser]--
+	h.free[frontier.ClassPlain]++
 	return true
 }
 
@@ -116,13 +116,13 @@ func (h *holdings) cancelCall(id uuid.UUID) {
 }
 
 // age is the time since a lease was last known to be good.
-func (h *holdings) age(lease store.Lease) time.Duration {
+func (h *holdings) age(lease frontier.Lease) time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return time.Since(h.byJob[lease].renewedAt)
 }
 
-func (h *holdings) olderThan(age time.Duration) (leases []store.Lease) {
+func (h *holdings) olderThan(age time.Duration) (leases []frontier.Lease) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for lease, job := range h.byJob {
@@ -134,7 +134,7 @@ func (h *holdings) olderThan(age time.Duration) (leases []store.Lease) {
 }
 
 // renewed notes which of the leases held at askedAt, and stops the jobs of the others.
-func (h *holdings) renewed(leases []store.Lease, kept []jobs.ID, askedAt time.Time) {
+func (h *holdings) renewed(leases []frontier.Lease, kept []jobs.ID, askedAt time.Time) {
 	slices.Sort(kept)
 	h.mu.Lock()
 	defer h.mu.Unlock()

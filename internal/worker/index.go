@@ -18,7 +18,7 @@ func (w *worker) indexPages(ctx context.Context) {
 		}
 		var err error
 		for more := true; more && err == nil; {
-			more, err = w.store.IndexPages(ctx)
+			more, err = w.store.Index.IndexPages(ctx)
 		}
 		pause.after(ctx, w.Log, "cannot index pages for search", err)
 	}

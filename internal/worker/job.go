@@ -11,7 +11,10 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/robots"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/finish"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
@@ -24,7 +27,7 @@ const (
 // job is one run of a claim. It is also the run's tiers.Gate.
 type job struct {
 	*worker
-	claim *store.Claim
+	claim *frontier.Claim
 	plan  *plan
 	// asked says that a request went out; rendering that the job has one of the worker's renders.
 	asked, rendering bool
@@ -35,7 +38,7 @@ type job struct {
 }
 
 // run takes a job from its claim to its finisher. Whatever happens, it has one outcome.
-func (w *worker) run(ctx context.Context, c *store.Claim) {
+func (w *worker) run(ctx context.Context, c *frontier.Claim) {
 	j := &job{worker: w, claim: c, plan: &plan{}}
 	ends := w.batchEnds
 	if c.Call != nil {
@@ -44,7 +47,7 @@ func (w *worker) run(ctx context.Context, c *store.Claim) {
 	ends.outcomes <- j.sealedOutcome(ctx)
 }
 
-func (j *job) sealedOutcome(ctx context.Context) (sealed *store.Sealed) {
+func (j *job) sealedOutcome(ctx context.Context) (sealed *finish.Prepared) {
 	defer func() {
 		if j.rendering {
 			<-j.renders
@@ -52,18 +55,18 @@ func (j *job) sealedOutcome(ctx context.Context) (sealed *store.Sealed) {
 		if cause := recover(); cause != nil {
 			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
 			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
-			sealed = store.Seal(j.outcome(jobs.Result{Failure: failure}))
+			sealed = finish.Prepare(j.outcome(jobs.Result{Failure: failure}))
 		}
 	}()
 	outcome, err := j.fetch(ctx)
 	if err != nil {
 		outcome = j.handBack(ctx, err)
 	}
-	return store.Seal(outcome)
+	return finish.Prepare(outcome)
 }
 
 // fetch returns an error if the job is to go back into line.
-func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
+func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	c := j.claim
 	plan, err := j.planOfClaim(ctx, c)
 	if err != nil {
@@ -95,7 +98,7 @@ func (j *job) fetch(ctx context.Context) (none store.Outcome, err error) {
 	outcome := j.outcome(result)
 	outcome.Reused = request.Stored != nil && !j.asked
 	if failure := result.Failure; failure != nil && failure.Retryable() && !j.settled && c.Attempts < plan.options.Retries {
-		outcome.Requeue = &store.Requeue{After: j.retryWait(c.Attempts, failure)}
+		outcome.Requeue = &frontier.Requeue{After: j.retryWait(c.Attempts, failure)}
 		return outcome, nil
 	}
 	if result.Page != nil {
@@ -115,8 +118,8 @@ func (j *job) trusted() bool {
 	return j.plan.options.Trusts(j.claim.URL) && j.plan.options.Trusts(j.start())
 }
 
-func (j *job) outcome(result jobs.Result) store.Outcome {
-	outcome := store.Outcome{
+func (j *job) outcome(result jobs.Result) finish.Outcome {
+	outcome := finish.Outcome{
 		Claim: j.claim, BatchName: j.plan.batch, Options: &j.plan.options,
 		Result: result, ExtractorVersion: extract.Version, Asked: j.asked,
 	}
@@ -130,8 +133,8 @@ func (j *job) outcome(result jobs.Result) store.Outcome {
 func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	c, reuse := j.claim, j.plan.reuse
 	if c.Kept != nil {
-		response, err := j.store.Response(ctx, *c.Kept)
-		if !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrNoBytes) {
+		response, err := j.store.Corpus.Response(ctx, *c.Kept)
+		if !errors.Is(err, postgres.ErrNotFound) && !errors.Is(err, corpus.ErrNoBytes) {
 			return response, err
 		}
 	}
@@ -139,7 +142,7 @@ func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	if !fresh || reuse.Scope == 0 || c.Refresh || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
 		return nil, nil
 	}
-	return j.store.Reusable(ctx, c.URL, reuse)
+	return j.store.Corpus.Reusable(ctx, c.URL, reuse)
 }
 
 // retryWait doubles with each failure until it reaches maxRetryWait, and adds up to half as much again at random.
@@ -152,7 +155,7 @@ func (j *job) retryWait(failures int, failure *jobs.Failure) time.Duration {
 }
 
 // handBack returns the outcome of a job that goes back into line, at no attempt.
-func (j *job) handBack(ctx context.Context, cause error) store.Outcome {
+func (j *job) handBack(ctx context.Context, cause error) finish.Outcome {
 	later, planned := errors.AsType[*postponed](cause)
 	if !planned {
 		j.logFault(ctx, "run a job", cause)
@@ -171,15 +174,15 @@ func (j *job) rereadPrevious(ctx context.Context, result jobs.Result) error {
 	if seen == nil || seen.ExtractorVersion >= extract.Version || result.Page == nil {
 		return nil
 	}
-	response, err := j.store.Response(ctx, seen.Visit)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrNoBytes) {
+	response, err := j.store.Corpus.Response(ctx, seen.Visit)
+	if errors.Is(err, postgres.ErrNotFound) || errors.Is(err, corpus.ErrNoBytes) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	if reread := j.ladder.Read(ctx, response, seen.Extraction); reread.Page != nil {
-		old := store.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
-		_, err = j.store.Rewrite(ctx, old, reread, extract.Version)
+		old := corpus.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
+		_, err = j.store.Corpus.Rewrite(ctx, old, reread, extract.Version)
 	}
 	return err
 }

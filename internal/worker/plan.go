@@ -11,7 +11,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 // maxInput is how much of a line that is no URL its job keeps.
@@ -25,7 +26,7 @@ type plan struct {
 	batch    string
 	revision int32
 	guard    *netguard.Guard
-	reuse    store.Reuse
+	reuse    corpus.Reuse
 	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
 	rules *discover.Rules
 }
@@ -33,22 +34,22 @@ type plan struct {
 // plans caches the plan of each batch.
 type plans struct {
 	mu      sync.Mutex
-	byBatch map[store.BatchID]*plan
+	byBatch map[jobs.BatchID]*plan
 }
 
 const maxPlans = 10_000
 
-func (w *worker) planOfClaim(ctx context.Context, c *store.Claim) (*plan, error) {
+func (w *worker) planOfClaim(ctx context.Context, c *frontier.Claim) (*plan, error) {
 	w.plans.mu.Lock()
 	defer w.plans.mu.Unlock() // held through the query, so that a new batch's first jobs make only one
 	p := w.plans.byBatch[c.Batch]
 	if p == nil || p.revision < c.Revision {
-		batch, err := w.store.BatchByID(ctx, c.Batch)
+		batch, err := w.store.Frontier.BatchByID(ctx, c.Batch)
 		if err != nil {
 			return nil, err
 		}
 		if p = w.planOf(batch); w.plans.byBatch == nil || len(w.plans.byBatch) >= maxPlans {
-			w.plans.byBatch = map[store.BatchID]*plan{}
+			w.plans.byBatch = map[jobs.BatchID]*plan{}
 		}
 		w.plans.byBatch[c.Batch] = p
 	}
@@ -60,14 +61,14 @@ func (w *worker) planOfClaim(ctx context.Context, c *store.Claim) (*plan, error)
 	return own, nil
 }
 
-func (w *worker) planOf(batch store.Batch) *plan {
-	p := w.newPlan(batch.Options, nil, batch.Source == store.FromMCP)
+func (w *worker) planOf(batch frontier.Batch) *plan {
+	p := w.newPlan(batch.Options, nil, batch.Source == frontier.FromMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
 	p.rules, _ = discover.NewRules(p.options.Crawling)
 	return p
 }
 
-func (w *worker) planOfCall(call *store.CallRequest) *plan {
+func (w *worker) planOfCall(call *frontier.CallRequest) *plan {
 	p := w.newPlan(call.Options, new(call.Call), true)
 	p.options.Retries = 0
 	p.call.Wait.Navigation = cmp.Or(call.Wait.Navigation, jobs.CallNavigation) // no part of the reuse scope, which batches share
@@ -86,7 +87,7 @@ func (w *worker) newPlan(options jobs.Options, call *jobs.Call, byMCP bool) *pla
 	}
 	return &plan{
 		options: options, call: call, guard: netguard.New(options.Guard, nil),
-		reuse: store.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
+		reuse: corpus.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
 	}
 }
 
@@ -105,7 +106,7 @@ func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
 }
 
 // submitted returns the job for a URL as a user handed it in.
-func (p *plan) submitted(entry jobs.Entry) store.NewJob {
+func (p *plan) submitted(entry jobs.Entry) frontier.NewJob {
 	u, failure := jobs.ParseURL(entry.Input)
 	if failure != nil {
 		invalid := invalidJob(entry.Input, failure)
@@ -121,14 +122,14 @@ func (p *plan) submitted(entry jobs.Entry) store.NewJob {
 	return job
 }
 
-func newJob(u jobs.URL, kind jobs.Kind) store.NewJob {
+func newJob(u jobs.URL, kind jobs.Kind) frontier.NewJob {
 	if kind != jobs.KindListing {
 		kind = jobs.KindPage
 	}
-	return store.NewJob{URL: u, Input: string(u), Kind: kind}
+	return frontier.NewJob{URL: u, Input: string(u), Kind: kind}
 }
 
 // invalidJob is the job, failed from the start, of input that is no URL.
-func invalidJob(input string, failure *jobs.Failure) store.NewJob {
-	return store.NewJob{Input: jobs.CleanText(input[:min(len(input), maxInput)]), Kind: jobs.KindPage, Failure: failure}
+func invalidJob(input string, failure *jobs.Failure) frontier.NewJob {
+	return frontier.NewJob{Input: jobs.CleanText(input[:min(len(input), maxInput)]), Kind: jobs.KindPage, Failure: failure}
 }

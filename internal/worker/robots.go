@@ -7,7 +7,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/robots"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 )
 
 const (
@@ -39,7 +40,7 @@ func (c *robotsCache) get(origin string, notBefore *time.Time) *robots.Rules {
 	return cached.rules
 }
 
-func (c *robotsCache) put(origin string, known store.Origin) *robots.Rules {
+func (c *robotsCache) put(origin string, known politeness.Origin) *robots.Rules {
 	rules := robots.Parse(known.Robots, jobs.Product)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -74,7 +75,7 @@ func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	if !j.asked && c.ObeysDelay && rules.CrawlDelay() > c.CrawlDelay+time.Millisecond {
 		// The job was claimed before the delay was known.
 		j.robots.forget(next.Origin())
-		if err := j.store.SyncCrawlDelay(ctx, c.Site); err != nil {
+		if err := j.store.Sites.SyncCrawlDelay(ctx, c.Site); err != nil {
 			return err
 		}
 		return &postponed{}
@@ -84,25 +85,25 @@ func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 
 // robotsOf returns an origin's rules. Over the whole fleet one job fetches them, and the others wait for it.
 func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
-	query := store.OriginQuery{URL: u, NotBefore: j.claim.DoubtedAt, Impatient: j.claim.Call != nil, Lease: j.plan.options.Timeout + time.Second}
+	query := politeness.OriginQuery{URL: u, NotBefore: j.claim.DoubtedAt, Impatient: j.claim.Call != nil, Lease: j.plan.options.Timeout + time.Second}
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
 		if rules := j.robots.get(u.Origin(), query.NotBefore); rules != nil {
 			return rules, nil
 		}
-		origin, err := j.store.Origin(ctx, query)
+		origin, err := j.store.Sites.Origin(ctx, query)
 		if err != nil {
 			return nil, err
 		}
 		switch origin.State {
-		case store.OriginKnown:
+		case politeness.OriginKnown:
 			return j.robots.put(u.Origin(), origin), nil
-		case store.OriginYours:
+		case politeness.OriginYours:
 			return j.fetchRobots(ctx, u, origin)
-		case store.OriginFailing:
+		case politeness.OriginFailing:
 			return nil, j.postponeOrigin(ctx, u, origin.Lasts)
-		case store.OriginDown:
+		case politeness.OriginDown:
 			return nil, j.failOrigin(ctx, u, &jobs.Failure{Code: jobs.UpstreamDown, Detail: *origin.Detail}, true)
-		case store.OriginFetching:
+		case politeness.OriginFetching:
 			if !sleep(ctx.Done(), wait) || j.isDraining() && j.claim.Call == nil {
 				return nil, &postponed{}
 			}
@@ -111,31 +112,31 @@ func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 }
 
 // fetchRobots spends the retries once for all of an origin's jobs.
-func (j *job) fetchRobots(ctx context.Context, u jobs.URL, origin store.Origin) (*robots.Rules, error) {
+func (j *job) fetchRobots(ctx context.Context, u jobs.URL, origin politeness.Origin) (*robots.Rules, error) {
 	body, failure := j.ladder.FetchRobots(ctx, u, j.start(), &j.plan.options)
 	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), statementTimeout)
 	defer cancel()
 	if failure == nil {
-		known := store.Origin{State: store.OriginKnown, Lasts: robotsLife, FetchedAt: origin.FetchedAt, Robots: body}
+		known := politeness.Origin{State: politeness.OriginKnown, Lasts: robotsLife, FetchedAt: origin.FetchedAt, Robots: body}
 		rules := j.robots.put(u.Origin(), known)
-		return rules, j.store.SaveOrigin(saving, u, known, rules.CrawlDelay())
+		return rules, j.store.Sites.SaveOrigin(saving, u, known, rules.CrawlDelay())
 	}
 
 	// A fault that is this job's own, such as its guard's refusal, leaves the next job to try at once.
 	shared := failure.Code == jobs.UpstreamDown && j.claim.Call == nil && ctx.Err() == nil
-	origin.State, origin.Lasts, origin.Detail = store.OriginFailing, 0, &failure.Detail
+	origin.State, origin.Lasts, origin.Detail = politeness.OriginFailing, 0, &failure.Detail
 	if shared {
 		origin.Lasts = j.retryWait(origin.Failures, failure)
 		if origin.Failures++; origin.Failures > j.plan.options.Retries || !failure.Retryable() {
-			origin.State, origin.Lasts = store.OriginDown, max(2*j.plan.options.RetryWait, 2*time.Second)
+			origin.State, origin.Lasts = politeness.OriginDown, max(2*j.plan.options.RetryWait, 2*time.Second)
 		}
 	}
-	switch err := j.store.SaveOrigin(saving, u, origin, 0); {
+	switch err := j.store.Sites.SaveOrigin(saving, u, origin, 0); {
 	case err != nil:
 		return nil, err
 	case !shared:
 		return nil, failure
-	case origin.State == store.OriginDown:
+	case origin.State == politeness.OriginDown:
 		return nil, j.failOrigin(ctx, u, failure, false)
 	default:
 		return nil, j.postponeOrigin(ctx, u, origin.Lasts)
@@ -143,15 +144,15 @@ func (j *job) fetchRobots(ctx context.Context, u jobs.URL, origin store.Origin) 
 }
 
 func (j *job) postponeOrigin(ctx context.Context, u jobs.URL, wait time.Duration) error {
-	if err := j.store.PostponeOrigin(ctx, j.claim, u, wait); err != nil {
+	if err := j.store.Frontier.PostponeOrigin(ctx, j.claim, u, wait); err != nil {
 		return err
 	}
-	return &postponed{Requeue: store.Requeue{After: wait}}
+	return &postponed{Requeue: frontier.Requeue{After: wait}}
 }
 
 // failOrigin fails the jobs in line behind this one, and returns this one's failure.
 func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure, inferred bool) error {
-	if err := j.store.FailOrigin(ctx, j.claim, u, failure); err != nil {
+	if err := j.store.Frontier.FailOrigin(ctx, j.claim, u, failure); err != nil {
 		return err
 	}
 	j.settled, failure.Inferred = true, inferred
@@ -163,7 +164,7 @@ func (j *job) noteRobotsSignal(ctx context.Context, result jobs.Result) {
 	if j.rules == nil && !j.asked && !j.plan.options.IgnoreRobots && !j.trusted() {
 		u := result.Response.URL
 		if j.rules = j.robots.get(u.Origin(), nil); j.rules == nil {
-			if known, err := j.store.KnownOrigin(ctx, u); err == nil {
+			if known, err := j.store.Sites.KnownOrigin(ctx, u); err == nil {
 				j.rules = j.robots.put(u.Origin(), known)
 			}
 		}

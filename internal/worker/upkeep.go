@@ -9,7 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/fleet"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 const (
@@ -22,12 +23,12 @@ const (
 // beat renews leases and reports that the worker lives. Its answer stands in for any hint that was lost.
 func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 	host, _ := os.Hostname() // only for people
-	self := store.Worker{ID: uuid.New(), Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
-	period := min(w.Lease/4, store.MaxBeat)
+	self := fleet.Worker{ID: uuid.New(), Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
+	period := min(w.Lease/4, fleet.MaxBeat)
 	healthy := true
 	for ok := true; ok; ok = sleep(ctx.Done(), period) {
 		beat, err := w.beatOnce(ctx, self, period)
-		if errors.Is(err, store.ErrNewerSchema) {
+		if errors.Is(err, postgres.ErrNewerSchema) {
 			stop(err)
 			continue
 		}
@@ -50,22 +51,22 @@ func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 	}
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = w.store.Leave(leaving, self.ID) // failing that, it drops off the list by itself
+	_ = w.store.Fleet.Leave(leaving, self.ID) // failing that, it drops off the list by itself
 }
 
-func (w *worker) beatOnce(ctx context.Context, self store.Worker, period time.Duration) (store.Beat, error) {
+func (w *worker) beatOnce(ctx context.Context, self fleet.Worker, period time.Duration) (fleet.Beat, error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	if leases := w.held.olderThan(period / 2); len(leases) > 0 {
 		askedAt := time.Now()
-		kept, err := w.store.Renew(ctx, leases, w.Lease)
+		kept, err := w.store.Frontier.Renew(ctx, leases, w.Lease)
 		if err != nil {
-			return store.Beat{}, err
+			return fleet.Beat{}, err
 		}
 		w.held.renewed(leases, kept, askedAt)
 	}
 	self.Running = w.held.count()
-	return w.store.Heartbeat(ctx, self)
+	return w.store.Fleet.Heartbeat(ctx, self)
 }
 
 // doChores does what may take long, apart from the heartbeat.
@@ -77,9 +78,9 @@ func (w *worker) doChores(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-tidy.C:
-			w.logFault(ctx, "tidy up", w.store.Tidy(ctx))
+			w.logFault(ctx, "tidy up", w.store.Frontier.Maintain(ctx))
 		case <-w.mayReap:
-			reaped, err := w.store.Reap(ctx)
+			reaped, err := w.store.Frontier.Reap(ctx)
 			if w.logFault(ctx, "take back expired jobs", err); reaped > 0 {
 				w.Log.Warn("took back the jobs of a worker that died or froze", "jobs", reaped)
 				w.wake()
@@ -105,7 +106,7 @@ func (w *worker) publishEvents(ctx context.Context) {
 
 func (w *worker) drainEvents(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
-		more, err = w.store.DrainEvents(ctx, func(events []jobs.Event) error { return w.queue.PublishResults(ctx, events) })
+		more, err = w.store.Fleet.DrainEvents(ctx, func(events []jobs.Event) error { return w.queue.PublishResults(ctx, events) })
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
@@ -144,7 +145,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	defer cancel()
 	w.logFault(leaving, "publish the last events", w.drainEvents(leaving))
 	w.queue.WakeWorkers()
-	if cause := context.Cause(taking); errors.Is(cause, store.ErrNewerSchema) {
+	if cause := context.Cause(taking); errors.Is(cause, postgres.ErrNewerSchema) {
 		return cause
 	}
 	return nil
@@ -173,11 +174,11 @@ func (w *worker) prepareServers(ctx context.Context) (passing bool, err error) {
 	if err := w.queue.CreateStreams(ctx); err != nil {
 		return true, err // a cluster may still be choosing its leader
 	}
-	if err := w.store.Ping(ctx); err != nil {
-		return !store.IsAccessDenied(err), err
+	if err := w.store.DB.Ping(ctx); err != nil {
+		return !postgres.IsAccessDenied(err), err
 	}
-	err = w.store.Migrate(ctx)
-	return err != nil && w.store.Ping(ctx) != nil, err
+	err = w.store.DB.Migrate(ctx)
+	return err != nil && w.store.DB.Ping(ctx) != nil, err
 }
 
 // logFault logs the error of something that will be tried again, unless it was only told to stop.

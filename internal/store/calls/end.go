@@ -1,0 +1,57 @@
+package calls
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// Answer encodes what a call gets beyond its visit, for End.
+func Answer(result jobs.Result) json.RawMessage {
+	answer, _ := json.Marshal(callAnswer{Page: result.Page, Plain: result.Plain}) // plain data
+	return answer
+}
+
+// End adds to the update of a job what only a call has: the charge for a hop to another site, its answer, and its followers.
+func End(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, claim *frontier.Claim, answer json.RawMessage, job *frontier.JobUpdate) error {
+	if job.LaneSite != "" {
+		refusal, err := politeness.ChargeCall(ctx, tx, job.LaneSite, claim.Batch)
+		if err != nil {
+			return err
+		}
+		if refusal != nil {
+			job.Fail(refusal)
+		}
+		if chain := job.Redirects; refusal != nil && len(chain) > 0 {
+			answer = postgres.JSONB(callAnswer{Redirect: &jobs.Response{URL: chain[len(chain)-1].URL, Redirects: chain}})
+		}
+	}
+	if job.State.Ended() {
+		steps.Queue(`UPDATE fetchmill.call SET answer = $2 WHERE id = $1`, claim.Call.ID, []byte(answer))
+		queueFollowers(steps, claim.Call.ID, *job)
+	}
+	return nil
+}
+
+// queueFollowers lets the calls that waited for a leader go: to reuse its response, or to share its failure.
+// What comes of reading the body is not shared, since each has its own selector or format.
+func queueFollowers(steps *pgx.Batch, leader uuid.UUID, ended frontier.JobUpdate) {
+	const followers = `
+		FROM fetchmill.call c
+		WHERE c.follows = $1 AND (j.batch_id, j.key) = (c.batch_id, c.id) AND (j.state = 'queued' AND j.lane_site = '') IS TRUE`
+	if ended.State != jobs.Failed || ended.Error == jobs.NoContent || ended.Error == jobs.TooLarge {
+		steps.Queue(`UPDATE fetchmill.job j SET run_at = now()`+followers, leader)
+		return
+	}
+	detail := *ended.Detail
+	detail.Inferred = true
+	steps.Queue(`UPDATE fetchmill.job j SET state = 'failed', error = $2, detail = $3, visit_id = $4, finished_at = now()`+followers,
+		leader, ended.Error, postgres.JSONB(detail), postgres.OrNull(ended.Visit))
+}

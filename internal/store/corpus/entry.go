@@ -1,0 +1,99 @@
+package corpus
+
+import (
+	"net/http"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// Observation is what one run of a job saw at its URL.
+type Observation struct {
+	URL  jobs.URL
+	Kind jobs.Kind
+	// Batch and Options are those that the job ran with.
+	Batch   string
+	Options *jobs.Options
+	Result  jobs.Result
+	// ExtractorVersion is that of the extractor that wrote the page.
+	ExtractorVersion int
+	// Reused says that the response is a stored one.
+	Reused bool
+	Reuse  Reuse
+	// Previous is nil unless the batch has seen a page at this URL.
+	Previous *Previous
+	// WritesPage is false for a job that is to leave only its visit.
+	WritesPage bool
+}
+
+// Previous is what a batch last saw at a URL.
+type Previous struct {
+	Visit   VisitID   `json:"visit"`
+	Version VersionID `json:"version"`
+	Tier    jobs.Tier `json:"tier"`
+	// URL is the one that answered, and so the one to which the validators belong.
+	URL          jobs.URL `json:"url"`
+	ETag         string   `json:"etag"`
+	LastModified string   `json:"last_modified"`
+	jobs.Extraction
+	ExtractorVersion int `json:"extractor_version"`
+}
+
+// Entry is an observation that is hashed, compressed and ready to write. The zero value writes nothing.
+type Entry struct {
+	urlKey     postgres.Key
+	previous   *Previous
+	writesPage bool
+	// missing says that the origin answered 404 or 410.
+	missing bool
+	bodies  []bodies.Packed
+	// visit is nil if nothing was fetched, and version if there is no page to store.
+	visit   *visitRow
+	version *versionRow
+}
+
+// NewEntry does the part of writing that needs no database, so that jobs can do it side by side.
+func NewEntry(o Observation) Entry {
+	failure := o.Result.Failure
+	if o.Result.Response == nil && failure == nil {
+		return Entry{}
+	}
+	e := Entry{
+		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage,
+		missing: failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone),
+	}
+	e.visit, e.bodies = newVisit(o)
+	if page := o.Result.Page; page != nil {
+		version := newVersion(o.URL, o.Result, o.Options.Extraction, o.ExtractorVersion)
+		e.visit.tier, e.visit.markdownHash, e.visit.signals = page.Tier, version.markdownHash, postgres.JSONB(page.Signals)
+		if o.WritesPage {
+			e.version = version
+			e.version.private = e.visit.private
+		}
+	}
+	return e
+}
+
+// Size is roughly the bytes that the entry holds.
+func (e Entry) Size() (size int) {
+	for _, body := range e.bodies {
+		size += body.Size()
+	}
+	if e.version != nil {
+		size += len(e.version.markdown) + len(e.version.links)
+	}
+	return size
+}
+
+// notModified reports whether the origin confirmed what the batch last saw.
+func (e Entry) notModified() bool {
+	return e.visit.failure == "" && e.visit.status == http.StatusNotModified && e.previous != nil
+}
+
+func (e Entry) previousVersion() VersionID {
+	if e.previous == nil {
+		return 0
+	}
+	return e.previous.Version
+}

@@ -1,0 +1,57 @@
+package corpus
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// urlState is what the corpus knows of an entry's URL, with the ids for its new rows.
+type urlState struct {
+	NextVisit VisitID
+	// SameVersion is the version that has the entry's content, or else NextVersion is the id for a new one.
+	SameVersion, NextVersion VersionID
+	// PreviousHash and PreviousPartial are those of the version that the batch last saw.
+	PreviousHash    []byte
+	PreviousPartial jobs.PartialReason
+	// HadPage says that a URL which is missing has, or had, a page that this job could have seen.
+	HadPage bool
+}
+
+// lookUp returns a state for each entry, in their order.
+func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error) {
+	content := func(e Entry) versionRow {
+		if e.version == nil {
+			return versionRow{}
+		}
+		return *e.version
+	}
+	return postgres.Collect[urlState](ctx, tx, `
+		SELECT nextval('fetchmill.visit_id_seq'), coalesce(same.id, 0),
+		       CASE WHEN o.markdown_sha256 IS NOT NULL AND same.id IS NULL THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
+		       previous.markdown_sha256, coalesce(previous.partial_reason, ''),
+		       o.missing AND (
+		           SELECT o.private OR NOT c.private
+		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE
+		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[])
+		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, number)
+		LEFT JOIN LATERAL (
+			SELECT id FROM fetchmill.version c
+			WHERE c.url_key = o.url_key AND c.markdown_sha256 = o.markdown_sha256
+			  AND c.source_sha256 IS NOT DISTINCT FROM o.source_sha256
+			ORDER BY id = o.previous DESC, id DESC LIMIT 1
+		) same ON true
+		LEFT JOIN LATERAL (
+			SELECT markdown_sha256, partial_reason FROM fetchmill.version WHERE o.previous > 0 AND id = o.previous LIMIT 1
+		) previous ON true
+		ORDER BY o.number`,
+		postgres.Column(entries, func(e Entry) postgres.Key { return e.urlKey }),
+		postgres.Column(entries, func(e Entry) []byte { return content(e).markdownHash }),
+		postgres.Column(entries, func(e Entry) []byte { return content(e).sourceHash }),
+		postgres.Column(entries, Entry.previousVersion),
+		postgres.Column(entries, func(e Entry) bool { return e.missing }),
+		postgres.Column(entries, func(e Entry) bool { return e.visit != nil && e.visit.private }))
+}

@@ -1,0 +1,28 @@
+package corpus
+
+import (
+	"context"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// PublicVersion returns a version of a URL, or with zero the latest, as a fetch without credentials last saw it.
+// Beside a version, the URL may also be the one at which that fetch ended.
+func (s *Corpus) PublicVersion(ctx context.Context, u jobs.URL, id VersionID) (Page, error) {
+	return postgres.One[Page](ctx, s.db.Engine, `
+		SELECT `+pageColumns("v.fetched_at", "v.fetched_at")+`
+		FROM fetchmill.visit v JOIN fetchmill.version c ON c.id = v.version_id
+		WHERE v.url_key = coalesce((SELECT url_key FROM fetchmill.version WHERE id = $2), $1) AND $2 IN (0, c.id)
+		  AND $3 IN (v.url, v.final_url, v.rendered_url) AND NOT v.private AND NOT c.private AND v.bytes IS NOT NULL
+		ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1`, postgres.URLKey(u), id, u)
+}
+
+// CurrentVersions returns the version of each URL's page, or zero where there is none.
+func (s *Corpus) CurrentVersions(ctx context.Context, urls []jobs.URL) (versions []VersionID, err error) {
+	err = s.db.Engine.QueryRow(ctx, `
+		SELECT ARRAY(
+			SELECT coalesce((SELECT version_id FROM fetchmill.page WHERE url_key = wanted.key), 0)
+			FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (key, number) ORDER BY number)`, postgres.Column(urls, postgres.URLKey)).Scan(&versions)
+	return versions, err
+}

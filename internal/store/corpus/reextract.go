@@ -1,0 +1,61 @@
+package corpus
+
+import (
+	"context"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// VersionFilter narrows a walk over versions. The zero value takes all.
+type VersionFilter struct {
+	URLs  []jobs.URL
+	Site  jobs.Site
+	Batch jobs.BatchID
+	// Before, if set, takes only what an older extractor than this one wrote.
+	Before int
+	// Current takes only each URL's page.
+	Current bool
+}
+
+// VersionsAfter returns the next few versions in the order of their ids, each with the last visit that brought its bytes.
+// What a public version says is never taken from a fetch with credentials.
+func (s *Corpus) VersionsAfter(ctx context.Context, after VersionID, filter VersionFilter) ([]Extracted, error) {
+	return postgres.Collect[Extracted](ctx, s.db.Reads, `
+		SELECT c.id, coalesce((
+		           SELECT v.id FROM fetchmill.visit v
+		           WHERE v.url_key = c.url_key AND v.version_id = c.id AND v.bytes IS NOT NULL AND (c.private OR NOT v.private)
+		           ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1), 0),
+		       c.url, c.extractor, c.selector
+		FROM fetchmill.version c
+		WHERE c.id > $1 AND ($2::uuid[] = '{}' OR c.url_key = ANY ($2)) AND $3 IN ('', c.site) AND ($4 = 0 OR c.extractor_version < $4)
+		  AND ($5 = 0 OR (SELECT true FROM fetchmill.job j WHERE j.batch_id = $5 AND j.key = c.url_key))
+		  AND (NOT $6 OR (SELECT p.version_id = c.id AND NOT p.gone FROM fetchmill.page p WHERE p.url_key = c.url_key))
+		ORDER BY c.id LIMIT 500`, after, postgres.Column(filter.URLs, postgres.URLKey), filter.Site, filter.Before, filter.Batch, filter.Current)
+}
+
+// Extracted says from which bytes, and how, a version was extracted.
+type Extracted struct {
+	Version VersionID
+	Visit   VisitID
+	URL     jobs.URL
+	jobs.Extraction
+}
+
+// Rewrite replaces a version's content with a new reading of its bytes, and reports whether
+// the Markdown differs. The version stays the same one, so that no refresh takes it for a change.
+func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result, extractorVersion int) (differs bool, err error) {
+	v := newVersion(old.URL, result, old.Extraction, extractorVersion)
+	err = s.db.Engine.QueryRow(ctx, `
+		UPDATE fetchmill.version v
+		SET (title, author, lang, published_at, links, markdown, markdown_sha256, extractor, selector, extractor_version,
+		     anchors, partial_reason, kept_share) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		FROM (SELECT markdown_sha256 FROM fetchmill.version WHERE id = $1) old
+		WHERE v.id = $1
+		RETURNING old.markdown_sha256 <> $8`,
+		old.Version, postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.links,
+		v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, extractorVersion,
+		v.anchors, postgres.OrNull(v.partial), v.keptShare,
+	).Scan(&differs)
+	return differs, postgres.NotFound(err)
+}

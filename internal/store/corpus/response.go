@@ -1,0 +1,79 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// VisitID identifies one fetch of a URL: a row of the view fetches.
+type VisitID int64
+
+// ErrNoBytes says that a response is known and its bytes are not: it was an error page, or they were pruned.
+var ErrNoBytes = errors.New("the origin's bytes are not stored")
+
+// Reuse says which stored responses a job may read in place of a request.
+type Reuse struct {
+	// Scope stands for all that shapes a response, and is zero for one that must not be shared.
+	Scope  int64
+	MaxAge time.Duration
+}
+
+const selectResponse = `
+	SELECT final_url, status, headers, redirects, fetched_at, coalesce(user_agent, ''), body_complete, body_sha256,
+	       coalesce(rendered_url, ''), rendered_sha256, coalesce(partial_reason, CASE WHEN partial THEN 'still_changing' END, '')
+	FROM fetchmill.visit `
+
+// Response returns what the origin answered on a visit. With ErrNoBytes it comes without its body.
+func (s *Corpus) Response(ctx context.Context, visit VisitID) (*jobs.Response, error) {
+	return s.loadResponse(ctx, `WHERE id = $1 AND status IS NOT NULL`, visit)
+}
+
+// Reusable returns the freshest response that a job may read in place of a request, or nil.
+func (s *Corpus) Reusable(ctx context.Context, u jobs.URL, reuse Reuse) (*jobs.Response, error) {
+	response, err := s.loadResponse(ctx, `
+		WHERE url_key = $1 AND reuse_scope = $2 AND fetched_at > now() - $3::interval
+		ORDER BY fetched_at DESC, id DESC LIMIT 1`, postgres.URLKey(u), reuse.Scope, reuse.MaxAge)
+	if errors.Is(err, postgres.ErrNotFound) || errors.Is(err, ErrNoBytes) {
+		return nil, nil
+	}
+	return response, err
+}
+
+func (s *Corpus) loadResponse(ctx context.Context, where string, args ...any) (*jobs.Response, error) {
+	var r jobs.Response
+	var rendering jobs.Rendering
+	var bodyHash, renderedHash []byte
+	err := s.db.Engine.QueryRow(ctx, selectResponse+where, args...).Scan(
+		&r.URL, &r.Status, &r.Headers, &r.Redirects, &r.FetchedAt, &r.UserAgent, &r.Body.Complete, &bodyHash,
+		&rendering.URL, &renderedHash, &rendering.Partial)
+	if err != nil {
+		return nil, postgres.NotFound(err)
+	}
+	body, err := s.loadBody(ctx, bodyHash)
+	if err != nil {
+		return &r, err
+	}
+	if rendering.URL != "" {
+		if rendering.HTML, err = s.loadBody(ctx, renderedHash); err != nil {
+			return &r, err
+		}
+		r.Rendering = &rendering
+	}
+	r.Body.Bytes = body
+	return &r, nil
+}
+
+func (s *Corpus) loadBody(ctx context.Context, hash []byte) ([]byte, error) {
+	if hash == nil {
+		return nil, ErrNoBytes
+	}
+	body, err := s.bodies.Load(ctx, jobs.Hash(hash))
+	if errors.Is(err, postgres.ErrNotFound) {
+		return nil, ErrNoBytes
+	}
+	return body, err
+}

@@ -1,0 +1,118 @@
+package corpus
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// VersionID identifies one distinct content of a URL.
+type VersionID int64
+
+// maxLabel bounds a title, an author or a link's text, in bytes.
+const maxLabel = 2000
+
+// versionRow is a row of the table version. Zero values are written as NULL.
+type versionRow struct {
+	id    VersionID
+	visit VisitID
+
+	url                      jobs.URL
+	contentType              string
+	title, author, lang      string
+	publishedAt              time.Time
+	markdown, links          string
+	markdownHash, sourceHash []byte
+	anchors                  json.RawMessage
+	partial                  jobs.PartialReason
+	keptShare                *float32
+	extraction               jobs.Extraction
+	extractorVersion         int
+	private                  bool
+}
+
+func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extractorVersion int) *versionRow {
+	page := result.Page
+	v := &versionRow{
+		url: u, contentType: label(page.ContentType), title: label(page.Title), author: label(page.Author), lang: label(page.Lang),
+		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), links: joinLinks(result.Links),
+		partial: page.Partial, keptShare: page.KeptShare, extraction: extraction, extractorVersion: extractorVersion,
+	}
+	if len(page.Anchors) > 0 {
+		v.anchors = postgres.JSONB(page.Anchors)
+	}
+	markdownHash := jobs.HashOf([]byte(v.markdown))
+	v.markdownHash = markdownHash[:]
+	if !page.FromHTML {
+		sourceHash := jobs.HashOf(result.Response.Body.Bytes)
+		v.sourceHash = sourceHash[:]
+	}
+	return v
+}
+
+func label(text string) string { return jobs.CleanText(text[:min(len(text), maxLabel)]) }
+
+var oneLine = strings.NewReplacer("\t", " ", "\n", " ")
+
+func joinLinks(links []jobs.Link) string {
+	size := 0
+	for _, link := range links {
+		size += len(link.URL) + min(len(link.Text), maxLabel) + len("\t\n")
+	}
+	var lines strings.Builder
+	lines.Grow(size)
+	for i, link := range links {
+		if i > 0 {
+			lines.WriteByte('\n')
+		}
+		lines.WriteString(string(link.URL))
+		lines.WriteByte('\t')
+		lines.WriteString(oneLine.Replace(label(link.Text)))
+	}
+	return lines.String()
+}
+
+func insertVersions(ctx context.Context, tx pgx.Tx, versions []*versionRow) error {
+	return postgres.CopyRows(ctx, tx, "version", versions, []string{
+		"id", "visit_id", "url_key", "url", "site", "content_type", "private",
+		"title", "author", "lang", "published_at", "markdown", "links",
+		"anchors", "partial_reason", "kept_share",
+		"markdown_sha256", "source_sha256", "extractor", "selector", "extractor_version",
+	}, func(v *versionRow) []any {
+		return []any{
+			v.id, v.visit, postgres.URLKey(v.url), v.url, v.url.Site(), v.contentType, v.private,
+			postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.markdown, v.links,
+			v.anchors, postgres.OrNull(v.partial), v.keptShare,
+			v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extractorVersion,
+		}
+	})
+}
+
+// queueMetadataUpdate brings all but the Markdown of a stored version up to date. A private fetch leaves a public version alone.
+func queueMetadataUpdate(steps *pgx.Batch, v *versionRow) {
+	const columns = `(title, author, lang, published_at, links, private, anchors, partial_reason, kept_share)`
+	const values = `($2, $3, $4, $5, $6, $7, $8::jsonb, $9::text, $10::real)`
+	steps.Queue(`
+		UPDATE fetchmill.version SET `+columns+` = `+values+`
+		WHERE id = $1 AND (private OR NOT $7) AND `+columns+` IS DISTINCT FROM `+values,
+		v.id, postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt),
+		v.links, v.private, v.anchors, postgres.OrNull(v.partial), v.keptShare)
+}
+
+// Links returns the links of a version.
+func (s *Corpus) Links(ctx context.Context, version VersionID) ([]jobs.Link, error) {
+	return LinksOf(ctx, s.db.Engine, version)
+}
+
+// LinksOf is Links within a transaction.
+func LinksOf(ctx context.Context, db postgres.Querier, version VersionID) ([]jobs.Link, error) {
+	return postgres.Collect[jobs.Link](ctx, db, `
+		SELECT split_part(line, E'\t', 1), split_part(line, E'\t', 2)
+		FROM fetchmill.version, string_to_table(links, E'\n') AS line WHERE id = $1`, version)
+}

@@ -1,0 +1,139 @@
+package corpus
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// Written is what an entry has added to the corpus. It is zero for an entry with no visit.
+type Written struct {
+	Visit VisitID
+	// HasPage says that the visit brought the bytes of a page.
+	HasPage bool
+	Tier    jobs.Tier
+	Change  jobs.Change
+	Partial jobs.PartialReason
+}
+
+// SaveBodies stores the bytes that the entries name. It comes first in a transaction, by the order of locks.
+func (s *Corpus) SaveBodies(ctx context.Context, tx pgx.Tx, entries []Entry) error {
+	return s.bodies.Save(ctx, tx, slices.Concat(postgres.Column(entries, func(e Entry) []bodies.Packed { return e.bodies })...))
+}
+
+// Write stores the entries' visits, versions and pages, and returns what each has added. It copies the bulk in at once,
+// and adds the rest to steps. The caller holds the lock of each URL's site, and no two entries have one URL.
+func Write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, entries []Entry) ([]Written, error) {
+	known, err := lookUp(ctx, tx, entries)
+	if err != nil {
+		return nil, err
+	}
+	var rows pendingRows
+	written := make([]Written, len(entries))
+	for i, e := range entries {
+		if e.visit != nil {
+			written[i] = rows.add(e, known[i])
+		}
+	}
+	return written, rows.write(ctx, tx, steps)
+}
+
+// pendingRows gathers what a group of entries adds to visits, versions and pages.
+type pendingRows struct {
+	visits []*visitRow
+	// fresh are new versions, and seenAgain those that the corpus has already.
+	fresh, seenAgain []*versionRow
+	pages            []pageRow
+	gone             []postgres.Key
+}
+
+type pageRow struct {
+	urlKey  postgres.Key
+	version VersionID
+	// visit brought the bytes; latest is the one that has just seen the page, and may be a 304.
+	visit  VisitID
+	latest *visitRow
+}
+
+// add decides what an entry has changed.
+func (w *pendingRows) add(e Entry, known urlState) (written Written) {
+	visit := *e.visit // the entry's own stays as it is, should the transaction be tried again
+	visit.id = known.NextVisit
+	switch {
+	case e.version != nil:
+		version := *e.version
+		if version.id = known.SameVersion; version.id != 0 {
+			w.seenAgain = append(w.seenAgain, &version)
+		} else {
+			version.id, version.visit = known.NextVersion, visit.id
+			w.fresh = append(w.fresh, &version)
+		}
+		visit.version, visit.change = version.id, changeFrom(e.previous, version.id)
+		written.HasPage, written.Partial = true, version.partial
+		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit})
+	case e.notModified():
+		visit.version, visit.change = e.previous.Version, jobs.Same
+		visit.tier, visit.markdownHash, written.Partial = e.previous.Tier, known.PreviousHash, known.PreviousPartial
+		w.pages = append(w.pages, pageRow{e.urlKey, e.previous.Version, e.previous.Visit, &visit})
+	case e.writesPage && known.HadPage:
+		visit.change = jobs.Gone
+		w.gone = append(w.gone, e.urlKey)
+	}
+	w.visits = append(w.visits, &visit)
+	written.Visit, written.Tier, written.Change = visit.id, visit.tier, visit.change
+	return written
+}
+
+func changeFrom(previous *Previous, now VersionID) jobs.Change {
+	switch {
+	case previous == nil:
+		return jobs.New
+	case previous.Version == now:
+		return jobs.Same
+	default:
+		return jobs.Changed
+	}
+}
+
+func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) error {
+	if err := insertVisits(ctx, tx, w.visits); err != nil {
+		return err
+	}
+	if err := insertVersions(ctx, tx, w.fresh); err != nil {
+		return err
+	}
+	for _, version := range w.seenAgain {
+		queueMetadataUpdate(steps, version)
+	}
+	if len(w.gone) > 0 {
+		steps.Queue(`UPDATE fetchmill.page SET gone = true, changed_at = now() WHERE url_key = ANY ($1) AND NOT gone`, w.gone)
+	}
+	if len(w.pages) == 0 {
+		return nil
+	}
+	// A reused response may be older than the page, and then leaves it alone.
+	steps.Queue(`
+		INSERT INTO fetchmill.page AS p (url_key, version_id, visit_id, fetched_at, changed_at)
+		SELECT url_key, version_id, visit_id, fetched_at, CASE WHEN reused THEN now() ELSE fetched_at END
+		FROM unnest($1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::boolean[])
+		     AS seen (url_key, version_id, visit_id, fetched_at, reused)
+		ON CONFLICT (url_key) DO UPDATE
+		SET version_id = excluded.version_id, fetched_at = excluded.fetched_at, gone = false,
+		    visit_id = CASE WHEN p.version_id = excluded.version_id THEN greatest(p.visit_id, excluded.visit_id)
+		                    ELSE excluded.visit_id END,
+		    changed_at = CASE WHEN p.version_id = excluded.version_id AND NOT p.gone THEN p.changed_at
+		                      ELSE excluded.changed_at END
+		WHERE excluded.fetched_at >= CASE WHEN p.gone THEN p.changed_at ELSE p.fetched_at END`,
+		postgres.Column(w.pages, func(p pageRow) postgres.Key { return p.urlKey }),
+		postgres.Column(w.pages, func(p pageRow) VersionID { return p.version }),
+		postgres.Column(w.pages, func(p pageRow) VisitID { return p.visit }),
+		postgres.Column(w.pages, func(p pageRow) time.Time { return p.latest.fetchedAt }),
+		postgres.Column(w.pages, func(p pageRow) bool { return p.latest.reused }))
+	return nil
+}

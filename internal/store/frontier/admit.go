@@ -1,0 +1,187 @@
+package frontier
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// NewJob is a URL that is to become a job.
+type NewJob struct {
+	// URL is empty if Input is no URL.
+	URL   jobs.URL
+	Input string
+	Kind  jobs.Kind
+	Meta  json.RawMessage
+	// Start and Root are set for what a crawl found: its start URL, before and after redirects.
+	Start, Root jobs.URL
+	Depth       int
+	// Trusted jobs are on a server named by --allow-host.
+	Trusted bool
+	// Failure ends the job as it is admitted.
+	Failure *jobs.Failure
+}
+
+// Admission is a group of URLs for one batch.
+type Admission struct {
+	Batch jobs.BatchID
+	Jobs  []NewJob
+	Reuse corpus.Reuse
+	// Resend queues a URL again if its job has ended.
+	Resend bool
+	// Upload and Chunk are set if the URLs are a numbered chunk.
+	Upload uuid.UUID
+	Chunk  int
+}
+
+// Admit makes jobs of the URLs that the batch does not yet have.
+func (s *Frontier) Admit(ctx context.Context, a Admission) error {
+	return s.db.Transact(ctx, func(tx pgx.Tx) error {
+		rows, err := screen(ctx, tx, a)
+		if err != nil {
+			return err
+		}
+		// An admission locks its sites only after its jobs are in. Whoever has a site and waits for one
+		// of those jobs would deadlock with it, and so a batch takes no others meanwhile.
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, postgres.AdmissionLocks, a.Batch); err != nil {
+			return err
+		}
+		if a.Resend { // which changes jobs, and so needs the locks first
+			if err := politeness.Lock(ctx, tx, sitesOf(rows)...); err != nil {
+				return err
+			}
+		}
+		added, err := InsertJobs(ctx, tx, a.Batch, rows, a.Resend)
+		if err != nil || a.Upload == uuid.Nil {
+			return err
+		}
+		return countChunk(ctx, tx, a.Upload, a.Chunk, added)
+	})
+}
+
+// JobRow is a new job as InsertJobs sends it.
+type JobRow struct {
+	Key      uuid.UUID       `json:"key"`
+	URL      jobs.URL        `json:"url"`
+	Input    string          `json:"input,omitempty"`
+	Site     jobs.Site       `json:"site"`
+	LaneSite jobs.Site       `json:"lane_site"`
+	Kind     jobs.Kind       `json:"kind"`
+	Class    Class           `json:"class,omitempty"`
+	Meta     json.RawMessage `json:"meta,omitempty"`
+	Start    jobs.URL        `json:"start_url,omitempty"`
+	Root     jobs.URL        `json:"scope_root,omitempty"`
+	Depth    int             `json:"depth,omitempty"`
+	Trusted  bool            `json:"trusted,omitempty"`
+	Error    jobs.Code       `json:"error,omitempty"`
+	Detail   *jobs.Detail    `json:"detail,omitempty"`
+	WaitS    float64         `json:"wait_s,omitempty"`
+}
+
+// NewJobRow returns the row of a job.
+func NewJobRow(job NewJob) JobRow {
+	row := JobRow{
+		URL: job.URL, Kind: job.Kind, Meta: job.Meta,
+		Start: job.Start, Root: job.Root, Depth: job.Depth, Trusted: job.Trusted,
+	}
+	if job.URL == "" {
+		row.URL, row.Key = jobs.URL(jobs.HideUserinfo(job.Input)), postgres.URLKey(jobs.URL(job.Input))
+	} else {
+		row.Site, row.Key = job.URL.Site(), postgres.URLKey(job.URL)
+	}
+	if job.Input != string(row.URL) {
+		row.Input = job.Input
+	}
+	if !job.Trusted {
+		row.LaneSite = row.Site
+	}
+	if job.Failure != nil {
+		row.Fail(job.Failure)
+	}
+	return row
+}
+
+// Fail ends the job as it is inserted.
+func (r *JobRow) Fail(failure *jobs.Failure) { r.Error, r.Detail = failure.Code, &failure.Detail }
+
+func sitesOf(rows []JobRow) []jobs.Site {
+	sites := make([]jobs.Site, 0, len(rows))
+	for _, row := range rows {
+		if sites = append(sites, row.Site); row.LaneSite != row.Site {
+			sites = append(sites, row.LaneSite)
+		}
+	}
+	return sites
+}
+
+// screen drops the URLs that the batch already has, before any lock is taken for
+// them, and takes those with a fresh response out of their site's lane.
+func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
+	rows := make([]JobRow, 0, len(a.Jobs))
+	seen := make(map[uuid.UUID]bool, len(a.Jobs))
+	for _, job := range a.Jobs {
+		if row := NewJobRow(job); !seen[row.Key] {
+			seen[row.Key] = true
+			rows = append(rows, row)
+		}
+	}
+	type verdict struct {
+		Number   int
+		Reusable bool
+	}
+	verdicts, err := postgres.Collect[verdict](ctx, tx, `
+		SELECT number, $3::bigint <> 0 AND (
+		           SELECT true FROM fetchmill.visit
+		           WHERE url_key = new.key AND fetched_at > now() - $4::interval AND reuse_scope = $3 LIMIT 1) IS TRUE
+		FROM unnest($2::uuid[]) WITH ORDINALITY AS new (key, number)
+		WHERE $5 OR (SELECT true FROM fetchmill.job WHERE batch_id = $1 AND key = new.key) IS NULL
+		ORDER BY number`,
+		a.Batch, postgres.Column(rows, func(r JobRow) postgres.Key { return r.Key }), a.Reuse.Scope, a.Reuse.MaxAge, a.Resend)
+	return postgres.Column(verdicts, func(v verdict) JobRow {
+		row := rows[v.Number-1]
+		if v.Reusable && row.Kind == jobs.KindPage {
+			row.LaneSite = politeness.NoSite
+		}
+		return row
+	}), err
+}
+
+// InsertJobs returns how many jobs it added. The caller holds the locks of all sitesOf(rows), or of no site.
+func InsertJobs(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, rows []JobRow, resend bool) (int64, error) {
+	if len(rows) == 0 {
+		return 0, nil
+	}
+	onConflict := `DO NOTHING`
+	if resend {
+		onConflict = `DO UPDATE
+			SET (state, lane_site, trusted, error, detail, meta, finished_at) =
+			    (excluded.state, excluded.lane_site, excluded.trusted, excluded.error, excluded.detail, excluded.meta, excluded.finished_at),
+			    created_at = now(), run = j.run + 1, refresh = false, ` + startAfresh + `
+			WHERE j.state NOT IN ('queued', 'running') AND excluded.state = 'queued'`
+	}
+	tag, err := tx.Exec(ctx, `
+		INSERT INTO fetchmill.job AS j (
+			batch_id, run, key, url, input, site, lane_site, kind, class, meta, start_url, scope_root, depth, trusted,
+			state, error, detail, finished_at, run_at)
+		SELECT $1, (SELECT run FROM fetchmill.batch WHERE id = $1), key, url, input, site, lane_site, kind,
+		       coalesce(class, 'plain'), meta, start_url, scope_root, coalesce(depth, 0), trusted IS TRUE,
+		       CASE WHEN error IS NULL THEN 'queued' ELSE 'failed' END, error, detail,
+		       CASE WHEN error IS NOT NULL THEN now() END, now() + make_interval(secs => coalesce(wait_s, 0))
+		FROM jsonb_to_recordset($2) AS new (
+			key uuid, url text, input text, site text, lane_site text, kind text, class fetchmill.class, meta jsonb,
+			start_url text, scope_root text, depth integer, trusted boolean, error text, detail jsonb, wait_s float8)
+		ON CONFLICT (batch_id, key) `+onConflict, batch, postgres.JSONB(rows))
+	return tag.RowsAffected(), err
+}
+
+// startAfresh clears what a job's last run left, but for what the batch last saw.
+const startAfresh = `
+	class = 'plain', run_at = now(), attempts = 0, crashes = 0,
+	visit_id = NULL, tier = NULL, change = NULL, partial_reason = NULL, next_url = NULL, redirects = NULL`

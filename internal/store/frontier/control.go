@@ -1,0 +1,166 @@
+package frontier
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// slice is how many jobs one transaction moves, so that no site stays locked for long.
+const slice = 5000
+
+// Pause holds a batch's queued jobs back. Those that run go on to their end.
+func (s *Frontier) Pause(ctx context.Context, batch jobs.BatchID) error {
+	return s.setState(ctx, batch, "paused", "active")
+}
+
+// Resume lets a paused batch go on, and a cancelled one with its cancelled jobs.
+func (s *Frontier) Resume(ctx context.Context, batch Batch) error {
+	if err := s.setState(ctx, batch.ID, "active", "paused", "cancelled"); err != nil || !batch.Cancelled {
+		return err
+	}
+	_, err := s.Retry(ctx, batch.ID, RetryFilter{cancelled: true})
+	return err
+}
+
+// Reopen lets a cancelled batch take new jobs, once all of its old ones are cancelled.
+func (s *Frontier) Reopen(ctx context.Context, batch jobs.BatchID) error {
+	if err := s.cancelQueued(ctx); err != nil {
+		return err
+	}
+	return s.setState(ctx, batch, "active", "cancelled")
+}
+
+// ForgetKilledUploads stops a batch from waiting for input that will not come, and reports whether it did.
+func (s *Frontier) ForgetKilledUploads(ctx context.Context, batch jobs.BatchID) (killed bool, err error) {
+	err = s.db.Engine.QueryRow(ctx, `
+		WITH dropped AS (`+dropAbandonedUploads+` RETURNING chunks)
+		SELECT EXISTS (SELECT FROM dropped WHERE chunks IS NULL)`, batch, false).Scan(&killed)
+	return killed, err
+}
+
+// Cancel ends a batch's queued jobs, and all that it may still get. Those that run go on to their end.
+func (s *Frontier) Cancel(ctx context.Context, batch jobs.BatchID) error {
+	if err := s.setState(ctx, batch, "cancelled", "active", "paused"); err != nil {
+		return err
+	}
+	return s.cancelQueued(ctx)
+}
+
+func (s *Frontier) setState(ctx context.Context, batch jobs.BatchID, state string, from ...string) error {
+	return s.db.Transact(ctx, func(tx pgx.Tx) error {
+		tag, err := tx.Exec(ctx, `UPDATE fetchmill.batch SET state = $2 WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
+		if err != nil || tag.RowsAffected() == 0 {
+			return err
+		}
+		return rescheduleBatch(ctx, tx, batch)
+	})
+}
+
+const (
+	cancelledLanes = `fetchmill.lane l JOIN fetchmill.batch b ON b.id = l.batch_id AND b.state = 'cancelled'`
+	// cancelSliceSQL needs the locks of the sites that it is given.
+	cancelSliceSQL = `
+		UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
+		WHERE id = ANY (ARRAY(
+			SELECT j.id FROM ` + cancelledLanes + `,
+			LATERAL (
+				SELECT id FROM fetchmill.job
+				WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+				ORDER BY run_at, id LIMIT $2
+			) j
+			WHERE l.site = ANY ($1) LIMIT $2))`
+)
+
+// cancelQueued empties the lanes of all cancelled batches.
+func (s *Frontier) cancelQueued(ctx context.Context) error {
+	for {
+		var sites []jobs.Site
+		err := s.db.Reads.QueryRow(ctx, `SELECT ARRAY(SELECT l.site FROM `+cancelledLanes+` LIMIT $1)`, slice).Scan(&sites)
+		if err != nil || len(sites) == 0 {
+			return err
+		}
+		var steps pgx.Batch
+		steps.Queue(politeness.LockSQL, sites)
+		QueueCancellation(&steps, sites)
+		if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
+			return err
+		}
+	}
+}
+
+// RetryFilter narrows a retry. The zero value takes every failed job.
+type RetryFilter struct {
+	Error     jobs.Code
+	Site      jobs.Site
+	cancelled bool
+}
+
+// Retry queues a batch's failed jobs again, and returns how many. It leaves out input that is no URL.
+func (s *Frontier) Retry(ctx context.Context, batch jobs.BatchID, filter RetryFilter) (int64, error) {
+	state := jobs.Failed
+	if filter.cancelled {
+		state = jobs.Cancelled
+	}
+	return s.requeue(ctx, batch, `run = j.run`,
+		`state = @state AND (@error = '' OR error = @error) AND (@site = '' OR site = @site)`,
+		pgx.NamedArgs{"state": state, "error": filter.Error, "site": filter.Site})
+}
+
+// Refresh starts a batch's next run, in which every job that has ended asks its origin again.
+// The caller holds an upload open, so that the batch cannot read as finished halfway.
+func (s *Frontier) Refresh(ctx context.Context, batch jobs.BatchID) (int64, error) {
+	var run int
+	err := s.db.Engine.QueryRow(ctx, `UPDATE fetchmill.batch SET run = run + 1, limits = '{}' WHERE id = $1 RETURNING run`, batch).Scan(&run)
+	if err != nil {
+		return 0, err
+	}
+	return s.requeue(ctx, batch, `run = @run, refresh = true`,
+		`state NOT IN ('queued', 'running') AND run < @run`, pgx.NamedArgs{"run": run})
+}
+
+// requeue starts afresh, slice by slice, the ended jobs that match.
+func (s *Frontier) requeue(ctx context.Context, batch jobs.BatchID, set, match string, args pgx.NamedArgs) (int64, error) {
+	const home = `CASE WHEN trusted THEN '' ELSE site END`
+	type candidate struct {
+		ID   jobs.ID
+		Key  postgres.Key
+		Site jobs.Site
+	}
+	args["batch"], args["slice"], args["after"] = batch, slice, postgres.Key{}
+	var total int64
+	for {
+		found, err := postgres.Collect[candidate](ctx, s.db.Engine, `
+			SELECT id, key, `+home+` FROM fetchmill.job
+			WHERE batch_id = @batch AND key > @after AND site <> '' AND class <> 'call' AND `+match+`
+			ORDER BY key LIMIT @slice`, args)
+		if err != nil || len(found) == 0 {
+			return total, err
+		}
+		args["after"], args["ids"] = found[len(found)-1].Key, postgres.Column(found, func(c candidate) jobs.ID { return c.ID })
+		sites := postgres.Column(found, func(c candidate) jobs.Site { return c.Site })
+		err = s.db.Transact(ctx, func(tx pgx.Tx) error {
+			if err := politeness.Lock(ctx, tx, sites...); err != nil {
+				return err
+			}
+			tag, err := tx.Exec(ctx, `
+				UPDATE fetchmill.job j
+				SET state = 'queued', lane_site = `+home+`, error = NULL, detail = NULL, finished_at = NULL, `+set+`, `+startAfresh+`
+				WHERE id = ANY (@ids) AND `+match, args)
+			total += tag.RowsAffected()
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+	}
+}
+
+// QueueCancellation adds a step that cancels what cancelled batches have queued on some sites, whose locks the caller holds.
+func QueueCancellation(steps *pgx.Batch, sites []jobs.Site) {
+	steps.Queue(cancelSliceSQL, sites, slice)
+}

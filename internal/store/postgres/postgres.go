@@ -1,0 +1,91 @@
+// Package postgres connects to the database and migrates its schema. It also has the few helpers that all queries share.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const (
+	// EngineName is the application_name of the engine's connections.
+	EngineName     = "fetchmill engine"
+	connectTimeout = 5 * time.Second
+)
+
+// DB is two pools of connections to one database. They reconnect by themselves.
+type DB struct {
+	// Engine runs the statements of the pipeline, which go by index, with their plans pinned.
+	Engine *pgxpool.Pool
+	// Reads runs reports and users' queries, and leaves the planner alone.
+	Reads *pgxpool.Pool
+}
+
+// Open prepares the pools, which connect on first use.
+func Open(ctx context.Context, databaseURL string) (*DB, error) {
+	config, err := pgxpool.ParseConfig(databaseURL)
+	if err != nil {
+		// pgx's own message may quote the password.
+		return nil, errors.New("--database-url is not a Postgres URL such as postgres://user:password@host:5432/database")
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	config.MaxConnIdleTime = time.Minute
+	config.ConnConfig.RuntimeParams["application_name"] = "fetchmill"
+	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
+
+	engineConfig := config.Copy()
+	engineConfig.ConnConfig.RuntimeParams["application_name"] = EngineName
+	if !strings.Contains(databaseURL, "pool_max_conns") {
+		engineConfig.MaxConns = 8
+	}
+	engineConfig.AfterConnect = pinPlans
+	engineConfig.PrepareConn = renewPlans
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET jit = off; SET timezone = 'UTC'; SET search_path = public`)
+		return err
+	}
+
+	db := &DB{}
+	if db.Reads, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, err
+	}
+	if db.Engine, err = pgxpool.NewWithConfig(ctx, engineConfig); err != nil {
+		db.Reads.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close ends all connections.
+func (db *DB) Close() {
+	db.Engine.Close()
+	db.Reads.Close()
+}
+
+// Ping names the server if it cannot be reached.
+func (db *DB) Ping(ctx context.Context) error {
+	if err := db.Engine.Ping(ctx); err != nil {
+		config := db.Engine.Config().ConnConfig
+		return fmt.Errorf("cannot reach Postgres at %s:%d (check that it runs, and --database-url): %w", config.Host, config.Port, err)
+	}
+	return nil
+}
+
+// Transact runs do in a transaction of the engine.
+func (db *DB) Transact(ctx context.Context, do func(pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, db.Engine, do)
+}
+
+// CloseConn ends a connection that was taken out of a pool. Its locks and temporary tables go with it, however it ends.
+func CloseConn(conn *pgx.Conn) {
+	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
+	defer cancel()
+	_ = conn.Close(ctx)
+}

@@ -1,0 +1,10 @@
+// Package prune drops old batches, history and bytes while workers run.
+package prune
+
+import "github.com/fetchmill/fetchmill/internal/store/postgres"
+
+// Pruner plans prunes.
+type Pruner struct{ db *postgres.DB }
+
+// New returns the Pruner of a database.
+func New(db *postgres.DB) *Pruner { return &Pruner{db} }

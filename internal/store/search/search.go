@@ -1,0 +1,62 @@
+// Package search keeps the full-text index of pages, and searches it.
+package search
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// Index is the full-text index.
+type Index struct {
+	db       *postgres.DB
+	frontier *frontier.Frontier
+}
+
+// New returns the Index of a database.
+func New(db *postgres.DB, frontier *frontier.Frontier) *Index { return &Index{db, frontier} }
+
+// MaxQuery is the longest search query, in bytes.
+const MaxQuery = 1000
+
+// ErrLongQuery refuses a query past MaxQuery.
+var ErrLongQuery = fmt.Errorf("a search query has at most %d bytes", MaxQuery)
+
+// Query asks for the pages that have all of some words.
+type Query struct {
+	// Text is words, "quoted phrases" and -unwanted words. With no word in it nothing is found.
+	Text string
+	// Site and Batch narrow the search unless they are empty.
+	Site  jobs.Site
+	Batch string
+	// PublicOnly leaves out what was fetched with --header or a profile.
+	PublicOnly bool
+	Limit      int
+}
+
+// Match is a row of the SQL function search.
+type Match struct {
+	URL   jobs.URL `json:"url"`
+	Title string   `json:"title"`
+	Rank  float32  `json:"rank"`
+	// Snippet is one line of plain text, with ** around the words that matched.
+	Snippet string `json:"snippet"`
+}
+
+// Search returns the best matches first. An unknown batch is ErrNotFound.
+func (s *Index) Search(ctx context.Context, q Query) ([]Match, error) {
+	if len(q.Text) > MaxQuery {
+		return nil, ErrLongQuery
+	}
+	if q.Batch != "" {
+		if _, err := s.frontier.Batch(ctx, jobs.CleanText(q.Batch)); err != nil {
+			return nil, err
+		}
+	}
+	return postgres.Collect[Match](ctx, s.db.Reads, `
+		SELECT url, coalesce(title, ''), rank, snippet FROM public.search($1, $2, $3, $4, $5)`,
+		jobs.CleanText(q.Text), postgres.OrNull(q.Site), postgres.OrNull(jobs.CleanText(q.Batch)), q.Limit, q.PublicOnly)
+}
