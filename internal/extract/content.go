@@ -19,6 +19,8 @@ import (
 type Content struct {
 	Markdown, Title, Author, Lang string
 	PublishedAt                   time.Time
+	// Anchors are the places in Markdown at which fragments open.
+	Anchors []jobs.Anchor
 	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has. It is nil for other formats.
 	KeptShare *float32
 }
@@ -28,6 +30,7 @@ type Content struct {
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
 	m := d.describe()
 	content := Content{Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: m.Lang, PublishedAt: m.PublishedAt}
+	var text markdown.Text
 	var keptWords float32
 	visibleWords := d.Blocks().Words(nil)
 	switch {
@@ -41,15 +44,16 @@ func (d *Document) Content(how jobs.Extraction) (Content, error) {
 			delete(omit, root) // hidden, but asked for by name
 			keptWords += blocks.CountWords(dom.Text(root))
 		}
-		content.Markdown = markdown.Render(roots, omit, d.base)
+		text = markdown.Render(roots, omit, d.base)
 	case how.Extractor == jobs.ExtractFull:
-		content.Markdown = markdown.Render([]*html.Node{d.root}, d.Blocks().Hidden(), d.base)
+		text = markdown.Render([]*html.Node{d.root}, d.Blocks().Hidden(), d.base)
 		keptWords = visibleWords
 	default:
 		keep := d.mainBlocks(how.Extractor)
-		content.Markdown = d.Render(keep)
+		text = d.render(keep)
 		keptWords = d.Blocks().Words(keep)
 	}
+	content.Markdown, content.Anchors = text.Markdown, text.Anchors
 	content.KeptShare = new(float32(1))
 	if keptWords < visibleWords {
 		*content.KeptShare = keptWords / visibleWords
@@ -68,7 +72,9 @@ func (d *Document) mainBlocks(extractor jobs.Extractor) []bool {
 }
 
 // Render writes the kept blocks as Markdown.
-func (d *Document) Render(keep []bool) string {
+func (d *Document) Render(keep []bool) string { return d.render(keep).Markdown }
+
+func (d *Document) render(keep []bool) markdown.Text {
 	return markdown.Render([]*html.Node{d.root}, d.Blocks().Omitted(keep), d.base)
 }
 

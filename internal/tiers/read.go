@@ -89,7 +89,7 @@ func soleLanguage(header string) string {
 func pageOf(tier jobs.Tier, c extract.Content) *jobs.Page {
 	return &jobs.Page{
 		Tier: tier, Title: jobs.CleanText(c.Title), Author: jobs.CleanText(c.Author), PublishedAt: c.PublishedAt,
-		Lang: jobs.CleanText(c.Lang), Markdown: jobs.CleanText(c.Markdown), KeptShare: c.KeptShare,
+		Lang: jobs.CleanText(c.Lang), Markdown: jobs.CleanText(c.Markdown), Anchors: c.Anchors, KeptShare: c.KeptShare,
 	}
 }
 

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 func (r *renderer) inlineCode(n *html.Node) {
@@ -56,8 +58,8 @@ func (r *renderer) codeWords(code string) {
 
 // standsAlone reports whether n is all that its block holds.
 func standsAlone(n *html.Node) bool {
-	isBlank := func(c *html.Node) bool { return c == nil || c.Type == html.TextNode && strings.TrimSpace(c.Data) == "" }
-	return n.Parent != nil && dom.IsBlock(n.Parent) && isBlank(n.PrevSibling) && isBlank(n.NextSibling)
+	isSpace := func(c *html.Node) bool { return c == nil || c.Type == html.TextNode && isBlank(c) }
+	return n.Parent != nil && dom.IsBlock(n.Parent) && isSpace(n.PrevSibling) && isSpace(n.NextSibling)
 }
 
 // listing writes a fenced block, or in a heading or a cell one code span for each line.
@@ -68,7 +70,9 @@ func (r *renderer) listing(n *html.Node) {
 			r.node(name)
 		}
 	}
-	code := strings.TrimLeft(strings.TrimRightFunc(codeText(n), unicode.IsSpace), "\n")
+	lines := linesOf(n)
+	whole := strings.TrimRightFunc(string(lines.text), unicode.IsSpace)
+	code := strings.TrimLeft(whole, "\n")
 	switch {
 	case code == "":
 	case r.heading > 0 || r.line.inCell:
@@ -78,7 +82,18 @@ func (r *renderer) listing(n *html.Node) {
 		}
 	default:
 		fence := fenceFor(code, 3)
-		r.writeLines(fence + language(n) + "\n" + code + "\n" + fence)
+		opening := fence + language(n) + "\n"
+		for i, mark := range lines.marks {
+			switch at := mark.Offset - (len(whole) - len(code)); {
+			case at <= 0:
+				lines.marks[i].Offset = 0
+			case at >= len(code):
+				lines.marks[i].Offset = math.MaxInt
+			default:
+				lines.marks[i].Offset = len(opening) + at
+			}
+		}
+		r.writeLines(opening+code+"\n"+fence, lines.marks)
 	}
 }
 
@@ -89,15 +104,21 @@ func codeText(n *html.Node) string {
 	if c := n.FirstChild; c != nil && c == n.LastChild && c.Type == html.TextNode {
 		return codeCleaner.Replace(c.Data)
 	}
+	return string(linesOf(n).text)
+}
+
+func linesOf(n *html.Node) codeLines {
 	var lines codeLines
 	lines.add(n)
-	return codeCleaner.Replace(string(lines.text))
+	return lines
 }
 
 type codeLines struct {
 	text []byte
 	// ended says that an element has just ended the line, so that a newline after it adds nothing.
 	ended bool
+	// marks are the pages that begin in text.
+	marks []jobs.Anchor
 }
 
 func (l *codeLines) add(n *html.Node) {
@@ -106,6 +127,8 @@ func (l *codeLines) add(n *html.Node) {
 		switch {
 		case c.Type == html.TextNode && !inGrid:
 			l.write(c)
+		case pageMark(c) != "":
+			l.marks = append(l.marks, jobs.Anchor{Offset: len(l.text), Fragment: pageMark(c)})
 		case c.Type != html.ElementNode, c.DataAtom == atom.Button, c.DataAtom == atom.Th, dom.IsGutter(c), isDecoration(c):
 		case c.DataAtom == atom.Br:
 			l.text, l.ended = append(l.text, '\n'), false
@@ -124,7 +147,7 @@ func (l *codeLines) add(n *html.Node) {
 }
 
 func (l *codeLines) write(n *html.Node) {
-	text := n.Data
+	text := codeCleaner.Replace(n.Data)
 	if next := n.NextSibling; strings.TrimSpace(text) == "" && (next != nil && dom.IsBlock(next) || n.PrevSibling != nil && dom.IsBlock(n.PrevSibling)) {
 		return
 	}

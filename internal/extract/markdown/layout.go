@@ -2,8 +2,11 @@ package markdown
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // maxNesting is how deep lists and quotes go. Each level lengthens every line, so deeper ones are flattened.
@@ -17,6 +20,10 @@ type layout struct {
 	tight bool
 	// rule says that a thematic break is due, if a block follows.
 	rule bool
+
+	anchors []jobs.Anchor
+	// due are the fragments that open at the next line to be written.
+	due []string
 }
 
 // container is an open list item or quote. It leaves no trace until a block is written in it.
@@ -42,6 +49,7 @@ func (l *layout) startBlock() {
 		l.out = append(l.out, '\n')
 	}
 	l.tight = false
+	l.placeDue()
 	for i := range l.containers {
 		c := &l.containers[i]
 		if c.started {
@@ -56,6 +64,10 @@ func (l *layout) startBlock() {
 // newLine starts another line of the same block.
 func (l *layout) newLine() {
 	l.out = append(l.out, '\n')
+	l.continueContainers()
+}
+
+func (l *layout) continueContainers() {
 	for _, c := range l.containers {
 		if c.started {
 			l.out = append(l.out, c.rest...)
@@ -68,30 +80,40 @@ func (l *layout) blankLine() {
 	l.out = bytes.TrimRight(l.out, " ")
 }
 
-// writeLines writes a block whose lines need no escapes.
-func (l *layout) writeLines(block string) {
-	l.startBlock()
-	first := true
+// writeLines writes a block whose lines need no escapes. Each of the marks in it becomes an anchor at the start of its line.
+func (l *layout) writeLines(block string, marks []jobs.Anchor) {
+	end := -1
 	for line := range strings.SplitSeq(block, "\n") {
+		first := end < 0
+		end += 1 + len(line)
+		marks = l.await(marks, end-1)
 		switch {
 		case first:
-			first = false
+			l.startBlock()
 		case line == "":
 			l.blankLine()
 		default:
-			l.newLine()
+			l.out = append(l.out, '\n')
+			l.placeDue()
+			l.continueContainers()
 		}
 		l.out = append(l.out, line...)
 	}
+	l.await(marks, math.MaxInt)
 }
 
-func (l *layout) writeParagraph(text []byte) {
+// writeParagraph makes anchors of the marks in text, and returns those that stand at its end.
+func (l *layout) writeParagraph(text []byte, marks []jobs.Anchor) []jobs.Anchor {
+	marks = l.await(marks, 0)
 	l.startBlock()
-	for {
+	for end := 0; ; end++ {
 		line, rest, more := bytes.Cut(text, []byte("\n"))
 		l.out = appendLine(l.out, line)
+		for end += len(line); len(marks) > 0 && marks[0].Offset < end; marks = marks[1:] {
+			l.anchors = append(l.anchors, jobs.Anchor{Offset: len(l.out) - (end - marks[0].Offset), Fragment: marks[0].Fragment})
+		}
 		if !more {
-			return
+			return marks
 		}
 		l.out = append(l.out, "  "...)
 		l.newLine()
@@ -104,6 +126,7 @@ func (l *layout) writeInCell(text []byte) {
 	if len(l.out) > 0 {
 		l.out = append(l.out, "<br>"...)
 	}
+	l.placeDue()
 	for i := range l.containers {
 		if c := &l.containers[i]; !c.started {
 			l.out = append(l.out, c.first...)

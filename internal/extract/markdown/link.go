@@ -8,12 +8,17 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // maxTarget is the longest URL written, in bytes.
 const maxTarget = 4 << 10
 
 func (r *renderer) link(n *html.Node) {
+	if page := pageMark(n); page != "" {
+		r.line.marks = append(r.line.marks, jobs.Anchor{Fragment: page})
+		return
+	}
 	href := strings.TrimSpace(dom.Attr(n, "href"))
 	target := ""
 	// A heading's link to itself is a permalink, not a reference.

@@ -17,14 +17,22 @@ import (
 // Past it, links are only their text.
 const maxAdded = 24 << 20
 
+// Text is a page as Markdown.
+type Text struct {
+	Markdown string
+	// Anchors are in the order of their offsets. That of a heading or term is at the start of its line.
+	// Of several that open the same heading or term, the last is the best to cite.
+	Anchors []jobs.Anchor
+}
+
 // Render writes the roots one after another, without the nodes in omit. Links resolve against base.
-func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) string {
+func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) Text {
 	r := renderer{omit: omit, base: base, room: new(maxAdded), typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) })}
 	for _, root := range roots {
 		r.node(root)
 		r.endParagraph()
 	}
-	return string(r.out)
+	return r.finished()
 }
 
 type renderer struct {
@@ -97,8 +105,7 @@ func (r *renderer) block(n *html.Node) {
 	// A heading round nothing but an image heads nothing.
 	if level := dom.HeadingLevel(n); level > 0 && (dom.Find(n, dom.Is(atom.Img)) == nil || dom.Text(n) != "") {
 		r.heading = level
-		r.children(n)
-		r.endParagraph()
+		r.anchored(n, func() { r.children(n) })
 		r.heading = 0
 		return
 	}
@@ -108,7 +115,7 @@ func (r *renderer) block(n *html.Node) {
 	case atom.Li, atom.Dd:
 		r.item(n, "- ")
 	case atom.Dt, atom.Summary:
-		r.emphasis(n, strong)
+		r.anchored(n, func() { r.emphasis(n, strong) })
 	case atom.Blockquote:
 		r.within(container{first: "> ", rest: "> "}, func() { r.children(n) })
 	case atom.Table:
@@ -131,19 +138,24 @@ func (r *renderer) endBlock() {
 
 func (r *renderer) endParagraph() {
 	text := r.line.finish()
+	marks := r.line.marks
 	switch {
 	case len(text) == 0:
 	case r.line.inCell:
+		marks = r.await(marks, len(text)-1)
 		r.writeInCell(text)
 	case r.heading > 0:
 		if body := bytes.TrimRight(text, "#"); len(body) < len(text) && (len(body) == 0 || body[len(body)-1] == ' ') {
 			text = append(append(bytes.Clone(body), '\\'), text[len(body):]...)
 		}
+		marks = r.await(marks, len(text)-1)
 		r.startBlock()
 		r.out = append(append(append(r.out, "######"[:r.heading]...), ' '), text...)
 	default:
-		r.writeParagraph(text)
+		marks = r.writeParagraph(text, marks)
 	}
+	r.await(marks, len(text))
+	r.line.marks = r.line.marks[:0]
 }
 
 func (r *renderer) within(c container, write func()) {

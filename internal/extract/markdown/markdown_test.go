@@ -30,7 +30,7 @@ func parse(t testing.TB, page string) *html.Node {
 }
 
 func render(root *html.Node) string {
-	return markdown.Render([]*html.Node{root}, nil, "https://example.org/docs/page.html")
+	return markdown.Render([]*html.Node{root}, nil, "https://example.org/docs/page.html").Markdown
 }
 
 // readBack returns the HTML that a Markdown reader shows.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // style is the marker that opens a span.
@@ -41,6 +43,15 @@ type paragraph struct {
 	// code is the content of a code span that is due; neighbours join it, since `a``b` would be one span.
 	code   []byte
 	inCell bool
+	// marks are the pages that begin in buf. The first placed of them have their offsets, and the rest wait for text.
+	marks  []jobs.Anchor
+	placed int
+}
+
+func (p *paragraph) placeMarks() {
+	for ; p.placed < len(p.marks); p.placed++ {
+		p.marks[p.placed].Offset = len(p.buf)
+	}
 }
 
 func (p *paragraph) space() {
@@ -56,6 +67,7 @@ func (p *paragraph) begin() {
 		p.buf = append(p.buf, p.gap)
 	}
 	p.gap = 0
+	p.placeMarks()
 	for i := range p.open {
 		s := &p.open[i]
 		if s.start >= 0 {
@@ -91,7 +103,7 @@ func (p *paragraph) raw(markdown string) {
 }
 
 func (p *paragraph) codeSpan(code string) {
-	if len(p.code) == 0 || p.gap != 0 || len(p.open) > 0 && p.open[len(p.open)-1].start < 0 {
+	if len(p.code) == 0 || p.gap != 0 || p.placed < len(p.marks) || len(p.open) > 0 && p.open[len(p.open)-1].start < 0 {
 		opensLink := slices.ContainsFunc(p.open, func(s span) bool { return s.start < 0 && s.target != "" })
 		if p.flushCode(); !opensLink && bytes.HasSuffix(p.buf, []byte("`")) {
 			p.space()
@@ -156,24 +168,31 @@ func (p *paragraph) finish() []byte {
 	for i := len(p.open) - 1; i >= 0; i-- {
 		p.end(&p.open[i])
 	}
+	p.placeMarks()
 	text := p.buf
 	if len(p.closed) > 0 {
-		text = withEmphasis(text, p.closed)
+		text = withEmphasis(text, p.closed, p.marks)
 	}
-	p.buf, p.closed, p.gap = p.buf[:0], p.closed[:0], 0
+	p.buf, p.closed, p.gap, p.placed = p.buf[:0], p.closed[:0], 0, 0
 	return text
 }
 
 // withEmphasis inserts the markers of those spans that Markdown would read as emphasis.
-// The others lose their style, since their markers would show as text.
-func withEmphasis(text []byte, spans []span) []byte {
+// The others lose their style, since their markers would show as text. It moves the marks along with their text.
+func withEmphasis(text []byte, spans []span, marks []jobs.Anchor) []byte {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	out := make([]byte, 0, len(text)+4*len(spans))
 	var open []span
 	written, lastEnd := 0, -1
+	moveMarks := func(before int) {
+		for ; len(marks) > 0 && marks[0].Offset < before; marks = marks[1:] {
+			marks[0].Offset += len(out) - written
+		}
+	}
 	closeUpTo := func(at int) {
 		for len(open) > 0 && open[len(open)-1].end <= at {
 			s := open[len(open)-1]
+			moveMarks(s.end)
 			out = append(append(out, text[written:s.end]...), s.style...)
 			open, written, lastEnd = open[:len(open)-1], s.end, s.end
 		}
@@ -181,11 +200,13 @@ func withEmphasis(text []byte, spans []span) []byte {
 	for _, s := range spans {
 		closeUpTo(s.start)
 		if s.start != lastEnd && isFlanked(text, s, len(open) > 0) {
+			moveMarks(s.start + 1)
 			out = append(append(out, text[written:s.start]...), s.style...)
 			open, written = append(open, s), s.start
 		}
 	}
 	closeUpTo(len(text))
+	moveMarks(len(text) + 1)
 	return append(out, text[written:]...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 type row struct {
 	cells   []*cell
 	heading bool
+	// fragments open at this row.
+	fragments []string
 }
 
 type cell struct {
@@ -58,13 +61,21 @@ func (r *renderer) table(n *html.Node) {
 	var table strings.Builder
 	writeRow(&table, mergeHeadings(lines[:headings], len(lines[0])))
 	table.WriteString("\n|" + strings.Repeat(" --- |", len(lines[0])))
-	for _, line := range lines[headings:] {
-		if slices.ContainsFunc(line, isFilled) {
+	var marks []jobs.Anchor
+	for y, line := range lines {
+		start := 0
+		if y >= headings && y > 0 {
+			start = table.Len() + 1
+		}
+		for _, fragment := range rows[y].fragments {
+			marks = append(marks, jobs.Anchor{Offset: start, Fragment: fragment})
+		}
+		if y >= headings && slices.ContainsFunc(line, isFilled) {
 			table.WriteByte('\n')
 			writeRow(&table, line)
 		}
 	}
-	r.writeLines(table.String())
+	r.writeLines(table.String(), marks)
 }
 
 func (r *renderer) rowsOf(table *html.Node) []*html.Node {
@@ -111,6 +122,7 @@ func grid(trs []*html.Node) []row {
 			place(rows[y:y+down], &cell{node: n}, x, across)
 			x += across
 		}
+		rows[y].fragments = pageMarksAt(tr)
 		rows[y].heading = tr.Parent.DataAtom == atom.Thead || headings > 0 && data == 0
 	}
 	if width == 0 || width*len(rows) > allowed {
@@ -118,6 +130,23 @@ func grid(trs []*html.Node) []row {
 	}
 	place(rows, nil, width, 0)
 	return rows
+}
+
+// pageMarksAt returns the pages whose marks stand just before a row or among its cells.
+func pageMarksAt(tr *html.Node) []string {
+	var pages []string
+	for n := tr.PrevSibling; n != nil && n.DataAtom != atom.Tr; n = n.PrevSibling {
+		if page := pageMark(n); page != "" {
+			pages = append(pages, page)
+		}
+	}
+	slices.Reverse(pages)
+	for n := range tr.ChildNodes() {
+		if page := pageMark(n); page != "" {
+			pages = append(pages, page)
+		}
+	}
+	return pages
 }
 
 // rowSpan returns how many of the rows a cell in the first one covers. No cell reaches out of its section.
@@ -156,6 +185,11 @@ func (r *renderer) fill(rows []row) [][]string {
 					inner.line.text(iconLabel(c.node))
 					inner.endParagraph()
 				}
+				inner.placeDue()
+				for _, anchor := range inner.anchors {
+					rows[y].fragments = append(rows[y].fragments, anchor.Fragment)
+				}
+				inner.anchors = inner.anchors[:0]
 				c.text, c.written = string(inner.out), true
 				lines[y][x] = c.text
 				wanted[x] = wanted[x] || c.text != ""
