@@ -94,7 +94,7 @@ linters:
             - github.com/fetchmill/fetchmill/nats
         store:
           list-mode: lax
-          files: ["**/internal/store/**", "!$test"]
+          files: ["**/internal/store/**", "!$test", "!**/storetest/**"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -181,7 +181,7 @@ linters:
             - github.com/fetchmill/fetchmill/nats
         product:
           list-mode: lax
-          files: ["**/internal/**", "**/cmd/**", "!$test", "!**/internal/testenv/**", "!**/internal/testweb/**"]
+          files: ["**/internal/**", "**/cmd/**", "!$test", "!**/internal/testenv/**", "!**/internal/testweb/**", "!**/storetest/**"]
           deny:
             - pkg: github.com/fetchmill/fetchmill/internal/test
               desc: test support stays out of the product
