@@ -77,6 +77,9 @@ func (d *Document) index(n *html.Node, inNoscript bool) {
 		if c.Type != html.ElementNode {
 			continue
 		}
+		if c.DataAtom == atom.A || c.DataAtom == atom.Span {
+			revealEmail(c)
+		}
 		switch c.DataAtom {
 		case atom.A, atom.Area, atom.Frame:
 			d.anchors = append(d.anchors, c)

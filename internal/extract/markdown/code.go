@@ -75,7 +75,7 @@ func (r *renderer) listing(n *html.Node) {
 	code := strings.TrimLeft(whole, "\n")
 	switch {
 	case code == "":
-	case r.heading > 0 || r.line.inCell:
+	case r.heading > 0 || r.line.inCell():
 		for line := range strings.Lines(code) {
 			r.codeWords(line)
 			r.endBlock()

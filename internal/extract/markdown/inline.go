@@ -80,7 +80,7 @@ func (r *renderer) enclosed(n *html.Node, before, after string) {
 }
 
 func (r *renderer) emphasis(n *html.Node, s style) {
-	if r.line.has(s) || r.heading > 0 && s == strong || s == strong && strings.Contains(dom.Attr(n, "style"), "font-weight:normal") {
+	if r.line.has(s) || r.inTerm && s == italic || r.heading > 0 && s == strong || s == strong && strings.Contains(dom.Attr(n, "style"), "font-weight:normal") {
 		r.children(n)
 		return
 	}

@@ -122,9 +122,9 @@ func (l *layout) writeParagraph(text []byte, marks []jobs.Anchor) []jobs.Anchor 
 }
 
 // writeInCell adds a block to a table cell, which has but one line.
-func (l *layout) writeInCell(text []byte) {
+func (l *layout) writeInCell(text, cellBreak string) {
 	if len(l.out) > 0 {
-		l.out = append(l.out, "<br>"...)
+		l.out = append(l.out, cellBreak...)
 	}
 	l.placeDue()
 	for i := range l.containers {
@@ -133,16 +133,12 @@ func (l *layout) writeInCell(text []byte) {
 			c.started = true
 		}
 	}
-	for _, c := range text {
-		switch c {
-		case '\n':
-			l.out = append(l.out, "<br>"...)
-		case '|':
-			l.out = append(l.out, `\|`...)
-		default:
-			l.out = append(l.out, c)
-		}
-	}
+	l.out = append(l.out, text...)
+}
+
+// cellText returns a paragraph in the form that ends neither a cell nor its row.
+func cellText(text []byte, cellBreak string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(text), "|", `\|`), "\n", cellBreak)
 }
 
 // appendLine adds a line of inline Markdown so that it starts no block.

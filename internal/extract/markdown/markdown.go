@@ -45,6 +45,10 @@ type renderer struct {
 	line paragraph
 	// heading is the level of the heading being written, or 0.
 	heading int
+	// inTerm says that a defined term or a box's title is being written, which is bold as a whole.
+	inTerm bool
+	// boxTitle is the title of the note or warning being written, or nil.
+	boxTitle *html.Node
 	// script is the sup or sub whose digits are being written, or nil.
 	script *strings.Replacer
 	// numbered is the last ordered list.
@@ -102,6 +106,10 @@ func (r *renderer) block(n *html.Node) {
 		r.children(n)
 		return
 	}
+	if n == r.boxTitle {
+		r.term(n)
+		return
+	}
 	// A heading round nothing but an image heads nothing.
 	if level := dom.HeadingLevel(n); level > 0 && (dom.Find(n, dom.Is(atom.Img)) == nil || dom.Text(n) != "") {
 		r.heading = level
@@ -115,16 +123,40 @@ func (r *renderer) block(n *html.Node) {
 	case atom.Li, atom.Dd:
 		r.item(n, "- ")
 	case atom.Dt, atom.Summary:
-		r.anchored(n, func() { r.emphasis(n, strong) })
+		r.anchored(n, func() { r.term(n) })
 	case atom.Blockquote:
-		r.within(container{first: "> ", rest: "> "}, func() { r.children(n) })
+		r.quote(n)
 	case atom.Table:
 		r.table(n)
 	case atom.Hr:
-		r.rule = len(r.out) > 0 && len(r.containers) == 0 && !r.line.inCell
+		r.rule = len(r.out) > 0 && len(r.containers) == 0 && !r.line.inCell()
 	default:
-		r.children(n)
+		r.division(n)
 	}
+}
+
+// division writes a block that has no form of its own in Markdown.
+func (r *renderer) division(n *html.Node) {
+	if r.boxTitle == nil && !r.line.inCell() {
+		if r.boxTitle = calloutTitle(n); r.boxTitle != nil {
+			r.quote(n)
+			r.boxTitle = nil
+			return
+		}
+	}
+	r.children(n)
+}
+
+func (r *renderer) quote(n *html.Node) {
+	r.within(container{first: "> ", rest: "> "}, func() { r.children(n) })
+}
+
+// term writes n in bold, without italics inside: in a signature, their stars would read as part of the parameters.
+func (r *renderer) term(n *html.Node) {
+	outer := r.inTerm
+	r.inTerm = true
+	r.emphasis(n, strong)
+	r.inTerm = outer
 }
 
 // endBlock ends the paragraph at the edge of a block element. A heading stays on one line.
@@ -141,9 +173,9 @@ func (r *renderer) endParagraph() {
 	marks := r.line.marks
 	switch {
 	case len(text) == 0:
-	case r.line.inCell:
+	case r.line.inCell():
 		marks = r.await(marks, len(text)-1)
-		r.writeInCell(text)
+		r.writeInCell(cellText(text, r.line.cellBreak), r.line.cellBreak)
 	case r.heading > 0:
 		if body := bytes.TrimRight(text, "#"); len(body) < len(text) && (len(body) == 0 || body[len(body)-1] == ' ') {
 			text = append(append(bytes.Clone(body), '\\'), text[len(body):]...)

@@ -97,6 +97,7 @@ func TestCode(t *testing.T) {
 		{"in a list", "<ol><li>Run<pre>a\n\n  b</pre><li>Done</ol>", "<ol><li><p>Run</p><pre><code>a\n\n  b\n</code></pre></li><li><p>Done</p></li></ol>"},
 		{"in a quote", "<blockquote><pre>a\n\nb</pre></blockquote>", "<blockquote><pre><code>a\n\nb\n</code></pre></blockquote>"},
 		{"backticks in a span", "<p>Type <code>`a`</code> or <kbd>*</kbd></p>", "<p>Type <code>`a`</code> or <code>*</code></p>"},
+		{"pieces that touch", "<code>{</code><i><code>m</code></i><code>}</code> <i><code>n</code></i><code>=1</code> <i><code>o</code></i>", "<p><code>{m}</code> <code>n=1</code> <em><code>o</code></em></p>"},
 		{"a link in a span", "<code>[]<a href=t>T</a></code>", `<p><code>[]</code><a href="https://example.org/docs/t"><code>T</code></a></p>`},
 	})
 }
@@ -121,7 +122,8 @@ func TestTables(t *testing.T) {
 		{"pipes", "<table><tr><th>A<th>B<tr><td>a|b<td><code>c || d</code></table>", table("A;;B", "a|b;;<code>c || d</code>")},
 		{"blocks in cells", "<table><tr><th>A<th>B<tr><td><p>a<br>b<p>c<td><ul><li>d<li>e</ul></table>", table("A;;B", "a<br>b<br>c;;- d<br>- e")},
 		{"a listing in a cell", "<table><tr><th>A<th>B<tr><td>a<td><pre>x\ny</pre></table>", table("A;;B", "a;;<code>x</code><br><code>y</code>")},
-		{"a table in a cell", "<table><tr><th>A<th>B<tr><td>a<td><table><tr><td>x<td>y</table></table>", table("A;;B", "a;;x<br>y")},
+		{"a table in a cell", "<table><tr><th>A<th>B<tr><td>a<td>By<table><tr><th>K<th>V<tr><td rowspan=2>x|<td>1<br>2<tr><td>3</table></table>", table("A;;B", "a;;By<br>K | V<br>x| | 1; 2<br>x| | 3")},
+		{"a layout table in a cell", "<table><tr><th>A<th>B<tr><td>a<td><table><tr><td>x<td>y</table></table>", table("A;;B", "a;;x<br>y")},
 		{"a hidden sort key", "<table><tr><th>A<th>B<tr><td>a<td><span class=sr-only>key</span>1</table>", table("A;;B", "a;;1")},
 		{"marks that are icons", `<table><tr><th>A<th>B<tr><td>a<td><svg aria-label="Yes"></svg><tr><td>b<td><svg></svg><span class=sr-only>No</span></table>`, table("A;;B", "a;;Yes", "b;;No")},
 		{"layout", "<table><tr><td><h1>Title</h1><p>Text<td>Side<tr><td>Foot</table>", "<h1>Title</h1><p>Text</p><p>Side</p><p>Foot</p>"},
@@ -137,6 +139,7 @@ func TestLists(t *testing.T) {
 		{"two lists in a row", "<ol><li>a<li>b</ol><ol><li>c</ol>", "<ol><li>a</li><li>b</li></ol><ol><li>c</li></ol>"},
 		{"tasks", "<ul><li><input type=checkbox checked> a<li><input type=checkbox> b</ul>", `<ul><li><input checked="" disabled="" type="checkbox"> a</li><li><input disabled="" type="checkbox"> b</li></ul>`},
 		{"definitions", "<dl><dt>Ebb<dd>Falling<dt>Flood<dd>Rising</dl>", "<p><strong>Ebb</strong></p><ul><li>Falling</li></ul><p><strong>Flood</strong></p><ul><li>Rising</li></ul>"},
+		{"a signature", "<dl><dt><i>class</i> Mill(<i>a</i>, <i>*b</i>)<dd><i>a</i></dl>", "<p><strong>class Mill(a, *b)</strong></p><ul><li><em>a</em></li></ul>"},
 		{"empty items", "<ul><li><li>a<li> </ul>", "<ul><li>a</li></ul>"},
 		{"quotes", "<blockquote>a<blockquote>b</blockquote><ul><li>c</ul></blockquote>", "<blockquote><p>a</p><blockquote><p>b</p></blockquote><ul><li>c</li></ul></blockquote>"},
 	})
@@ -153,6 +156,20 @@ func TestHeadings(t *testing.T) {
 	})
 }
 
+func TestCallouts(t *testing.T) {
+	const note = "> **Note**\n>\n> a\n\nb"
+	checkText(t, []example{
+		{"a heading as title", "<div class=note><h3>Note</h3><p>a</div><p>b", note},
+		{"a paragraph as title", "<div class='admonition note'><p class=admonition-title>Note<p>a</div><p>b", note},
+		{"no class", "<div><h4>Note</h4><p>a</div><p>b", note},
+		{"a title of its own", "<div class='alert alert-info'><svg></svg><div><h4>Mind the weir</h4></div>a</div>", "> **Mind the weir**\n>\n> a"},
+		{"two in a row", "<div class=tip><h3>Tip</h3>a</div><div class=tip><h3>Tip</h3>b</div>", "> **Tip**\n>\n> a\n\n> **Tip**\n>\n> b"},
+		{"a section called Warning", "<div><h2>Warning</h2>a</div><div><h2>Use</h2>b</div>", "## Warning\n\na\n\n## Use\n\nb"},
+		{"a series of tips", "<div class=tip><h2>Oil it</h2>a</div><div class=tip><h2>Dry it</h2>b</div>", "## Oil it\n\na\n\n## Dry it\n\nb"},
+		{"a page that is a note", "<div class=note><h2>Tides</h2>a<h3>Ebb</h3>b</div>", "## Tides\n\na\n\n### Ebb\n\nb"},
+	})
+}
+
 func TestLinksAndImages(t *testing.T) {
 	checkText(t, []example{
 		{"relative", `<a href="guide.html#top">a</a> <a href="../?q=1">b</a> <a href="//cdn.example/c">c</a>`, "[a](https://example.org/docs/guide.html#top) [b](https://example.org/?q=1) [c](https://cdn.example/c)"},
@@ -161,6 +178,9 @@ func TestLinksAndImages(t *testing.T) {
 		{"round blocks", "<a href=/a><h2>A</h2><p>b</p></a>", "## [A](https://example.org/a)\n\n[b](https://example.org/a)"},
 		{"after an exclamation mark", "Go!<a href=/a>a</a>", `Go\![a](https://example.org/a)`},
 		{"lazy", `<img src="data:image/gif;base64,R0lG" data-src=a.png alt="A [b]">`, `![A \[b\]](https://example.org/docs/a.png)`},
+		{"an unknown loader", `<img src="data:," data-ratio=1.5 data-realsrc=/a.png><img src=/blank.gif data-img-url=/b>`, "![](https://example.org/a.png)![](https://example.org/b)"},
+		{"a real src", `<img src=/a.png data-pin-url=/page data-lazy=true>`, "![](https://example.org/a.png)"},
+		{"a real src with a placeholder's name", `<img src=/loading-dock.png>`, "![](https://example.org/loading-dock.png)"},
 		{"srcset", `<img srcset="/w_1,h_1/a.png 1x, /w_2,h_2/a.png 2x">`, "![](https://example.org/w_2,h_2/a.png)"},
 		{"picture", `<picture><source srcset=/a.webp><img src="data:,"></picture>`, "![](https://example.org/a.webp)"},
 		{"a picture of nothing", `a<picture><source><img></picture>`, "a"},

@@ -52,7 +52,7 @@ func (r *renderer) formula(tex string, display bool) {
 	tex = texGuard.Replace(dom.Collapse(tex))
 	switch {
 	case tex == "":
-	case display && r.heading == 0 && !r.line.inCell:
+	case display && r.heading == 0 && !r.line.inCell():
 		r.endParagraph()
 		r.line.raw("$$" + tex + "$$")
 		r.endParagraph()

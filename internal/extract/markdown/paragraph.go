@@ -41,12 +41,18 @@ type paragraph struct {
 	open   []span
 	closed []span
 	// code is the content of a code span that is due; neighbours join it, since `a``b` would be one span.
-	code   []byte
-	inCell bool
+	code []byte
+	// lastCode is the content of the last code span, which stands at buf[codeStart:codeEnd].
+	lastCode           string
+	codeStart, codeEnd int
+	// cellBreak stands for a line break in a table's cell. It is empty elsewhere.
+	cellBreak string
 	// marks are the pages that begin in buf. The first placed of them have their offsets, and the rest wait for text.
 	marks  []jobs.Anchor
 	placed int
 }
+
+func (p *paragraph) inCell() bool { return p.cellBreak != "" }
 
 func (p *paragraph) placeMarks() {
 	for ; p.placed < len(p.marks); p.placed++ {
@@ -102,10 +108,21 @@ func (p *paragraph) raw(markdown string) {
 	p.buf = append(p.buf, markdown...)
 }
 
+// codeSpan writes code. Pieces that touch become one span, and lose the emphasis that only some of them have:
+// Markdown has no way to write {<var>m</var>} in code without a space that was not there.
 func (p *paragraph) codeSpan(code string) {
-	if len(p.code) == 0 || p.gap != 0 || p.placed < len(p.marks) || len(p.open) > 0 && p.open[len(p.open)-1].start < 0 {
-		opensLink := slices.ContainsFunc(p.open, func(s span) bool { return s.start < 0 && s.target != "" })
-		if p.flushCode(); !opensLink && bytes.HasSuffix(p.buf, []byte("`")) {
+	opensLink := slices.ContainsFunc(p.open, func(s span) bool { return s.start < 0 && s.target != "" })
+	switch {
+	case p.gap != 0 || opensLink:
+		p.begin()
+	case len(p.code) > 0:
+	case p.codeEnd > 0 && p.codeEnd == len(p.buf):
+		for len(p.closed) > 0 && p.closed[len(p.closed)-1].end == p.codeEnd {
+			p.closed = p.closed[:len(p.closed)-1]
+		}
+		p.buf, p.code = p.buf[:p.codeStart], append(p.code, p.lastCode...)
+	default:
+		if bytes.HasSuffix(p.buf, []byte("`")) {
 			p.space()
 		}
 		p.begin()
@@ -118,7 +135,7 @@ func (p *paragraph) flushCode() {
 		return
 	}
 	code := string(p.code)
-	p.code = p.code[:0]
+	p.code, p.lastCode, p.codeStart = p.code[:0], code, len(p.buf)
 	if len(p.buf) > 0 && p.buf[0] == '[' && p.has(linkText) {
 		code = strings.ReplaceAll(code, "]:", "] :") // or the paragraph would be a link definition
 	}
@@ -127,6 +144,7 @@ func (p *paragraph) flushCode() {
 		code = " " + code + " "
 	}
 	p.buf = append(append(append(p.buf, fence...), code...), fence...)
+	p.codeEnd = len(p.buf)
 }
 
 func (p *paragraph) has(s style) bool {
@@ -173,7 +191,7 @@ func (p *paragraph) finish() []byte {
 	if len(p.closed) > 0 {
 		text = withEmphasis(text, p.closed, p.marks)
 	}
-	p.buf, p.closed, p.gap, p.placed = p.buf[:0], p.closed[:0], 0, 0
+	p.buf, p.closed, p.gap, p.placed, p.codeEnd = p.buf[:0], p.closed[:0], 0, 0, 0
 	return text
 }
 

@@ -35,7 +35,7 @@ type cell struct {
 
 func (r *renderer) table(n *html.Node) {
 	var rows []row
-	if !r.line.inCell && !dom.IsLayoutTable(n) {
+	if !dom.IsLayoutTable(n) {
 		rows = grid(r.rowsOf(n))
 	}
 	if len(rows) == 0 || len(rows[0].cells) < 2 && !rows[0].heading {
@@ -49,6 +49,10 @@ func (r *renderer) table(n *html.Node) {
 	}
 	lines := r.fill(rows)
 	if len(lines) == 0 {
+		return
+	}
+	if r.line.inCell() {
+		r.innerTable(rows, lines)
 		return
 	}
 	headings := 0
@@ -76,6 +80,15 @@ func (r *renderer) table(n *html.Node) {
 		}
 	}
 	r.writeLines(table.String(), marks)
+}
+
+// innerTable writes a table that stands in a cell, where Markdown allows none, as one line for each row.
+func (r *renderer) innerTable(rows []row, lines [][]string) {
+	for y, line := range lines {
+		if r.due = append(r.due, rows[y].fragments...); slices.ContainsFunc(line, isFilled) {
+			r.writeInCell(strings.TrimSpace(strings.Join(line, ` \| `)), r.line.cellBreak)
+		}
+	}
 }
 
 func (r *renderer) rowsOf(table *html.Node) []*html.Node {
@@ -172,7 +185,10 @@ func place(rows []row, c *cell, x, across int) {
 func (r *renderer) fill(rows []row) [][]string {
 	lines := make([][]string, len(rows))
 	wanted := make([]bool, len(rows[0].cells))
-	inner := renderer{omit: r.omit, base: r.base, room: r.room, typesets: r.typesets, line: paragraph{inCell: true}}
+	inner := renderer{omit: r.omit, base: r.base, room: r.room, typesets: r.typesets, line: paragraph{cellBreak: "<br>"}}
+	if r.line.inCell() {
+		inner.line.cellBreak = "; " // <br> ends a row of the inner table
+	}
 	for y, row := range rows {
 		lines[y] = make([]string, len(wanted))
 		for x, c := range row.cells {
