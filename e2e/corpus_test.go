@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -40,7 +40,7 @@ func testSearch(t *testing.T, f *fleet, site linkedSite) {
 	url, _ := site.saying("/a", "The walrus naps on the floe. 海象在冰上睡觉。")
 	f.run(url)
 	f.await(url, `SELECT url FROM search('walruses')`)
-	matches := decodeLines[search.Match](t, f.do("search", "--json", "--site", siteName(site.Site), "--batch", t.Name(), "海象", "nap"))
+	matches := decodeLines[fetchmill.Match](t, f.do("search", "--json", "--site", siteName(site.Site), "--batch", t.Name(), "海象", "nap"))
 	if len(matches) != 1 || matches[0].Title != "Notes" || !strings.Contains(matches[0].Snippet, "**naps** on the floe. **海象**") {
 		t.Errorf("the matches are %+v", matches)
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -68,7 +68,7 @@ func (f *fleet) sub(t *testing.T, name string, test func(t *testing.T, f *fleet,
 }
 
 // run awaits the batch that has the test's name.
-func (f *fleet) run(args ...string) client.Summary {
+func (f *fleet) run(args ...string) operator.Summary {
 	f.t.Helper()
 	return f.summary(f.Start(f.t, slices.Concat([]string{"enqueue", "--json", "--batch", f.t.Name(), "--site-rpm", "0", "--retries", "0"}, args)...))
 }
@@ -79,7 +79,7 @@ func (f *fleet) wantJobs(columns, want string) {
 	f.want(want, `SELECT concat_ws(' ', regexp_replace(url, '^http://[^/]+', '') COLLATE "C", `+columns+`) FROM jobs WHERE batch = $1 ORDER BY 1`, f.t.Name())
 }
 
-func wantLimits(t testing.TB, summary client.Summary, want ...string) {
+func wantLimits(t testing.TB, summary operator.Summary, want ...string) {
 	t.Helper()
 	if !slices.Equal(summary.Limits, want) {
 		t.Errorf("the batch names the limits %q, want %q", summary.Limits, want)

@@ -32,15 +32,13 @@ func BenchmarkBacklog(b *testing.B) {
 			f.submit("backlog", pageURLs(slow, fmt.Sprint(sent), min(size, 100_000)), "--site-rpm", "600")
 		}
 		call, cl := f.caller(jobs.Budget{SiteConcurrency: 2}), f.client()
-		backlog, err := cl.Frontier.Batch(b.Context(), "backlog")
-		check(b, err)
 		tasks["call"] = append(tasks["call"], func(run int) {
 			if result := call(string(slow.URL(fmt.Sprint("/p/call/", run)))); result.State != jobs.Done {
 				b.Fatalf("a call is %s: %v", result.State, result.Failure)
 			}
 		})
 		tasks["status"] = append(tasks["status"], func(int) {
-			progress, err := cl.Reports.Progress(b.Context(), backlog.ID)
+			progress, err := cl.Batch(b.Context(), "backlog")
 			check(b, err)
 			_, err = cl.Status(b.Context(), progress, 10)
 			check(b, err)

@@ -12,10 +12,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store/calls"
+	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -26,16 +25,23 @@ type fleet struct {
 	testenv.Command
 	t       testing.TB
 	db      *pgxpool.Pool
-	servers client.Servers
+	servers fetchmill.Config
 }
 
 func newFleet(t testing.TB) *fleet { return fleetOn(t, testenv.Database(t), testenv.NATS(t)) }
+
+// runningFleet returns a fleet whose workers are up.
+func runningFleet(t testing.TB, workers int, flags ...string) *fleet {
+	f := newFleet(t)
+	f.workers(workers, flags...)
+	return f
+}
 
 func fleetOn(t testing.TB, databaseURL, natsURL string) *fleet {
 	db, err := pgxpool.New(t.Context(), databaseURL)
 	check(t, err)
 	t.Cleanup(db.Close)
-	servers := client.Servers{DatabaseURL: databaseURL, NATS: queue.Config{URL: natsURL, Replicas: 1}}
+	servers := fetchmill.Config{DatabaseURL: databaseURL, NATS: fetchmill.NATSConfig{URL: natsURL, Replicas: 1}}
 	return &fleet{Command: testenv.Cluster(databaseURL, natsURL), t: t, db: db, servers: servers}
 }
 
@@ -74,7 +80,7 @@ func (f *fleet) startEnqueue(batch string, urls []string, flags ...string) *test
 }
 
 // enqueue waits for the batch's end.
-func (f *fleet) enqueue(batch string, urls []string, flags ...string) client.Summary {
+func (f *fleet) enqueue(batch string, urls []string, flags ...string) operator.Summary {
 	f.t.Helper()
 	return f.summary(f.startEnqueue(batch, urls, flags...))
 }
@@ -85,7 +91,7 @@ func (f *fleet) submit(batch string, urls []string, flags ...string) {
 	f.enqueue(batch, urls, append(flags, "--no-wait")...)
 }
 
-func (f *fleet) summary(enqueue *testenv.Process) (summary client.Summary) {
+func (f *fleet) summary(enqueue *testenv.Process) (summary operator.Summary) {
 	f.t.Helper()
 	result := enqueue.Wait()
 	if result.Code != 0 {
@@ -101,8 +107,8 @@ func (f *fleet) do(args ...string) string {
 }
 
 type fleetStatus struct {
-	Batches []client.BatchStatus `json:"batches"`
-	Workers []json.RawMessage    `json:"workers"`
+	Batches []operator.BatchStatus `json:"batches"`
+	Workers []json.RawMessage      `json:"workers"`
 }
 
 func (f *fleet) status(batch ...string) (status fleetStatus) {
@@ -112,12 +118,11 @@ func (f *fleet) status(batch ...string) (status fleetStatus) {
 }
 
 // awaitReason waits until status says that this holds the batch's slowest site back.
-func (f *fleet) awaitReason(batch string, reason reports.WaitReason) (status client.BatchStatus) {
+func (f *fleet) awaitReason(batch string, reason reports.WaitReason) (status operator.BatchStatus) {
 	f.t.Helper()
 	ctx, cl := f.t.Context(), f.client()
-	id := jobs.BatchID(f.count(`SELECT id FROM fetchmill.batch WHERE name = $1`, batch))
 	testenv.Eventually(f.t, "status gives the reason "+string(reason), func() bool {
-		progress, err := cl.Reports.Progress(ctx, id)
+		progress, err := cl.Batch(ctx, batch)
 		check(f.t, err)
 		status, err = cl.Status(ctx, progress, 1)
 		check(f.t, err)
@@ -126,20 +131,20 @@ func (f *fleet) awaitReason(batch string, reason reports.WaitReason) (status cli
 	return status
 }
 
-func (f *fleet) client() *client.Client {
+func (f *fleet) client() *operator.Client {
 	f.t.Helper()
-	cl, err := client.Open(f.t.Context(), f.servers)
+	cl, err := operator.New(f.t.Context(), f.servers)
 	check(f.t, err)
 	f.t.Cleanup(cl.Close)
 	return cl
 }
 
 // caller returns a function that makes a call as the MCP server does.
-func (f *fleet) caller(budget jobs.Budget) func(url string) calls.Result {
+func (f *fleet) caller(budget jobs.Budget) func(url string) operator.CallResult {
 	f.t.Helper()
 	cl, options := f.client(), jobs.Defaults()
 	options.Budget = budget
-	return func(url string) calls.Result {
+	return func(url string) operator.CallResult {
 		f.t.Helper()
 		result, err := cl.Call(f.t.Context(), url, options, jobs.Call{})
 		check(f.t, err)

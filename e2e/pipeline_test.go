@@ -15,29 +15,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-// pipeline is a cluster whose workers may fetch test sites.
-type pipeline struct {
-	testenv.Command
-	databaseURL, natsURL string
-}
-
-func newPipeline(t *testing.T, workers int, flags ...string) pipeline {
-	t.Helper()
-	p := pipeline{databaseURL: testenv.Database(t), natsURL: testenv.NATS(t)}
-	p.Command = testenv.Cluster(p.databaseURL, p.natsURL)
-	var started []*testenv.Process
-	for range workers {
-		started = append(started, p.Start(t, append(append([]string{"worker"}, anyLoopback...), flags...)...))
-	}
-	for _, worker := range started {
-		worker.Await("the worker is up")
-	}
-	return p
-}
-
 func TestClusterStoresARowFromEachTier(t *testing.T) {
 	t.Parallel()
-	fetchmill := newPipeline(t, 2).Command
+	fetchmill := runningFleet(t, 2).Command
 	// The demo site opens the guard with --allow-host, which in cluster mode is not a command's to do.
 	fetchmill.Program, fetchmill.Env = testenv.Binary(t), append(fetchmill.Env, "FETCHMILL_SITE_RPM=0")
 	wantDemoRows(t, fetchmill)
@@ -51,7 +31,7 @@ func TestClusterStoresARowFromEachTier(t *testing.T) {
 func TestAPageKeepsItsProvenance(t *testing.T) {
 	t.Parallel()
 	// With no browser to be had, a static page shows that it needs none.
-	fetchmill := newPipeline(t, 1, "--browser-path", filepath.Join(testenv.Dir(t), "missing")).Command
+	fetchmill := runningFleet(t, 1, "--browser-path", filepath.Join(testenv.Dir(t), "missing")).Command
 	site, page := testweb.NewSite(t), testweb.Article("Moved", "/next")
 	target := site.Handle("/new", testweb.WithHeader("Set-Cookie", "secret=1", testweb.WithHeader("X-Mill", "water", testweb.HTML(page))))
 	old := site.Handle("/old", testweb.Redirect(http.StatusMovedPermanently, "/new"))
@@ -81,7 +61,7 @@ func TestAPageKeepsItsProvenance(t *testing.T) {
 
 func TestViewsHaveTheirColumnsAndComments(t *testing.T) {
 	t.Parallel()
-	fetchmill := newPipeline(t, 1).Command
+	fetchmill := runningFleet(t, 1).Command
 	const page = "url final_url site status tier content_type title author published_at lang markdown sha256 markdown_sha256 " +
 		"bytes body_complete partial headers redirects signals fetched_at changed_at"
 	for view, columns := range map[string]string{
@@ -99,10 +79,10 @@ func TestViewsHaveTheirColumnsAndComments(t *testing.T) {
 
 func TestAnyNATSClientCanSubmit(t *testing.T) {
 	t.Parallel()
-	p := newPipeline(t, 1, "--max-age", "0")
+	p := runningFleet(t, 1, "--max-age", "0", "--site-rpm", "0")
 	site := testweb.NewSite(t)
 	urls := articles(site, 3)
-	conn, err := nats.Connect(p.natsURL)
+	conn, err := nats.Connect(p.servers.NATS.URL)
 	check(t, err)
 	defer conn.Close()
 	publishAll := func(ended int, messages ...string) {
@@ -145,7 +125,7 @@ func TestOnlyAWorkerOpensTheGuardInACluster(t *testing.T) {
 func TestHeaderValuesStayOutOfSight(t *testing.T) {
 	t.Parallel()
 	const secret = "s3cret-value"
-	fetchmill := newPipeline(t, 1).Command
+	fetchmill := runningFleet(t, 1).Command
 	site, other := testweb.NewSite(t), testweb.NewSite(t)
 	own := articles(site, 1)[0]
 	away := site.Handle("/away", testweb.Redirect(http.StatusFound, articles(other, 1)[0]))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
@@ -97,7 +98,7 @@ func TestPruneSparesWhatComesBackMeanwhile(t *testing.T) {
 		site.saying("/door", "The door is "+state+".")
 		f.enqueue("door", nil, "--refresh")
 	}
-	plan, err := f.client().Pruner.Plan(t.Context(), prune.Rules{History: true})
+	plan, err := f.client().PlanPrune(t.Context(), operator.PruneRules{History: true})
 	check(t, err)
 	defer plan.Close()
 	if len(plan.Batches) != 1 || plan.Versions != 2 || plan.Bodies != 2 {

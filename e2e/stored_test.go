@@ -94,7 +94,7 @@ func openFixture(t *testing.T, path string) {
 
 // writeFixture stores each tier, packing and change, a redirect, a failure, meta, a site's rule and a paused batch.
 func writeFixture(t *testing.T, path string) {
-	p := newPipeline(t, 1)
+	p := runningFleet(t, 1)
 	site := testweb.NewSite(t)
 	article := func(title string) http.HandlerFunc { return testweb.HTML(testweb.Article(title)) }
 	notModified := testweb.Status(http.StatusNotModified)
@@ -120,7 +120,7 @@ func writeFixture(t *testing.T, path string) {
 	binaries, err := pgserver.Find(testenv.Dir(t))
 	check(t, err)
 	dump := testenv.Command{Program: filepath.Join(binaries.Dir, "pg_dump")}.Output(t,
-		"--inserts", "--no-owner", "--no-comments", "--exclude-table-data", "fetchmill.worker", p.databaseURL)
+		"--inserts", "--no-owner", "--no-comments", "--exclude-table-data", "fetchmill.worker", p.servers.DatabaseURL)
 	dump = regexp.MustCompile(`(?m)^(--( Name: .*| Data for .*| Dumped .*)?|\\(un)?restrict .*)\n+`).ReplaceAllString(dump, "")
 	check(t, os.MkdirAll(fixtures, 0o755))
 	check(t, os.WriteFile(path+".sql", []byte(dump), 0o600))

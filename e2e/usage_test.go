@@ -66,7 +66,7 @@ func TestAnUnreachableServerIsNamedWithoutItsPassword(t *testing.T) {
 
 func TestEnqueueCountsAddUpToItsInput(t *testing.T) {
 	t.Parallel()
-	fetchmill := newPipeline(t, 1).Command
+	fetchmill := runningFleet(t, 1).Command
 	site := testweb.NewSite(t)
 	urls := articles(site, 3)
 	forbidden := site.Handle("/forbidden", testweb.Status(http.StatusForbidden))
@@ -96,7 +96,7 @@ func TestEnqueueCountsAddUpToItsInput(t *testing.T) {
 
 func TestEnqueueExplainsItsCountsAndShowsNoPassword(t *testing.T) {
 	t.Parallel()
-	fetchmill := newPipeline(t, 1).Command
+	fetchmill := runningFleet(t, 1).Command
 	site := testweb.NewSite(t)
 	sitemap := site.Handle("/sitemap.xml", testweb.Serve("application/xml", urlSet(articles(site, 2)...)))
 	args := []string{"enqueue", "--batch", "a", "--site-rpm", "0", "--sitemap", string(sitemap), "http://me:hunter2@" + site.Addr().String()}
@@ -113,7 +113,7 @@ func TestEnqueueExplainsItsCountsAndShowsNoPassword(t *testing.T) {
 
 func TestEnqueueSaysThatNoWorkerRuns(t *testing.T) {
 	t.Parallel()
-	p := newPipeline(t, 0)
+	p := runningFleet(t, 0)
 	result := p.Run(t, "enqueue", "--no-wait", articles(testweb.NewSite(t), 1)[0])
 	if result.Code != 0 || !strings.Contains(result.Stderr, "No worker is running. The URLs wait in JetStream") {
 		t.Errorf("got %+v", result)
@@ -124,7 +124,7 @@ func TestEnqueueSaysThatNoWorkerRuns(t *testing.T) {
 
 func TestSQLOnlyReads(t *testing.T) {
 	t.Parallel()
-	fetchmill := newPipeline(t, 1).Command
+	fetchmill := runningFleet(t, 1).Command
 	fetchmill.Output(t, "enqueue", articles(testweb.NewSite(t), 1)[0])
 	for _, query := range []string{
 		"DELETE FROM fetchmill.page", "COMMIT; DELETE FROM fetchmill.page", "SET transaction_read_only = off; DELETE FROM fetchmill.page",

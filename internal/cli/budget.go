@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type budgetCommand struct {
@@ -30,16 +29,16 @@ type budgetList struct {
 }
 
 func (c *budgetList) Run(ctx context.Context, a *app) error {
-	return c.after(ctx, a, func(*client.Client) error { return nil })
+	return c.after(ctx, a, func(*operator.Client) error { return nil })
 }
 
 // after makes a change, and prints the rules as they then are.
-func (c *budgetList) after(ctx context.Context, a *app, change func(*client.Client) error) error {
-	return a.withClient(ctx, func(cl *client.Client) error {
+func (c *budgetList) after(ctx context.Context, a *app, change func(*operator.Client) error) error {
+	return a.withClient(ctx, func(cl *operator.Client) error {
 		if err := change(cl); err != nil {
 			return err
 		}
-		rules, err := cl.Sites.Rules(ctx)
+		rules, err := cl.SiteRules(ctx)
 		if err != nil {
 			return err
 		}
@@ -90,9 +89,8 @@ func (c *budgetSet) Run(ctx context.Context, a *app) error {
 	if err := options.Check(); err != nil {
 		return err
 	}
-	return c.List.after(ctx, a, func(cl *client.Client) error {
-		defer cl.WakeWorkers()
-		return cl.Sites.SetRule(ctx, politeness.Rule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay})
+	return c.List.after(ctx, a, func(cl *operator.Client) error {
+		return cl.SetSiteRule(ctx, operator.SiteRule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay})
 	})
 }
 
@@ -108,8 +106,7 @@ type budgetClear struct {
 }
 
 func (c *budgetClear) Run(ctx context.Context, a *app) error {
-	return c.List.after(ctx, a, func(cl *client.Client) error {
-		defer cl.WakeWorkers()
-		return cl.Sites.ClearRule(ctx, c.Site)
+	return c.List.after(ctx, a, func(cl *operator.Client) error {
+		return cl.ClearSiteRule(ctx, c.Site)
 	})
 }

@@ -4,7 +4,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -16,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -34,7 +33,7 @@ Examples:
 // root is the grammar of the command line.
 type root struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
-	Servers client.Servers   `embed:"" group:"Servers"`
+	Servers serverFlags      `embed:"" group:"Servers"`
 	DataDir string           `type:"path" placeholder:"DIR" group:"Servers" help:"Where local mode keeps its data (default: fetchmill in your data folder)."`
 
 	Enqueue enqueueCommand `cmd:"" group:"Fetch" help:"Submit a batch of URLs and wait for its end."`
@@ -70,18 +69,6 @@ const (
 
 const variablesPrefix = "FETCHMILL"
 
-// exitError ends the program with a code of its own.
-type exitError struct {
-	error
-	code int
-}
-
-func (e exitError) Unwrap() error { return e.error }
-
-func wrongUsage(format string, args ...any) error {
-	return exitError{fmt.Errorf(format, args...), exitUsage}
-}
-
 // The causes with which a signal ends a verb's context.
 var (
 	errInterrupted = errors.New("interrupted")
@@ -90,7 +77,7 @@ var (
 
 // app is what each verb's Run gets, beside a context that the first signal ends.
 type app struct {
-	servers client.Servers
+	servers fetchmill.Config
 	dataDir string
 	// given names the flags that were set, on the command line or by a variable.
 	given []string
@@ -149,22 +136,15 @@ func run(args []string) error {
 
 	ctx, abort := watchSignals()
 	parsed.BindTo(ctx, (*context.Context)(nil))
-	err = parsed.Run(&app{
-		servers: flags.Servers, dataDir: flags.DataDir, given: givenFlags(parsed), abort: abort,
+	a := &app{
+		servers: flags.Servers.config(), dataDir: flags.DataDir, given: givenFlags(parsed), abort: abort,
 		log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
-	})
+	}
+	err = parsed.Run(a)
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return inFlagTerms(err)
-}
-
-// inFlagTerms words the errors of the core for a user of the command line.
-func inFlagTerms(err error) error {
-	if bad, ok := errors.AsType[*jobs.OptionError](err); ok {
-		return wrongUsage("--%s %s", bad.Option, bad.Problem)
-	}
-	return err
+	return a.explain(err)
 }
 
 // dropEmptyVariables makes FETCHMILL_X= mean that it is not set, as compose files and shells expect.

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/local"
-	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // connection is a client, and in local mode its hold on the service.
 type connection struct {
-	*client.Client
+	*operator.Client
 	// session is nil in cluster mode.
 	session *local.Session
 }
@@ -48,12 +48,12 @@ func (a *app) localDir() (string, error) {
 	return local.DefaultDir()
 }
 
-func localServers(e local.Endpoints) client.Servers {
-	return client.Servers{DatabaseURL: e.DatabaseURL, NATS: queue.Config{URL: e.NATSURL, Replicas: 1}}
+func localServers(e local.Endpoints) fetchmill.Config {
+	return fetchmill.Config{DatabaseURL: e.DatabaseURL, NATS: fetchmill.NATSConfig{URL: e.NATSURL, Replicas: 1}}
 }
 
 // withClient runs a verb that reads or manages.
-func (a *app) withClient(ctx context.Context, do func(*client.Client) error) error {
+func (a *app) withClient(ctx context.Context, do func(*operator.Client) error) error {
 	conn, err := a.connectToRead(ctx)
 	if err != nil {
 		return err
@@ -63,44 +63,23 @@ func (a *app) withClient(ctx context.Context, do func(*client.Client) error) err
 }
 
 // connectToRead, in cluster mode, migrates nothing and needs no NATS.
-func (a *app) connectToRead(ctx context.Context) (*connection, error) {
-	conn, err := a.open(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	ready := conn.DB.CheckSchema
-	if a.isLocal() {
-		ready = conn.DB.Migrate
-	}
-	if err := ready(ctx); err != nil {
-		conn.Close()
-		return nil, err
-	}
-	return conn, nil
-}
+func (a *app) connectToRead(ctx context.Context) (*connection, error) { return a.connect(ctx, nil) }
 
 // connectToSubmit also creates streams and migrates. The flags are for local mode's worker.
 func (a *app) connectToSubmit(ctx context.Context, flags workerFlags) (*connection, error) {
-	conn, err := a.open(ctx, &flags)
-	if err != nil {
-		return nil, err
-	}
-	if err := conn.Prepare(ctx); err != nil {
-		conn.Close()
-		return nil, err
-	}
-	return conn, nil
+	return a.connect(ctx, &flags)
 }
 
-func (a *app) open(ctx context.Context, flags *workerFlags) (_ *connection, err error) {
-	conn, servers := &connection{}, a.servers
+func (a *app) connect(ctx context.Context, flags *workerFlags) (_ *connection, err error) {
+	conn, config := &connection{}, a.servers
 	if a.isLocal() {
 		if conn.session, err = a.attach(ctx, flags); err != nil {
 			return nil, err
 		}
-		servers = localServers(conn.session.Endpoints)
+		config = localServers(conn.session.Endpoints)
 	}
-	if conn.Client, err = client.Open(ctx, servers); err != nil && conn.session != nil {
+	config.Migrate = flags != nil || a.isLocal()
+	if conn.Client, err = operator.Open(ctx, config); err != nil && conn.session != nil {
 		conn.session.Close()
 	}
 	return conn, err

@@ -3,11 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // batchName takes a batch as an argument, or by the flag that enqueue has.
@@ -18,24 +17,16 @@ type batchName struct {
 
 func (b batchName) name() string { return cmp.Or(b.Argument, b.Flag) }
 
-// control changes a batch, wakes the workers, and says where the batch then stands.
-func (b batchName) control(ctx context.Context, a *app, change func(*client.Client, frontier.Batch) error) error {
+// control changes a batch, and prints its counts.
+func (b batchName) control(ctx context.Context, a *app, change func(cl *fetchmill.Client, batch string) error) error {
 	if b.name() == "" {
 		return wrongUsage("name the batch; `fetchmill status` lists them")
 	}
-	return a.withClient(ctx, func(cl *client.Client) error {
-		batch, err := cl.Frontier.Batch(ctx, b.name())
-		if err != nil {
+	return a.withClient(ctx, func(cl *operator.Client) error {
+		if err := change(cl.Client, b.name()); err != nil {
 			return err
 		}
-		if batch.Source == frontier.FromCalls {
-			return fmt.Errorf("batch %s holds MCP calls, which only their callers manage", batch.Name)
-		}
-		if err := change(cl, batch); err != nil {
-			return err
-		}
-		cl.WakeWorkers()
-		p, err := cl.Reports.Progress(ctx, batch.ID)
+		p, err := cl.Batch(ctx, b.name())
 		if err == nil {
 			say("Batch %s is %s: %s queued, %s running, %s done, %s failed, %s cancelled.",
 				p.Name, p.State, number(p.Queued), number(p.Running), number(p.Done), number(p.Failed), number(p.Cancelled))
@@ -49,7 +40,7 @@ type pauseCommand struct {
 }
 
 func (c *pauseCommand) Run(ctx context.Context, a *app) error {
-	return c.Batch.control(ctx, a, func(cl *client.Client, batch frontier.Batch) error { return cl.Frontier.Pause(ctx, batch.ID) })
+	return c.Batch.control(ctx, a, func(cl *fetchmill.Client, batch string) error { return cl.Pause(ctx, batch) })
 }
 
 type resumeCommand struct {
@@ -57,15 +48,12 @@ type resumeCommand struct {
 }
 
 func (c *resumeCommand) Run(ctx context.Context, a *app) error {
-	return c.Batch.control(ctx, a, func(cl *client.Client, batch frontier.Batch) error {
-		killed, err := cl.Frontier.ForgetKilledUploads(ctx, batch.ID)
-		if err != nil {
-			return err
-		}
-		if killed {
+	return c.Batch.control(ctx, a, func(cl *fetchmill.Client, batch string) error {
+		inputCut, err := cl.Resume(ctx, batch)
+		if inputCut {
 			note("An enqueue of this batch was stopped before the end of its input. Run it again to send the rest.")
 		}
-		return cl.Frontier.Resume(ctx, batch)
+		return err
 	})
 }
 
@@ -74,7 +62,7 @@ type cancelCommand struct {
 }
 
 func (c *cancelCommand) Run(ctx context.Context, a *app) error {
-	return c.Batch.control(ctx, a, func(cl *client.Client, batch frontier.Batch) error { return cl.Frontier.Cancel(ctx, batch.ID) })
+	return c.Batch.control(ctx, a, func(cl *fetchmill.Client, batch string) error { return cl.Cancel(ctx, batch) })
 }
 
 type retryCommand struct {
@@ -91,18 +79,14 @@ func (*retryCommand) Help() string {
 }
 
 func (c *retryCommand) Run(ctx context.Context, a *app) error {
-	if err := c.Error.Check(); err != nil {
+	if err := jobs.CheckFilter("error", c.Error, jobs.Codes...); err != nil {
 		return err
 	}
-	return c.Batch.control(ctx, a, func(cl *client.Client, batch frontier.Batch) error {
-		if batch.Cancelled {
-			return fmt.Errorf("batch %s is cancelled; first run: %s", batch.Name, a.command("resume", batch.Name))
+	return c.Batch.control(ctx, a, func(cl *fetchmill.Client, batch string) error {
+		queued, err := cl.Retry(ctx, batch, fetchmill.RetryFilter{Error: c.Error, Site: string(c.Site)})
+		if err == nil || queued > 0 {
+			say("Queued %s again.", count(queued, "failed job"))
 		}
-		if err := cl.Sites.ForgetDownOrigins(ctx); err != nil {
-			return err
-		}
-		queued, err := cl.Frontier.Retry(ctx, batch.ID, frontier.RetryFilter{Error: c.Error, Site: c.Site})
-		say("Queued %s again.", count(queued, "failed job"))
 		return err
 	})
 }

@@ -13,12 +13,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 )
 
@@ -106,8 +106,8 @@ func (c *checkup) localMode(ctx context.Context, a *app) {
 	}
 }
 
-func (c *checkup) servers(ctx context.Context, servers client.Servers, isLocal bool) {
-	q, err := queue.Connect(servers.NATS)
+func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal bool) {
+	q, err := queue.Connect(queue.Config(servers.NATS))
 	description := ""
 	if err == nil {
 		defer q.Close()
@@ -115,27 +115,30 @@ func (c *checkup) servers(ctx context.Context, servers client.Servers, isLocal b
 	}
 	c.judge("nats", description, err)
 
-	cl, err := client.Open(ctx, servers)
+	db, err := store.Open(ctx, servers.DatabaseURL)
 	if err != nil {
 		c.report("postgres", failed, "%v", err)
 		return
 	}
-	defer cl.Close()
-	if description, err = describePostgres(ctx, cl); !c.judge("postgres", description, err) {
+	defer db.Close()
+	if description, err = describePostgres(ctx, db); !c.judge("postgres", description, err) {
 		return
 	}
 	if isLocal {
-		c.judge("schema", "up to date", cl.DB.Migrate(ctx))
-	} else if err := cl.DB.CheckSchema(ctx); errors.Is(err, postgres.ErrOlderSchema) {
+		c.judge("schema", "up to date", db.DB.Migrate(ctx))
+	} else if err := db.DB.CheckSchema(ctx); errors.Is(err, fetchmill.ErrOlderSchema) {
 		c.report("schema", warned, "%v", err)
 	} else if c.judge("schema", "up to date", err) {
-		c.workers(ctx, cl)
+		c.workers(ctx, db)
 	}
 }
 
-func describePostgres(ctx context.Context, cl *client.Client) (string, error) {
+func describePostgres(ctx context.Context, db *store.Store) (string, error) {
 	const oldest = 14
-	switch server, err := cl.DB.Server(ctx); {
+	if err := db.DB.Ping(ctx); err != nil {
+		return "", err
+	}
+	switch server, err := db.DB.Server(ctx); {
 	case err != nil:
 		return "", err
 	case server.Major < oldest:
@@ -149,8 +152,8 @@ func describePostgres(ctx context.Context, cl *client.Client) (string, error) {
 	}
 }
 
-func (c *checkup) workers(ctx context.Context, cl *client.Client) {
-	if workers, err := cl.Fleet.Workers(ctx); err == nil && len(workers) == 0 {
+func (c *checkup) workers(ctx context.Context, db *store.Store) {
+	if workers, err := db.Fleet.Workers(ctx); err == nil && len(workers) == 0 {
 		c.report("workers", warned, "none is running, and so nothing is fetched; start one with `fetchmill worker`")
 	} else {
 		c.judge("workers", number(len(workers))+" running", err)

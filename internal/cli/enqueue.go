@@ -10,11 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type enqueueCommand struct {
@@ -79,33 +78,42 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 	ctx, cancel := conn.whileServed(ctx)
 	defer cancel(nil)
 
-	display := newProgressDisplay(conn.Client)
-	submission := client.Submission{
-		Batch: cmp.Or(c.Batch, client.NewBatchName()), Inputs: in.remembered(), Entries: in.entries, Refresh: c.Refresh, Notice: display.notice,
-	}
-	if submission.Options, err = c.optionsFor(ctx, a, conn.Client, given); err != nil {
-		return err
-	}
-	receipt, err := conn.Submit(ctx, submission)
-	if receipt == nil {
-		return err
-	}
-	defer receipt.Close()
+	options, err := c.optionsFor(ctx, a, conn.Client, given)
 	if err != nil {
-		return c.breakOff(ctx, a, conn.Client, receipt, false, err)
+		return err
 	}
-	standing, err := receipt.Await(ctx, func(s client.Standing) bool {
-		display.show(ctx, s)
-		return s.Ended() || c.NoWait && (s.Admitted || s.NoWorker)
-	})
+	return c.submit(ctx, a, conn.Client, in, options)
+}
+
+// submit sends the inputs, waits for the batch unless told not to, and prints the summary.
+func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client, in *inputs, options jobs.Options) error {
+	began, display := time.Now(), newProgressDisplay(cl)
+	submission := fetchmill.Submission{
+		Batch: c.Batch, Sitemaps: c.Sitemaps, Options: &options, Refresh: c.Refresh, Inputs: in.remembered(),
+		WaitForWorker: !c.NoWait, OnProgress: func(p fetchmill.Progress) { display.show(ctx, p, "JetStream") },
+	}
+	if c.hasInput() {
+		submission.Entries = in.entries
+	}
+	receipt, err := cl.Submit(ctx, submission)
+	if receipt.Batch == "" {
+		return err
+	}
+	var batch fetchmill.Batch
+	if err == nil && c.NoWait {
+		batch, err = cl.Batch(ctx, receipt.Batch)
+	} else if err == nil {
+		batch, err = cl.Wait(ctx, receipt.Batch, func(p fetchmill.Progress) { display.show(ctx, p, "Postgres") })
+	}
 	if display.clear(); err != nil {
-		return c.breakOff(ctx, a, conn.Client, receipt, true, err)
+		return c.stoppedEarly(ctx, a, cl, receipt, err)
 	}
-	summary, err := receipt.Summary(ctx, standing)
+	summary, err := cl.Summarize(ctx, receipt, c.Refresh, batch)
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.report(ctx, a, conn.Client, summary), c.verdict(a, standing.Progress))
+	summary.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
+	return errors.Join(c.report(ctx, a, cl, summary), c.verdict(a, batch))
 }
 
 func (c *enqueueCommand) checkFlags(a *app) error {
@@ -126,19 +134,15 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 }
 
 // optionsFor lays the flags that were given over those that the batch has.
-func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Client, given jobs.Options) (jobs.Options, error) {
+func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Client, given jobs.Options) (jobs.Options, error) {
 	options, hasListings := given, len(c.Sitemaps) > 0
-	switch batch, err := cl.Frontier.Batch(ctx, c.Batch); {
+	switch batch, err := cl.Batch(ctx, c.Batch); {
 	case err == nil:
-		progress, err := cl.Reports.Progress(ctx, batch.ID)
-		if err != nil {
-			return options, err
-		}
-		hasListings = hasListings || progress.Listings > 0
+		hasListings = hasListings || batch.Listings > 0
 		if options, err = overlay(batch.Options, given, a.given); err != nil {
 			return options, err
 		}
-	case !errors.Is(err, postgres.ErrNotFound) || !c.hasInput():
+	case !errors.Is(err, fetchmill.ErrNotFound) || !c.hasInput():
 		return options, err
 	}
 	if a.gave("depth") || a.gave("max-pages") && !hasListings {
@@ -153,12 +157,12 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *client.Clie
 	return options, options.Check()
 }
 
-// breakOff says what has become of a batch that is no longer awaited, and pauses it on Ctrl-C.
-func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client, receipt *client.Receipt, allSent bool, cause error) error {
-	name := receipt.Batch.Name
+// stoppedEarly says what has become of a batch that is no longer awaited, and pauses it on Ctrl-C.
+func (c *enqueueCommand) stoppedEarly(ctx context.Context, a *app, cl *operator.Client, receipt fetchmill.Receipt, cause error) error {
+	name := receipt.Batch
 	cause = cmp.Or(context.Cause(ctx), cause)
 	goOn := "to resume it, run: " + a.command("enqueue", "--batch", name)
-	if !allSent {
+	if !receipt.AllSent || errors.Is(cause, fetchmill.ErrURLsLost) {
 		again := slices.Concat([]string{"enqueue", "--batch", name}, c.inputArguments())
 		goOn = fmt.Sprintf("it has %s so far; to resume it and send the rest, run: %s", count(receipt.Sent, "URL"), a.command(again...))
 	}
@@ -167,7 +171,7 @@ func (c *enqueueCommand) breakOff(ctx context.Context, a *app, cl *client.Client
 	}
 	pausing, cancel := context.WithTimeout(a.abort, time.Minute)
 	defer cancel()
-	if err := cl.Frontier.Pause(pausing, receipt.Batch.ID); err != nil { //nolint:contextcheck // ctx has ended
+	if err := cl.Pause(pausing, name); err != nil { //nolint:contextcheck // ctx has ended
 		return fmt.Errorf("batch %s could not be paused: %w", name, err)
 	}
 	return fmt.Errorf("batch %s is paused; %s", name, goOn)
@@ -184,12 +188,12 @@ func (c *enqueueCommand) inputArguments() (args []string) {
 	return append(args, c.Inputs...)
 }
 
-func (c *enqueueCommand) verdict(a *app, p reports.Progress) error {
+func (c *enqueueCommand) verdict(a *app, p fetchmill.Batch) error {
 	failed := p.Failed - p.Changes[jobs.Gone]
 	switch {
 	case c.NoWait:
 		return nil
-	case p.State == reports.BatchPaused || p.State == reports.BatchCancelled:
+	case p.State == fetchmill.BatchPaused || p.State == fetchmill.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
 	case c.MaxFailures != nil && 100*float64(failed) > float64(*c.MaxFailures)*float64(p.Total):
 		return exitError{fmt.Errorf("%s of %s failed, which is more than --max-failures %g%%", number(failed), count(p.Total, "job"), *c.MaxFailures), exitManyFailed}

@@ -5,14 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill"
 )
 
 func TestBrokenOffEnqueueNamesAllOfItsInput(t *testing.T) {
 	c := enqueueCommand{Inputs: []string{"shops.csv"}, Column: "home page", Sitemaps: []string{"https://example.org/"}}
-	receipt := &client.Receipt{Batch: frontier.Batch{Name: "shops"}}
-	err := c.breakOff(t.Context(), &app{}, nil, receipt, false, errors.New("the input broke off"))
+	receipt := fetchmill.Receipt{Batch: "shops"}
+	err := c.stoppedEarly(t.Context(), &app{}, nil, receipt, errors.New("the input broke off"))
 	const want = "fetchmill enqueue --batch shops --column 'home page' --sitemap https://example.org/ shops.csv"
 	if !strings.HasSuffix(err.Error(), want) {
 		t.Errorf("got %q, want it to end in %q", err, want)

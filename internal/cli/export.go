@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/export"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type exportCommand struct {
@@ -21,7 +21,7 @@ type exportCommand struct {
 	Where          string        `group:"Filters" placeholder:"SQL" help:"Only pages for which this condition on the columns of pages, and meta, holds."`
 	DropDuplicates bool          `group:"Filters" help:"Of pages with the same Markdown, keep the one that has had it longest."`
 	DropOptedOut   bool          `group:"Filters" help:"Drop pages whose signals opt out of AI use."`
-	ChangedSince   moment        `group:"Filters" placeholder:"TIME" help:"Only what came, changed or went after this time, or in this long, such as 2026-05-01T09:00Z or 24h."`
+	ChangedSince   timeFlag      `group:"Filters" placeholder:"TIME" help:"Only what came, changed or went after this time, or in this long, such as 2026-05-01T09:00Z or 24h."`
 }
 
 func (*exportCommand) Help() string {
@@ -45,8 +45,8 @@ func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	if (format == export.Parquet || format == export.WARC) && options.ToStdout() && term.IsTerminal(int(os.Stdout.Fd())) {
 		return wrongUsage("--format %s is not for a terminal; name a file with --out", format)
 	}
-	return a.withClient(ctx, func(cl *client.Client) error {
-		summary, err := export.Run(ctx, cl.Store, options, os.Stdout)
+	return a.withClient(ctx, func(cl *operator.Client) error {
+		summary, err := export.Run(ctx, cl, options, os.Stdout)
 		if err == nil {
 			reportExport(summary)
 		}

@@ -3,8 +3,28 @@ package cli
 import (
 	"time"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
+
+// serverFlags say where Postgres and NATS are.
+type serverFlags struct {
+	DatabaseURL string    `placeholder:"URL" help:"Postgres, such as postgres://user:password@host:5432/database. With --nats-url it means cluster mode."`
+	NATS        natsFlags `embed:""`
+}
+
+type natsFlags struct {
+	URL      string `name:"nats-url" placeholder:"URLS" help:"NATS servers, separated by commas, such as nats://user:password@host:4222."`
+	Creds    string `name:"nats-creds" type:"path" placeholder:"FILE" help:"NATS credentials file."`
+	CA       string `name:"nats-ca" type:"path" placeholder:"FILE" help:"Authority that signed the NATS servers' certificates."`
+	Cert     string `name:"nats-cert" type:"path" placeholder:"FILE" help:"Client certificate for NATS."`
+	Key      string `name:"nats-key" type:"path" placeholder:"FILE" help:"Key of that certificate."`
+	Replicas int    `name:"nats-replicas" default:"1" placeholder:"N" help:"Replicas of each stream that is created (default: ${default})."`
+}
+
+func (f serverFlags) config() fetchmill.Config {
+	return fetchmill.Config{DatabaseURL: f.DatabaseURL, NATS: fetchmill.NATSConfig(f.NATS)}
+}
 
 // optionFlags are jobs.Options as flags. Each group converts to its namesake there, so the compiler keeps the two
 // in step. A flag's name is its option's key in the stored JSON.

@@ -11,18 +11,17 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type getCommand struct {
-	URL  string `arg:"" help:"A URL as it was submitted."`
-	At   moment `placeholder:"TIME" help:"What it said then: a time such as 2026-05-01T09:30Z, or an age such as 7d."`
-	Raw  bool   `xor:"form" help:"Print the bytes that the origin sent."`
-	Diff bool   `xor:"form" help:"Print its last change or, with --at, all that has changed since."`
-	JSON bool   `xor:"form" help:"Print its row of pages as a JSON object."`
+	URL  string   `arg:"" help:"A URL as it was submitted."`
+	At   timeFlag `placeholder:"TIME" help:"What it said then: a time such as 2026-05-01T09:30Z, or an age such as 7d."`
+	Raw  bool     `xor:"form" help:"Print the bytes that the origin sent."`
+	Diff bool     `xor:"form" help:"Print its last change or, with --at, all that has changed since."`
+	JSON bool     `xor:"form" help:"Print its row of pages as a JSON object."`
 }
 
 func (*getCommand) Help() string {
@@ -37,18 +36,18 @@ Examples:
 
 // lookup is a question about one URL.
 type lookup struct {
-	*client.Client
+	*operator.Client
 	app *app
 	url jobs.URL
 	// at is zero for the present.
 	at time.Time
 }
 
-// sighting is a page and, for a moment in the past, the checks on either side of it.
-type sighting struct {
-	corpus.Page
-	Before *corpus.Visit `json:"check_before,omitempty"`
-	After  *corpus.Visit `json:"check_after,omitempty"`
+// foundPage is a page and, for a moment in the past, the checks on either side of it.
+type foundPage struct {
+	operator.Page
+	Before *operator.Visit `json:"check_before,omitempty"`
+	After  *operator.Visit `json:"check_after,omitempty"`
 }
 
 // errNoPage says that a URL has never had a page, or had none yet.
@@ -59,12 +58,12 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 	if failure != nil {
 		return wrongUsage("%w", failure)
 	}
-	return a.withClient(ctx, func(cl *client.Client) error {
+	return a.withClient(ctx, func(cl *operator.Client) error {
 		l := lookup{cl, a, u, c.At.Time}
 		found, err := l.find(ctx)
 		switch {
 		case c.Raw && errors.Is(err, errNoPage):
-			visit, lacking := cl.Corpus.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
+			visit, lacking := cl.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
 			if lacking != nil {
 				return err
 			}
@@ -78,20 +77,32 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		case c.Diff:
 			return l.printDiff(ctx, found.Page)
 		default:
+			notePartial(found.Page.Page)
 			return printDocument(strings.TrimSuffix(found.Markdown, "\n") + "\n")
 		}
 	})
 }
 
+func notePartial(page fetchmill.Page) {
+	if page.PartialReason == nil {
+		return
+	}
+	line := fmt.Sprintf("This page is partial (%s): %s.", *page.PartialReason, jobs.ExplainPartial(*page.PartialReason))
+	if page.KeptShare != nil {
+		line += fmt.Sprintf(" Its Markdown has %.0f%% of the visible words that were fetched.", 100**page.KeptShare)
+	}
+	note("%s", line)
+}
+
 var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func (l lookup) find(ctx context.Context) (found sighting, err error) {
+func (l lookup) find(ctx context.Context) (found foundPage, err error) {
 	if l.at.IsZero() {
-		if found.Page, err = l.Corpus.Page(ctx, l.url); !errors.Is(err, postgres.ErrNotFound) {
+		if found.Page, err = l.CurrentPage(ctx, l.url); !errors.Is(err, fetchmill.ErrNotFound) {
 			return found, err
 		}
 	}
-	if found.Before, found.After, err = l.Corpus.VisitsAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
+	if found.Before, found.After, err = l.VisitsAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
 		return found, err
 	}
 	switch before, after := found.Before, found.After; {
@@ -110,7 +121,7 @@ func (l lookup) find(ctx context.Context) (found sighting, err error) {
 	default:
 		note("As checked at %s. The next check, at %s, found it changed.", stamp(before.At), stamp(after.At))
 	}
-	found.Page, err = l.Corpus.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
+	found.Page, err = l.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
 	return found, err
 }
 
@@ -119,8 +130,8 @@ func stamp(at time.Time) string {
 	return at.Add(time.Millisecond - 1).UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
-func (l lookup) explainGone(ctx context.Context, check corpus.Visit) error {
-	history, err := l.Corpus.History(ctx, l.url)
+func (l lookup) explainGone(ctx context.Context, check operator.Visit) error {
+	history, err := l.History(ctx, l.url)
 	if err != nil {
 		return err
 	}
@@ -134,9 +145,9 @@ func (l lookup) explainGone(ctx context.Context, check corpus.Visit) error {
 }
 
 func (l lookup) explainAbsence(ctx context.Context) error {
-	job, err := l.Reports.LastJob(ctx, l.url)
+	job, err := l.LastJob(ctx, l.url)
 	switch {
-	case errors.Is(err, postgres.ErrNotFound):
+	case errors.Is(err, fetchmill.ErrNotFound):
 		return fmt.Errorf("%w for %s; to fetch it: %s", errNoPage, l.url, l.app.command("enqueue", string(l.url)))
 	case err != nil:
 		return err
@@ -147,9 +158,9 @@ func (l lookup) explainAbsence(ctx context.Context) error {
 	}
 }
 
-func (l lookup) printBytes(ctx context.Context, visit corpus.VisitID) error {
-	response, err := l.Corpus.Response(ctx, visit)
-	if errors.Is(err, corpus.ErrNoBytes) {
+func (l lookup) printBytes(ctx context.Context, visit operator.VisitID) error {
+	response, err := l.Response(ctx, visit)
+	if errors.Is(err, operator.ErrNoBytes) {
 		return fmt.Errorf("%w any more: they were pruned", err)
 	} else if err != nil {
 		return err
@@ -160,31 +171,31 @@ func (l lookup) printBytes(ctx context.Context, visit corpus.VisitID) error {
 	return printDocument(string(response.Body.Bytes))
 }
 
-func (l lookup) printDiff(ctx context.Context, found corpus.Page) error {
+func (l lookup) printDiff(ctx context.Context, found operator.Page) error {
 	old, current, err := l.toCompare(ctx, found)
-	if errors.Is(err, postgres.ErrNotFound) {
+	if errors.Is(err, fetchmill.ErrNotFound) {
 		note("There is no other version to compare it with.")
 		return nil
 	} else if err != nil {
 		return err
 	}
-	diff := client.Diff(old, current)
+	diff := operator.Diff(old.Page, current.Page)
 	if diff == "" {
 		note("The Markdown is the same.")
 	}
 	return printDocument(diff)
 }
 
-func (l lookup) toCompare(ctx context.Context, found corpus.Page) (old, current corpus.Page, err error) {
+func (l lookup) toCompare(ctx context.Context, found operator.Page) (old, current operator.Page, err error) {
 	if !l.at.IsZero() {
-		if current, err = l.Corpus.Page(ctx, l.url); errors.Is(err, postgres.ErrNotFound) {
-			return found, corpus.Page{URL: l.url, ChangedAt: time.Now()}, nil // it is gone, and so is each line
+		if current, err = l.CurrentPage(ctx, l.url); errors.Is(err, fetchmill.ErrNotFound) {
+			return found, operator.Page{Page: fetchmill.Page{URL: l.url, ChangedAt: time.Now()}}, nil // it is gone, and so is each line
 		}
 		return found, current, err
 	}
-	history, err := l.Corpus.History(ctx, l.url)
+	history, err := l.History(ctx, l.url)
 	if err == nil {
-		old, err = l.Corpus.Version(ctx, history.Before(found.Version))
+		old, err = l.Version(ctx, history.Before(found.Version))
 	}
 	return old, found, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/urllist"
 )
@@ -67,26 +68,24 @@ func isURL(name string) bool {
 	return listed || strings.Contains(suffix, ".") || notAddress == nil || suffix == "localhost" || u.Port() != 443
 }
 
-// entries yields every URL, and reports the invalid ones, which become failed jobs.
-func (in *inputs) entries(yield func(jobs.Entry, error) bool) {
+// entries yields every URL but the sitemaps, and reports the invalid ones, which become failed jobs.
+func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
 	going, rows := true, 0
 	pass := func(source string, row urllist.Row) bool {
 		rows++
 		in.reportIfInvalid(source, row)
-		going = yield(row.Entry, nil)
+		going = yield(fetchmill.Entry{URL: row.Input, Meta: row.Meta}, nil)
 		return going
 	}
 	for i, sitemap := range in.sitemaps {
-		if !pass("--sitemap", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: sitemap, Kind: jobs.KindListing}}) {
-			return
-		}
+		in.reportIfInvalid("--sitemap", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: sitemap}})
 	}
 	for i, name := range in.names {
 		before := rows
 		if name != standardInput && isURL(name) {
 			pass("argument", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: name}})
 		} else if err := in.read(name, pass); err != nil {
-			yield(jobs.Entry{}, err)
+			yield(fetchmill.Entry{}, err)
 			return
 		}
 		if !going {
@@ -135,7 +134,7 @@ func (in *inputs) reportIfInvalid(source string, row urllist.Row) {
 func (in *inputs) remembered() (names []string) {
 	for _, name := range slices.Concat(in.sitemaps, in.names) {
 		if _, failure := jobs.ParseURL(name); failure == nil || failure.Rule != jobs.RuleUserinfo {
-			names = append(names, jobs.CleanText(name))
+			names = append(names, name)
 		}
 	}
 	return names

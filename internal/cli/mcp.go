@@ -68,7 +68,7 @@ func (c *mcpCommand) Run(ctx context.Context, a *app) (err error) {
 }
 
 func (c *mcpCommand) config(a *app) mcptools.Config {
-	config := mcptools.Config{Options: c.Options.options(), Tools: c.Tools, CallsPerHour: c.CallsPerHour, Patience: c.CallWait, Log: a.log}
+	config := mcptools.Config{Options: c.Options.options(), Tools: c.Tools, CallsPerHour: c.CallsPerHour, CallWait: c.CallWait, Log: a.log}
 	if !a.gave("site-daily") {
 		config.Options.SiteDaily = mcpSiteDaily
 	}

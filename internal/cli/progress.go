@@ -9,7 +9,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 const (
@@ -20,14 +21,16 @@ const (
 
 // progressDisplay shows a bar on a terminal, and plain lines elsewhere.
 type progressDisplay struct {
-	client       *client.Client
+	client       *operator.Client
 	isTerminal   bool
 	nextEstimate time.Time
 	outlook      string
-	noWorker     bool
+	// noWorker and outage are what was last said, so that it is said once.
+	noWorker bool
+	outage   string
 }
 
-func newProgressDisplay(c *client.Client) *progressDisplay {
+func newProgressDisplay(c *operator.Client) *progressDisplay {
 	return &progressDisplay{client: c, isTerminal: term.IsTerminal(int(os.Stderr.Fd())), nextEstimate: time.Now().Add(time.Second)}
 }
 
@@ -42,19 +45,24 @@ func (d *progressDisplay) clear() {
 	}
 }
 
-func (d *progressDisplay) show(ctx context.Context, s client.Standing) {
-	if s.NoWorker && !d.noWorker && !s.Ended() {
-		place := "JetStream"
-		if s.Admitted {
-			place = "Postgres"
+// show takes the place in which the URLs wait if there is no worker.
+func (d *progressDisplay) show(ctx context.Context, p fetchmill.Progress, place string) {
+	if p.Outage != nil {
+		if text := p.Outage.Error(); text != d.outage {
+			d.outage = text
+			d.notice("waiting: " + text)
 		}
+		return
+	}
+	s := p.Batch
+	if p.NoWorker && !d.noWorker {
 		d.notice("No worker is running. The URLs wait in " + place + " until you start one with `fetchmill worker`.")
 	}
-	d.noWorker = s.NoWorker
+	d.noWorker = p.NoWorker
 	isDue := time.Now().After(d.nextEstimate)
 	if isDue {
 		d.outlook, d.nextEstimate = "", time.Now().Add(estimateEvery)
-		if status, err := d.client.Status(ctx, s.Progress, 1); err == nil { // the counts do without it
+		if status, err := d.client.Status(ctx, s, 1); err == nil { // the counts do without it
 			d.outlook = outlook(status)
 		}
 	}
@@ -69,12 +77,12 @@ func (d *progressDisplay) show(ctx context.Context, s client.Standing) {
 			line = fmt.Sprintf("%.*s", width-1, line)
 		}
 		fmt.Fprint(os.Stderr, "\r"+line+"\x1b[K")
-	case isDue && !s.NoWorker:
+	case isDue && !p.NoWorker:
 		note("%s: %s", s.Name, line)
 	}
 }
 
-func outlook(status client.BatchStatus) (text string) {
+func outlook(status operator.BatchStatus) (text string) {
 	if status.PerSecond > 0 {
 		text += ", " + rate(status.PerSecond)
 	}

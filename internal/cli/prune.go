@@ -3,15 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
-	"github.com/fetchmill/fetchmill/internal/store/prune"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type pruneCommand struct {
@@ -35,40 +31,23 @@ Examples:
 }
 
 func (c *pruneCommand) Run(ctx context.Context, a *app) error {
-	age, ok := lengthOfTime(c.OlderThan)
+	age, ok := parseDuration(c.OlderThan)
 	if !ok {
 		return wrongUsage("--older-than %q is no age such as 12h or 90d", c.OlderThan)
 	}
 	if len(c.Batches) > 0 && (c.History || c.Bytes || c.AllBytes || a.gave("older-than")) {
 		return wrongUsage("--older-than, --history, --bytes and --all-bytes are about the whole corpus, and so take no batch")
 	}
-	rules := prune.Rules{OlderThan: age, History: c.History, Bytes: c.Bytes, PageBytes: c.AllBytes}
-	return a.withClient(ctx, func(cl *client.Client) error {
-		for _, name := range c.Batches {
-			batch, err := cl.Frontier.Batch(ctx, name)
-			if err != nil {
-				return err
-			}
-			if batch.Source == frontier.FromNATS || batch.Source == frontier.FromCalls {
-				return fmt.Errorf("batch %s may get new jobs at any time, and so stays; --older-than drops its old ones", name)
-			}
-			rules.Batches = append(rules.Batches, batch.ID)
-		}
-		return c.prune(ctx, a, cl, rules)
-	})
+	rules := operator.PruneRules{OlderThan: age, Batches: c.Batches, History: c.History, Bytes: c.Bytes, PageBytes: c.AllBytes}
+	return a.withClient(ctx, func(cl *operator.Client) error { return c.prune(ctx, cl, rules) })
 }
 
-func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rules prune.Rules) error {
-	plan, err := cl.Pruner.Plan(ctx, rules)
+func (c *pruneCommand) prune(ctx context.Context, cl *operator.Client, rules operator.PruneRules) error {
+	plan, err := cl.PlanPrune(ctx, rules)
 	if err != nil {
 		return err
 	}
 	defer plan.Close()
-	for _, name := range c.Batches {
-		if !slices.Contains(plan.Batches, name) {
-			return fmt.Errorf("batch %s still has work; let a worker end it, or first run: %s", name, a.command("cancel", name))
-		}
-	}
 	if c.DryRun {
 		return c.report("Would drop", plan.Prunable)
 	}
@@ -76,7 +55,7 @@ func (c *pruneCommand) prune(ctx context.Context, a *app, cl *client.Client, rul
 	return errors.Join(err, c.report("Dropped", dropped))
 }
 
-func (c *pruneCommand) report(verb string, p prune.Prunable) error {
+func (c *pruneCommand) report(verb string, p operator.PruneCounts) error {
 	if c.JSON {
 		return printJSON(p)
 	}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type searchCommand struct {
@@ -25,30 +25,24 @@ func (*searchCommand) Help() string {
     fetchmill search '"rate limit" -deprecated' --site example.org --json`
 }
 
-const mostMatches = 100_000
-
 func (c *searchCommand) Run(ctx context.Context, a *app) error {
-	query := search.Query{Text: strings.Join(c.Words, " "), Site: c.Site, Batch: c.Batch, Limit: c.Limit}
-	switch {
-	case c.Limit < 1 || c.Limit > mostMatches:
-		return wrongUsage("--limit must be from 1 to %d", mostMatches)
-	case len(query.Text) > search.MaxQuery:
-		return wrongUsage("%w", search.ErrLongQuery)
+	if c.Limit < 1 || c.Limit > fetchmill.MaxMatches {
+		return wrongUsage("--limit must be from 1 to %d", fetchmill.MaxMatches)
 	}
-	return a.withClient(ctx, func(cl *client.Client) error {
-		cl.Index.CatchUpIndex(ctx)
-		matches, err := cl.Index.Search(ctx, query)
+	query := fetchmill.Query{Text: strings.Join(c.Words, " "), Site: string(c.Site), Batch: c.Batch, Limit: c.Limit}
+	return a.withClient(ctx, func(cl *operator.Client) error {
+		results, err := cl.Search(ctx, query)
 		if err != nil {
 			return err
 		}
-		if len(matches) == 0 {
+		if len(results.Matches) == 0 {
 			note("No page has all of these words.")
 		}
-		return c.print(matches)
+		return c.print(results.Matches)
 	})
 }
 
-func (c *searchCommand) print(matches []search.Match) error {
+func (c *searchCommand) print(matches []fetchmill.Match) error {
 	for i, match := range matches {
 		if c.JSON {
 			if err := printJSON(match); err != nil {

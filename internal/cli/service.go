@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"sync/atomic"
 
-	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 const serviceVerb = "local-service"
@@ -37,11 +37,11 @@ func (a *app) serve(ctx context.Context, c workerCommand, foreground bool) error
 	if err != nil {
 		return err
 	}
-	var watcher atomic.Pointer[client.Client]
+	var watcher atomic.Pointer[operator.Client]
 	return local.Service{
 		Dir: dir, Settings: c.Worker.encode(), Foreground: foreground, Log: a.log,
 		Work: func(ctx context.Context, e local.Endpoints) error {
-			own, err := client.Open(ctx, localServers(e))
+			own, err := operator.New(ctx, localServers(e))
 			if err != nil {
 				return err
 			}

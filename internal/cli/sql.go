@@ -9,8 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type sqlCommand struct {
@@ -37,13 +36,13 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 	if strings.TrimSpace(c.Query) == "" {
 		return wrongUsage("the query is empty")
 	}
-	return a.withClient(ctx, func(cl *client.Client) error {
+	return a.withClient(ctx, func(cl *operator.Client) error {
 		if c.JSON {
 			rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
-			return errors.Join(cl.Reports.Query(ctx, c.Query, rows), rows.out.Flush())
+			return errors.Join(cl.Query(ctx, c.Query, rows), rows.out.Flush())
 		}
 		rows := &textRows{table: newTable()}
-		return errors.Join(cl.Reports.Query(ctx, c.Query, rows), rows.Flush())
+		return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
 	})
 }
 
@@ -74,7 +73,7 @@ type textRows struct {
 
 func (r *textRows) Header(columns []string) { r.row(columns...) }
 
-func (r *textRows) Row(cells []reports.Cell) error {
+func (r *textRows) Row(cells []operator.Cell) error {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		texts[i] = string(cell.Text)
@@ -96,7 +95,7 @@ type jsonRows struct {
 
 func (r *jsonRows) Header(columns []string) { r.columns = columns }
 
-func (r *jsonRows) Row(cells []reports.Cell) error {
+func (r *jsonRows) Row(cells []operator.Cell) error {
 	r.line.Reset()
 	r.line.WriteByte('{')
 	encoder := jsonEncoder(&r.line)

@@ -7,9 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/client"
-	"github.com/fetchmill/fetchmill/internal/store/fleet"
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 const (
@@ -32,12 +30,12 @@ Examples:
 }
 
 type statusReport struct {
-	Batches []client.BatchStatus `json:"batches"`
-	Workers []fleet.Worker       `json:"workers"`
+	Batches []operator.BatchStatus `json:"batches"`
+	Workers []operator.Worker      `json:"workers"`
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
-	return a.withClient(ctx, func(cl *client.Client) error {
+	return a.withClient(ctx, func(cl *operator.Client) error {
 		report, err := c.gather(ctx, a, cl)
 		if err != nil {
 			return err
@@ -49,45 +47,38 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		say("")
-		return printFailureExamples(ctx, cl, report.Batches[0].ID)
+		return printFailureExamples(ctx, cl, report.Batches[0].Name)
 	})
 }
 
-func (c *statusCommand) gather(ctx context.Context, a *app, cl *client.Client) (report statusReport, err error) {
-	batches, err := c.batches(ctx, cl)
-	if err != nil {
+func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client) (report statusReport, err error) {
+	if report.Batches, err = c.batches(ctx, cl); err != nil {
 		return report, err
-	}
-	report.Batches = make([]client.BatchStatus, len(batches))
-	for i, progress := range batches {
-		if report.Batches[i], err = cl.Status(ctx, progress, listedSites); err != nil {
-			return report, err
-		}
 	}
 	report.Workers, err = a.liveWorkers(ctx, cl)
 	return report, err
 }
 
 // liveWorkers gives local mode's worker, which this very command may have started, time to sign in.
-func (a *app) liveWorkers(ctx context.Context, cl *client.Client) ([]fleet.Worker, error) {
+func (a *app) liveWorkers(ctx context.Context, cl *operator.Client) ([]operator.Worker, error) {
 	const patience, poll = 10 * time.Second, 20 * time.Millisecond
 	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
-		if workers, err := cl.Fleet.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
+		if workers, err := cl.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
 			return workers, err
 		}
 	}
 }
 
-func (c *statusCommand) batches(ctx context.Context, cl *client.Client) ([]reports.Progress, error) {
+func (c *statusCommand) batches(ctx context.Context, cl *operator.Client) ([]operator.BatchStatus, error) {
 	if c.Batch.name() == "" {
-		return cl.Reports.Batches(ctx, listedBatches)
+		return cl.RecentBatches(ctx, listedBatches, listedSites)
 	}
-	batch, err := cl.Frontier.Batch(ctx, c.Batch.name())
+	batch, err := cl.Batch(ctx, c.Batch.name())
 	if err != nil {
 		return nil, err
 	}
-	progress, err := cl.Reports.Progress(ctx, batch.ID)
-	return []reports.Progress{progress}, err
+	status, err := cl.Status(ctx, batch, listedSites)
+	return []operator.BatchStatus{status}, err
 }
 
 // print writes a table for each kind of thing, with an empty line between them.
@@ -98,7 +89,7 @@ func (r statusReport) print() error {
 	} else {
 		t.row("BATCH", "STATE", "TOTAL", "QUEUED", "RUNNING", "DONE", "FAILED", "RATE", "LEFT")
 	}
-	var waiting []reports.SiteWait
+	var waiting []operator.SiteWait
 	var remarks []string
 	for _, b := range r.Batches {
 		speed, left := "-", "-"
@@ -112,6 +103,9 @@ func (r statusReport) print() error {
 		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {
 			remarks = append(remarks, fmt.Sprintf("Failed in %s: %s", b.Name, breakdown(b.Errors)))
 		}
+		if len(b.Partial) > 0 {
+			remarks = append(remarks, fmt.Sprintf("Partial in %s: %s", b.Name, breakdown(b.Partial)))
+		}
 		if len(b.Limits) > 0 {
 			remarks = append(remarks, fmt.Sprintf("Links left out of %s by: %s", b.Name, strings.Join(b.Limits, ", ")))
 		}
@@ -124,7 +118,7 @@ func (r statusReport) print() error {
 	return t.Flush()
 }
 
-func printWaiting(t table, waiting []reports.SiteWait) {
+func printWaiting(t table, waiting []operator.SiteWait) {
 	if len(waiting) == 0 {
 		return
 	}
@@ -139,7 +133,7 @@ func printWaiting(t table, waiting []reports.SiteWait) {
 	}
 }
 
-func printWorkers(t table, workers []fleet.Worker) {
+func printWorkers(t table, workers []operator.Worker) {
 	if t.row(); len(workers) == 0 {
 		t.row("No worker is running. Start one with `fetchmill worker`.")
 		return

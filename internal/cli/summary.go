@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // report prints the counts with which enqueue ends.
-func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, s client.Summary) error {
+func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client, s operator.Summary) error {
 	if c.JSON {
 		return printJSON(s)
 	}
 	headline := fmt.Sprintf("Batch %s is %s", s.Batch, s.State)
-	if s.State == reports.BatchFinished {
+	if s.State == fetchmill.BatchFinished {
 		headline = fmt.Sprintf("Batch %s finished in %s", s.Batch, roughly(s.Seconds))
 	}
 	if c.hasInput() {
@@ -50,15 +50,18 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 	if s.Changes[jobs.Same]+s.Changes[jobs.Changed]+s.Changes[jobs.Gone] > 0 {
 		say("Changes: %s", breakdown(s.Changes))
 	}
+	if partial := sum(s.Partial); partial > 0 {
+		say("Stored only in part: %s (%s). The view pages has partial_reason for each.", count(partial, "page"), breakdown(s.Partial))
+	}
 	if len(s.Limits) > 0 {
 		say("Links were left out by: %s", strings.Join(s.Limits, ", "))
 	}
 	if s.Failed > 0 {
-		if err := printFailureExamples(ctx, cl, s.Whole.ID); err != nil {
+		if err := printFailureExamples(ctx, cl, s.Batch); err != nil {
 			return err
 		}
 	}
-	if s.State != reports.BatchFinished {
+	if s.State != fetchmill.BatchFinished {
 		say("Follow it with: %s", a.command("status", s.Batch))
 		return nil
 	}
@@ -67,8 +70,15 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *client.Client, 
 	return nil
 }
 
+func sum[Name comparable](counts map[Name]int64) (total int64) {
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}
+
 // doneBy counts pages by tier, and beside them the listings, which have neither a tier nor a change.
-func doneBy(s client.Summary) map[string]int64 {
+func doneBy(s operator.Summary) map[string]int64 {
 	counts := map[string]int64{}
 	for tier, n := range s.Tiers {
 		counts[string(tier)] = n
@@ -79,8 +89,8 @@ func doneBy(s client.Summary) map[string]int64 {
 	return counts
 }
 
-func printFailureExamples(ctx context.Context, cl *client.Client, batch jobs.BatchID) error {
-	examples, err := cl.Reports.FailureExamples(ctx, batch)
+func printFailureExamples(ctx context.Context, cl *operator.Client, batch string) error {
+	examples, err := cl.FailureExamples(ctx, batch)
 	for _, example := range examples {
 		say("%s, such as %s: %s", example.Error, oneLine(fmt.Sprintf("%.200s", example.URL)), oneLine(example.Message))
 	}

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // dashboardFlags are not among a worker's, which reach the local service on its command line, for anyone to read.
@@ -69,8 +70,8 @@ func (c *uiCommand) Run(ctx context.Context, a *app) error {
 }
 
 // withDashboard serves the dashboard for as long as a worker runs, its wait for the servers and its drain included.
-func (a *app) withDashboard(ctx context.Context, c workerCommand, servers client.Servers, work func(*dashboard.Metrics) error) error {
-	cl, err := client.New(ctx, servers)
+func (a *app) withDashboard(ctx context.Context, c workerCommand, servers fetchmill.Config, work func(*dashboard.Metrics) error) error {
+	cl, err := operator.New(ctx, servers)
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,10 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/worker"
 )
 
@@ -72,12 +73,12 @@ func (c *workerCommand) Run(ctx context.Context, a *app) (err error) {
 	return a.work(ctx, *c, a.servers)
 }
 
-func (a *app) work(ctx context.Context, c workerCommand, servers client.Servers) error {
+func (a *app) work(ctx context.Context, c workerCommand, servers fetchmill.Config) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
 	config := worker.Config{
-		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: servers.NATS,
+		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: queue.Config(servers.NATS),
 		Options: c.options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
 	}
 	if c.listener == nil {

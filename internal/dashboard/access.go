@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/access"
 )
 
 // CheckAddress refuses an address that is malformed, or that lies beyond loopback while there is no token.
@@ -16,24 +16,18 @@ func CheckAddress(address, token string) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return fmt.Errorf("--listen takes an address such as 127.0.0.1:9090: %w", err)
 	}
-	if token == "" && !isLoopback(address) {
+	if token == "" && !access.IsLoopback(address) {
 		return errors.New("listening beyond loopback needs --token, which `fetchmill worker` and `fetchmill ui` take; " +
 			"or give --listen a loopback address such as 127.0.0.1:9090")
 	}
 	return nil
 }
 
-func isLoopback(hostPort string) bool {
-	host := (&url.URL{Host: hostPort}).Hostname()
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
-}
-
 // guard keeps out a page of the web that has pointed its own name at this machine, or that times our searches.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch from := r.Header.Get("Sec-Fetch-Site"); {
-		case s.Token == "" && !isLoopback(r.Host):
+		case s.Token == "" && !access.IsLoopback(r.Host):
 			http.Error(w, "a Host beyond loopback is served only with --token", http.StatusForbidden)
 		case strings.HasSuffix(from, "-site") && r.Header.Get("Sec-Fetch-Dest") != "document":
 			http.Error(w, "another site may link to the dashboard, and no more", http.StatusForbidden)

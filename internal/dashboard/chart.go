@@ -3,7 +3,7 @@ package dashboard
 import (
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // chartHeight is in the units of the SVG, in which each bar is one wide.
@@ -18,16 +18,16 @@ type chart struct {
 }
 
 type bar struct {
-	reports.Throughput
+	operator.Throughput
 	DoneTop, DoneHeight, FailedTop, FailedHeight float64
 }
 
-func chartOf(steps []reports.Throughput) chart {
+func chartOf(steps []operator.Throughput) chart {
 	var most int64
 	for _, step := range steps {
 		most = max(most, step.Done+step.Failed)
 	}
-	c := chart{Peak: float64(most) / reports.ThroughputStep.Seconds(), Span: time.Duration(len(steps)) * reports.ThroughputStep}
+	c := chart{Peak: float64(most) / operator.ThroughputStep.Seconds(), Span: time.Duration(len(steps)) * operator.ThroughputStep}
 	scale := chartHeight / float64(max(most, 1))
 	for _, step := range steps {
 		done, failed := scale*float64(step.Done), scale*float64(step.Failed)

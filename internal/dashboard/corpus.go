@@ -10,11 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
-	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 const (
@@ -31,8 +29,8 @@ func (s *Server) search(ctx context.Context, params url.Values) (screen, error) 
 	if u, failure := jobs.ParseURL(query); failure == nil && strings.Contains(query, "://") && !strings.Contains(query, " ") {
 		return shown, redirect("/page?url=" + url.QueryEscape(string(u)))
 	}
-	var err error
-	shown.Content, err = s.Client.Index.Search(ctx, search.Query{Text: query, Limit: listedMatches})
+	results, err := s.Client.Search(ctx, fetchmill.Query{Text: query, Limit: listedMatches})
+	shown.Content = results.Matches
 	return shown, err
 }
 
@@ -46,9 +44,9 @@ const (
 )
 
 type pageScreen struct {
-	corpus.Page
+	operator.Page
 	// Periods has the latest first.
-	Periods []corpus.Period
+	Periods []operator.Period
 	Tab     tab
 	// Current is false for an earlier version, and for the last one of a URL that is gone.
 	Current bool
@@ -68,7 +66,7 @@ func (s *Server) page(ctx context.Context, params url.Values) (screen, error) {
 	if failure != nil {
 		return shown, badRequest{failure}
 	}
-	history, err := s.Client.Corpus.History(ctx, u)
+	history, err := s.Client.History(ctx, u)
 	if err != nil {
 		return shown, err
 	}
@@ -93,22 +91,22 @@ func (s *Server) page(ctx context.Context, params url.Values) (screen, error) {
 }
 
 // version returns the version that is wanted or, with none, the URL's latest.
-func (s *Server) version(ctx context.Context, u jobs.URL, history corpus.History, wanted string) (page corpus.Page, current bool, err error) {
-	page, err = s.Client.Corpus.Page(ctx, u)
-	id := func(version corpus.VersionID) string { return strconv.FormatInt(int64(version), 10) }
-	if !errors.Is(err, postgres.ErrNotFound) && (err != nil || wanted == "" || wanted == id(page.Version)) {
+func (s *Server) version(ctx context.Context, u jobs.URL, history operator.History, wanted string) (page operator.Page, current bool, err error) {
+	page, err = s.Client.CurrentPage(ctx, u)
+	id := func(version jobs.VersionID) string { return strconv.FormatInt(int64(version), 10) }
+	if !errors.Is(err, fetchmill.ErrNotFound) && (err != nil || wanted == "" || wanted == id(page.Version)) {
 		return page, true, err
 	}
 	for _, period := range slices.Backward(history) {
 		if period.Version != 0 && (wanted == "" || wanted == id(period.Version)) {
-			page, err = s.Client.Corpus.Version(ctx, period.Version)
+			page, err = s.Client.Version(ctx, period.Version)
 			return page, false, err
 		}
 	}
-	if job, err := s.Client.Reports.LastJob(ctx, u); err == nil && len(history) == 0 {
-		return page, false, fmt.Errorf("a page for %s was %w: its job in batch %s is %s. %s", u, postgres.ErrNotFound, job.Batch, job.State, job.Message)
+	if job, err := s.Client.LastJob(ctx, u); err == nil && len(history) == 0 {
+		return page, false, fmt.Errorf("a page for %s was %w: its job in batch %s is %s. %s", u, fetchmill.ErrNotFound, job.Batch, job.State, job.Message)
 	}
-	return page, false, fmt.Errorf("such a page for %s was %w", u, postgres.ErrNotFound)
+	return page, false, fmt.Errorf("such a page for %s was %w", u, fetchmill.ErrNotFound)
 }
 
 func (p *pageScreen) start(text string) string {
@@ -116,17 +114,17 @@ func (p *pageScreen) start(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), shownBytes)], "")
 }
 
-func (s *Server) addDiff(ctx context.Context, p *pageScreen, before corpus.VersionID) error {
+func (s *Server) addDiff(ctx context.Context, p *pageScreen, before jobs.VersionID) error {
 	if p.Cut = false; before == 0 {
 		return nil
 	}
-	old, err := s.Client.Corpus.Version(ctx, before)
+	old, err := s.Client.Version(ctx, before)
 	if err != nil {
 		return err
 	}
 	const headerLines = 2
 	classes := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}
-	lines := slices.Collect(strings.Lines(p.start(client.Diff(old, p.Page))))
+	lines := slices.Collect(strings.Lines(p.start(operator.Diff(old.Page, p.Page.Page))))
 	for _, line := range lines[min(len(lines), headerLines):] {
 		p.Diff = append(p.Diff, diffLine{classes[line[0]], line})
 	}

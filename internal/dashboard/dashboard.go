@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 //go:embed static templates
@@ -25,7 +25,7 @@ const (
 
 // Server is the dashboard of one corpus. It starts and stays up while Postgres or NATS is down.
 type Server struct {
-	Client  *client.Client
+	Client  *operator.Client
 	Metrics *Metrics
 	// Token, if set, is needed for all but /healthz.
 	Token string
@@ -65,18 +65,13 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), healthTime)
 	defer cancel()
 	switch {
-	case s.Client.DB.Ping(ctx) != nil:
+	case s.Client.PingPostgres(ctx) != nil:
 		http.Error(w, "Postgres cannot be reached", http.StatusServiceUnavailable)
-	case s.Client.DB.CheckSchema(ctx) != nil:
+	case s.Client.CheckSchema(ctx) != nil:
 		http.Error(w, "the schema is not that of this fetchmill", http.StatusServiceUnavailable)
-	case !s.reachesNATS():
+	case s.Client.PingNATS() != nil:
 		http.Error(w, "NATS cannot be reached", http.StatusServiceUnavailable)
 	default:
 		fmt.Fprintln(w, "ok")
 	}
-}
-
-func (s *Server) reachesNATS() bool {
-	q, err := s.Client.Queue()
-	return err == nil && q.Check() == nil
 }

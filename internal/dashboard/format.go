@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // formats are the functions of the templates.
@@ -22,6 +24,7 @@ var formats = template.FuncMap{
 	"rate":    rate,
 	"percent": func(part, whole int64) string { return fmt.Sprintf("%.2f%%", 100*float64(part)/float64(max(whole, 1))) },
 	"add":     func(a, b int64) int64 { return a + b },
+	"partial": jobs.ExplainPartial,
 	"json":    indented,
 	"marks":   func(snippet string) []string { return strings.Split(snippet, "**") },
 	"odd":     func(i int) bool { return i%2 == 1 },

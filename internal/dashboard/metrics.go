@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/fetchmill/fetchmill/internal/client"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // Metrics counts what this process's worker does. No label has a site, a URL or a batch, whose number has no bound.
@@ -58,7 +58,7 @@ func (m *Metrics) Observe(result jobs.Result, took time.Duration) {
 	}
 }
 
-func (m *Metrics) handler(c *client.Client) http.Handler {
+func (m *Metrics) handler(c *operator.Client) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(m.fetches, m.seconds, m.bytes, fleetGauges{c},
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -66,7 +66,7 @@ func (m *Metrics) handler(c *client.Client) http.Handler {
 }
 
 // fleetGauges reads its gauges from Postgres at each scrape, and so every process reports the same.
-type fleetGauges struct{ client *client.Client }
+type fleetGauges struct{ client *operator.Client }
 
 var (
 	upGauge        = prometheus.NewDesc("fetchmill_database_up", "1 if the gauges of the whole fleet could be read.", nil, nil)
@@ -89,8 +89,8 @@ func (f fleetGauges) Collect(out chan<- prometheus.Metric) {
 	set := func(gauge *prometheus.Desc, value int64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, float64(value), labels...)
 	}
-	totals, err := f.client.Reports.Totals(ctx)
-	workers, workersErr := f.client.Fleet.Workers(ctx)
+	totals, err := f.client.Totals(ctx)
+	workers, workersErr := f.client.Workers(ctx)
 	if err != nil || workersErr != nil {
 		set(upGauge, 0)
 		return

@@ -8,9 +8,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
-	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 // screen is what the layout shows. Content goes to the template of the view.
@@ -37,7 +36,7 @@ func parseView(name string) *template.Template {
 }
 
 func (s *Server) view(name string, gather func(context.Context, url.Values) (screen, error)) http.HandlerFunc {
-	view, trouble := parseView(name), parseView("trouble")
+	view, errorView := parseView(name), parseView("error")
 	return func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), answerTime)
 		defer cancel()
@@ -51,7 +50,7 @@ func (s *Server) view(name string, gather func(context.Context, url.Values) (scr
 			http.Redirect(w, r, string(to), http.StatusSeeOther)
 			return
 		} else if err != nil {
-			chosen, status = trouble, statusOf(err)
+			chosen, status = errorView, statusOf(err)
 			shown.Title, shown.Content = http.StatusText(status), err.Error()
 		}
 		var html bytes.Buffer
@@ -69,9 +68,9 @@ func (s *Server) view(name string, gather func(context.Context, url.Values) (scr
 func statusOf(err error) int {
 	_, wrong := errors.AsType[badRequest](err)
 	switch {
-	case wrong, errors.Is(err, search.ErrLongQuery):
+	case wrong, errors.Is(err, fetchmill.ErrLongQuery):
 		return http.StatusBadRequest
-	case errors.Is(err, postgres.ErrNotFound):
+	case errors.Is(err, fetchmill.ErrNotFound):
 		return http.StatusNotFound
 	default:
 		return http.StatusServiceUnavailable

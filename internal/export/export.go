@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // Format names what an export writes.
@@ -111,7 +110,7 @@ type Summary struct {
 
 // An encoder writes pages in one format.
 type encoder interface {
-	write(corpus.Exported) error
+	write(operator.ExportedPage) error
 	// finish is called only after the last page of an export that has not failed.
 	finish() error
 }
@@ -122,8 +121,8 @@ type deleter interface {
 }
 
 // Run exports to o.Out, or to stdout.
-func Run(ctx context.Context, db *store.Store, o Options, stdout io.Writer) (Summary, error) {
-	e, err := newExporter(ctx, db, o)
+func Run(ctx context.Context, client *operator.Client, o Options, stdout io.Writer) (Summary, error) {
+	e, err := newExporter(ctx, client, o)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -141,7 +140,7 @@ func (e *exporter) newEncoder(ctx context.Context, w io.Writer) encoder {
 	case Parquet:
 		return newParquetFile(w)
 	case WARC:
-		response := func(visit corpus.VisitID) (*jobs.Response, error) { return e.db.Corpus.Response(ctx, visit) }
+		response := func(visit operator.VisitID) (*jobs.Response, error) { return e.client.Response(ctx, visit) }
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes}
 	case Chunks:
 		return chunkLines{lines, e.ChunkSize, &e.summary.Chunks}

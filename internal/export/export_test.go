@@ -12,12 +12,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-func pageAt(u jobs.URL, markdown string) corpus.Exported {
-	return corpus.Exported{Page: corpus.Page{URL: u, FinalURL: u, Markdown: markdown}}
+func pageAt(u jobs.URL, markdown string) operator.ExportedPage {
+	return operator.ExportedPage{Page: operator.Page{Page: fetchmill.Page{URL: u, FinalURL: u, Markdown: markdown}}}
 }
 
 func TestFileNamesMirrorURLs(t *testing.T) {

@@ -2,45 +2,27 @@ package export
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
-)
-
-// A load of pages ends at whichever of these comes first.
-const (
-	loadPages = 200
-	loadBytes = 8 << 20
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // exporter chooses the pages of one export, and hands them to an encoder.
 type exporter struct {
 	Options
-	db        *store.Store
-	selection corpus.Selection
-	twins     twins
-	summary   Summary
+	client     *operator.Client
+	source     *operator.Export
+	duplicates duplicates
+	summary    Summary
 }
 
-func newExporter(ctx context.Context, db *store.Store, o Options) (e *exporter, err error) {
-	e = &exporter{Options: o, db: db, twins: twins{}}
-	e.selection = corpus.Selection{Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince}
-	if o.Batch != "" {
-		batch, err := db.Frontier.Batch(ctx, o.Batch)
-		if err != nil {
-			return nil, err
-		}
-		if batch.Source == frontier.FromCalls {
-			return nil, fmt.Errorf("batch %q holds MCP calls; export their pages without --batch", o.Batch)
-		}
-		e.selection.Batch = batch.ID
+func newExporter(ctx context.Context, client *operator.Client, o Options) (*exporter, error) {
+	source, err := client.Export(ctx, operator.ExportFilter{Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince})
+	if err != nil {
+		return nil, err
 	}
-	e.summary.Watermark, err = db.Corpus.Watermark(ctx)
-	return e, err
+	return &exporter{Options: o, client: client, source: source, duplicates: duplicates{}, summary: Summary{Watermark: source.Watermark}}, nil
 }
 
 func (e *exporter) incremental() bool { return !e.ChangedSince.IsZero() }
@@ -62,68 +44,59 @@ func (e *exporter) survey(ctx context.Context, out encoder) error {
 	if !deletes && !e.DropDuplicates {
 		return nil
 	}
-	return e.eachStanding(ctx, func(s corpus.ExportStatus) error {
-		if e.DropDuplicates {
-			e.twins.note(s)
-		}
-		if !deletes || !s.Stale {
-			return nil
-		}
-		e.summary.Deleted++
-		return index.delete(s.URL)
-	})
-}
-
-func (e *exporter) writePages(ctx context.Context, out encoder) error {
-	var load []jobs.URL
-	size := 0
-	flush := func() error {
-		pages, err := e.db.Corpus.ExportPages(ctx, e.selection, load)
+	for s, err := range e.source.Statuses(ctx) {
 		if err != nil {
 			return err
 		}
-		for _, page := range pages {
-			if err := out.write(inUTC(page)); err != nil {
+		if !e.onSite(s.URL) {
+			continue
+		}
+		if e.DropDuplicates {
+			e.duplicates.note(s)
+		}
+		if deletes && s.Stale {
+			e.summary.Deleted++
+			if err := index.delete(s.URL); err != nil {
 				return err
 			}
-			e.summary.Pages++
-		}
-		load, size = load[:0], 0
-		return nil
-	}
-	err := e.eachStanding(ctx, func(s corpus.ExportStatus) error {
-		due := s.Changed || !e.incremental()
-		switch duplicate, heir := e.twins.judge(s); {
-		case !s.Selected:
-		case duplicate && due:
-			e.summary.Duplicates++
-		case due || heir:
-			if load, size = append(load, s.URL), size+s.Size; len(load) == loadPages || size >= loadBytes {
-				return flush()
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return flush()
-}
-
-func (e *exporter) eachStanding(ctx context.Context, do func(corpus.ExportStatus) error) error {
-	for s, err := range e.db.Corpus.ExportStatuses(ctx, e.selection) {
-		if err == nil && (len(e.Site) == 0 || slices.ContainsFunc(e.Site, func(h Host) bool { return h.has(s.URL) })) {
-			err = do(s)
-		}
-		if err != nil {
-			return err
 		}
 	}
 	return nil
 }
 
+func (e *exporter) writePages(ctx context.Context, out encoder) error {
+	for page, err := range e.source.Pages(ctx, e.wants) {
+		if err == nil {
+			err = out.write(inUTC(page))
+		}
+		if err != nil {
+			return err
+		}
+		e.summary.Pages++
+	}
+	return nil
+}
+
+// wants decides on a selected page, and counts it if it is dropped as a duplicate.
+func (e *exporter) wants(s operator.ExportStatus) bool {
+	if !e.onSite(s.URL) {
+		return false
+	}
+	due := s.Changed || !e.incremental()
+	duplicate, promoted := e.duplicates.judge(s)
+	if duplicate && due {
+		e.summary.Duplicates++
+		return false
+	}
+	return due || promoted
+}
+
+func (e *exporter) onSite(u jobs.URL) bool {
+	return len(e.Site) == 0 || slices.ContainsFunc(e.Site, func(h Host) bool { return h.has(u) })
+}
+
 // inUTC also drops a date that JSON cannot write, so that no page can fail an export.
-func inUTC(p corpus.Exported) corpus.Exported {
+func inUTC(p operator.ExportedPage) operator.ExportedPage {
 	p.FetchedAt, p.ChangedAt = p.FetchedAt.UTC(), p.ChangedAt.UTC()
 	if p.PublishedAt != nil {
 		p.PublishedAt = new(p.PublishedAt.UTC())

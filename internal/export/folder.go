@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // A path stays well within the limits of every file system.
@@ -53,7 +53,7 @@ func intoFolder(out string, fill func(*folder) error) (err error) {
 	return errors.Join(fill(f), root.RemoveAll(f.staging))
 }
 
-func (f *folder) write(page corpus.Exported) error {
+func (f *folder) write(page operator.ExportedPage) error {
 	name := path.Join(f.staging, fileName(page.URL))
 	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
@@ -128,7 +128,7 @@ func safeName(segment, ifEmpty string) string {
 var unprintable = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{feff}\x{fffe}\x{ffff}]`)
 
 // frontMatter writes each value as JSON, which YAML reads, so that no text of a page's can end its line.
-func frontMatter(p corpus.Exported) string {
+func frontMatter(p operator.ExportedPage) string {
 	var b strings.Builder
 	values := json.NewEncoder(&b)
 	values.SetEscapeHTML(false)
@@ -150,6 +150,8 @@ func frontMatter(p corpus.Exported) string {
 		{"markdown_sha256", p.MarkdownSHA256, true},
 		{"signals", p.Signals, len(p.Signals) > len("{}")},
 		{"meta", p.Meta, p.Meta != nil},
+		{"partial_reason", p.PartialReason, p.PartialReason != nil},
+		{"kept_share", p.KeptShare, p.KeptShare != nil},
 	} {
 		if field.set {
 			b.WriteString(field.name + ": ")

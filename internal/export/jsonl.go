@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/outline"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // operation tells an index what to do with a record. A whole export has none.
@@ -32,11 +32,14 @@ func newJSONLines(w io.Writer, incremental bool) jsonLines {
 	return lines
 }
 
-func (l jsonLines) write(page corpus.Exported) error {
+func (l jsonLines) write(page operator.ExportedPage) error {
 	return l.out.Encode(struct {
 		operation
-		corpus.Exported
-	}{l.upsert, page})
+		operator.ExportedPage
+		// These hide their namesakes in the page, so that they come last, after meta.
+		PartialReason *jobs.PartialReason `json:"partial_reason"`
+		KeptShare     *float32            `json:"kept_share"`
+	}{l.upsert, page, page.PartialReason, page.KeptShare})
 }
 
 func (l jsonLines) delete(u jobs.URL) error {
@@ -68,7 +71,7 @@ type chunkRecord struct {
 	Meta        json.RawMessage `json:"meta"`
 }
 
-func (l chunkLines) write(page corpus.Exported) error {
+func (l chunkLines) write(page operator.ExportedPage) error {
 	repeats := map[string]int{}
 	for i, chunk := range outline.Chunks(page.Markdown, l.size) {
 		// Neither its place nor its headings are part of a chunk's id, so edits elsewhere leave that alone.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // rowGroupBytes bounds the Markdown in a row group, which is held in memory until it is whole.
@@ -36,6 +36,8 @@ type parquetRow struct {
 	FetchedAt      time.Time  `parquet:"fetched_at,timestamp(microsecond)"`
 	ChangedAt      time.Time  `parquet:"changed_at,timestamp(microsecond)"`
 	Meta           *string    `parquet:"meta"`
+	PartialReason  *string    `parquet:"partial_reason"`
+	KeptShare      *float32   `parquet:"kept_share"`
 }
 
 type parquetFile struct {
@@ -50,7 +52,7 @@ func newParquetFile(w io.Writer) *parquetFile {
 		parquet.MaxRowsPerRowGroup(100_000), parquet.SkipPageBounds("markdown"), parquet.SkipPageStatistics("markdown"))}
 }
 
-func (f *parquetFile) write(p corpus.Exported) error {
+func (f *parquetFile) write(p operator.ExportedPage) error {
 	_, err := f.out.Write([]parquetRow{{
 		URL: string(p.URL), FinalURL: string(p.FinalURL), Site: string(p.Site), Status: int32(p.Status), Tier: string(p.Tier),
 		ContentType: p.ContentType, Title: p.Title, Author: p.Author, PublishedAt: p.PublishedAt, Lang: p.Lang,
@@ -58,6 +60,7 @@ func (f *parquetFile) write(p corpus.Exported) error {
 		Bytes: int32(p.Bytes), BodyComplete: p.BodyComplete, Partial: p.Partial,
 		Headers: jsonText(p.Headers), Redirects: jsonText(p.Redirects), Signals: jsonText(p.Signals),
 		FetchedAt: p.FetchedAt, ChangedAt: p.ChangedAt, Meta: jsonText(p.Meta),
+		PartialReason: (*string)(p.PartialReason), KeptShare: p.KeptShare,
 	}})
 	if f.pending += len(p.Markdown); err != nil || f.pending < rowGroupBytes {
 		return err

@@ -11,15 +11,15 @@ import (
 
 	"github.com/nlnwa/gowarc/v3"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // warcFile writes WARC 1.1: for each page the origin's response, and its Markdown as a conversion of that.
 type warcFile struct {
 	out          io.Writer
-	response     func(corpus.VisitID) (*jobs.Response, error)
+	response     func(operator.VisitID) (*jobs.Response, error)
 	withoutBytes *int
 	infoID       string
 }
@@ -27,13 +27,13 @@ type warcFile struct {
 // warcFields are a record's header fields. Empty ones are left out.
 type warcFields map[string]string
 
-func (f *warcFile) write(page corpus.Exported) error {
+func (f *warcFile) write(page operator.ExportedPage) error {
 	if err := f.begin(); err != nil {
 		return err
 	}
 	var responseID string
 	switch response, err := f.response(page.Visit); {
-	case errors.Is(err, corpus.ErrNoBytes), errors.Is(err, postgres.ErrNotFound):
+	case errors.Is(err, operator.ErrNoBytes), errors.Is(err, fetchmill.ErrNotFound):
 		*f.withoutBytes++
 	case err != nil:
 		return err

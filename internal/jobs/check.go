@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"net/url"
 	"slices"
@@ -20,21 +19,6 @@ const (
 	minRPM   = 1.0 / (24 * 60)
 	maxCount = 1 << 30
 )
-
-// OptionError says that a value which a user gave is invalid. Each face spells the name in its own way, before the problem.
-type OptionError struct {
-	// Option is the name in lower case with hyphens, such as max-bytes.
-	Option string
-	// Problem continues a sentence that begins with the name, such as "must not be negative".
-	Problem string
-}
-
-// BadOption returns an OptionError.
-func BadOption(option, format string, args ...any) error {
-	return &OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
-}
-
-func (e *OptionError) Error() string { return e.Option + " " + e.Problem }
 
 // Check returns an OptionError for the first option whose value is invalid.
 func (o *Options) Check() error {
@@ -110,10 +94,10 @@ func checkProxy(proxy string) error {
 	return nil
 }
 
-// Check returns an OptionError unless c is empty or one of Codes.
-func (c Code) Check() error {
-	if c == "" {
+// CheckFilter returns an OptionError unless value is empty, which takes all, or one of the choices.
+func CheckFilter[T ~string](option string, value T, choices ...T) error {
+	if value == "" {
 		return nil
 	}
-	return checkChoice("error", c, Codes...)
+	return checkChoice(option, value, choices...)
 }

@@ -12,6 +12,9 @@ import (
 // ID identifies a job.
 type ID int64
 
+// VersionID identifies one distinct content of a URL.
+type VersionID int64
+
 // State is where a job stands: queued, running, and then done, failed or cancelled.
 type State string
 

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
@@ -125,6 +126,17 @@ const (
 	// PartialPagesWithoutText says that some of a PDF's pages are images that OCR did not read.
 	PartialPagesWithoutText PartialReason = "pages_without_text"
 )
+
+// ExplainPartial says for people what a partial page lacks.
+func ExplainPartial(reason PartialReason) string {
+	return cmp.Or(map[PartialReason]string{
+		PartialStillChanging:    "it was still changing when the browser's time ran out",
+		PartialMoreOnScroll:     "scrolling still brought more when the browser's time ran out",
+		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
+		PartialCut:              "it was cut at a size limit",
+		PartialPagesWithoutText: "some of its pages are images that were not read",
+	}[reason], "it has more than was stored")
+}
 
 // Signals are what a page asks of those who use it.
 type Signals struct {

@@ -9,11 +9,10 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
-	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 var submitBatchTool = tool{
@@ -22,7 +21,7 @@ var submitBatchTool = tool{
 		"Follow it with batch_status, then use search_pages or read_page.",
 	hints:      mcp.ToolAnnotation{DestructiveHint: new(false)},
 	newRequest: func() request { return new(submitBatch) },
-	output:     reflect.TypeFor[handle](),
+	output:     reflect.TypeFor[batchResult](),
 }
 
 const (
@@ -57,12 +56,12 @@ func (r *submitBatch) params() []param {
 	}
 }
 
-// handle is the result of submit_batch and of cancel_batch.
-type handle struct {
-	Batch string             `json:"batch"`
-	State reports.BatchState `json:"state"`
-	Total int64              `json:"total"`
-	Note  string             `json:"note,omitempty"`
+// batchResult is the result of submit_batch and of cancel_batch.
+type batchResult struct {
+	Batch string               `json:"batch"`
+	State fetchmill.BatchState `json:"state"`
+	Total int64                `json:"total"`
+	Note  string               `json:"note,omitempty"`
 }
 
 func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
@@ -74,10 +73,11 @@ func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
 	if failure := s.hour.spend(max(len(r.urls), options.MaxPages)); failure != nil {
 		return reply{}, failure
 	}
-	submission := client.Submission{
-		Batch: "mcp-" + client.NewBatchName(), Source: frontier.FromMCP, Options: options, Inputs: []string{"submit_batch"}, Entries: r.entries,
+	submission := fetchmill.Submission{URLs: r.urls, Options: &options, Source: fetchmill.SourceMCP, Inputs: []string{"submit_batch"}}
+	if r.sitemap != "" {
+		submission.Sitemaps = []string{r.sitemap}
 	}
-	submitted, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (handle, error) { return submit(ctx, c, submission) })
+	submitted, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (batchResult, error) { return submit(ctx, c, submission) })
 	return jsonReply(submitted), err
 }
 
@@ -114,37 +114,22 @@ func (r *submitBatch) check(c jobs.Crawling) error {
 	return err
 }
 
-func (r *submitBatch) entries(yield func(jobs.Entry, error) bool) {
-	for _, u := range r.urls {
-		if !yield(jobs.Entry{Input: u}, nil) {
-			return
-		}
-	}
-	if r.sitemap != "" {
-		yield(jobs.Entry{Input: r.sitemap, Kind: jobs.KindListing}, nil)
-	}
-}
-
 // submit returns once the URLs are counted in Postgres, or wait in JetStream for a worker.
-func submit(ctx context.Context, c *client.Client, submission client.Submission) (none handle, err error) {
+func submit(ctx context.Context, c *operator.Client, submission fetchmill.Submission) (none batchResult, err error) {
+	var batch fetchmill.Batch
+	submission.OnProgress = func(p fetchmill.Progress) { batch = p.Batch }
 	receipt, err := c.Submit(ctx, submission)
-	if receipt == nil {
-		return none, err
-	}
-	defer receipt.Close()
-	var standing client.Standing
-	if err == nil {
-		standing, err = receipt.Await(ctx, func(s client.Standing) bool { return s.Admitted || s.NoWorker })
-	}
 	if err != nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
-		defer cancel()
-		_ = c.Frontier.Cancel(ctx, receipt.Batch.ID) // failing that, it runs within its bound for nobody
+		if receipt.Batch != "" {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawTimeout)
+			defer cancel()
+			_ = c.Cancel(ctx, receipt.Batch) // failing that, it runs within its bound for nobody
+		}
 		return none, err
 	}
-	submitted := handle{Batch: submission.Batch, State: standing.State, Total: standing.Total}
-	if !standing.Admitted {
-		submitted.Note = "the URLs wait in JetStream: " + client.ErrNoWorker.Error()
+	submitted := batchResult{Batch: receipt.Batch, State: batch.State, Total: batch.Total}
+	if !receipt.Admitted {
+		submitted.Note = "the URLs wait in JetStream: " + fetchmill.ErrNoWorker.Error()
 	}
 	return submitted, nil
 }

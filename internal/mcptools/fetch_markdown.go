@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -71,13 +72,16 @@ func (r *fetchMarkdown) answer(ctx context.Context, s *Server) (reply, error) {
 		options.Timeout = timeout
 	}
 
-	result, err := s.fetch(ctx, order{r.url, options, jobs.Call{Wait: r.wait()}})
+	result, err := s.fetch(ctx, jobRequest{r.url, options, jobs.Call{Wait: r.wait()}})
 	if err != nil {
 		return reply{}, err
 	}
 	markdown := result.Page.Markdown
 	if n := fitting(markdown, maxMarkdown); n < len(markdown) {
 		markdown = fmt.Sprintf("%s\n\n[Cut at byte %d of %d; read_page has the rest from that offset.]", markdown[:n], n, len(markdown))
+	}
+	if reason := result.Page.Partial; reason != "" {
+		markdown = fmt.Sprintf("%s\n\n[This page is partial (%s): %s.]", strings.TrimRight(markdown, "\n"), reason, jobs.ExplainPartial(reason))
 	}
 	return reply{text: markdown}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/calls"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 var fetchURLTool = tool{
@@ -93,7 +93,7 @@ func (r *fetchURL) answer(ctx context.Context, s *Server) (reply, error) {
 	options.MaxBytes = min(options.MaxBytes, verbatimBytes)
 	call := r.call(int64(options.MaxBytes))
 
-	result, err := s.fetch(ctx, order{r.url, options, call})
+	result, err := s.fetch(ctx, jobRequest{r.url, options, call})
 	if r.response = result.Response; err != nil {
 		return reply{}, err
 	}
@@ -112,7 +112,7 @@ func (r *fetchURL) call(bodyCap int64) jobs.Call {
 	return jobs.Call{Verbatim: true, RangeFrom: r.offset, RangeBytes: min(r.maxBytes, maxTextWindow) + utf8.UTFMax}
 }
 
-func (r *fetchURL) fetched(result calls.Result, shown view) fetched {
+func (r *fetchURL) fetched(result operator.CallResult, shown view) fetched {
 	response, header := result.Response, result.Response.Headers
 	f := fetched{
 		URLRequested: r.url, URLFinal: response.URL, Redirects: hopsOf(response), Transport: response.URL.Scheme(), Status: response.Status,

@@ -10,14 +10,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -41,14 +40,14 @@ func (a Access) Check(address string) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return fmt.Errorf("--http takes an address such as 127.0.0.1:8080: %w", err)
 	}
-	if a.Token == "" && !isLoopback("//"+address) {
+	if a.Token == "" && !access.IsLoopback(address) {
 		return errors.New("listening beyond loopback needs --token; or give --http a loopback address such as 127.0.0.1:8080")
 	}
 	return nil
 }
 
 // Serve serves /mcp and /v1/tools until ctx ends, and then gives open calls a few seconds.
-func (s *Server) Serve(ctx context.Context, listener net.Listener, access Access) error {
+func (s *Server) Serve(ctx context.Context, listener net.Listener, allowed Access) error {
 	// The server has nothing to say unasked, and so no stream for it. Access checks the Host, for every route.
 	streamable := server.NewStreamableHTTPServer(s.protocol(),
 		server.WithDisableStreaming(true), server.WithDisableLocalhostProtection(true), server.WithMaxRequestBodyBytes(maxRequest),
@@ -58,7 +57,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, access Access
 	routes.HandleFunc("GET /v1/tools/{name}", s.withTool(describeTool))
 	routes.HandleFunc("POST /v1/tools/{name}", s.withTool(s.callTool))
 	web := &http.Server{
-		Handler: access.guard(routes), ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute,
+		Handler: allowed.guard(routes), ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	defer web.Close()
@@ -80,9 +79,9 @@ func (a Access) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch origin := r.Header.Get("Origin"); {
-		case origin != "" && !isLoopback(origin) && !slices.Contains(a.Origins, origin):
+		case origin != "" && !access.IsLoopbackOrigin(origin) && !slices.Contains(a.Origins, origin):
 			refuse(w, http.StatusForbidden, "forbidden", "requests from this Origin are not served; see --allow-origin")
-		case a.Token == "" && !isLoopback("//"+r.Host):
+		case a.Token == "" && !access.IsLoopback(r.Host):
 			refuse(w, http.StatusForbidden, "forbidden", "a Host beyond loopback is served only with --token")
 		case a.Token != "" && !a.hasToken(r):
 			w.Header().Set("WWW-Authenticate", "Bearer")
@@ -96,15 +95,6 @@ func (a Access) guard(next http.Handler) http.Handler {
 func (a Access) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(a.Token)) == 1
-}
-
-func isLoopback(origin string) bool {
-	u, err := url.Parse(origin)
-	if err != nil {
-		return false
-	}
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return ip.IsLoopback() || strings.EqualFold(u.Hostname(), "localhost")
 }
 
 func (s *Server) withTool(serve func(http.ResponseWriter, *http.Request, tool)) http.HandlerFunc {

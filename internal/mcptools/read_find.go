@@ -23,7 +23,7 @@ type passage struct {
 	Text    string `json:"text"`
 }
 
-func (out *reading) showPassages(p part, query string, skip int) error {
+func (out *readResult) showPassages(p part, query string, skip int) error {
 	found := findPassages(p.text(), query)
 	if skip > 0 && skip >= len(found) {
 		return invalid("offset %d is past the end: with find it counts passages, and %d match", skip, len(found))

@@ -101,7 +101,7 @@ func shallow(headings []heading, room int) (kept []heading, dropped int) {
 	return kept, len(headings) - len(kept)
 }
 
-func (out *reading) showOutline(p part) {
+func (out *readResult) showOutline(p part) {
 	room := roomIn(out)
 	headings, dropped := shallow(p.headings(), room)
 	if out.Outline = leading(headings, room); len(out.Outline) < len(headings) {

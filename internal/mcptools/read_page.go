@@ -3,14 +3,14 @@ package mcptools
 import (
 	"context"
 	"errors"
+	"math"
 	"reflect"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 var readPageTool = tool{
@@ -20,7 +20,7 @@ var readPageTool = tool{
 		"For more, repeat the call with version, and next_offset as offset.",
 	hints:      readsWeb,
 	newRequest: func() request { return new(readPage) },
-	output:     reflect.TypeFor[reading](),
+	output:     reflect.TypeFor[readResult](),
 }
 
 type readPage struct {
@@ -43,17 +43,19 @@ func (r *readPage) params() []param {
 	}
 }
 
-// reading is the result of read_page.
-type reading struct {
-	FinalURL       string           `json:"final_url"`
-	Title          string           `json:"title,omitempty"`
-	FetchedAt      string           `json:"fetched_at"`
-	Tier           jobs.Tier        `json:"tier"`
-	SHA256         string           `json:"sha256,omitempty"`
-	MarkdownSHA256 string           `json:"markdown_sha256"`
-	Version        corpus.VersionID `json:"version,omitempty"`
-	// Partial says that the browser's wait ran out, or that the body was cut at the cap.
-	Partial bool `json:"partial,omitempty"`
+// readResult is the result of read_page.
+type readResult struct {
+	FinalURL       string         `json:"final_url"`
+	Title          string         `json:"title,omitempty"`
+	FetchedAt      string         `json:"fetched_at"`
+	Tier           jobs.Tier      `json:"tier"`
+	SHA256         string         `json:"sha256,omitempty"`
+	MarkdownSHA256 string         `json:"markdown_sha256"`
+	Version        jobs.VersionID `json:"version,omitempty"`
+	// Partial says that the page is known to have more than its Markdown, and PartialReason why.
+	Partial       bool               `json:"partial,omitempty"`
+	PartialReason jobs.PartialReason `json:"partial_reason,omitempty"`
+	KeptShare     float64            `json:"kept_share,omitempty"`
 	// Size and all offsets are in bytes of the whole Markdown, but those of find count passages.
 	Size       int       `json:"size"`
 	NextOffset int       `json:"next_offset,omitempty"`
@@ -76,38 +78,34 @@ func (r *readPage) answer(ctx context.Context, s *Server) (reply, error) {
 }
 
 // page returns the version that is asked for. A caller who pages on and names none means the latest.
-func (r *readPage) page(ctx context.Context, s *Server) (corpus.Page, error) {
+func (r *readPage) page(ctx context.Context, s *Server) (fetchmill.Page, error) {
 	if r.version > 0 || r.offset > 0 && r.maxAge == unset && s.options.Selector == "" {
 		u, failure := jobs.ParseURL(r.url)
 		if failure != nil {
-			return corpus.Page{}, failure
+			return fetchmill.Page{}, failure
 		}
-		page, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) (corpus.Page, error) {
-			return c.Corpus.PublicVersion(ctx, u, corpus.VersionID(max(r.version, 0)))
+		page, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (fetchmill.Page, error) {
+			return c.PublicVersion(ctx, u, jobs.VersionID(max(r.version, 0)))
 		})
-		if !errors.Is(err, postgres.ErrNotFound) {
+		if !errors.Is(err, fetchmill.ErrNotFound) {
 			return page, err
 		} else if r.version > 0 {
 			return page, jobs.Fail(codeNotFound, "this URL has no version %d; leave version out to fetch the page", r.version)
 		}
 	}
-	result, err := s.fetch(ctx, order{Input: r.url, Options: r.maxAge.applyTo(s.options)})
+	result, err := s.fetch(ctx, jobRequest{Input: r.url, Options: r.maxAge.applyTo(s.options)})
 	if err != nil {
-		return corpus.Page{}, err
+		return fetchmill.Page{}, err
 	}
-	return corpus.Page{
-		Version: result.Version, FinalURL: result.Response.URL, FetchedAt: result.Response.FetchedAt,
-		Tier: result.Page.Tier, Title: &result.Page.Title, Partial: result.Partial,
-		SHA256: &result.SHA256, BodyComplete: result.SHA256 != "",
-		Markdown: result.Page.Markdown, MarkdownSHA256: jobs.HashOf([]byte(result.Page.Markdown)).String(),
-	}, nil
+	return fetchmill.Page(result.Row()), nil
 }
 
-func (r *readPage) read(page corpus.Page) (reading, error) {
-	out := reading{
+func (r *readPage) read(page fetchmill.Page) (readResult, error) {
+	out := readResult{
 		FinalURL: clip(string(page.FinalURL), longestText), Title: clip(orZero(page.Title), longestTitle),
 		FetchedAt: timestamp(page.FetchedAt), Tier: page.Tier, SHA256: orZero(page.SHA256), MarkdownSHA256: page.MarkdownSHA256,
-		Version: page.Version, Partial: page.Partial || !page.BodyComplete, Size: len(page.Markdown),
+		Version: page.Version, Size: len(page.Markdown),
+		Partial: page.Partial, PartialReason: orZero(page.PartialReason), KeptShare: math.Round(100*float64(orZero(page.KeptShare))) / 100,
 	}
 	p := wholeOf(page.Markdown)
 	if r.section != "" {
@@ -135,7 +133,7 @@ func (r *readPage) read(page corpus.Page) (reading, error) {
 }
 
 // showMarkdown adds the main headings to the first of several parts, so that the reader can skip.
-func (out *reading) showMarkdown(p part, isFirst bool) {
+func (out *readResult) showMarkdown(p part, isFirst bool) {
 	text := p.text()
 	if fitting(text, roomIn(out)) == len(text) {
 		out.Markdown = text
@@ -160,4 +158,4 @@ func toLastBreak(text string) string {
 	return text
 }
 
-func (out *reading) note(text string) { out.Note = strings.TrimSpace(out.Note + " " + text) }
+func (out *readResult) note(text string) { out.Note = strings.TrimSpace(out.Note + " " + text) }

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill"
 )
 
 // readAll follows next_offset from the start, and holds each reply to its size.
-func readAll(t *testing.T, request readPage, markdown string) (parts []reading) {
+func readAll(t *testing.T, request readPage, markdown string) (parts []readResult) {
 	t.Helper()
 	for {
-		part, err := request.read(corpus.Page{Markdown: markdown, Title: &markdown, BodyComplete: true})
+		part, err := request.read(fetchmill.Page{Markdown: markdown, Title: &markdown, BodyComplete: true})
 		if size := len(encode(part)); err != nil || size > maxReply || part.NextOffset != 0 && part.NextOffset <= int(request.offset) {
 			t.Fatalf("at %d: %d bytes, next at %d: %v", request.offset, size, part.NextOffset, err)
 		}

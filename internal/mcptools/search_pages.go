@@ -4,10 +4,9 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 var searchPagesTool = tool{
@@ -44,25 +43,15 @@ type matches struct {
 }
 
 type match struct {
-	URL     string           `json:"url"`
-	Version corpus.VersionID `json:"version"`
-	Title   string           `json:"title"`
-	Snippet string           `json:"snippet"`
+	URL     string         `json:"url"`
+	Version jobs.VersionID `json:"version"`
+	Title   string         `json:"title"`
+	Snippet string         `json:"snippet"`
 }
 
 func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
-	if len(r.query) > search.MaxQuery {
-		return reply{}, invalid("%v", search.ErrLongQuery)
-	}
-	query := search.Query{Text: r.query, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
-	if r.site != "" {
-		u, err := jobs.ParseHost(r.site)
-		if err != nil {
-			return reply{}, invalid("site must be a domain such as example.org")
-		}
-		query.Site = u.Site()
-	}
-	found, err := withClient(ctx, s, func(ctx context.Context, c *client.Client) ([]match, error) { return findMatches(ctx, c, query) })
+	query := fetchmill.Query{Text: r.query, Site: r.site, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
+	found, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) ([]match, error) { return findMatches(ctx, c, query) })
 	var out matches
 	if out.Matches = leading(found, roomIn(out)); len(found) == 0 {
 		out.Note = "No fetched page has all of these words. Try fewer, or fetch pages first with read_page or submit_batch."
@@ -70,22 +59,22 @@ func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
 	return jsonReply(out), err
 }
 
-func findMatches(ctx context.Context, c *client.Client, query search.Query) ([]match, error) {
+func findMatches(ctx context.Context, c *operator.Client, query fetchmill.Query) ([]match, error) {
 	if query.Batch != "" {
 		if _, err := ownBatch(ctx, c, query.Batch); err != nil {
 			return nil, err
 		}
 	}
-	c.Index.CatchUpIndex(ctx)
-	hits, err := c.Index.Search(ctx, query)
+	results, err := c.Search(ctx, query)
 	if err != nil {
 		return nil, err
 	}
+	hits := results.Matches
 	urls := make([]jobs.URL, len(hits))
 	for i, hit := range hits {
 		urls[i] = hit.URL
 	}
-	versions, err := c.Corpus.CurrentVersions(ctx, urls)
+	versions, err := c.CurrentVersions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
 		found[i] = match{clip(string(urls[i]), longestText), version, clip(hits[i].Title, longestTitle), clip(hits[i].Snippet, longestText)}

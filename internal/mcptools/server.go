@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -23,8 +24,8 @@ type Config struct {
 	Tools []string
 	// CallsPerHour bounds the URLs that callers may ask for. Zero is no limit.
 	CallsPerHour int
-	// Patience is how long a call waits for its job.
-	Patience time.Duration
+	// CallWait is how long a call waits for its job.
+	CallWait time.Duration
 	// Connect is called in the background, and again at a call that finds no connection.
 	Connect func(context.Context) (*Connection, error)
 	Log     *slog.Logger
@@ -32,13 +33,13 @@ type Config struct {
 
 // Server offers the tools over one transport. Close it.
 type Server struct {
-	options  jobs.Options
-	tools    []tool
-	patience time.Duration
-	log      *slog.Logger
-	hour     hourlyBudget
-	link     link
-	parked   parking
+	options   jobs.Options
+	tools     []tool
+	callWait  time.Duration
+	log       *slog.Logger
+	hour      hourlyBudget
+	connector connector
+	parked    parkedJobs
 
 	// life ends with Close, and with it all that work has started.
 	life context.Context
@@ -58,7 +59,7 @@ func (c *Config) Check() error {
 		return errors.New("mcp takes neither --header nor --browser-profile: every caller could read what they give access to")
 	case c.CallsPerHour < 0:
 		return errors.New("--calls-per-hour must not be negative")
-	case c.Patience <= 0:
+	case c.CallWait <= 0:
 		return errors.New("--call-wait must be above 0")
 	default:
 		return c.Options.Check()
@@ -68,8 +69,8 @@ func (c *Config) Check() error {
 // New returns a server at once, and connects meanwhile. The config has passed Check.
 func New(config Config) *Server {
 	s := &Server{
-		options: config.Options, patience: config.Patience, log: config.Log,
-		hour: hourlyBudget{limit: config.CallsPerHour}, link: link{connect: config.Connect},
+		options: config.Options, callWait: config.CallWait, log: config.Log,
+		hour: hourlyBudget{limit: config.CallsPerHour}, connector: connector{connect: config.Connect},
 	}
 	for _, t := range allTools {
 		if len(config.Tools) == 0 || slices.Contains(config.Tools, t.name) {
@@ -89,7 +90,7 @@ func (s *Server) Close() {
 
 // call runs a tool. Whatever goes wrong is a reply too, in that tool's form.
 func (s *Server) call(ctx context.Context, t tool, arguments json.RawMessage) reply {
-	ctx, cancel := context.WithTimeoutCause(ctx, s.patience, errOutlasted)
+	ctx, cancel := context.WithTimeoutCause(ctx, s.callWait, errCallWait)
 	defer cancel()
 	request := t.newRequest()
 	if failure := bind(request.params(), arguments); failure != nil {
@@ -109,6 +110,9 @@ func failureOf(err error) *jobs.Failure {
 	}
 	if bad, ok := errors.AsType[*jobs.OptionError](err); ok {
 		return argumentError(bad)
+	}
+	if errors.Is(err, fetchmill.ErrLongQuery) {
+		return invalid("%v", err)
 	}
 	return jobs.Fail(codeUnavailable, "%v", err)
 }

@@ -26,14 +26,10 @@ const electionPatience = 30 * time.Second
 // ErrUnreachable says that no server answered, which may mend itself, unlike a refusal or a bad setting.
 var ErrUnreachable = errors.New("cannot reach NATS")
 
-// Config says how to reach NATS. Its fields are flags.
+// Config says how to reach NATS. It has the fields of fetchmill.NATSConfig, which describes them.
 type Config struct {
-	URL      string `name:"nats-url" placeholder:"URLS" help:"NATS servers, separated by commas, such as nats://user:password@host:4222."`
-	Creds    string `name:"nats-creds" type:"path" placeholder:"FILE" help:"NATS credentials file."`
-	CA       string `name:"nats-ca" type:"path" placeholder:"FILE" help:"Authority that signed the NATS servers' certificates."`
-	Cert     string `name:"nats-cert" type:"path" placeholder:"FILE" help:"Client certificate for NATS."`
-	Key      string `name:"nats-key" type:"path" placeholder:"FILE" help:"Key of that certificate."`
-	Replicas int    `name:"nats-replicas" default:"1" placeholder:"N" help:"Replicas of each stream that is created (default: ${default})."`
+	URL, Creds, CA, Cert, Key string
+	Replicas                  int
 }
 
 func (c Config) options() []nats.Option {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
@@ -56,7 +57,7 @@ func (j *job) awaitSlot(ctx context.Context) error {
 		tolerance = grossStale
 	}
 	for range maxRebooks + 1 {
-		if wait := j.clock.until(c.StartAt); wait > 0 && !sleep(ctx.Done(), wait) {
+		if wait := j.clock.until(c.StartAt); wait > 0 && sleep.For(ctx, wait) != nil {
 			return ctx.Err()
 		}
 		if j.isDraining() && c.Call == nil || j.held.age(c.Lease) >= j.Lease {

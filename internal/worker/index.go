@@ -3,6 +3,8 @@ package worker
 import (
 	"context"
 	"time"
+
+	"github.com/fetchmill/fetchmill/internal/sleep"
 )
 
 // indexEvery is how long a stored page may wait until search finds it. Pages cost less in groups.
@@ -10,7 +12,7 @@ const indexEvery = time.Second
 
 // indexPages keeps the search index up to date, apart from the writes of jobs.
 func (w *worker) indexPages(ctx context.Context) {
-	for pause := new(backoff); sleep(ctx.Done(), indexEvery); {
+	for pause := new(backoff); sleep.For(ctx, indexEvery) == nil; {
 		select {
 		case <-ctx.Done():
 			return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/robots"
+	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 )
@@ -104,7 +105,7 @@ func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 		case politeness.OriginDown:
 			return nil, j.failOrigin(ctx, u, &jobs.Failure{Code: jobs.UpstreamDown, Detail: *origin.Detail}, true)
 		case politeness.OriginFetching:
-			if !sleep(ctx.Done(), wait) || j.isDraining() && j.claim.Call == nil {
+			if sleep.For(ctx, wait) != nil || j.isDraining() && j.claim.Call == nil {
 				return nil, &postponed{}
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -26,7 +27,7 @@ func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 	self := fleet.Worker{ID: uuid.New(), Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
 	period := min(w.Lease/4, fleet.MaxBeat)
 	healthy := true
-	for ok := true; ok; ok = sleep(ctx.Done(), period) {
+	for ok := true; ok; ok = sleep.For(ctx, period) == nil {
 		beat, err := w.beatOnce(ctx, self, period)
 		if errors.Is(err, postgres.ErrNewerSchema) {
 			stop(err)
@@ -92,7 +93,7 @@ func (w *worker) doChores(ctx context.Context) {
 
 // publishEvents moves result events from Postgres, where they were committed with their jobs, to JetStream.
 func (w *worker) publishEvents(ctx context.Context) {
-	for pause := new(backoff); sleep(ctx.Done(), publishEvery); {
+	for pause := new(backoff); sleep.For(ctx, publishEvery) == nil; {
 		select {
 		case <-ctx.Done():
 		case <-w.mayPublish:

@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/fetchmill/fetchmill/internal/sleep"
 )
 
 // signal wakes one loop. Many raises before it looks count as one.
@@ -16,16 +18,6 @@ func (s signal) raise() {
 	select {
 	case s <- struct{}{}:
 	default:
-	}
-}
-
-// sleep reports whether all of d has passed before stop was closed.
-func sleep(stop <-chan struct{}, d time.Duration) bool {
-	select {
-	case <-stop:
-		return false
-	case <-time.After(d):
-		return true
 	}
 }
 
@@ -46,7 +38,7 @@ func (b *backoff) after(ctx context.Context, log *slog.Logger, message string, e
 		log.Warn(message, "error", err)
 	}
 	b.wait = min(2*b.wait+25*time.Millisecond, time.Second)
-	sleep(ctx.Done(), b.wait)
+	_ = sleep.For(ctx, b.wait) // the caller's loop sees the end of ctx
 }
 
 // clock follows the database's, on which all slots are booked.

@@ -48,9 +48,11 @@ type Result struct {
 	// Version is the stored content that Page is, or zero if the call wrote no page.
 	Version corpus.VersionID
 	// SHA256 is in hex, and empty unless the body is complete.
-	SHA256  string
-	Partial bool
-	Reused  bool
+	SHA256 string
+	Reused bool
+
+	url   jobs.URL
+	bytes int
 }
 
 // Save stores a call, so that NATS need carry only its id. It is safe to repeat.
@@ -89,14 +91,14 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 		SELECT coalesce(j.state, 'queued'), j.id IS NOT NULL, coalesce(j.id, 0), coalesce(j.error, ''), coalesce(j.detail, '{}'),
 		       coalesce(c.answer, (SELECT answer FROM fetchmill.call WHERE id = c.follows), '{}'),
 		       v.id, coalesce(v.version_id, 0), CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
-		       v.partial IS TRUE, v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
+		       coalesce(j.url, ''), coalesce(v.bytes, 0), v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
 		       v.headers, v.redirects, coalesce(v.fetched_at, now()), coalesce(v.user_agent, '')
 		FROM fetchmill.call c
 		LEFT JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
 		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND v.status IS NOT NULL
 		WHERE c.id = $1`, call.ID,
 	).Scan(&r.State, &r.Admitted, &r.Job, &failure.Code, &failure.Detail, &answer, &visit, &r.Version, &r.SHA256,
-		&r.Partial, &r.Reused, &response.URL, &response.Status,
+		&r.url, &r.bytes, &r.Reused, &response.URL, &response.Status,
 		&response.Headers, &response.Redirects, &response.FetchedAt, &response.UserAgent)
 	if err != nil || !r.State.Ended() {
 		return r, postgres.NotFound(err)

@@ -19,6 +19,15 @@ import (
 // exportWindow is how many URLs one transaction looks at. A long snapshot would slow every claim.
 const exportWindow = 500
 
+// A load of pages ends at whichever of these limits comes first.
+const (
+	loadPages = 200
+	loadBytes = 8 << 20
+)
+
+// ErrBadCondition comes with the error that Postgres gave for a Selection's Where.
+var ErrBadCondition = errors.New("the condition failed")
+
 // Selection says which pages an export is of.
 type Selection struct {
 	// Batch, if set, gives the versions that this batch last saw.
@@ -28,6 +37,8 @@ type Selection struct {
 	DropOptedOut bool
 	// Since is zero for an export of everything.
 	Since time.Time
+	// After, if set, starts after this URL in the order of ExportStatuses.
+	After jobs.URL
 }
 
 // ExportStatus is what decides whether a URL is exported, or deleted from an index.
@@ -148,7 +159,11 @@ func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[Ex
 		LATERAL (SELECT turned OR (s.changed_at > $4) IS TRUE AS changed) news
 		ORDER BY s.url_key`
 	return func(yield func(ExportStatus, error) bool) {
-		for after, more := (postgres.Key{}), true; more; {
+		var after postgres.Key
+		if sel.After != "" {
+			after = postgres.URLKey(sel.After)
+		}
+		for more := true; more; {
 			var keys []postgres.Key
 			var window []ExportStatus
 			err := s.db.Engine.QueryRow(ctx, `SELECT ARRAY(`+source.keys+`)`, batch, after, exportWindow).Scan(&keys)
@@ -171,10 +186,40 @@ func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[Ex
 	}
 }
 
-// ExportPages returns the pages of those URLs that are still selected.
-func (s *Corpus) ExportPages(ctx context.Context, sel Selection, urls []jobs.URL) ([]Exported, error) {
-	return collectSelected[Exported](ctx, s, sel, `SELECT pages.* `+sel.from()+` WHERE selected ORDER BY s.url_key`,
-		postgres.Column(urls, postgres.URLKey), sel.Batch, sel.DropOptedOut)
+// ExportPages yields, in the same order, the pages that are selected and whose status is wanted.
+// It loads a few at a time, and leaves out one that is no longer selected by then.
+func (s *Corpus) ExportPages(ctx context.Context, sel Selection, wanted func(ExportStatus) bool) iter.Seq2[Exported, error] {
+	return func(yield func(Exported, error) bool) {
+		var keys []postgres.Key
+		var size int
+		load := func() bool {
+			pages, err := collectSelected[Exported](ctx, s, sel, `SELECT pages.* `+sel.from()+` WHERE selected ORDER BY s.url_key`,
+				keys, sel.Batch, sel.DropOptedOut)
+			if keys, size = keys[:0], 0; err != nil {
+				yield(Exported{}, err)
+				return false
+			}
+			for _, page := range pages {
+				if !yield(page, nil) {
+					return false
+				}
+			}
+			return true
+		}
+		for status, err := range s.ExportStatuses(ctx, sel) {
+			if err != nil {
+				yield(Exported{}, err)
+				return
+			}
+			if status.Selected && wanted(status) {
+				keys, size = append(keys, postgres.URLKey(status.URL)), size+status.Size
+			}
+			if (len(keys) == loadPages || size >= loadBytes) && !load() {
+				return
+			}
+		}
+		load()
+	}
 }
 
 // collectSelected runs a query that holds a user's condition, and so may not write.
@@ -185,7 +230,7 @@ func collectSelected[T any](ctx context.Context, s *Corpus, sel Selection, query
 		return err
 	})
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && sel.Where != "" {
-		return nil, fmt.Errorf("--where takes a condition on the columns of pages, and meta: %w", refusal)
+		return nil, fmt.Errorf("%w: %w", ErrBadCondition, refusal)
 	}
 	return rows, err
 }

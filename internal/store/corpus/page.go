@@ -9,11 +9,18 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// Page is a row of the views pages and versions.
+// Page is a Row with what the views do not show.
 type Page struct {
+	Visit   VisitID `json:"-"`
+	Private bool    `json:"-"`
+	Row
+	// Anchors are what chunks and search hits are cited by.
+	Anchors []jobs.Anchor `json:"-"`
+}
+
+// Row is a row of the views pages and versions. The public fetchmill.Page is converted from it, and so has the same fields.
+type Row struct {
 	Version        VersionID           `json:"-"`
-	Visit          VisitID             `json:"-"`
-	Private        bool                `json:"-"`
 	URL            jobs.URL            `json:"url"`
 	FinalURL       jobs.URL            `json:"final_url"`
 	Site           jobs.Site           `json:"site"`
@@ -37,8 +44,6 @@ type Page struct {
 	ChangedAt      time.Time           `json:"changed_at"`
 	PartialReason  *jobs.PartialReason `json:"partial_reason"`
 	KeptShare      *float32            `json:"kept_share"`
-	// Anchors are in no view. Chunks and search hits are cited by them.
-	Anchors []jobs.Anchor `json:"-"`
 }
 
 // partialReason reads the visit too, since a version of format v1 has no reason of its own.
@@ -47,7 +52,7 @@ const partialReason = `coalesce(c.partial_reason, CASE WHEN NOT v.body_complete 
 // pageColumns selects the fields of Page from a version c, a visit v, and the two expressions for its times.
 func pageColumns(fetchedAt, changedAt string) string {
 	return `
-		c.id AS version_id, v.id AS visit_id, c.private, c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site,
+		v.id AS visit_id, c.private, c.id AS version_id, c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site,
 		v.status, v.tier, c.content_type, c.title, c.author, c.published_at, c.lang, c.markdown,
 		CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') END AS sha256, encode(c.markdown_sha256, 'hex') AS markdown_sha256,
 		v.bytes, v.body_complete, ` + partialReason + ` IS NOT NULL AS partial, v.headers, v.redirects, v.signals,

@@ -13,7 +13,7 @@ import (
 )
 
 // VersionID identifies one distinct content of a URL.
-type VersionID int64
+type VersionID = jobs.VersionID
 
 // maxLabel bounds a title, an author or a link's text, in bytes.
 const maxLabel = 2000

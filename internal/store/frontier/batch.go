@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
@@ -53,9 +52,9 @@ func scanBatch(row pgx.Row) (Batch, error) {
 
 // Batch returns the batch with this name.
 func (s *Frontier) Batch(ctx context.Context, name string) (Batch, error) {
-	b, err := scanBatch(s.db.Engine.QueryRow(ctx, selectBatch+`WHERE name = $1`, name))
+	b, err := scanBatch(s.db.Engine.QueryRow(ctx, selectBatch+`WHERE name = $1`, jobs.CleanText(name)))
 	if errors.Is(err, postgres.ErrNotFound) {
-		err = fmt.Errorf("batch %q %w; `fetchmill status` lists the batches", name, err)
+		err = &jobs.BatchError{Batch: name, Err: err}
 	}
 	return b, err
 }

@@ -65,12 +65,14 @@ type ListedJob struct {
 	Message string
 	Version corpus.VersionID
 	Title   string
+	Partial jobs.PartialReason
 }
 
 // BatchJobs returns some of a batch's jobs, in the order of their admission. It reads them all, and so suits a small batch.
 func (s *Reports) BatchJobs(ctx context.Context, batch jobs.BatchID, skip, limit int64) ([]ListedJob, error) {
 	return postgres.Collect[ListedJob](ctx, s.db.Engine, `
-		SELECT j.url, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', ''), coalesce(c.id, 0), coalesce(c.title, '')
+		SELECT j.url, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', ''), coalesce(c.id, 0), coalesce(c.title, ''),
+		       coalesce(j.partial_reason, '')
 		FROM (SELECT * FROM fetchmill.job WHERE batch_id = $1 ORDER BY id + 0 OFFSET $2 LIMIT $3) j -- + 0 keeps the plan on the batch's index
 		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND NOT v.private
 		LEFT JOIN fetchmill.version c ON c.id = v.version_id

@@ -93,10 +93,13 @@ func (s *Reports) ProgressSince(ctx context.Context, batch jobs.BatchID, since t
 	return p, given, err
 }
 
-// Batches returns the counts of the batches that have queued jobs and of the latest others, newest first.
-func (s *Reports) Batches(ctx context.Context, latest int) ([]Progress, error) {
-	return postgres.Collect[Progress](ctx, s.db.Reads, selectProgress+`
-		WHERE b.id = ANY (ARRAY(
-			SELECT batch_id FROM fetchmill.lane UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
-		ORDER BY b.started_at DESC`, latest)
+// RecentBatches names the batches that have queued jobs and the latest others, newest first.
+func (s *Reports) RecentBatches(ctx context.Context, latest int) (names []string, err error) {
+	err = s.db.Reads.QueryRow(ctx, `
+		SELECT ARRAY(
+			SELECT name FROM fetchmill.batch
+			WHERE id = ANY (ARRAY(
+				SELECT batch_id FROM fetchmill.lane UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
+			ORDER BY started_at DESC)`, latest).Scan(&names)
+	return names, err
 }

@@ -7,12 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/client"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // Connection is a way to the servers, which are ready for jobs.
 type Connection struct {
-	Client *client.Client
+	Client *operator.Client
 	// Lost is closed if the servers are gone for good. It is nil for those that the client reconnects to by itself.
 	Lost  <-chan struct{}
 	Close func()
@@ -23,8 +23,8 @@ const lossNoticed = time.Second
 
 var errLost = errors.New("the local service has stopped; the next call starts it again")
 
-// link holds the latest attempt to connect, which all calls share.
-type link struct {
+// connector holds the latest attempt to connect, which all calls share.
+type connector struct {
 	connect func(context.Context) (*Connection, error)
 	mu      sync.Mutex
 	latest  *attempt
@@ -33,7 +33,7 @@ type link struct {
 type attempt struct {
 	ready chan struct{}
 	// client is set before ready is closed, unless the attempt has failed.
-	client *client.Client
+	client *operator.Client
 	// life ends, with the cause, when the attempt fails or its connection is lost.
 	life context.Context
 	// users is held for reading by whoever uses the client.
@@ -42,21 +42,21 @@ type attempt struct {
 
 // attempt returns the one that is under way or has succeeded, or else starts another.
 func (s *Server) attempt() *attempt {
-	s.link.mu.Lock()
-	defer s.link.mu.Unlock()
-	if a := s.link.latest; a != nil && (a.life.Err() == nil || s.life.Err() != nil) {
+	s.connector.mu.Lock()
+	defer s.connector.mu.Unlock()
+	if a := s.connector.latest; a != nil && (a.life.Err() == nil || s.life.Err() != nil) {
 		return a
 	}
 	life, end := context.WithCancelCause(s.life)
 	a := &attempt{ready: make(chan struct{}), life: life}
-	s.link.latest = a
+	s.connector.latest = a
 	s.work.Go(func() { s.hold(a, end) })
 	return a
 }
 
 // hold connects, and keeps the connection for as long as it is of use.
 func (s *Server) hold(a *attempt, end context.CancelCauseFunc) {
-	connection, err := s.link.connect(a.life)
+	connection, err := s.connector.connect(a.life)
 	if err != nil {
 		if s.life.Err() == nil {
 			s.log.Error("cannot connect; the next call tries again", "error", err)
@@ -77,7 +77,7 @@ func (s *Server) hold(a *attempt, end context.CancelCauseFunc) {
 }
 
 // withClient runs use once there is a connection, in a context that also ends with it.
-func withClient[T any](ctx context.Context, s *Server, use func(context.Context, *client.Client) (T, error)) (T, error) {
+func withClient[T any](ctx context.Context, s *Server, use func(context.Context, *operator.Client) (T, error)) (T, error) {
 	began := time.Now()
 	result, err := withAttempt(ctx, s.attempt(), use)
 	if errors.Is(err, errLost) && time.Since(began) < lossNoticed {
@@ -86,7 +86,7 @@ func withClient[T any](ctx context.Context, s *Server, use func(context.Context,
 	return result, err
 }
 
-func withAttempt[T any](ctx context.Context, a *attempt, use func(context.Context, *client.Client) (T, error)) (result T, err error) {
+func withAttempt[T any](ctx context.Context, a *attempt, use func(context.Context, *operator.Client) (T, error)) (result T, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(a.life, func() { cancel(context.Cause(a.life)) })()

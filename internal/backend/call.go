@@ -1,4 +1,4 @@
-package client
+package backend
 
 import (
 	"context"
@@ -14,27 +14,23 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// ErrNoWorker says that nobody is there to run a job.
-var ErrNoWorker = errors.New("no fetchmill worker is running; start one with `fetchmill worker`")
-
 const (
 	callPoll = 250 * time.Millisecond
 	// resendAfter is when a call that is not yet admitted may have been lost.
 	resendAfter = 2 * time.Second
-	// callOutage is how long a call bears with a server that is away.
+	// callOutage is how long a call waits for a server that is down.
 	callOutage = 20 * time.Second
-	// statementTimeout keeps a server that has gone silent from holding a wait up.
-	statementTimeout = 10 * time.Second
 )
 
-// Call submits one job ahead of all batches, and awaits its end. The first fault is its answer.
+// Call submits one job ahead of all batches, and awaits its end. It is never retried, so the first failure is its answer.
 // An error means that there is no answer; the job is then cancelled, as it is when ctx ends.
-func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (calls.Result, error) {
+func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (calls.Result, error) {
 	q, err := c.Queue()
 	if err != nil {
 		return calls.Result{}, err
 	}
-	pending := &pendingCall{client: c, queue: q, request: frontier.CallRequest{ID: uuid.New(), Input: input, Options: options, Call: call}}
+	options.Retries = 0
+	pending := &pendingCall{conn: c, queue: q, request: frontier.CallRequest{ID: uuid.New(), Input: input, Options: options, Call: call}}
 	result, err := pending.await(ctx)
 	if err != nil {
 		pending.cancel(context.WithoutCancel(ctx))
@@ -43,7 +39,7 @@ func (c *Client) Call(ctx context.Context, input string, options jobs.Options, c
 }
 
 type pendingCall struct {
-	client  *Client
+	conn    *Conn
 	queue   *queue.Queue
 	request frontier.CallRequest
 	sentAt  time.Time
@@ -62,7 +58,7 @@ func (p *pendingCall) await(ctx context.Context) (calls.Result, error) {
 	}
 	defer stop()
 
-	workers, healthyAt := newAbsence(), time.Now()
+	workers, healthyAt := p.conn.WatchWorkers(), time.Now()
 	for {
 		result, err := p.advance(ctx)
 		switch {
@@ -73,7 +69,7 @@ func (p *pendingCall) await(ctx context.Context) (calls.Result, error) {
 		case postgres.IsDataError(err), time.Since(healthyAt) > callOutage:
 			return result, err
 		}
-		if err == nil && workers.lasting(ctx, p.client) {
+		if err == nil && workers.Missing(ctx) {
 			return result, ErrNoWorker
 		}
 		select {
@@ -87,17 +83,17 @@ func (p *pendingCall) await(ctx context.Context) (calls.Result, error) {
 
 // advance returns where the call stands, and sends it if no server is known to have it.
 func (p *pendingCall) advance(ctx context.Context) (result calls.Result, err error) {
-	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	ctx, cancel := context.WithTimeout(ctx, StatementTimeout)
 	defer cancel()
 	if !p.sentAt.IsZero() {
-		result, err = p.client.Calls.Result(ctx, p.request)
+		result, err = p.conn.store.Calls.Result(ctx, p.request)
 		lost := errors.Is(err, postgres.ErrNotFound) || err == nil && !result.Admitted && time.Since(p.sentAt) > resendAfter
 		if !lost {
 			return result, err
 		}
 	}
 	p.sentAt = time.Time{}
-	if err := p.client.Calls.Save(ctx, p.request); err != nil {
+	if err := p.conn.store.Calls.Save(ctx, p.request); err != nil {
 		return result, err
 	}
 	if err := p.queue.PublishCall(ctx, p.request.ID); err != nil {
@@ -110,7 +106,7 @@ func (p *pendingCall) advance(ctx context.Context) (result calls.Result, err err
 func (p *pendingCall) cancel(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	_ = p.client.Calls.Cancel(ctx, p.request.ID) // failing that, the job runs to its end for nobody
+	_ = p.conn.store.Calls.Cancel(ctx, p.request.ID) // failing that, the job runs to its end for nobody
 	p.queue.CancelCall(p.request.ID)
 	p.queue.WakeWorkers() // for the calls that waited for this one
 }

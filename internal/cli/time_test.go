@@ -15,12 +15,12 @@ func TestMomentReadsTimesAsTheyAreWritten(t *testing.T) {
 		"2026-05-01 09:30:00 -0130":     "2026-05-01T11:00:00Z",
 		"2026-05-01 09:30:00 UTC":       "2026-05-01T09:30:00Z",
 	} {
-		var m moment
+		var m timeFlag
 		if err := m.UnmarshalText([]byte(input)); err != nil || m.UTC().Format(time.RFC3339Nano) != want {
 			t.Errorf("%q is read as %v, %v, want %s", input, m, err, want)
 		}
 	}
-	var m moment
+	var m timeFlag
 	if err := m.UnmarshalText([]byte("7d")); err != nil || time.Since(m.Time).Round(time.Hour) != 7*24*time.Hour {
 		t.Errorf("7d is read as %v, %v", m, err)
 	}

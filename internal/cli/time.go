@@ -9,12 +9,12 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// moment is a time as people and programs write it, in UTC unless it names an offset, or a length of time ago.
-type moment struct{ time.Time }
+// timeFlag is a time as people and programs write it, in UTC unless it names an offset, or a length of time ago.
+type timeFlag struct{ time.Time }
 
-func (m *moment) UnmarshalText(text []byte) error {
+func (m *timeFlag) UnmarshalText(text []byte) error {
 	input := strings.TrimSpace(string(text))
-	if ago, ok := lengthOfTime(input); ok {
+	if ago, ok := parseDuration(input); ok {
 		m.Time = time.Now().Add(-ago)
 		return nil
 	}
@@ -36,7 +36,7 @@ func decodeDuration(decoding *kong.DecodeContext, target reflect.Value) error {
 	if err := decoding.Scan.PopValueInto("duration", &text); err != nil {
 		return err
 	}
-	length, ok := lengthOfTime(text)
+	length, ok := parseDuration(text)
 	if !ok {
 		return fmt.Errorf("%q is not a length of time such as 30s, 10m, 12h or 7d", text)
 	}
@@ -44,8 +44,8 @@ func decodeDuration(decoding *kong.DecodeContext, target reflect.Value) error {
 	return nil
 }
 
-// lengthOfTime is time.ParseDuration with days.
-func lengthOfTime(text string) (time.Duration, bool) {
+// parseDuration is time.ParseDuration with days.
+func parseDuration(text string) (time.Duration, bool) {
 	if days, inDays := strings.CutSuffix(text, "d"); inDays {
 		hours, err := time.ParseDuration(days + "h")
 		return 24 * hours, err == nil && hours >= 0 && hours < 100_000*time.Hour

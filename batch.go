@@ -1,0 +1,123 @@
+package fetchmill
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+)
+
+// Batch is a named set of jobs, with its counts at one moment. Its JSON is that of "fetchmill status --json".
+type Batch struct {
+	Name   string     `json:"batch"`
+	Source Source     `json:"source"`
+	State  BatchState `json:"state"`
+	// Run is 1, and one more after each refresh.
+	Run       int       `json:"run"`
+	CreatedAt time.Time `json:"created_at"`
+	// Total is the sum of the next five, which count the jobs in each state.
+	Total     int64 `json:"total"`
+	Queued    int64 `json:"queued"`
+	Running   int64 `json:"running"`
+	Done      int64 `json:"done"`
+	Failed    int64 `json:"failed"`
+	Cancelled int64 `json:"cancelled"`
+	// Listings counts the sitemaps and feeds among Total.
+	Listings int64               `json:"listings"`
+	Errors   map[ErrorCode]int64 `json:"errors"`
+	Tiers    map[Tier]int64      `json:"tiers"`
+	Changes  map[Change]int64    `json:"changes"`
+	// Limits names what kept links out of a crawl, such as "max-pages".
+	Limits []string `json:"limits"`
+	// PerSecond is the rate at which jobs ended in the last minute.
+	PerSecond float64 `json:"per_second"`
+	// Partial counts, by reason, the done pages that are known to lack something.
+	Partial map[PartialReason]int64 `json:"partial"`
+	// Options are left out of the JSON, since headers and proxies may hold secrets.
+	Options Options `json:"-"`
+}
+
+// Open counts the jobs that have not ended.
+func (b Batch) Open() int64 { return b.Queued + b.Running }
+
+// settled reports whether the batch will do no more by itself.
+func (b Batch) settled() bool {
+	return b.State == BatchFinished || b.State == BatchPaused && b.Running == 0 || b.State == BatchCancelled && b.Open() == 0
+}
+
+// BatchState is the column state of the view batches.
+type BatchState string
+
+// The states of a batch.
+const (
+	// BatchReceiving has URLs that are still being sent, or that wait in JetStream. Its other jobs run meanwhile.
+	BatchReceiving BatchState = "receiving"
+	BatchRunning   BatchState = "running"
+	BatchPaused    BatchState = "paused"
+	BatchCancelled BatchState = "cancelled"
+	// BatchFinished has no job that is queued or running. Some may have failed.
+	BatchFinished BatchState = "finished"
+)
+
+// Source says what made a batch.
+type Source string
+
+// The sources of a batch.
+const (
+	// SourceEnqueue is [Client.Submit] or "fetchmill enqueue".
+	SourceEnqueue Source = "enqueue"
+	// SourceMCP is the MCP tool submit_batch. MCP callers see no other batches.
+	SourceMCP Source = "mcp"
+	// SourceNATS is plain NATS messages that name the batch.
+	SourceNATS Source = "nats"
+	// SourceCalls is an internal batch for the jobs of [Client.Fetch] and of the MCP tools that fetch one URL.
+	SourceCalls Source = "calls"
+)
+
+// Batch returns a batch, or [ErrNotFound]. It costs the same for ten jobs as for ten million.
+func (c *Client) Batch(ctx context.Context, name string) (Batch, error) {
+	stored, err := c.conn().Store().Frontier.Batch(ctx, name)
+	if err != nil {
+		return Batch{}, err
+	}
+	return c.counts(ctx, stored)
+}
+
+// BatchFilter narrows [Client.Batches]. The zero value takes all.
+type BatchFilter struct {
+	// After is the name of the last batch of an earlier listing, to go on from there.
+	After string
+}
+
+// Batches yields batches in the order of their names. An error is the last thing that it yields.
+func (c *Client) Batches(ctx context.Context, filter BatchFilter) iter.Seq2[Batch, error] {
+	return func(yield func(Batch, error) bool) {
+		for name, err := range c.conn().Store().Reports.BatchNames(ctx, filter.After) {
+			var batch Batch
+			if err == nil {
+				batch, err = c.Batch(ctx, name)
+			}
+			if errors.Is(err, ErrNotFound) { // pruned meanwhile
+				continue
+			}
+			if !yield(batch, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, error) {
+	p, err := c.conn().Store().Reports.Progress(ctx, stored.ID)
+	if errors.Is(err, ErrNotFound) {
+		err = &BatchError{Batch: stored.Name, Err: err}
+	}
+	return Batch{
+		Name: p.Name, Source: Source(p.Source), State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
+		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
+		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
+		Partial: p.Partial, Options: stored.Options,
+	}, err
+}

@@ -1,0 +1,72 @@
+// Package backend is the connection to Postgres and NATS that the public client and package operator share.
+package backend
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+// StatementTimeout keeps a server that has gone silent from holding up a wait.
+const StatementTimeout = 10 * time.Second
+
+// Conn is safe for concurrent use. It must have no exported or embedded field: fetchmill.Client is defined as a Conn,
+// so that package operator can convert one into the other while a program outside the module cannot.
+type Conn struct {
+	store *store.Store
+	nats  queue.Config
+
+	mu    sync.Mutex
+	queue *queue.Queue
+}
+
+// New returns a Conn that connects to each server on its first use.
+func New(ctx context.Context, databaseURL string, nats queue.Config) (*Conn, error) {
+	db, err := store.Open(ctx, databaseURL)
+	if err != nil {
+		return nil, err
+	}
+	return &Conn{store: db, nats: nats}, nil
+}
+
+// Close ends all connections.
+func (c *Conn) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue != nil {
+		c.queue.Close()
+	}
+	c.store.Close()
+}
+
+// Store returns the database.
+func (c *Conn) Store() *store.Store { return c.store }
+
+// Queue connects to NATS on first use.
+func (c *Conn) Queue() (_ *queue.Queue, err error) {
+	if c.nats.URL == "" { // nats.go would try a server on this machine
+		return nil, jobs.BadOption("nats-url", "is required to submit or fetch")
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.queue == nil {
+		c.queue, err = queue.Connect(c.nats)
+	}
+	return c.queue, err
+}
+
+// Prepare creates missing streams, and then applies migrations.
+func (c *Conn) Prepare(ctx context.Context) error {
+	q, err := c.Queue()
+	if err != nil {
+		return err
+	}
+	if err := q.CreateStreams(ctx); err != nil {
+		return err
+	}
+	return c.store.DB.Migrate(ctx)
+}

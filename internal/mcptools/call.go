@@ -1,0 +1,115 @@
+package mcptools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
+)
+
+// parkedLife is how long a job is kept after its call has timed out, for a repeat of that call to collect.
+const parkedLife = 15 * time.Minute
+
+var errCallWait = errors.New("no answer came within --call-wait")
+
+// jobRequest is the job that a call asks for. Calls with equal requests repeat each other.
+type jobRequest struct {
+	Input   string
+	Options jobs.Options
+	Call    jobs.Call
+}
+
+// pendingJob is a job that is awaited on behalf of one call, and then of those that repeat it.
+type pendingJob struct {
+	key    string
+	cancel context.CancelFunc
+	ended  chan struct{}
+	result operator.CallResult
+	err    error
+	// expiry runs while the pendingJob is parked.
+	expiry *time.Timer
+}
+
+// fetch submits a job, or takes over the one that the same call has left, and awaits it. The error of a failed job is its Failure.
+func (s *Server) fetch(ctx context.Context, o jobRequest) (none operator.CallResult, err error) {
+	key := encode(o)
+	f := s.parked.take(key)
+	if f == nil {
+		if failure := s.hour.spend(1); failure != nil {
+			return none, failure
+		}
+		f = s.launch(key, o)
+	}
+	select {
+	case <-f.ended:
+	case <-ctx.Done():
+		if !errors.Is(context.Cause(ctx), errCallWait) {
+			f.cancel()
+			return none, jobs.Fail(codeCancelled, "the call was cancelled")
+		}
+		s.parked.put(f)
+		return none, jobs.Fail(codeStillRunning, "no answer after %s, but the job goes on: repeat this call to collect it", s.callWait)
+	}
+	switch {
+	case f.err != nil:
+		return none, f.err
+	case f.result.Failure != nil:
+		return f.result, f.result.Failure
+	case f.result.State == jobs.Cancelled:
+		return none, jobs.Fail(codeCancelled, "the job was cancelled on the server")
+	default:
+		return f.result, nil
+	}
+}
+
+func (s *Server) launch(key string, o jobRequest) *pendingJob {
+	ctx, cancel := context.WithCancel(s.life)
+	f := &pendingJob{key: key, cancel: cancel, ended: make(chan struct{})}
+	go func() {
+		defer cancel()
+		defer close(f.ended)
+		f.result, f.err = withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.CallResult, error) {
+			return c.Call(ctx, o.Input, o.Options, o.Call)
+		})
+	}()
+	return f
+}
+
+// parkedJobs holds the jobs that no call is waiting for.
+type parkedJobs struct {
+	mu      sync.Mutex
+	pending []*pendingJob
+}
+
+func (p *parkedJobs) put(f *pendingJob) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.pending = append(p.pending, f)
+	f.expiry = time.AfterFunc(parkedLife, func() {
+		if p.remove(func(other *pendingJob) bool { return other == f }) != nil {
+			f.cancel()
+		}
+	})
+}
+
+// take returns the oldest pendingJob with this key, or nil.
+func (p *parkedJobs) take(key string) *pendingJob {
+	return p.remove(func(f *pendingJob) bool { return f.key == key })
+}
+
+func (p *parkedJobs) remove(wanted func(*pendingJob) bool) *pendingJob {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	i := slices.IndexFunc(p.pending, wanted)
+	if i < 0 {
+		return nil
+	}
+	f := p.pending[i]
+	p.pending = slices.Delete(p.pending, i, i+1)
+	f.expiry.Stop()
+	return f
+}

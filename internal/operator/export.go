@@ -1,0 +1,77 @@
+package operator
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"time"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+)
+
+// ExportFilter says which pages an export is of. The zero value takes all.
+type ExportFilter struct {
+	// Batch gives the versions that this batch last saw.
+	Batch string
+	// Where is a user's SQL condition on the columns of pages, and meta.
+	Where        string
+	DropOptedOut bool
+	// Since is the time after which a URL counts as changed.
+	Since time.Time
+}
+
+// ErrBadCondition comes with the error that Postgres gave for an ExportFilter's Where.
+var ErrBadCondition = corpus.ErrBadCondition
+
+// ExportStatus is what decides whether a URL is exported, or deleted from an index.
+type ExportStatus = corpus.ExportStatus
+
+// ExportedPage is a page with the meta of its job.
+type ExportedPage struct {
+	Page
+	Meta json.RawMessage `json:"meta"`
+}
+
+// Export reads the pages of one ExportFilter.
+type Export struct {
+	// Watermark is a time such that this export has every change up to it.
+	Watermark time.Time
+
+	corpus    *corpus.Corpus
+	selection corpus.Selection
+}
+
+// Export begins an export. It holds nothing that must be closed.
+func (c *Client) Export(ctx context.Context, filter ExportFilter) (e *Export, err error) {
+	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since}}
+	if filter.Batch != "" {
+		batch, err := c.store.Frontier.Batch(ctx, filter.Batch)
+		if err != nil {
+			return nil, err
+		}
+		if batch.Source == frontier.FromCalls {
+			return nil, &fetchmill.BatchError{Batch: batch.Name, Err: fetchmill.ErrReserved}
+		}
+		e.selection.Batch = batch.ID
+	}
+	e.Watermark, err = e.corpus.Watermark(ctx)
+	return e, err
+}
+
+// Statuses yields the status of every URL that has or had a page, in a fixed order.
+func (e *Export) Statuses(ctx context.Context) iter.Seq2[ExportStatus, error] {
+	return e.corpus.ExportStatuses(ctx, e.selection)
+}
+
+// Pages yields, in that order, the selected pages whose status is wanted.
+func (e *Export) Pages(ctx context.Context, wanted func(ExportStatus) bool) iter.Seq2[ExportedPage, error] {
+	return func(yield func(ExportedPage, error) bool) {
+		for stored, err := range e.corpus.ExportPages(ctx, e.selection, wanted) {
+			if !yield(ExportedPage{pageOf(stored.Page), stored.Meta}, err) {
+				return
+			}
+		}
+	}
+}

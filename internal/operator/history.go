@@ -1,0 +1,95 @@
+package operator
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	udiff "github.com/aymanbagabas/go-udiff"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
+)
+
+// The rows of a URL's history.
+type (
+	// History is a URL's periods, oldest first.
+	History = corpus.History
+	// Period is a run of visits that all found one content, or found the URL gone.
+	Period = corpus.Period
+	// Visit is one fetch of a URL that found a page, or found it gone.
+	Visit = corpus.Visit
+	// VisitID identifies any fetch.
+	VisitID = corpus.VisitID
+	// LastJob is the latest job for a URL, which tells why there is no page.
+	LastJob = reports.LastJob
+)
+
+// ErrNoBytes says that a response is known and its bytes are not: it was an error page, or they were pruned.
+var ErrNoBytes = corpus.ErrNoBytes
+
+// Page is a page with what the public client does not show.
+type Page struct {
+	fetchmill.Page
+	// Visit is the fetch that brought its bytes.
+	Visit VisitID `json:"-"`
+	// Private says that it was fetched with credentials.
+	Private bool          `json:"-"`
+	Anchors []jobs.Anchor `json:"-"`
+}
+
+func pageOf(stored corpus.Page) Page {
+	return Page{Page: fetchmill.Page(stored.Row), Visit: stored.Visit, Private: stored.Private, Anchors: stored.Anchors}
+}
+
+// CurrentPage returns a URL's latest good version.
+func (c *Client) CurrentPage(ctx context.Context, u jobs.URL) (Page, error) {
+	stored, err := c.store.Corpus.Page(ctx, u)
+	return pageOf(stored), err
+}
+
+// Version returns a version as it was first fetched.
+func (c *Client) Version(ctx context.Context, id jobs.VersionID) (Page, error) {
+	stored, err := c.store.Corpus.Version(ctx, id)
+	return pageOf(stored), err
+}
+
+// PageAt returns a URL's version as the origin last sent it, up to a moment.
+func (c *Client) PageAt(ctx context.Context, u jobs.URL, version jobs.VersionID, at time.Time) (Page, error) {
+	stored, err := c.store.Corpus.PageAt(ctx, u, version, at)
+	return pageOf(stored), err
+}
+
+// History is empty for a URL that never had a page.
+func (c *Client) History(ctx context.Context, u jobs.URL) (History, error) {
+	return c.store.Corpus.History(ctx, u)
+}
+
+// VisitsAround returns the last visit up to a moment and the first after it. Each is nil if there is none.
+func (c *Client) VisitsAround(ctx context.Context, u jobs.URL, at time.Time) (before, after *Visit, err error) {
+	return c.store.Corpus.VisitsAround(ctx, u, at)
+}
+
+// LastBytes returns a URL's last visit up to a moment whose bytes are stored, whether or not they gave a page.
+func (c *Client) LastBytes(ctx context.Context, u jobs.URL, at time.Time) (VisitID, error) {
+	return c.store.Corpus.LastBytes(ctx, u, at)
+}
+
+// Response returns what the origin answered on a visit. With ErrNoBytes it comes without its body.
+func (c *Client) Response(ctx context.Context, visit VisitID) (*jobs.Response, error) {
+	return c.store.Corpus.Response(ctx, visit)
+}
+
+// LastJob returns the latest job that any batch has for a URL.
+func (c *Client) LastJob(ctx context.Context, u jobs.URL) (LastJob, error) {
+	return c.store.Reports.LastJob(ctx, u)
+}
+
+// Diff returns the unified diff of two versions' Markdown, which is empty if they are the same.
+func Diff(old, current fetchmill.Page) string {
+	label := func(p fetchmill.Page) string { return string(p.URL) + "\t" + p.ChangedAt.UTC().Format(time.RFC3339) }
+	lines := func(p fetchmill.Page) string { return strings.TrimSuffix(p.Markdown, "\n") + "\n" }
+	return udiff.Unified(label(old), label(current), lines(old), lines(current))
+}

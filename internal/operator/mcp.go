@@ -1,0 +1,43 @@
+package operator
+
+import (
+	"context"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/calls"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
+)
+
+// What the MCP tools read.
+type (
+	// CallResult is the answer to a Call. Its Row converts to a fetchmill.Page.
+	CallResult = calls.Result
+	// ListedJob is a job, with the page that it found unless that took credentials.
+	ListedJob = reports.ListedJob
+)
+
+// Call is Fetch with what only MCP's tools ask for, such as a verbatim body. A failed job is a result, not an error.
+func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (CallResult, error) {
+	return c.conn.Call(ctx, input, options, call)
+}
+
+// PublicVersion returns a version of a URL, or with zero the latest, unless only fetches with credentials have seen it.
+func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionID) (fetchmill.Page, error) {
+	stored, err := c.store.Corpus.PublicVersion(ctx, u, id)
+	return fetchmill.Page(stored.Row), err
+}
+
+// CurrentVersions returns the version of each URL's page, or zero where there is none.
+func (c *Client) CurrentVersions(ctx context.Context, urls []jobs.URL) ([]jobs.VersionID, error) {
+	return c.store.Corpus.CurrentVersions(ctx, urls)
+}
+
+// JobsByOffset returns some of a batch's jobs, in the order of their admission. It reads them all, and so suits a small batch.
+func (c *Client) JobsByOffset(ctx context.Context, batch string, offset, limit int64) ([]ListedJob, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Reports.BatchJobs(ctx, id, offset, limit)
+}

@@ -1,0 +1,105 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+)
+
+// Reextraction says which stored versions to extract again, and how.
+type Reextraction struct {
+	// URLs, Site and Batch narrow it unless they are empty.
+	URLs  []jobs.URL
+	Site  jobs.Site
+	Batch string
+	// Outdated takes only what an extractor older than ExtractorVersion wrote.
+	Outdated bool
+	// History takes earlier versions too.
+	History bool
+	// Extraction is nil if each version keeps its own.
+	Extraction *jobs.Extraction
+
+	// Extract is today's extractor. It is passed in so that the faces need not link it, and is called concurrently.
+	Extract          func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
+	ExtractorVersion int
+	// OnProgress is called after every few hundred versions.
+	OnProgress func(ReextractCounts)
+}
+
+// ReextractCounts says what came of the versions.
+type ReextractCounts struct {
+	Changed int `json:"changed"`
+	Same    int `json:"same"`
+	// These two keep their old text.
+	NoBytes   int `json:"no_bytes"`
+	NoContent int `json:"no_content"`
+}
+
+// Total counts the versions that were looked at.
+func (c ReextractCounts) Total() int { return c.Changed + c.Same + c.NoBytes + c.NoContent }
+
+// Reextract reads stored bytes again, with no request, and rewrites their versions in place. The counts hold beside an error too.
+func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts ReextractCounts, err error) {
+	filter := corpus.VersionFilter{URLs: r.URLs, Site: r.Site, Current: !r.History}
+	if r.Outdated {
+		filter.Before = r.ExtractorVersion
+	}
+	if filter.Batch, err = c.batchID(ctx, r.Batch); err != nil {
+		return counts, err
+	}
+	for after := jobs.VersionID(0); ; r.OnProgress(counts) {
+		versions, err := c.store.Corpus.VersionsAfter(ctx, after, filter)
+		if err != nil || len(versions) == 0 {
+			return counts, err
+		}
+		outcomes := make([]ReextractCounts, len(versions))
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+		for i, version := range versions {
+			group.Go(func() (err error) {
+				outcomes[i], err = c.reextractOne(ctx, r, version)
+				return err
+			})
+		}
+		err = group.Wait()
+		for _, o := range outcomes {
+			counts = ReextractCounts{counts.Changed + o.Changed, counts.Same + o.Same, counts.NoBytes + o.NoBytes, counts.NoContent + o.NoContent}
+		}
+		if err != nil {
+			return counts, err
+		}
+		after = versions[len(versions)-1].Version
+	}
+}
+
+func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpus.Extracted) (none ReextractCounts, err error) {
+	response, err := c.Response(ctx, version.Visit)
+	if errors.Is(err, ErrNoBytes) || errors.Is(err, fetchmill.ErrNotFound) {
+		return ReextractCounts{NoBytes: 1}, nil
+	} else if err != nil {
+		return none, err
+	}
+	if r.Extraction != nil {
+		version.Extraction = *r.Extraction
+	}
+	result := r.Extract(ctx, response, version.Extraction)
+	if result.Page == nil {
+		return ReextractCounts{NoContent: 1}, ctx.Err()
+	}
+	switch differs, err := c.store.Corpus.Rewrite(ctx, version, result, r.ExtractorVersion); {
+	case errors.Is(err, fetchmill.ErrNotFound): // pruned meanwhile
+		return none, nil
+	case err != nil:
+		return none, err
+	case differs:
+		return ReextractCounts{Changed: 1}, nil
+	default:
+		return ReextractCounts{Same: 1}, nil
+	}
+}

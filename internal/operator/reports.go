@@ -1,0 +1,134 @@
+package operator
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/fleet"
+	"github.com/fetchmill/fetchmill/internal/store/reports"
+)
+
+// The rows of the reports.
+type (
+	// Worker is a worker process.
+	Worker = fleet.Worker
+	// Totals are counts over all batches.
+	Totals = reports.Totals
+	// Throughput counts the jobs that ended in one ThroughputStep.
+	Throughput = reports.Throughput
+	// SiteWait says what one batch's queued jobs on one site wait for.
+	SiteWait = reports.SiteWait
+	// SampledJob is a job as the dashboard lists it.
+	SampledJob = reports.SampledJob
+	// FailedJob is an example of a failure.
+	FailedJob = reports.FailedJob
+	// Table receives the answer to an SQL query.
+	Table = reports.Table
+	// Cell is one value in that answer.
+	Cell = reports.Cell
+)
+
+// ThroughputStep is the time that one Throughput covers.
+const ThroughputStep = reports.ThroughputStep
+
+// BatchStatus says how far a batch is, and what holds it back.
+type BatchStatus struct {
+	fetchmill.Batch
+	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs.
+	SecondsLeft *float64 `json:"seconds_left"`
+	// Waiting has the sites that will take longest.
+	Waiting []SiteWait `json:"waiting"`
+}
+
+// Status adds to a batch's counts its estimate, and up to sites of its waiting sites.
+func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (status BatchStatus, err error) {
+	status = BatchStatus{Batch: batch, Waiting: []SiteWait{}}
+	if batch.Open() == 0 {
+		return status, nil
+	}
+	if status.Waiting, err = c.SiteWaits(ctx, batch.Name, max(sites, 1)); err != nil || batch.State == fetchmill.BatchPaused {
+		return status, err
+	}
+	var seconds float64
+	if len(status.Waiting) > 0 {
+		seconds = status.Waiting[0].Seconds
+	}
+	if batch.PerSecond > 0 {
+		seconds = max(seconds, float64(batch.Open())/batch.PerSecond)
+	}
+	if seconds > 0 {
+		status.SecondsLeft = &seconds
+	}
+	return status, nil
+}
+
+// RecentBatches returns the Status of the batches that have queued jobs and of the latest others, newest first.
+func (c *Client) RecentBatches(ctx context.Context, latest, sites int) ([]BatchStatus, error) {
+	names, err := c.store.Reports.RecentBatches(ctx, latest)
+	if err != nil {
+		return nil, err
+	}
+	statuses := []BatchStatus{}
+	for _, name := range names {
+		var status BatchStatus
+		batch, err := c.Batch(ctx, name)
+		if err == nil {
+			status, err = c.Status(ctx, batch, sites)
+		}
+		if err == nil {
+			statuses = append(statuses, status)
+		} else if !errors.Is(err, fetchmill.ErrNotFound) { // it may have been pruned meanwhile
+			return nil, err
+		}
+	}
+	return statuses, nil
+}
+
+// Workers lists those that are alive.
+func (c *Client) Workers(ctx context.Context) ([]Worker, error) { return c.store.Fleet.Workers(ctx) }
+
+// Totals counts the jobs of all batches.
+func (c *Client) Totals(ctx context.Context) (Totals, error) { return c.store.Reports.Totals(ctx) }
+
+// Throughput returns the latest steps, oldest first, of one batch or, with no name, of all.
+func (c *Client) Throughput(ctx context.Context, batch string, steps int) ([]Throughput, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Reports.Throughput(ctx, id, steps)
+}
+
+// SiteWaits returns the sites that will take longest, of one batch or, with no name, of all.
+func (c *Client) SiteWaits(ctx context.Context, batch string, limit int) ([]SiteWait, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Reports.SiteWaits(ctx, id, limit)
+}
+
+// SampleJobs returns the jobs that ended last in a random sample of a batch. With an error, only those that failed so.
+func (c *Client) SampleJobs(ctx context.Context, batch string, failure jobs.Code, limit int) ([]SampledJob, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Reports.SampleJobs(ctx, id, failure, limit)
+}
+
+// FailureExamples returns a failed job for each error in a random sample of a batch.
+func (c *Client) FailureExamples(ctx context.Context, batch string) ([]FailedJob, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Reports.FailureExamples(ctx, id)
+}
+
+// Query runs one statement of a user's in a read-only transaction, and streams its rows.
+func (c *Client) Query(ctx context.Context, sql string, table Table) error {
+	return c.store.Reports.Query(ctx, sql, table)
+}

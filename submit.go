@@ -1,0 +1,168 @@
+package fetchmill
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+)
+
+// Submission is URLs for a new or an existing batch.
+type Submission struct {
+	// Batch is the batch's name, of up to 200 bytes. By default a new one is made, which sorts by time.
+	Batch string
+	// URLs are pages to fetch. An invalid one is no error here: it becomes a failed job.
+	URLs []string
+	// Sitemaps are URLs that list pages: a sitemap, a sitemap index, a feed, an llms.txt, or a site's root.
+	Sitemaps []string
+	// Entries are more pages, as a stream of any length. They are read once, in another goroutine.
+	// An error ends the submission, and the entries before it stay submitted.
+	Entries iter.Seq2[Entry, error]
+	// Options replace those of the batch, also for its queued jobs. With nil, an existing batch keeps
+	// its own, and a new one gets [DefaultOptions].
+	Options *Options
+	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
+	Refresh bool
+
+	// Inputs name where the URLs come from, such as files. They are shown in the view batches.
+	Inputs []string
+	// Source is [SourceEnqueue] by default. [SourceMCP] lets MCP callers see and cancel the batch.
+	Source Source
+	// WaitForWorker makes Submit wait for a worker to admit the URLs, even while none is running.
+	WaitForWorker bool
+	// OnProgress, if set, is called as the function given to [Client.Wait] is.
+	OnProgress func(Progress)
+}
+
+// Entry is a URL with data of the caller's.
+type Entry struct {
+	URL string
+	// Meta is any JSON value, or nil. It comes back in [Job] and in exports.
+	Meta json.RawMessage
+}
+
+// Receipt says what became of a submission.
+type Receipt struct {
+	// Batch is the batch's name. Beside an error it is set if the batch exists, and so may have some of the URLs.
+	Batch string
+	// Sent counts the URLs that JetStream has accepted, and AllSent says that the input was read to its end.
+	Sent    int64
+	AllSent bool
+	// Admitted says that a worker has made jobs of all those URLs.
+	Admitted bool
+	// Added counts the jobs made so far. A URL that the batch already has makes none.
+	Added int64
+	// Extended says that the batch already had URLs.
+	Extended bool
+	// StartedAt is on the database's clock. The jobs of this submission were created after it.
+	StartedAt time.Time
+}
+
+// Submit creates a batch, or adds to an existing one and resumes it. A batch skips the URLs that it already has,
+// so a submission under the same name is safe to repeat.
+//
+// Submit returns once a worker has admitted the URLs, which means that they are jobs in Postgres. It does not wait for
+// their fetches: [Client.Wait] does. If no worker runs for three seconds, Submit returns with Receipt.Admitted false,
+// and the URLs wait in JetStream. Once it has begun to send, it waits out a full stream or an outage until ctx ends.
+func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
+	s.Batch, s.Source = cmp.Or(s.Batch, newBatchName(s.Source)), cmp.Or(s.Source, SourceEnqueue)
+	if s.Source != SourceEnqueue && s.Source != SourceMCP {
+		return Receipt{}, jobs.BadOption("source", "must be %s or %s", SourceEnqueue, SourceMCP)
+	}
+	if err := cmp.Or(jobs.CheckBatchName(s.Batch), checkOptions(s.Options)); err != nil {
+		return Receipt{}, err
+	}
+	if s.Options == nil {
+		existing, err := c.conn().Store().Frontier.Batch(ctx, s.Batch)
+		if errors.Is(err, ErrNotFound) {
+			existing.Options = DefaultOptions()
+		} else if err != nil {
+			return Receipt{}, err
+		}
+		s.Options = &existing.Options
+	}
+	return c.submit(ctx, s)
+}
+
+func newBatchName(source Source) string {
+	name := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	if source == SourceMCP {
+		return "mcp-" + name
+	}
+	return name
+}
+
+// submit takes a valid submission that has its defaults.
+func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
+	db := c.conn().Store()
+	q, err := c.conn().Queue()
+	if err != nil {
+		return Receipt{}, err
+	}
+	batch, err := db.Frontier.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), *s.Options)
+	if err = cmp.Or(err, refuseReserved(batch)); err != nil {
+		return Receipt{}, err
+	}
+	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, receipt: Receipt{Batch: batch.Name}}
+	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
+		return u.receipt, err
+	}
+	if u.upload, err = db.Frontier.BeginUpload(ctx, batch.ID, s.inputs()); err != nil {
+		return u.receipt, err
+	}
+	defer u.upload.Close()
+	before := u.progress.Batch
+	u.receipt.Extended, u.receipt.StartedAt = before.Total > 0 || before.State == BatchReceiving, u.upload.BeganAt
+
+	// The upload is open meanwhile, so the batch cannot read as finished halfway through a refresh.
+	if err := c.restart(ctx, batch, s.Refresh && u.receipt.Extended); err != nil {
+		return u.receipt, err
+	}
+	if err = u.sendAll(ctx, s.entries); err == nil {
+		err = u.awaitAdmission(ctx, s.WaitForWorker)
+	}
+	return u.receipt, err
+}
+
+// inputs names at least one if there may be URLs, since only such an upload replaces one whose URLs JetStream has lost.
+func (s *Submission) inputs() (names []string) {
+	for _, name := range s.Inputs {
+		names = append(names, jobs.CleanText(name))
+	}
+	if names == nil && (len(s.URLs)+len(s.Sitemaps) > 0 || s.Entries != nil) {
+		return []string{"Submit"}
+	}
+	return names
+}
+
+// entries yields all of the submission's URLs.
+func (s *Submission) entries(yield func(jobs.Entry, error) bool) {
+	for _, u := range s.URLs {
+		if !yield(jobs.Entry{Input: u}, nil) {
+			return
+		}
+	}
+	for _, u := range s.Sitemaps {
+		if !yield(jobs.Entry{Input: u, Kind: jobs.KindListing}, nil) {
+			return
+		}
+	}
+	if s.Entries == nil {
+		return
+	}
+	for entry, err := range s.Entries {
+		if err == nil && len(entry.Meta) > 0 && !json.Valid(entry.Meta) {
+			err = jobs.BadOption("meta", "of %.200q is not JSON", jobs.HideUserinfo(entry.URL))
+		}
+		if !yield(jobs.Entry{Input: entry.URL, Meta: entry.Meta}, err) {
+			return
+		}
+	}
+}
