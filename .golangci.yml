@@ -128,14 +128,36 @@ linters:
             - github.com/fetchmill/fetchmill/internal/tiers
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/queue
+            - github.com/fetchmill/fetchmill/internal/sleep
             - github.com/fetchmill/fetchmill/internal/worker
-        client:
+        backend:
           list-mode: lax
-          files: ["**/internal/client/**", "!$test"]
+          files: ["**/internal/backend/**", "**/internal/sleep/**", "**/internal/access/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/store
+            - github.com/fetchmill/fetchmill/internal/queue
+        # The public package, at the root of the module.
+        public:
+          list-mode: lax
+          files: ["${base-path}/*.go", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/discover
+            - github.com/fetchmill/fetchmill/internal/sleep
+            - github.com/fetchmill/fetchmill/internal/backend
+            - github.com/fetchmill/fetchmill/internal/store
+            - github.com/fetchmill/fetchmill/internal/queue
+        operator:
+          list-mode: lax
+          files: ["**/internal/operator/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/fetchmill/fetchmill$
+            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/backend
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/queue
         # The service is handed its worker as a function.
@@ -147,29 +169,42 @@ linters:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/local
             - github.com/fetchmill/fetchmill/nats
-        # The faces reach the engine through client, and name the rows of store.
+        # The faces reach the servers only through the public package and operator.
         mcptools:
           list-mode: lax
           files: ["**/internal/mcptools/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill$
+            - github.com/fetchmill/fetchmill/internal/operator
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/outline
-            - github.com/fetchmill/fetchmill/internal/client
-            - github.com/fetchmill/fetchmill/internal/store
         faces:
           list-mode: lax
           files: ["**/internal/dashboard/**", "**/internal/export/**", "**/internal/urllist/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill$
+            - github.com/fetchmill/fetchmill/internal/operator
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract/markdown
             - github.com/fetchmill/fetchmill/internal/outline
-            - github.com/fetchmill/fetchmill/internal/client
-            - github.com/fetchmill/fetchmill/internal/store
+        # Only the wiring of doctor and worker may see more.
+        cli:
+          list-mode: lax
+          files: ["**/internal/cli/**", "!**/internal/cli/doctor.go", "!**/internal/cli/worker.go", "!$test"]
+          deny:
+            - pkg: github.com/fetchmill/fetchmill/internal/store
+              desc: use the public package or operator
+            - pkg: github.com/fetchmill/fetchmill/internal/queue
+              desc: use the public package or operator
+            - pkg: github.com/fetchmill/fetchmill/internal/backend
+              desc: use the public package or operator
         # Any package's tests may use these, so they import almost nothing.
         test-support:
           list-mode: lax

@@ -8,8 +8,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// Fetch has a worker fetch one URL ahead of all batches, and returns its page, which is stored like any other.
-// Options may be nil for [DefaultOptions]. A response as fresh as Options.MaxAge is reused with no request.
+// Fetch has a worker fetch one URL ahead of all batches, and returns its page. The page is stored too,
+// unless Options.Selector is set. Options may be nil for [DefaultOptions]. A response as fresh as Options.MaxAge
+// is reused with no request.
 // Fetch follows no links and makes no retry, and the page's ChangedAt is its FetchedAt.
 //
 // If the URL gives no page, the error is a [*Failure]. Fetch does not wait for a site's budget to refill:

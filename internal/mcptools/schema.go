@@ -35,6 +35,8 @@ func outputSchema(t reflect.Type) schema {
 		return outputSchema(t.Elem())
 	case reflect.String:
 		return schema{Type: "string"}
+	case reflect.Float64:
+		return schema{Type: "number"}
 	case reflect.Bool:
 		return schema{Type: "boolean"}
 	case reflect.Int, reflect.Int64:

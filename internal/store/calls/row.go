@@ -15,6 +15,10 @@ func (r Result) Row() corpus.Row {
 	headers, _ := json.Marshal(response.Headers) // plain data, as are the next two
 	redirects, _ := json.Marshal(append([]jobs.Redirect{}, response.Redirects...))
 	signals, _ := json.Marshal(page.Signals)
+	partial := page.Partial
+	if partial == "" && r.SHA256 == "" { // as in the view
+		partial = jobs.PartialCut
+	}
 	return corpus.Row{
 		Version: r.Version, URL: r.url, FinalURL: response.URL, Site: r.url.Site(), Status: response.Status,
 		Tier: page.Tier, ContentType: page.ContentType, Title: postgres.OrNull(page.Title), Author: postgres.OrNull(page.Author),
@@ -22,6 +26,6 @@ func (r Result) Row() corpus.Row {
 		SHA256: postgres.OrNull(r.SHA256), MarkdownSHA256: jobs.HashOf([]byte(page.Markdown)).String(),
 		Bytes: r.bytes, BodyComplete: r.SHA256 != "", Headers: headers, Redirects: redirects, Signals: signals,
 		FetchedAt: response.FetchedAt, ChangedAt: response.FetchedAt,
-		Partial: page.Partial != "", PartialReason: postgres.OrNull(page.Partial), KeptShare: page.KeptShare,
+		Partial: partial != "", PartialReason: postgres.OrNull(partial), KeptShare: page.KeptShare,
 	}
 }
