@@ -94,8 +94,8 @@ func testExamples(t *testing.T, servers fetchmill.Config) {
 	output, stdout := must(os.Create(filepath.Join(t.TempDir(), "output"))), os.Stdout
 	defer output.Close()
 	func() {
-		defer func() { os.Stdout = stdout }() //nolint:reassign // examples print
-		os.Stdout = output                    //nolint:reassign // likewise
+		defer func() { os.Stdout = stdout }()
+		os.Stdout = output
 		Example()
 		ExampleClient_Jobs()
 		ExampleClient_Search()

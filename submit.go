@@ -1,6 +1,7 @@
 package fetchmill
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -44,7 +45,7 @@ type Submission struct {
 // Entry is a URL with data of the caller's.
 type Entry struct {
 	URL string
-	// Meta is any JSON value, or nil. It comes back in [Job] and in exports.
+	// Meta is any JSON value, or nil. It is copied, and comes back in [Job] and in exports.
 	Meta json.RawMessage
 }
 
@@ -71,6 +72,7 @@ type Receipt struct {
 // Submit returns once a worker has admitted the URLs, which means that they are jobs in Postgres. It does not wait for
 // their fetches: [Client.Wait] does. If no worker runs for three seconds, Submit returns with Receipt.Admitted false,
 // and the URLs wait in JetStream. Once it has begun to send, it waits out a full stream or an outage until ctx ends.
+// If ctx ends before the input does, the batch stays [BatchReceiving] until the next Submit or [Client.Resume].
 func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
 	s.Batch, s.Source = cmp.Or(s.Batch, newBatchName(s.Source)), cmp.Or(s.Source, SourceEnqueue)
 	if s.Source != SourceEnqueue && s.Source != SourceMCP {
@@ -161,7 +163,7 @@ func (s *Submission) entries(yield func(jobs.Entry, error) bool) {
 		if err == nil && len(entry.Meta) > 0 && !json.Valid(entry.Meta) {
 			err = jobs.BadOption("meta", "of %.200q is not JSON", jobs.HideUserinfo(entry.URL))
 		}
-		if !yield(jobs.Entry{Input: entry.URL, Meta: entry.Meta}, err) {
+		if !yield(jobs.Entry{Input: entry.URL, Meta: bytes.Clone(entry.Meta)}, err) {
 			return
 		}
 	}

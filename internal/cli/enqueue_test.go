@@ -8,7 +8,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 )
 
-func TestBrokenOffEnqueueNamesAllOfItsInput(t *testing.T) {
+func TestInterruptedEnqueueNamesAllOfItsInput(t *testing.T) {
 	c := enqueueCommand{Inputs: []string{"shops.csv"}, Column: "home page", Sitemaps: []string{"https://example.org/"}}
 	receipt := fetchmill.Receipt{Batch: "shops"}
 	err := c.stoppedEarly(t.Context(), &app{}, nil, receipt, errors.New("the input broke off"))

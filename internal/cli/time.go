@@ -12,17 +12,17 @@ import (
 // timeFlag is a time as people and programs write it, in UTC unless it names an offset, or a length of time ago.
 type timeFlag struct{ time.Time }
 
-func (m *timeFlag) UnmarshalText(text []byte) error {
+func (f *timeFlag) UnmarshalText(text []byte) error {
 	input := strings.TrimSpace(string(text))
 	if ago, ok := parseDuration(input); ok {
-		m.Time = time.Now().Add(-ago)
+		f.Time = time.Now().Add(-ago)
 		return nil
 	}
 	stamp := strings.Replace(strings.TrimSuffix(strings.ToUpper(input), " UTC"), " ", "T", 1)
 	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
 		for _, offset := range []string{"", "Z07:00", "Z0700", "Z07", " Z0700"} {
 			if at, err := time.Parse(time.DateOnly+clock+offset, stamp); err == nil {
-				m.Time = at
+				f.Time = at
 				return nil
 			}
 		}

@@ -50,8 +50,8 @@ func tokenOf(r *http.Request) string {
 	return ""
 }
 
-// confine is the second line of defence: should a page's text ever become markup, it could still run and load nothing.
-func confine(next http.Handler) http.Handler {
+// withSecurityHeaders is the second line of defence: should a page's text ever become markup, it could still run and load nothing.
+func withSecurityHeaders(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "+

@@ -57,7 +57,7 @@ func (s *Server) routes() http.Handler {
 	all := http.NewServeMux()
 	all.HandleFunc("GET /healthz", s.health)
 	all.Handle("GET /", s.guard(private))
-	return confine(all)
+	return withSecurityHeaders(all)
 }
 
 // health names only the server at fault, since anyone may ask.

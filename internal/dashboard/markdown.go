@@ -31,18 +31,18 @@ func render(markdown string, base jobs.URL) (template.HTML, error) {
 	err := goldmark.New(
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.TaskList),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{base}, 0))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safeRenderer{base}, 0))),
 	).Convert([]byte(markdown), &out)
 	return template.HTML(out.String()), err
 }
 
-// inert shows HTML as text and an image as a link, and links only to the web.
-type inert struct{ base jobs.URL }
+// safeRenderer shows HTML as text and an image as a link, and links only to the web.
+type safeRenderer struct{ base jobs.URL }
 
-func (i inert) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
+func (r safeRenderer) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink, ast.KindRawHTML, ast.KindHTMLBlock} {
 		funcs.Register(kind, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-			start, end := i.around(node, source)
+			start, end := r.around(node, source)
 			if !entering {
 				start = end
 			}
@@ -53,18 +53,18 @@ func (i inert) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 }
 
 // around returns the HTML before and after a node's children.
-func (i inert) around(node ast.Node, source []byte) (start, end string) {
+func (r safeRenderer) around(node ast.Node, source []byte) (start, end string) {
 	switch n := node.(type) {
 	case *ast.Link:
-		return i.link(n.Destination)
+		return r.link(n.Destination)
 	case *ast.AutoLink:
 		if n.AutoLinkType == ast.AutoLinkURL {
-			start, end = i.link(n.URL(source))
+			start, end = r.link(n.URL(source))
 		}
 		return start + html.EscapeString(string(n.Label(source))), end
 	case *ast.Image:
 		if n.Parent().Kind() != ast.KindLink {
-			start, end = i.link(n.Destination)
+			start, end = r.link(n.Destination)
 		}
 		return start + `<span class="image">`, "</span>" + end
 	case *ast.RawHTML:
@@ -83,8 +83,8 @@ func (i inert) around(node ast.Node, source []byte) (start, end string) {
 	}
 }
 
-func (i inert) link(destination []byte) (start, end string) {
-	u, failure := i.base.Resolve(string(util.URLEscape(destination, true)))
+func (r safeRenderer) link(destination []byte) (start, end string) {
+	u, failure := r.base.Resolve(string(util.URLEscape(destination, true)))
 	if failure != nil || u.Scheme() != "http" && u.Scheme() != "https" {
 		return "", ""
 	}

@@ -30,53 +30,53 @@ type pendingJob struct {
 	ended  chan struct{}
 	result operator.CallResult
 	err    error
-	// expiry runs while the pendingJob is parked.
+	// expiry runs while the job is parked.
 	expiry *time.Timer
 }
 
 // fetch submits a job, or takes over the one that the same call has left, and awaits it. The error of a failed job is its Failure.
-func (s *Server) fetch(ctx context.Context, o jobRequest) (none operator.CallResult, err error) {
-	key := encode(o)
-	f := s.parked.take(key)
-	if f == nil {
+func (s *Server) fetch(ctx context.Context, request jobRequest) (none operator.CallResult, err error) {
+	key := encode(request)
+	job := s.parked.take(key)
+	if job == nil {
 		if failure := s.hour.spend(1); failure != nil {
 			return none, failure
 		}
-		f = s.launch(key, o)
+		job = s.launch(key, request)
 	}
 	select {
-	case <-f.ended:
+	case <-job.ended:
 	case <-ctx.Done():
 		if !errors.Is(context.Cause(ctx), errCallWait) {
-			f.cancel()
+			job.cancel()
 			return none, jobs.Fail(codeCancelled, "the call was cancelled")
 		}
-		s.parked.put(f)
+		s.parked.put(job)
 		return none, jobs.Fail(codeStillRunning, "no answer after %s, but the job goes on: repeat this call to collect it", s.callWait)
 	}
 	switch {
-	case f.err != nil:
-		return none, f.err
-	case f.result.Failure != nil:
-		return f.result, f.result.Failure
-	case f.result.State == jobs.Cancelled:
+	case job.err != nil:
+		return none, job.err
+	case job.result.Failure != nil:
+		return job.result, job.result.Failure
+	case job.result.State == jobs.Cancelled:
 		return none, jobs.Fail(codeCancelled, "the job was cancelled on the server")
 	default:
-		return f.result, nil
+		return job.result, nil
 	}
 }
 
-func (s *Server) launch(key string, o jobRequest) *pendingJob {
+func (s *Server) launch(key string, request jobRequest) *pendingJob {
 	ctx, cancel := context.WithCancel(s.life)
-	f := &pendingJob{key: key, cancel: cancel, ended: make(chan struct{})}
+	job := &pendingJob{key: key, cancel: cancel, ended: make(chan struct{})}
 	go func() {
 		defer cancel()
-		defer close(f.ended)
-		f.result, f.err = withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.CallResult, error) {
-			return c.Call(ctx, o.Input, o.Options, o.Call)
+		defer close(job.ended)
+		job.result, job.err = withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.CallResult, error) {
+			return c.Call(ctx, request.Input, request.Options, request.Call)
 		})
 	}()
-	return f
+	return job
 }
 
 // parkedJobs holds the jobs that no call is waiting for.
@@ -85,20 +85,20 @@ type parkedJobs struct {
 	pending []*pendingJob
 }
 
-func (p *parkedJobs) put(f *pendingJob) {
+func (p *parkedJobs) put(job *pendingJob) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.pending = append(p.pending, f)
-	f.expiry = time.AfterFunc(parkedLife, func() {
-		if p.remove(func(other *pendingJob) bool { return other == f }) != nil {
-			f.cancel()
+	p.pending = append(p.pending, job)
+	job.expiry = time.AfterFunc(parkedLife, func() {
+		if p.remove(func(other *pendingJob) bool { return other == job }) != nil {
+			job.cancel()
 		}
 	})
 }
 
-// take returns the oldest pendingJob with this key, or nil.
+// take returns the oldest job with this key, or nil.
 func (p *parkedJobs) take(key string) *pendingJob {
-	return p.remove(func(f *pendingJob) bool { return f.key == key })
+	return p.remove(func(job *pendingJob) bool { return job.key == key })
 }
 
 func (p *parkedJobs) remove(wanted func(*pendingJob) bool) *pendingJob {
@@ -108,8 +108,8 @@ func (p *parkedJobs) remove(wanted func(*pendingJob) bool) *pendingJob {
 	if i < 0 {
 		return nil
 	}
-	f := p.pending[i]
+	job := p.pending[i]
 	p.pending = slices.Delete(p.pending, i, i+1)
-	f.expiry.Stop()
-	return f
+	job.expiry.Stop()
+	return job
 }

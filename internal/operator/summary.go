@@ -38,12 +38,12 @@ type Summary struct {
 func (s Summary) Total() int64 { return s.Done + s.Failed + s.Cancelled + s.Queued }
 
 // Summarize accounts for a submission, given the latest counts of its batch.
-func (c *Client) Summarize(ctx context.Context, receipt fetchmill.Receipt, refresh bool, b fetchmill.Batch) (Summary, error) {
-	s := Summary{
+func (c *Client) Summarize(ctx context.Context, receipt fetchmill.Receipt, refresh bool, b fetchmill.Batch) (s Summary, err error) {
+	s = Summary{
 		Batch: b.Name, State: b.State, Input: receipt.Sent, Done: b.Done, Failed: b.Failed, Cancelled: b.Cancelled, Queued: b.Open(),
 		Errors: b.Errors, Tiers: b.Tiers, Changes: b.Changes, Limits: b.Limits, Whole: b, Partial: b.Partial,
 	}
-	given, err := receipt.Added, error(nil)
+	given := receipt.Added
 	switch {
 	case receipt.Sent == 0 || refresh && receipt.Extended:
 		given = b.Total
