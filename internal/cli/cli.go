@@ -16,7 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -88,7 +88,7 @@ type app struct {
 
 // Main runs the command line, and exits. A program that is one verb alone names it.
 func Main(verb ...string) {
-	pdf.ServeIfChild()
+	documents.ServeIfChild()
 	args := os.Args[1:]
 	if len(args) == 0 || args[0] != serviceVerb {
 		args = slices.Concat(verb, args)

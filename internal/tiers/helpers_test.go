@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -21,7 +21,7 @@ const ample = 90 * time.Second
 var shared *Ladder
 
 func TestMain(m *testing.M) {
-	pdf.ServeIfChild()
+	documents.ServeIfChild()
 	shared = New(Config{Tabs: 4, Resolver: testweb.Resolver{}})
 	code := m.Run()
 	_ = shared.Close()

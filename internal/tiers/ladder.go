@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
@@ -33,11 +33,11 @@ type Config struct {
 
 // Ladder holds the connections and child processes that fetches share. It is safe for concurrent use.
 type Ladder struct {
-	resolver netguard.Resolver
-	log      *slog.Logger
-	http     *httpfetch.Client
-	pdfs     *pdf.Reader
-	browsers *browser.Pool
+	resolver  netguard.Resolver
+	log       *slog.Logger
+	http      *httpfetch.Client
+	documents *documents.Converter
+	browsers  *browser.Pool
 	// cores has room for each fetch that may decode and parse. A call may also use spareCore, and so never queues behind a batch.
 	cores, spareCore chan struct{}
 }
@@ -47,17 +47,17 @@ func New(config Config) *Ladder {
 	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	return &Ladder{
 		resolver: config.Resolver, log: log,
-		http:     httpfetch.NewClient(config.Roots),
-		pdfs:     pdf.NewReader(config.CacheDir),
-		browsers: browser.New(browser.Config{Tabs: config.Tabs, Path: config.BrowserPath, TempDir: config.TempDir, Log: log}),
-		cores:    make(chan struct{}, runtime.GOMAXPROCS(0)), spareCore: make(chan struct{}, 1),
+		http:      httpfetch.NewClient(config.Roots),
+		documents: documents.NewConverter(config.CacheDir),
+		browsers:  browser.New(browser.Config{Tabs: config.Tabs, Path: config.BrowserPath, TempDir: config.TempDir, Log: log}),
+		cores:     make(chan struct{}, runtime.GOMAXPROCS(0)), spareCore: make(chan struct{}, 1),
 	}
 }
 
 // Close ends the idle connections and every child process.
 func (l *Ladder) Close() error {
 	l.http.CloseIdle()
-	l.pdfs.Close()
+	l.documents.Close()
 	return l.browsers.Close()
 }
 

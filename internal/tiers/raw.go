@@ -2,12 +2,10 @@ package tiers
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -49,17 +47,10 @@ func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
 	if result.Failure == nil {
 		result.Failure = r.refusal(b)
 	}
-	switch {
-	case result.Failure != nil:
-	case b.document != nil:
-		result.Plain = &jobs.Plain{ScriptShell: b.survey.Shell() != ""}
-		if r.Call.Text {
-			result.Plain.Text = jobs.CleanText(b.document.PlainText())
+	if plain := formatOf(b).plain; plain != nil && result.Failure == nil {
+		if result.Plain, err = plain(r, ctx, b); err != nil {
+			return outcome(response, err)
 		}
-	case b.parseErr != nil:
-		result.Plain = &jobs.Plain{Unreadable: b.parseErr.Error()}
-	case b.Kind == content.PDF && r.Call.Text:
-		return r.plainPDF(ctx, b)
 	}
 	return result, nil
 }
@@ -78,14 +69,4 @@ func judgeRange(response *jobs.Response, from int64) *jobs.Failure {
 	default:
 		return tooLarge(response, "offset %d is past the %d bytes that can be read, and the origin ignores Range", from, len(response.Body.Bytes))
 	}
-}
-
-func (r *run) plainPDF(ctx context.Context, b *body) (jobs.Result, error) {
-	document, err := r.openPDF(ctx, b, `its bytes can be had with format "raw"`)
-	if failure, ok := errors.AsType[*jobs.Failure](err); ok && failure.Code == jobs.NoContent {
-		return jobs.Result{Response: b.Response, Plain: &jobs.Plain{Unreadable: failure.Message}}, nil
-	} else if err != nil {
-		return outcome(b.Response, err)
-	}
-	return jobs.Result{Response: b.Response, Plain: &jobs.Plain{Text: strings.Join(document.Pages, "\n\n")}}, nil
 }

@@ -11,12 +11,10 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/extract/markdown"
-	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// The reasons for NoContent, besides those of package pdf.
+// The reasons for NoContent, besides those of the document readers.
 const (
 	ReasonEmpty       jobs.Reason = "empty"
 	ReasonScriptShell jobs.Reason = "script_shell"
@@ -50,19 +48,10 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 		return found, nil
 	}
 
-	switch mediaType := b.MediaType; {
-	case len(response.Body.Bytes) == 0 && response.Rendering == nil:
+	if len(response.Body.Bytes) == 0 && response.Rendering == nil {
 		found.Failure = noContent(ReasonEmpty, "the response is empty")
-	case b.Kind == content.HTML:
-		found = r.readHTML(b)
-	case b.Kind == content.PDF:
-		found.Result, err = r.readPDF(ctx, b)
-	case b.Family() == content.FamilyText:
-		found.Result = readText(b)
-	case b.Kind == content.Archive:
-		found.Failure = noContent(ReasonArchive, "the response is an archive (%s), which is not opened", mediaType)
-	default:
-		found.Failure = noContent(ReasonBinary, "the response is binary data (%s), and no text", mediaType)
+	} else {
+		found, err = formatOf(b).read(r, ctx, b)
 	}
 	if f := found.Failure; f != nil && !b.Body.Complete && b.Rendering == nil && (f.Reason == ReasonEmpty || f.Reason == ReasonNoMatch) {
 		f.Message += fmt.Sprintf(" in the %d bytes that were read; raise --max-bytes", len(b.Body.Bytes))
@@ -173,32 +162,4 @@ func upToBrackets(text string, most int) string {
 		_, rest, _ = strings.Cut(rest, "[")
 	}
 	return text[:len(text)-len(rest)]
-}
-
-// pageBreak stands between the pages of a PDF.
-const pageBreak = "\n\n---\n\n"
-
-func (r *run) readPDF(ctx context.Context, b *body) (jobs.Result, error) {
-	document, err := r.openPDF(ctx, b, "raise --max-bytes")
-	if err != nil {
-		return outcome(b.Response, err)
-	}
-	const longestTitle = 200
-	firstLine, _, _ := strings.Cut(cmp.Or(document.Pages...), "\n")
-	for i, page := range document.Pages {
-		document.Pages[i] = markdown.EscapeLines(page)
-	}
-	return jobs.Result{Response: b.Response, Page: pageOf(jobs.TierHTTP, extract.Content{
-		Markdown: strings.Join(document.Pages, pageBreak), Author: document.Author, PublishedAt: document.Created,
-		Title: cmp.Or(document.Title, shorten(firstLine, longestTitle)),
-	})}, nil
-}
-
-// openPDF refuses part of a file, since a PDF is read from its end.
-func (r *run) openPDF(ctx context.Context, b *body, advice string) (pdf.Document, error) {
-	if !b.Body.Complete {
-		return pdf.Document{}, tooLarge(b.Response, "the PDF is larger than the %d bytes that were read; %s", len(b.Body.Bytes), advice)
-	}
-	r.leaveCore()
-	return r.ladder.pdfs.Read(ctx, b.Body.Bytes)
 }

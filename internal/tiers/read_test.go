@@ -119,7 +119,7 @@ func TestPDF(t *testing.T) {
 	download := site.Handle("/download", testweb.WithHeader("Content-Disposition", "attachment", testweb.Serve("application/octet-stream", file)))
 	req := ask(site.Handle("/paper", testweb.Redirect(http.StatusFound, download)))
 	page := wantPage(t, fetch(t, req), jobs.TierHTTP)
-	if page.Title != "On mills" || page.ContentType != "application/pdf" || page.Markdown != `\# 1 is \*no\* heading`+pageBreak+story {
+	if page.Title != "On mills" || page.ContentType != "application/pdf" || page.Markdown != `\# 1 is \*no\* heading`+"\n\n---\n\n"+story {
 		t.Errorf("page = %+v", page)
 	}
 

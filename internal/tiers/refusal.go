@@ -153,11 +153,8 @@ func parseDate(value string) (time.Time, error) {
 // summarize returns the start of what a refusal says, without any credential that it repeats.
 func (r *run) summarize(b *body) string {
 	var text string
-	switch {
-	case b.document != nil:
-		text = b.document.PlainText()
-	case b.Family() == content.FamilyText:
-		text = string(b.text())
+	if quote := formatOf(b).quote; quote != nil {
+		text = quote(b)
 	}
 	for _, header := range r.Options.Headers {
 		_, value := header.Split()

@@ -6,15 +6,57 @@ import (
 	"time"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
+// File is what a reader is given.
+type File struct {
+	Bytes     []byte
+	MediaType string
+	// Plain asks for Document.Plain alone, as fetch_url does of a PDF.
+	Plain bool
+	Scans jobs.Scans
+}
+
 // Document is a PDF, an Office file or an EPUB as its reader understood it. A field is zero if the file does not tell.
 type Document struct {
 	// Body holds the content as HTML elements.
-	Body                *html.Node
+	Body *html.Node
+	// Plain takes the place of Body if the File asked for that.
+	Plain               string
 	Title, Author, Lang string
 	Created             time.Time
 	Partial             jobs.PartialReason
+}
+
+// Unreadable returns the failure of a file that has no content for us.
+func Unreadable(reason jobs.Reason, format string, args ...any) *jobs.Failure {
+	failure := jobs.Fail(jobs.NoContent, format, args...)
+	failure.Reason = reason
+	return failure
+}
+
+// New returns an element with no parent. The attributes are keys and values in turn.
+func New(tag atom.Atom, attributes ...string) *html.Node {
+	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+	for i := 0; i+1 < len(attributes); i += 2 {
+		n.Attr = append(n.Attr, html.Attribute{Key: attributes[i], Val: attributes[i+1]})
+	}
+	return n
+}
+
+// Add appends a new element to parent, and returns it.
+func Add(parent *html.Node, tag atom.Atom, attributes ...string) *html.Node {
+	n := New(tag, attributes...)
+	parent.AppendChild(n)
+	return n
+}
+
+// AddText appends text to parent.
+func AddText(parent *html.Node, text string) {
+	if text != "" {
+		parent.AppendChild(&html.Node{Type: html.TextNode, Data: text})
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -25,10 +26,11 @@ var explanations = map[jobs.Reason]string{
 }
 
 func unreadable(reason jobs.Reason) *jobs.Failure {
-	failure := jobs.Fail(jobs.NoContent, "%s", explanations[reason])
-	failure.Reason = reason
-	return failure
+	return doctree.Unreadable(reason, "%s", explanations[reason])
 }
+
+// TooHeavy is the failure of a file that is past a limit.
+func TooHeavy() *jobs.Failure { return unreadable(ReasonTooHeavy) }
 
 // Document is the text of a PDF. Title, Author and Created are zero if it does not tell.
 type Document struct {

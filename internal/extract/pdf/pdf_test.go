@@ -1,56 +1,58 @@
 package pdf
 
 import (
-	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-// shared serves the tests that leave their child alive.
-var shared *Reader
+var shared *Engine
 
 func TestMain(m *testing.M) {
-	ServeIfChild()
-	shared = NewReader("")
-	code := m.Run()
-	shared.Close()
-	os.Exit(code)
+	cache, _ := os.UserCacheDir()
+	var err error
+	if shared, err = Start(filepath.Join(cache, jobs.Product)); err != nil {
+		panic(err)
+	}
+	m.Run()
 }
+
+func plain(file string) doctree.File { return doctree.File{Bytes: []byte(file), Plain: true} }
 
 var simple = testweb.PDF("Mills", "One page")
 
-func wantReason(t *testing.T, reader *Reader, file string, want jobs.Reason) {
+func wantReason(t *testing.T, reader *Engine, file string, want jobs.Reason) {
 	t.Helper()
-	_, err := reader.Read(t.Context(), []byte(file))
+	_, err := reader.Read(plain(file))
 	if failure, ok := errors.AsType[*jobs.Failure](err); !ok || failure.Code != jobs.NoContent || failure.Reason != want || failure.Message == "" {
 		t.Errorf("got %#v, want %s", err, want)
 	}
 }
 
-func wantWorking(t *testing.T, reader *Reader) {
+func wantWorking(t *testing.T, reader *Engine) {
 	t.Helper()
-	if document, err := reader.Read(t.Context(), []byte(simple)); err != nil || document.Pages[0] != "One page" {
+	if document, err := reader.Read(plain(simple)); err != nil || document.Plain != "One page" {
 		t.Fatalf("got %+v, %v", document, err)
 	}
 }
 
 func TestRead(t *testing.T) {
-	got, err := shared.Read(t.Context(), []byte(testweb.PDF("On  (water) mills", "First line\nSecond line", "", "Last page")))
-	if err != nil {
-		t.Fatal(err)
+	file := testweb.PDF("On  (water) mills", "First line\nSecond line", "", "Last page")
+	got, err := shared.Read(doctree.File{Bytes: []byte(file)})
+	if err != nil || got.Title != "On (water) mills" || got.Author != "The Miller" || !got.Created.Equal(time.Date(2024, 3, 5, 11, 0, 0, 0, time.UTC)) {
+		t.Errorf("got %+v, %v", got, err)
 	}
-	if got.Title != "On (water) mills" || got.Author != "The Miller" || !got.Created.Equal(time.Date(2024, 3, 5, 11, 0, 0, 0, time.UTC)) ||
-		!slices.Equal(got.Pages, []string{"First line\nSecond line", "", "Last page"}) {
-		t.Errorf("got %q", got)
+	if got, err := shared.Read(plain(file)); err != nil || got.Plain != "First line\nSecond line\n\n\n\nLast page" {
+		t.Errorf("got %q, %v", got.Plain, err)
 	}
 }
 
@@ -67,7 +69,7 @@ func TestUnreadableFilesGetTheirReason(t *testing.T) {
 
 func TestAWrongIndexIsMended(t *testing.T) {
 	shifted := strings.Replace(simple, "\n", "\n% a comment that moves every object\n", 1)
-	if document, err := shared.Read(t.Context(), []byte(shifted)); err != nil || document.Pages[0] != "One page" {
+	if document, err := shared.Read(plain(shifted)); err != nil || document.Plain != "One page" {
 		t.Errorf("got %+v, %v", document, err)
 	}
 }
@@ -79,21 +81,12 @@ func TestDamageNeverHarmsTheNextFile(t *testing.T) {
 		for range 8 {
 			file[random.IntN(len(file))] = byte(random.Int())
 		}
-		_, err := shared.Read(t.Context(), file)
+		_, err := shared.Read(plain(string(file)))
 		if failure, ok := errors.AsType[*jobs.Failure](err); err != nil && (!ok || failure.Code != jobs.NoContent) {
 			t.Fatalf("%q: %v", file, err)
 		}
 	}
 	wantWorking(t, shared)
-}
-
-func TestCancelledReadReturnsTheContextsError(t *testing.T) {
-	wantWorking(t, shared)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := shared.Read(ctx, []byte(simple)); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestDatesComeBack(t *testing.T) {

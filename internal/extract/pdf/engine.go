@@ -1,13 +1,13 @@
+// Package pdf reads PDF files with PDFium. It runs in a child process of package documents.
 package pdf
 
 import (
+	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -21,13 +21,13 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+	"golang.org/x/net/html/atom"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 const (
-	// childFlag is followed by the cache folder. A program that does not know it refuses to run.
-	childFlag = "--pdf-child"
 	// maxMemory is all the memory that PDFium can address.
 	maxMemory    = 320 << 20
 	wasmPageSize = 64 << 10
@@ -36,54 +36,14 @@ const (
 	pagesPerGC = 32
 )
 
-// answer is the child's reply to one file. An empty one first says that it is ready.
-type answer struct {
-	Document Document
-	// Reason is set if the file could not be read.
-	Reason jobs.Reason
-}
+// Engine is a running PDFium. It is not safe for concurrent use, and of no more use after ReasonTooHeavy.
+type Engine struct{ pdfium pdfium.Pdfium }
 
-// ServeIfChild does a Reader's work and exits, if this process was started for that. Call it first in main and TestMain.
-func ServeIfChild() {
-	if len(os.Args) != 3 || os.Args[1] != childFlag {
-		return
+// Start compiles PDFium, or loads it from under cacheDir if that is not empty.
+func Start(cacheDir string) (*Engine, error) {
+	if cacheDir != "" {
+		cacheDir = filepath.Join(cacheDir, "pdfium")
 	}
-	signal.Ignore(os.Interrupt, syscall.SIGTERM) // a terminal signals the whole group, while the parent still drains
-	err := serve(os.Args[2])
-	fmt.Fprintln(os.Stderr, err)
-	os.Exit(1)
-}
-
-// serve returns only with an error. The process ends when its input does, and so with its parent.
-func serve(cacheDir string) error {
-	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
-	files := make(chan []byte)
-	go func() {
-		for in := gob.NewDecoder(os.Stdin); ; {
-			var file []byte
-			if in.Decode(&file) != nil {
-				os.Exit(0)
-			}
-			files <- file
-		}
-	}()
-	engine, err := startEngine(cacheDir)
-	if err != nil {
-		return err
-	}
-	// Compiled WebAssembly cannot be preempted. A collection that began by itself during
-	// a heavy page would stop the goroutine above, and the process would outlive its parent.
-	debug.SetGCPercent(-1)
-	out := gob.NewEncoder(os.Stdout)
-	for reply := (answer{}); ; reply = readFile(engine, <-files) {
-		if err := out.Encode(reply); err != nil {
-			return err
-		}
-		debug.FreeOSMemory()
-	}
-}
-
-func startEngine(cacheDir string) (pdfium.Pdfium, error) {
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(maxMemory / wasmPageSize)
@@ -102,7 +62,8 @@ func startEngine(cacheDir string) (pdfium.Pdfium, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start PDFium: %w", err)
 	}
-	return pool.GetInstanceWithContext(ctx)
+	instance, err := pool.GetInstanceWithContext(ctx)
+	return &Engine{instance}, err
 }
 
 // mappedMemory is PDFium's memory. It grows in place, where a slice would be copied, and costs only what is touched.
@@ -116,19 +77,47 @@ func (m mappedMemory) Allocate(_, _ uint64) experimental.LinearMemory { return m
 func (m mappedMemory) Reallocate(size uint64) []byte                  { return m[:size] }
 func (m mappedMemory) Free()                                          {}
 
-func readFile(engine pdfium.Pdfium, file []byte) answer {
+// Read returns a file's content. The error is a *jobs.Failure.
+func (e *Engine) Read(file doctree.File) (doctree.Document, error) {
+	// Compiled WebAssembly cannot be preempted. A collection that began by itself during a heavy page
+	// would stop the goroutine that watches the parent, and the process would outlive its parent.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	document, reason := readFile(e.pdfium, file.Bytes)
+	switch {
+	case reason != "":
+		return doctree.Document{}, unreadable(reason)
+	case file.Plain:
+		return doctree.Document{Plain: strings.Join(document.Pages, "\n\n")}, nil
+	}
+	body := doctree.New(atom.Body)
+	for _, page := range document.Pages {
+		doctree.Add(body, atom.Hr)
+		paragraph := doctree.Add(body, atom.P)
+		for line := range strings.Lines(page) {
+			doctree.AddText(paragraph, line)
+			doctree.Add(paragraph, atom.Br)
+		}
+	}
+	firstLine, _, _ := strings.Cut(cmp.Or(document.Pages...), "\n")
+	return doctree.Document{Body: body, Title: cmp.Or(document.Title, firstLine), Author: document.Author, Created: document.Created}, nil
+}
+
+func readFile(engine pdfium.Pdfium, file []byte) (Document, jobs.Reason) {
+	if len(file) == 0 {
+		return Document{}, ReasonBroken
+	}
 	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &file})
 	switch {
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return answer{Reason: ReasonEncrypted}
+		return Document{}, ReasonEncrypted
 	case err != nil:
-		return answer{Reason: ReasonBroken}
+		return Document{}, ReasonBroken
 	}
 	document, reason := readDocument(engine, opened.Document)
 	if reason != ReasonTooHeavy { // else PDFium has stopped, and the parent replaces this process
 		_, _ = engine.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: opened.Document})
 	}
-	return answer{document, reason}
+	return document, reason
 }
 
 func readDocument(engine pdfium.Pdfium, ref references.FPDF_DOCUMENT) (Document, jobs.Reason) {

@@ -1,6 +1,6 @@
 //go:build full
 
-package pdf
+package documents
 
 import (
 	"encoding/gob"
@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -30,27 +31,28 @@ func inflating(operators string, mebibytes, pages int) string {
 func slowFile() string { return inflating("q Q ", 8, 1000) }
 
 func TestFullSlowFileIsKilled(t *testing.T) {
-	reader := NewReader("")
-	defer reader.Close()
-	wantWorking(t, reader)
-	busy := reader.idle[0]
-	reader.timeout = 300 * time.Millisecond
-	wantReason(t, reader, slowFile(), ReasonTooHeavy)
+	converter := NewConverter("")
+	defer converter.Close()
+	wantWorking(t, converter)
+	busy := converter.pools[pdfEngine].idle[0]
+	converter.pools[pdfEngine].timeout = 300 * time.Millisecond
+	wantReason(t, converter, slowFile(), pdf.ReasonTooHeavy)
 	<-busy.gone
-	reader.timeout = readTimeout
-	wantWorking(t, reader)
+	converter.pools[pdfEngine].timeout = pdfEngine.timeout
+	wantWorking(t, converter)
 }
 
 // startChild plays the parent, and returns once the child is ready and has been sent the file.
 func startChild(t *testing.T, file string) (cmd *exec.Cmd, lifeline *os.File, answers *gob.Decoder) {
 	t.Helper()
 	wantWorking(t, shared) // fills the cache of compiled code
+	request := requestFor(file)
 	stdin, lifeline, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer stdin.Close()
-	cmd = exec.CommandContext(t.Context(), os.Args[0], childFlag, shared.cacheDir)
+	cmd = exec.CommandContext(t.Context(), os.Args[0], childFlag, engineFor[request.Kind].name, shared.pools[pdfEngine].cacheDir)
 	cmd.Stdin = stdin
 	stdout, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
@@ -60,7 +62,7 @@ func startChild(t *testing.T, file string) (cmd *exec.Cmd, lifeline *os.File, an
 	if err := answers.Decode(new(answer)); err != nil {
 		t.Fatal(err)
 	}
-	if err := gob.NewEncoder(lifeline).Encode([]byte(file)); err != nil {
+	if err := gob.NewEncoder(lifeline).Encode(request); err != nil {
 		t.Fatal(err)
 	}
 	return cmd, lifeline, answers
@@ -82,8 +84,8 @@ func TestFullBusyChildEndsWithItsParent(t *testing.T) {
 func TestFullMemoryIsCapped(t *testing.T) {
 	cmd, lifeline, answers := startChild(t, inflating("BT /F1 9 Tf (a) Tj ET\n", 64, 1))
 	var reply answer
-	if err := answers.Decode(&reply); err != nil || reply.Reason != ReasonTooHeavy {
-		t.Errorf("got %q, %v", reply.Reason, err)
+	if err := answers.Decode(&reply); err != nil || reply.Failure == nil || reply.Failure.Reason != pdf.ReasonTooHeavy {
+		t.Errorf("got %v, %v", reply.Failure, err)
 	}
 	lifeline.Close()
 	_ = cmd.Wait()

@@ -1,0 +1,93 @@
+// Package documents converts PDF, Office and EPUB files to Markdown, in child processes that can be killed
+// and whose memory is capped. In the child, the format's reader builds a doctree.Document, and package markdown writes it.
+package documents
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
+	"github.com/fetchmill/fetchmill/internal/extract/pdf"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// readFunc is a format's reader. Its error is a *jobs.Failure.
+type readFunc func(doctree.File) (doctree.Document, error)
+
+// engine is a kind of child process. Each has a pool of its own, so that files of one kind never wait for those of another.
+type engine struct {
+	// name is the child's argument, and stands in messages.
+	name string
+	// start runs once in the child, before the first file and outside its timeout.
+	start   func(cacheDir string) (readFunc, error)
+	slots   int
+	timeout time.Duration
+	// tooHeavy is the failure of a file that outlasts the timeout or ends the child.
+	// A child whose reader gives the same reason is replaced.
+	tooHeavy *jobs.Failure
+}
+
+var defaultSlots = max(2, runtime.GOMAXPROCS(0)/4)
+
+var (
+	pdfEngine = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: 30 * time.Second, tooHeavy: pdf.TooHeavy()}
+	engines   = []*engine{pdfEngine}
+	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine}
+)
+
+func startPDF(cacheDir string) (readFunc, error) {
+	pdfium, err := pdf.Start(cacheDir)
+	return pdfium.Read, err
+}
+
+// Request is one file to convert.
+type Request struct {
+	doctree.File
+	Kind content.Kind
+	// URL is where the file came from. Its links resolve against that.
+	URL jobs.URL
+}
+
+// Converted is what a file has to say. A field is zero if the file does not tell.
+type Converted struct {
+	// Plain is set alone if the request asked for that.
+	Plain               string
+	Markdown            string
+	Anchors             []jobs.Anchor
+	Links               []jobs.Link
+	Title, Author, Lang string
+	Created             time.Time
+	Partial             jobs.PartialReason
+}
+
+// Converter keeps a few children between files. It is safe for concurrent use.
+type Converter struct{ pools map[*engine]*pool }
+
+// NewConverter returns a converter that keeps compiled code under cacheDir, or the user's cache folder if that is empty.
+// It starts no process.
+func NewConverter(cacheDir string) *Converter {
+	if userCache, err := os.UserCacheDir(); cacheDir == "" && err == nil {
+		cacheDir = filepath.Join(userCache, jobs.Product)
+	}
+	c := &Converter{pools: map[*engine]*pool{}}
+	for _, e := range engines {
+		c.pools[e] = newPool(e, cacheDir)
+	}
+	return c
+}
+
+// Close kills the children and waits for their end.
+func (c *Converter) Close() {
+	for _, p := range c.pools {
+		p.close()
+	}
+}
+
+// Convert reads one file in a child. The error is a *jobs.Failure, or the context's.
+func (c *Converter) Convert(ctx context.Context, request Request) (Converted, error) {
+	return c.pools[engineFor[request.Kind]].convert(ctx, request)
+}

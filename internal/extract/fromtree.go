@@ -1,0 +1,14 @@
+package extract
+
+import (
+	"golang.org/x/net/html"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// LinksOf returns the links in a tree that the reader of a document built, as Document.Links does for a page.
+func LinksOf(root *html.Node, base jobs.URL) []jobs.Link {
+	d := &Document{root: root, url: base, base: base}
+	d.index(root, false)
+	return d.Links()
+}
