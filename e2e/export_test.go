@@ -124,7 +124,7 @@ func TestFullExportFormats(t *testing.T) {
 	}
 
 	var chunks []string
-	for _, chunk := range f.export("--format", "chunks", "--where", "url LIKE '%/manual'") {
+	for _, chunk := range f.export("--format", "chunks", "--chunk-size", "50", "--where", "url LIKE '%/manual'") {
 		chunks = append(chunks, strings.Join(chunk.HeadingPath, " > ")+": "+chunk.Text)
 	}
 	if want := []string{

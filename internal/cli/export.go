@@ -12,9 +12,11 @@ import (
 )
 
 type exportCommand struct {
-	Format    export.Format `enum:",jsonl,parquet,warc,markdown,chunks" default:"" placeholder:"FORMAT" help:"jsonl, parquet, warc, markdown or chunks (default: by the name of --out, or else jsonl)."`
-	Out       string        `short:"o" placeholder:"PATH" help:"File to write, gzipped if it ends in .gz; for markdown, a folder (default: standard output)."`
-	ChunkSize int           `default:"2000" placeholder:"N" help:"Most characters in a chunk (default: ${default})."`
+	Format       export.Format `enum:",jsonl,parquet,warc,markdown,chunks" default:"" placeholder:"FORMAT" help:"jsonl, parquet, warc, markdown or chunks (default: by the name of --out, or else jsonl)."`
+	Out          string        `short:"o" placeholder:"PATH" help:"File to write, gzipped if it ends in .gz; for markdown, a folder (default: standard output)."`
+	ChunkSize    int           `default:"2000" placeholder:"N" help:"Most characters in a chunk (default: ${default})."`
+	ChunkOverlap int           `placeholder:"N" help:"Most characters that a chunk repeats of the previous one in its section."`
+	Links        export.Links  `enum:"keep,text" default:"keep" placeholder:"MODE" help:"keep, or text to drop the targets of links and images (default: ${default})."`
 
 	Batch          string        `group:"Filters" placeholder:"NAME" help:"Only this batch's pages, in the versions that it last saw."`
 	Site           []export.Host `group:"Filters" placeholder:"HOST" help:"Only pages of this site or host, with its subdomains. Repeatable."`
@@ -30,12 +32,14 @@ func (*exportCommand) Help() string {
     fetchmill export --batch docs > docs.jsonl
     fetchmill export --site example.org --drop-duplicates --out pages.parquet
     fetchmill export --format markdown --where "lang = 'en'" --out corpus
-    fetchmill export --format chunks --batch docs --changed-since 24h`
+    fetchmill export --format chunks --batch docs --changed-since 24h
+    fetchmill export --format chunks --links text --chunk-overlap 200 --out chunks.parquet`
 }
 
 func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	options := export.Options{
-		Format: c.Format, Out: c.Out, ChunkSize: c.ChunkSize, Batch: c.Batch, Site: c.Site, ChangedSince: c.ChangedSince.Time,
+		Format: c.Format, Out: c.Out, ChunkSize: c.ChunkSize, ChunkOverlap: c.ChunkOverlap, Links: c.Links,
+		Batch: c.Batch, Site: c.Site, ChangedSince: c.ChangedSince.Time,
 		Where: c.Where, DropDuplicates: c.DropDuplicates, DropOptedOut: c.DropOptedOut,
 	}
 	if err := options.Check(); err != nil {

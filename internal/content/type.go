@@ -2,9 +2,12 @@
 package content
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // Kind says how a body is read.
@@ -70,6 +73,12 @@ func Declared(contentType string) Type {
 		mediaType = match[1]
 	}
 	return Type{kindOf(mediaType), mediaType}
+}
+
+// HasMarkdownName reports whether plain text at u is Markdown, by the name of its file.
+func HasMarkdownName(u jobs.URL) bool {
+	name := strings.ToLower(path.Base(u.Path()))
+	return slices.Contains([]string{".md", ".mdx", ".markdown"}, path.Ext(name)) || name == "llms.txt" || name == "llms-full.txt"
 }
 
 func kindOf(mediaType string) Kind {

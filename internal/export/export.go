@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
 // Format names what an export writes.
@@ -25,7 +26,11 @@ const (
 	Chunks   Format = "chunks"
 )
 
-const minChunkSize = 16
+const (
+	minChunkSize = 16
+	// fewWords is the length, in characters, below which a text is of no use as a chunk of its own.
+	fewWords = 100
+)
 
 // Options say what to export, and how.
 type Options struct {
@@ -35,6 +40,9 @@ type Options struct {
 	Out string
 	// ChunkSize is the most characters in a chunk.
 	ChunkSize int
+	// ChunkOverlap is the most characters that a chunk repeats of the previous one in its section.
+	ChunkOverlap int
+	Links        Links
 
 	// Batch takes only this batch's pages, in the versions that it last saw.
 	Batch string
@@ -69,7 +77,7 @@ func (h Host) has(u jobs.URL) bool {
 
 // ChosenFormat is Format, or else what the name of Out suggests.
 func (o Options) ChosenFormat() Format {
-	switch ext := filepath.Ext(strings.TrimSuffix(strings.ToLower(o.Out), ".gz")); {
+	switch ext := o.extension(); {
 	case o.Format != "":
 		return o.Format
 	case ext == ".parquet", ext == ".warc":
@@ -79,6 +87,14 @@ func (o Options) ChosenFormat() Format {
 	default:
 		return JSONL
 	}
+}
+
+func (o Options) extension() string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(o.Out), ".gz"))
+}
+
+func (o Options) isParquet() bool {
+	return o.ChosenFormat() == Parquet || o.Format == Chunks && o.extension() == ".parquet"
 }
 
 // ToStdout reports whether the export goes to standard output.
@@ -91,12 +107,16 @@ func (o Options) Check() error {
 	switch {
 	case o.ChosenFormat() == Markdown && o.ToStdout():
 		return jobs.BadOption("out", "must name the folder that the markdown format writes")
-	case o.ChosenFormat() == Parquet && o.zipped():
+	case o.isParquet() && o.zipped():
 		return jobs.BadOption("out", "must not end in .gz: Parquet is compressed inside, and its readers cannot open a .gz file")
 	case o.ChunkSize < minChunkSize:
 		return jobs.BadOption("chunk-size", "must be at least %d", minChunkSize)
+	case o.ChunkOverlap != 0 && o.Format != Chunks:
+		return jobs.BadOption("chunk-overlap", "applies only to the chunks format")
+	case o.ChunkOverlap < 0 || o.ChunkOverlap > o.ChunkSize/2:
+		return jobs.BadOption("chunk-overlap", "must be from 0 to %d, which is half of the chunk size", o.ChunkSize/2)
 	}
-	return nil
+	return jobs.CheckFilter("links", o.Links, KeepLinks, LinkText)
 }
 
 // Summary counts what an export wrote.
@@ -138,12 +158,16 @@ func (e *exporter) newEncoder(ctx context.Context, w io.Writer) encoder {
 	lines := newJSONLines(w, e.incremental())
 	switch e.ChosenFormat() {
 	case Parquet:
-		return newParquetFile(w)
+		return parquetPages{newParquetFile[parquetPage](w, "markdown")}
 	case WARC:
 		response := func(visit operator.VisitID) (*jobs.Response, error) { return e.client.Response(ctx, visit) }
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes}
 	case Chunks:
-		return chunkLines{lines, e.ChunkSize, &e.summary.Chunks}
+		chunks := chunkFile{lines, outline.Sizes{Max: e.ChunkSize, Min: fewWords, Overlap: e.ChunkOverlap}, &e.summary.Chunks}
+		if e.isParquet() {
+			chunks.chunkEncoder = newParquetChunks(w, e.incremental())
+		}
+		return chunks
 	default:
 		return lines
 	}

@@ -1,20 +1,27 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
 func pageAt(u jobs.URL, markdown string) operator.ExportedPage {
@@ -137,11 +144,11 @@ func TestAFailureHalfwayLeavesAllAsItWas(t *testing.T) {
 func TestChunkIDsAreDistinctAndOutliveEditsElsewhere(t *testing.T) {
 	ids := func(u jobs.URL, markdown string) (ids []string) {
 		var out strings.Builder
-		if err := (chunkLines{newJSONLines(&out, false), 100, new(0)}).write(pageAt(u, markdown)); err != nil {
+		if err := (chunkFile{newJSONLines(&out, false), outline.Sizes{Max: 40}, new(0)}).write(pageAt(u, markdown)); err != nil {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(out.String()) {
-			var record chunkRecord
+			var record chunk
 			if err := json.Unmarshal([]byte(line), &record); err != nil {
 				t.Fatal(err)
 			}
@@ -150,7 +157,7 @@ func TestChunkIDsAreDistinctAndOutliveEditsElsewhere(t *testing.T) {
 		return ids
 	}
 	const twice = "## Note\n\nMind the wheel.\n\n## Note\n\nMind the wheel.\n"
-	before, after, elsewhere := ids("https://a.example/", twice), ids("https://a.example/", "# New\n\nText.\n\n"+twice), ids("https://b.example/", twice)
+	before, after, elsewhere := ids("https://a.example/", twice), ids("https://a.example/", "# New\n\nSome more text.\n\n"+twice), ids("https://b.example/", twice)
 	if before[0] == before[1] || before[0] != after[1] || before[1] != after[2] || before[0] == elsewhere[0] {
 		t.Errorf("the ids are %q, after an edit %q, and at another URL %q", before, after, elsewhere)
 	}
@@ -171,6 +178,39 @@ func TestSiteHasItsSubdomains(t *testing.T) {
 		var host Host
 		if err := host.UnmarshalText([]byte(test.site)); err != nil || host.has(test.url) != test.want {
 			t.Errorf("--site %s and %s: %v, want %t", test.site, test.url, err, test.want)
+		}
+	}
+}
+
+func TestChunksInParquetHaveTheirAnchorsAndDeletes(t *testing.T) {
+	page := pageAt("https://example.org/a.pdf", "# A\n\nSee [the weir](https://example.org/weir).\n\n# B\n\nThe pond is calm.")
+	page.Anchors = []jobs.Anchor{{Offset: 0, Fragment: "page=1"}, {Offset: strings.Index(page.Markdown, "# B"), Fragment: "page=2"}}
+	var out bytes.Buffer
+	e := exporter{Options: Options{Format: Chunks, Out: "chunks.PARQUET", ChunkSize: 40, ChangedSince: time.Now()}}
+	file := e.newEncoder(t.Context(), &out)
+	if err := errors.Join(file.(deleter).delete(page.URL), file.write(LinkText.applyTo(page)), file.finish()); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := parquet.Read[parquetChunk](bytes.NewReader(out.Bytes()), int64(out.Len()))
+	var got []string
+	for _, row := range rows {
+		got = append(got, fmt.Sprint(*row.Op, " ", cmp.Or(row.Anchor, row.URL), " ", *cmp.Or(row.Page, new(int32)), row.HeadingPath, row.Text))
+	}
+	if want := []string{
+		"delete https://example.org/a.pdf 0 []",
+		"upsert https://example.org/a.pdf#page=1 1 [A]# A\n\nSee the weir.",
+		"upsert https://example.org/a.pdf#page=2 2 [B]# B\n\nThe pond is calm.",
+	}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestLinkTextLeavesSourceCodeAlone(t *testing.T) {
+	for u, want := range map[jobs.URL]string{"https://example.org/a.js": "f[i](x)", "https://example.org/a.md": "fi"} {
+		page := pageAt(u, "f[i](x)")
+		page.ContentType = "text/plain"
+		if got := LinkText.applyTo(page).Markdown; got != want {
+			t.Errorf("%s became %q, want %q", u, got, want)
 		}
 	}
 }

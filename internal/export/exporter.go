@@ -67,7 +67,7 @@ func (e *exporter) survey(ctx context.Context, out encoder) error {
 func (e *exporter) writePages(ctx context.Context, out encoder) error {
 	for page, err := range e.source.Pages(ctx, e.wants) {
 		if err == nil {
-			err = out.write(inUTC(page))
+			err = out.write(e.Links.applyTo(inUTC(page)))
 		}
 		if err != nil {
 			return err

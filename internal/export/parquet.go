@@ -7,13 +7,14 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-// rowGroupBytes bounds the Markdown in a row group, which is held in memory until it is whole.
+// rowGroupBytes bounds the text in a row group, which is held in memory until it is whole.
 const rowGroupBytes = 64 << 20
 
-type parquetRow struct {
+type parquetPage struct {
 	URL            string     `parquet:"url"`
 	FinalURL       string     `parquet:"final_url"`
 	Site           string     `parquet:"site,dict"`
@@ -40,20 +41,35 @@ type parquetRow struct {
 	KeptShare      *float32   `parquet:"kept_share"`
 }
 
-type parquetFile struct {
-	out     *parquet.GenericWriter[parquetRow]
+// parquetFile writes rows of one type.
+type parquetFile[Row any] struct {
+	out *parquet.GenericWriter[Row]
+	// pending counts the bytes of text in the open row group.
 	pending int
 }
 
-// newParquetFile keeps to the page version and the encodings that every reader knows.
-func newParquetFile(w io.Writer) *parquetFile {
-	return &parquetFile{out: parquet.NewGenericWriter[parquetRow](w,
+// newParquetFile keeps to the page version and the encodings that every reader knows. The text column gets no statistics.
+func newParquetFile[Row any](w io.Writer, textColumn string) *parquetFile[Row] {
+	return &parquetFile[Row]{out: parquet.NewGenericWriter[Row](w,
 		parquet.Compression(&parquet.Zstd), parquet.DataPageVersion(1), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
-		parquet.MaxRowsPerRowGroup(100_000), parquet.SkipPageBounds("markdown"), parquet.SkipPageStatistics("markdown"))}
+		parquet.MaxRowsPerRowGroup(100_000), parquet.SkipPageBounds(textColumn), parquet.SkipPageStatistics(textColumn))}
 }
 
-func (f *parquetFile) write(p operator.ExportedPage) error {
-	_, err := f.out.Write([]parquetRow{{
+func (f *parquetFile[Row]) add(row Row, textBytes int) error {
+	_, err := f.out.Write([]Row{row})
+	if f.pending += textBytes; err != nil || f.pending < rowGroupBytes {
+		return err
+	}
+	f.pending = 0
+	return f.out.Flush()
+}
+
+func (f *parquetFile[Row]) finish() error { return f.out.Close() }
+
+type parquetPages struct{ *parquetFile[parquetPage] }
+
+func (f parquetPages) write(p operator.ExportedPage) error {
+	return f.add(parquetPage{
 		URL: string(p.URL), FinalURL: string(p.FinalURL), Site: string(p.Site), Status: int32(p.Status), Tier: string(p.Tier),
 		ContentType: p.ContentType, Title: p.Title, Author: p.Author, PublishedAt: p.PublishedAt, Lang: p.Lang,
 		Markdown: p.Markdown, SHA256: p.SHA256, MarkdownSHA256: p.MarkdownSHA256,
@@ -61,15 +77,48 @@ func (f *parquetFile) write(p operator.ExportedPage) error {
 		Headers: jsonText(p.Headers), Redirects: jsonText(p.Redirects), Signals: jsonText(p.Signals),
 		FetchedAt: p.FetchedAt, ChangedAt: p.ChangedAt, Meta: jsonText(p.Meta),
 		PartialReason: (*string)(p.PartialReason), KeptShare: p.KeptShare,
-	}})
-	if f.pending += len(p.Markdown); err != nil || f.pending < rowGroupBytes {
-		return err
-	}
-	f.pending = 0
-	return f.out.Flush()
+	}, len(p.Markdown))
 }
 
-func (f *parquetFile) finish() error { return f.out.Close() }
+type parquetChunk struct {
+	ID          string    `parquet:"id"`
+	URL         string    `parquet:"url,dict"`
+	Title       *string   `parquet:"title"`
+	HeadingPath []string  `parquet:"heading_path,list"`
+	Index       int32     `parquet:"index"`
+	Text        string    `parquet:"text"`
+	Lang        *string   `parquet:"lang"`
+	FetchedAt   time.Time `parquet:"fetched_at,timestamp(microsecond)"`
+	Meta        *string   `parquet:"meta"`
+	Anchor      string    `parquet:"anchor"`
+	Page        *int32    `parquet:"page"`
+	// Op is null in an export of everything. A delete has only its URL.
+	Op *string `parquet:"op"`
+}
+
+type parquetChunks struct {
+	*parquetFile[parquetChunk]
+	op *string
+}
+
+func newParquetChunks(w io.Writer, incremental bool) parquetChunks {
+	chunks := parquetChunks{parquetFile: newParquetFile[parquetChunk](w, "text")}
+	if incremental {
+		chunks.op = new(opUpsert)
+	}
+	return chunks
+}
+
+func (f parquetChunks) writeChunk(c chunk) error {
+	return f.add(parquetChunk{
+		ID: c.ID, URL: string(c.URL), Title: c.Title, HeadingPath: c.HeadingPath, Index: c.Index, Text: c.Text, Lang: c.Lang,
+		FetchedAt: c.FetchedAt, Meta: jsonText(c.Meta), Anchor: c.Anchor, Page: c.Page, Op: f.op,
+	}, len(c.Text)+len(c.Meta))
+}
+
+func (f parquetChunks) delete(u jobs.URL) error {
+	return f.add(parquetChunk{URL: string(u), FetchedAt: time.Unix(0, 0), Op: new(opDelete)}, len(u))
+}
 
 func jsonText(value json.RawMessage) *string {
 	if value == nil {

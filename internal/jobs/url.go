@@ -3,6 +3,7 @@ package jobs
 import (
 	"fmt"
 	"net/netip"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -95,6 +96,14 @@ func isRoute(fragment string) bool {
 
 // IsRoute reports whether u ends in a #/ or #! fragment, which only a script can read.
 func (u URL) IsRoute() bool { return strings.Contains(string(u), "#") }
+
+// At returns the address that opens u's page at an element's id. A route has its fragment already, and stays as it is.
+func (u URL) At(id string) string {
+	if id == "" || u.IsRoute() {
+		return string(u)
+	}
+	return string(u) + (&url.URL{Fragment: id}).String()
+}
 
 // Scheme returns http or https.
 func (u URL) Scheme() string { return string(u[:indexAnyOrEnd(string(u), ":")]) }

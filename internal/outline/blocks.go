@@ -23,6 +23,8 @@ type block struct {
 	// level and title are a heading's.
 	level int
 	title string
+	// scope is set by scopedBlocks.
+	scope *scope
 }
 
 var (
@@ -99,8 +101,8 @@ func (s *scanner) scanLine() {
 		s.open, s.bare = false, false
 	case s.open:
 		last := &s.found[len(s.found)-1]
-		if s.bare && tableRule.MatchString(line) {
-			if s.bare = false; strings.Count(s.text[last.start:start], "\n") == 1 {
+		if (s.bare || s.inItem > 0) && last.kind == prose && tableRule.MatchString(line) {
+			if s.bare = false; strings.IndexByte(s.text[last.start:start], '\n') == start-last.start-1 {
 				last.kind = table
 			}
 		}

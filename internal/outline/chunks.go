@@ -1,138 +1,204 @@
 package outline
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// Chunk is a piece of one section.
+// Sizes are in characters.
+type Sizes struct {
+	// Max bounds a chunk, with its overlap. It must be positive.
+	Max int
+	// Min is the length that a chunk should reach, or a quarter of Max if that is less. A shorter section joins its neighbour.
+	Min int
+	// Overlap is the most that a chunk repeats of the one before it in its section. It must be at most half of Max.
+	Overlap int
+}
+
+// Chunk is a piece of a page.
 type Chunk struct {
-	// Path is that of its section.
+	// Path has the titles of the headings above it, and then the terms of the definitions that it is part of.
 	Path []string
 	Text string
+	// Start is where its own text, after any overlap, begins in the Markdown.
+	Start int
+	// Fragment opens the page at the heading or term above Start, or a PDF at Page. It is empty if none does.
+	Fragment string
+	// Page is the PDF's page at Start, or 0.
+	Page int
 }
 
-// Chunks cuts markdown at its headings, and within a section into pieces of at most size characters,
-// which must be positive. Paragraphs, code and tables stay whole where they fit; otherwise each piece
-// of code gets its fences, and each piece of a table its header. A heading with no text of its own
-// goes with the next section, and an edit moves no cut outside its own section.
-func Chunks(markdown string, size int) []Chunk {
-	all := blocks(markdown)
-	c := chunker{text: markdown, size: size}
-	for _, section := range sections(markdown, all) {
-		if !c.onlyHeadings {
-			c.flush()
-		}
-		for ; len(all) > 0 && all[0].start < section.End; all = all[1:] {
-			c.add(all[0], section.Path)
-		}
+// Chunks cuts markdown at its headings, and a long section between its blocks. Definitions, paragraphs, code and tables
+// stay whole where they fit; otherwise each piece of code gets its fences, and each piece of a table its header.
+// A heading, term or caption stays with what it introduces.
+// An edit moves no cut outside its own section, and the short ones beside it.
+func Chunks(markdown string, anchors []jobs.Anchor, sizes Sizes) []Chunk {
+	c := chunker{text: markdown, blocks: scopedBlocks(markdown), sizes: sizes, least: min(sizes.Min, sizes.Max/4)}
+	if len(c.blocks) == 0 {
+		return nil
 	}
-	c.flush()
-	return c.chunks
+	var chunks []Chunk
+	pages := PagesOf(anchors)
+	for previous, start := c.before(0), c.before(0); start.block < len(c.blocks); {
+		end := c.chunkEnd(start)
+		if strings.TrimSpace(markdown[start.offset:end.offset]) != "" {
+			chunk := Chunk{Path: c.path(start, end), Text: c.withOverlap(previous, start, end), Start: start.offset, Page: pages.At(start.offset)}
+			if chunk.Page > 0 {
+				chunk.Fragment = "page=" + strconv.Itoa(chunk.Page)
+			} else {
+				chunk.Fragment = c.fragment(anchors, start, end)
+			}
+			chunks = append(chunks, chunk)
+		}
+		previous, start = start, end
+	}
+	return chunks
 }
 
-// chunker gathers neighbouring blocks, text[start:end], until the next would not fit.
 type chunker struct {
-	text         string
-	size         int
-	chunks       []Chunk
-	path         []string
-	start, end   int
-	used         int
-	onlyHeadings bool
+	text   string
+	blocks []block
+	sizes  Sizes
+	// least is the length that a chunk should reach.
+	least int
+	// framed is the last block whose frame was needed, and lastFrame that frame.
+	framed    *block
+	lastFrame frame
 }
 
-func (c *chunker) add(b block, path []string) {
-	source := trimEnd(c.text[b.start:b.end])
-	end := b.start + len(source)
-	if c.used > 0 {
-		if grown := c.used + length(c.text[c.end:end]); grown <= c.size {
-			c.end, c.used, c.path, c.onlyHeadings = end, grown, path, c.onlyHeadings && b.kind == heading
-			return
+// place is where one chunk ends and the next begins: at the start of a block, inside it, or after the last one.
+type place struct{ block, offset int }
+
+func (c *chunker) before(block int) place {
+	if block == len(c.blocks) {
+		return place{block, len(c.text)}
+	}
+	return place{block, c.blocks[block].start}
+}
+
+func (c *chunker) isInside(p place) bool { return p != c.before(p.block) }
+
+// frameAt returns what must be repeated if a cut is made at p.
+func (c *chunker) frameAt(p place) frame {
+	if !c.isInside(p) {
+		return frame{}
+	}
+	return c.frame(p.block)
+}
+
+func (c *chunker) frame(block int) frame {
+	if b := &c.blocks[block]; b != c.framed {
+		c.framed, c.lastFrame = b, frameOf(c.text, *b, c.sizes.Max-c.sizes.Overlap)
+	}
+	return c.lastFrame
+}
+
+// scopeAt returns the innermost definition that a cut at p divides, or else p's section.
+func (c *chunker) scopeAt(p place) *scope {
+	s := c.blocks[p.block].scope
+	if s.depth > 0 && s.start == p.offset {
+		return s.parent
+	}
+	return s
+}
+
+func (c *chunker) isShort(start, end int) bool { return fits(c.text[start:end], c.least-1) }
+
+func (c *chunker) between(start, end place) string {
+	return c.frameAt(start).head + trimEnd(c.text[start.offset:end.offset]) + c.frameAt(end).tail
+}
+
+// mayOverlap reports whether a chunk that begins at p continues a section.
+func (c *chunker) mayOverlap(p place) bool {
+	return c.sizes.Overlap > 0 && p != c.before(0) && c.blocks[p.block].kind != heading
+}
+
+// withOverlap returns the text from start to end, after as much of the previous chunk as may be repeated.
+func (c *chunker) withOverlap(previous, start, end place) string {
+	if !c.mayOverlap(start) {
+		return c.between(start, end)
+	}
+	repeatable := c.text[previous.offset:start.offset]
+	for budget := c.sizes.Overlap; budget > 0; {
+		from := c.overlapStart(start.offset-suffixLen(repeatable, budget), start)
+		text := c.between(from, end)
+		excess := length(text) - c.sizes.Max // a repeated header or fence takes room too
+		if excess <= 0 {
+			return text
+		}
+		budget = min(budget, length(c.text[from.offset:start.offset])) - excess
+	}
+	return c.between(start, end)
+}
+
+// overlapStart returns the first place from earliest to start, and in start's section, at which text can begin.
+func (c *chunker) overlapStart(earliest int, start place) place {
+	i := start.block
+	for i > 0 && c.blocks[i].start > earliest && c.blocks[i].kind != heading {
+		i--
+	}
+	b, f := c.blocks[i], c.frame(i)
+	if earliest <= b.start {
+		return c.before(i)
+	}
+	if from, to := max(earliest, f.from-1), min(f.to, start.offset); from < to && b.kind != heading {
+		if at := from + firstBreak(c.text[from:to], b.kind == prose); at < to {
+			return place{i, at}
 		}
 	}
-	if length(source) <= c.size {
-		c.flush()
-		c.start, c.end, c.used, c.path, c.onlyHeadings = b.start, end, length(source), path, b.kind == heading
-		return
+	if i == start.block {
+		return start
 	}
+	return c.before(i + 1)
+}
 
-	lead := "" // the headings above a block that is cut anyway go with its first piece
-	if c.onlyHeadings && length(c.text[c.start:b.start]) <= c.size/2 {
-		lead, c.used = c.text[c.start:b.start], 0
+// path returns that of the innermost scope that holds a chunk, or of a definition of which it has only a piece.
+// Leading headings, and short sections that have joined a longer one, do not count.
+func (c *chunker) path(start, end place) []string {
+	last := end.block
+	if !c.isInside(end) {
+		last--
 	}
-	c.flush()
-	head, body, tail := frame(b.kind, source)
-	if length(head+tail) >= c.size/2 {
-		head, body, tail = "", source, ""
+	body := c.blocks[start.block : last+1]
+	for len(body) > 1 && body[0].kind == heading {
+		body = body[1:]
 	}
-	for ; body != ""; lead = "" {
-		var piece string
-		if piece, body = cut(body, c.size-length(lead+head+tail), b.kind == prose); lead+piece != "" {
-			c.chunks = append(c.chunks, Chunk{path, lead + head + piece + tail})
+	common, found := body[0].scope, false
+	for _, b := range body {
+		switch section := b.scope.section(); {
+		case c.isShort(section.start, section.end):
+			if !found {
+				common = shared(common, b.scope)
+			}
+		case b.kind == heading && len(body) > 1:
+		case found:
+			common = shared(common, b.scope)
+		default:
+			common, found = b.scope, true
 		}
 	}
-}
-
-func (c *chunker) flush() {
-	if c.used > 0 {
-		c.chunks = append(c.chunks, Chunk{c.path, c.text[c.start:c.end]})
+	var path []string
+	if common != nil {
+		path = common.path
 	}
-	c.used, c.onlyHeadings = 0, false
-}
-
-// frame parts what each piece of a block repeats from what is shared out among them.
-func frame(k kind, source string) (head, body, tail string) {
-	first, rest, _ := strings.Cut(source, "\n")
-	opening := strings.TrimLeft(first, " \t")
-	switch fence := fenceOf(opening); {
-	case k == table:
-		rule, rows, _ := strings.Cut(rest, "\n")
-		return first + "\n" + rule + "\n", rows, ""
-	case k == code && fence != "":
-		if at := strings.LastIndexByte(rest, '\n'); at >= 0 && strings.HasPrefix(strings.TrimSpace(rest[at:]), fence) {
-			rest = rest[:at]
-		}
-		return first + "\n", rest, "\n" + first[:len(first)-len(opening)] + fence
-	default:
-		return "", source, ""
-	}
-}
-
-var (
-	lineEnds  = [][]string{{"\n"}}
-	proseEnds = [][]string{{"\n"}, {". ", "? ", "! ", "。", "？", "！"}, {" ", "、", "，"}}
-)
-
-// cut takes at most room characters from s, and ends them with a line, or in prose with a sentence or a word.
-func cut(s string, room int, isProse bool) (piece, rest string) {
-	limit := 0
-	for ; room > 0 && limit < len(s); room-- {
-		_, width := utf8.DecodeRuneInString(s[limit:])
-		limit += width
-	}
-	if limit == len(s) || s[limit] == '\n' {
-		return trimEnd(s[:limit]), strings.TrimPrefix(s[limit:], "\n")
-	}
-	ends, earliest := lineEnds, 0
-	if isProse {
-		ends, earliest = proseEnds, limit/3
-	}
-	for _, marks := range ends {
-		best := 0
-		for _, mark := range marks {
-			if at := strings.LastIndex(s[:limit], mark); at >= 0 {
-				best = max(best, at+len(mark))
+	for _, edge := range [...]place{start, end} {
+		if edge.block < len(c.blocks) {
+			if s := c.scopeAt(edge); s.depth > 0 && len(s.path) > len(path) {
+				path = s.path
 			}
 		}
-		if best > earliest {
-			return trimEnd(s[:best]), s[best:]
-		}
 	}
-	return trimEnd(s[:limit]), s[limit:]
+	return path
 }
 
-func length(s string) int { return utf8.RuneCountInString(s) }
-
-func trimEnd(s string) string { return strings.TrimRightFunc(s, unicode.IsSpace) }
+// fragment falls back on the anchor of a subheading that directly follows the chunk's first heading.
+func (c *chunker) fragment(anchors []jobs.Anchor, start, end place) string {
+	fragment := fragmentAt(anchors, c.blocks[start.block].scope, start.offset)
+	for i := start.block; i+1 < end.block && c.blocks[i].kind == heading; i++ {
+		fragment = cmp.Or(fragment, lastAnchor(anchors, start.offset, c.blocks[i+1].start))
+	}
+	return fragment
+}

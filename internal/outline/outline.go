@@ -1,4 +1,4 @@
-// Package outline splits Markdown at its headings, and cuts it into chunks of a size.
+// Package outline splits Markdown at its headings and defined terms, and cuts it into chunks of a size.
 // It works line by line, in linear time, and every offset is in bytes.
 package outline
 
@@ -25,6 +25,8 @@ type Section struct {
 	Path []string
 	// Start is where the heading begins, and End where the next one does, whatever its level.
 	Start, End int
+	// BodyStart is where the heading, or a definition's last term, ends.
+	BodyStart int
 	// TreeEnd is where the last of its subsections ends.
 	TreeEnd int
 }
@@ -49,7 +51,7 @@ func sections(markdown string, all []block) []Section {
 			found[open[len(open)-1]].TreeEnd = b.start
 			open = open[:len(open)-1]
 		}
-		s := Section{Level: b.level, Title: plainTitle(b.title), TreeEnd: len(markdown)}
+		s := Section{Level: b.level, Title: plainTitle(b.title), BodyStart: b.end, TreeEnd: len(markdown)}
 		if len(open) > 0 {
 			s.Path = slices.Clip(found[open[len(open)-1]].Path)
 		}
@@ -68,8 +70,12 @@ func sections(markdown string, all []block) []Section {
 
 var parser = goldmark.DefaultParser()
 
+func clipTitle(title string) string {
+	return strings.ToValidUTF8(title[:min(len(title), maxTitle)], "")
+}
+
 func plainTitle(title string) string {
-	title = strings.Join(strings.Fields(strings.ToValidUTF8(title[:min(len(title), maxTitle)], "")), " ")
+	title = strings.Join(strings.Fields(clipTitle(title)), " ")
 	if !strings.ContainsAny(title, "\\`*_[<&") {
 		return title
 	}

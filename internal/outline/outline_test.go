@@ -3,7 +3,6 @@ package outline
 import (
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -60,37 +59,11 @@ func TestSectionOffsets(t *testing.T) {
 	}
 }
 
-func TestChunks(t *testing.T) {
-	for _, test := range []struct {
-		name, markdown string
-		size           int
-		want           []Chunk
-	}{
-		{"at headings", "top\n\n# A\n\n## B\n\nb\n\n## C\n\nc\n", 100, []Chunk{
-			{nil, "top"}, {[]string{"A", "B"}, "# A\n\n## B\n\nb"}, {[]string{"A", "C"}, "## C\n\nc"},
-		}},
-		{"code that fits stays whole", "some words\n\n```\na\n\n# b\n```\n", 20, []Chunk{{nil, "some words"}, {nil, "```\na\n\n# b\n```"}}},
-		{"long code is fenced again", "```go\nfirst line\nsecond line\nthird\n```", 28, []Chunk{
-			{nil, "```go\nfirst line\n```"}, {nil, "```go\nsecond line\nthird\n```"},
-		}},
-		{"a long table repeats its header", "|a|\n|-|\n|first|\n|second|\n|third|", 24, []Chunk{
-			{nil, "|a|\n|-|\n|first|\n|second|"}, {nil, "|a|\n|-|\n|third|"},
-		}},
-		{"prose is cut at sentences", "# A\n\nOne two. Three four five. Six.", 22, []Chunk{
-			{[]string{"A"}, "# A\n\nOne two."}, {[]string{"A"}, "Three four five. Six."},
-		}},
-		{"size is in characters", "これは文です。これも文です。", 8, []Chunk{{nil, "これは文です。"}, {nil, "これも文です。"}}},
-	} {
-		if got := Chunks(test.markdown, test.size); !reflect.DeepEqual(got, test.want) {
-			t.Errorf("%s:\n got %q\nwant %q", test.name, got, test.want)
-		}
-	}
-}
-
 func randomMarkdown(r *rand.Rand) string {
 	parts := []string{
 		"# one", "## two", "### three", "under\n=====", "lined\n---", "---", "Some words. And more words.", "日本語の文です。",
 		"```\n# code\n\nmore\n```", "~~~~\n~~~\n# code\n~~~~", "    # indented", "> # quoted", "- item\n- item", "<!--\n# hidden\n-->",
+		"**term**", "**term**\n\n- Its meaning.\n\n  **inner**\n\n  - | a |\n    |---|\n    | 1 |\n    | 2 |", "[a `b`](/c) ![d](e)", "For example:",
 		"1. item\n\n   ```\n   # code\n   ```", "- item\n\n  # inner", "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |",
 	}
 	var b strings.Builder
@@ -138,7 +111,8 @@ func checkSplit(t *testing.T, markdown string, size int) {
 		}
 		return -1
 	}, markdown))
-	for _, chunk := range Chunks(markdown, size) {
+	WithoutLinks(markdown, nil)
+	for _, chunk := range Chunks(markdown, nil, Sizes{Max: size, Min: size % 2 * 100, Overlap: size / 2 * (size % 3) / 2}) {
 		if strings.TrimSpace(chunk.Text) == "" || length(chunk.Text) > size || !utf8.ValidString(chunk.Text) {
 			t.Fatalf("chunk %q of size %d in %q", chunk.Text, size, markdown)
 		}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content"
@@ -135,11 +133,10 @@ func (r *run) extractPage(b *body, tier jobs.Tier) (*jobs.Page, *jobs.Failure) {
 func readText(b *body) jobs.Result {
 	result := jobs.Result{Response: b.Response}
 	text := jobs.CleanText(string(b.text()))
-	name := strings.ToLower(path.Base(b.URL.Path()))
 	switch {
 	case strings.TrimSpace(text) == "":
 		result.Failure = noContent(ReasonEmpty, "the response holds only white space")
-	case b.Kind == content.Markdown, slices.Contains([]string{".md", ".mdx", ".markdown"}, path.Ext(name)), name == "llms.txt", name == "llms-full.txt":
+	case b.Kind == content.Markdown, content.HasMarkdownName(b.URL):
 		var read extract.Content
 		read, result.Links = extract.FromMarkdown(upToBrackets(text, maxBrackets), b.URL)
 		read.Markdown = text
