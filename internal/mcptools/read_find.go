@@ -20,11 +20,13 @@ const (
 
 type passage struct {
 	Section string `json:"section,omitempty"`
-	Text    string `json:"text"`
+	// Page is that of a PDF.
+	Page int    `json:"page,omitempty"`
+	Text string `json:"text"`
 }
 
 func (out *readResult) showPassages(p part, query string, skip int) error {
-	found := findPassages(p.text(), query)
+	found := findPassages(p, query)
 	if skip > 0 && skip >= len(found) {
 		return invalid("offset %d is past the end: with find it counts passages, and %d match", skip, len(found))
 	}
@@ -38,10 +40,10 @@ func (out *readResult) showPassages(p part, query string, skip int) error {
 
 // findPassages ranks the passages that have at least half of the query's words. A rare word counts for more than a common
 // one, and the exact phrase for more. Words match as substrings, so that stems and unspaced scripts need no rules.
-func findPassages(markdown, query string) (found []passage) {
+func findPassages(p part, query string) (found []passage) {
 	phrase := searchable(query)
 	words := wordsOf(phrase)
-	chunks := outline.Chunks(markdown, passageSize)
+	chunks := outline.Chunks(p.text(), nil, outline.Sizes{Max: passageSize})
 	type candidate struct {
 		chunk      outline.Chunk
 		text, path string
@@ -76,9 +78,10 @@ func findPassages(markdown, query string) (found []passage) {
 		best = max(best, candidates[i].score)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	pages := outline.PagesOf(p.anchors)
 	for _, c := range candidates {
 		if c.hits == len(words) || c.score >= best/2 {
-			found = append(found, passage{pathOf(c.chunk.Path), c.chunk.Text})
+			found = append(found, passage{pathOf(c.chunk.Path), pages.At(p.start + c.chunk.Start), c.chunk.Text})
 		}
 	}
 	return found

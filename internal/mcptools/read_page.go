@@ -33,9 +33,9 @@ type readPage struct {
 
 func (r *readPage) params() []param {
 	return []param{
-		address("url", &r.url, "").required(),
+		address("url", &r.url, "Opens at its #fragment, if any").required(),
 		flag("outline", &r.outline, false, "Only the headings"),
-		text("section", &r.section, `Only this heading's section; "Parent > Title" tells twins apart`),
+		text("section", &r.section, `Only this heading's section, or the definition of this term or function; "Parent > Title" picks among equal ones`),
 		text("find", &r.find, "Only the passages with these words, best first"),
 		number("version", &r.version, span{byDefault: unset}, "From an earlier result: read that stored copy, with no fetch"),
 		number("offset", &r.offset, span{}, ""),
@@ -78,13 +78,13 @@ func (r *readPage) answer(ctx context.Context, s *Server) (reply, error) {
 }
 
 // page returns the version that is asked for. A caller who pages on and names none means the latest.
-func (r *readPage) page(ctx context.Context, s *Server) (fetchmill.Page, error) {
+func (r *readPage) page(ctx context.Context, s *Server) (operator.Page, error) {
 	if r.version > 0 || r.offset > 0 && r.maxAge == unset && s.options.Selector == "" {
 		u, failure := jobs.ParseURL(r.url)
 		if failure != nil {
-			return fetchmill.Page{}, failure
+			return operator.Page{}, failure
 		}
-		page, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (fetchmill.Page, error) {
+		page, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.Page, error) {
 			return c.PublicVersion(ctx, u, jobs.VersionID(max(r.version, 0)))
 		})
 		if !errors.Is(err, fetchmill.ErrNotFound) {
@@ -95,19 +95,22 @@ func (r *readPage) page(ctx context.Context, s *Server) (fetchmill.Page, error) 
 	}
 	result, err := s.fetch(ctx, jobRequest{Input: r.url, Options: r.maxAge.applyTo(s.options)})
 	if err != nil {
-		return fetchmill.Page{}, err
+		return operator.Page{}, err
 	}
-	return fetchmill.Page(result.Row()), nil
+	return operator.Page{Page: fetchmill.Page(result.Row()), Anchors: result.Page.Anchors}, nil
 }
 
-func (r *readPage) read(page fetchmill.Page) (readResult, error) {
+func (r *readPage) read(page operator.Page) (readResult, error) {
 	out := readResult{
 		FinalURL: clip(string(page.FinalURL), longestText), Title: clip(orZero(page.Title), longestTitle),
 		FetchedAt: timestamp(page.FetchedAt), Tier: page.Tier, SHA256: orZero(page.SHA256), MarkdownSHA256: page.MarkdownSHA256,
 		Version: page.Version, Size: len(page.Markdown),
 		Partial: page.Partial, PartialReason: orZero(page.PartialReason), KeptShare: math.Round(100*float64(orZero(page.KeptShare))) / 100,
 	}
-	p := wholeOf(page.Markdown)
+	p := part{markdown: page.Markdown, anchors: page.Anchors, end: len(page.Markdown)}
+	if fragment := fragmentOf(r.url); fragment != "" && r.section == "" && r.find == "" && !r.outline && r.offset == 0 {
+		p.start, out.Note = p.open(fragment)
+	}
 	if r.section != "" {
 		var failure *jobs.Failure
 		if p, out.Note, failure = p.section(r.section); failure != nil {

@@ -7,13 +7,15 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // readAll follows next_offset from the start, and holds each reply to its size.
-func readAll(t *testing.T, request readPage, markdown string) (parts []readResult) {
+func readAll(t *testing.T, request readPage, markdown string, anchors ...jobs.Anchor) (parts []readResult) {
 	t.Helper()
 	for {
-		part, err := request.read(fetchmill.Page{Markdown: markdown, Title: &markdown, BodyComplete: true})
+		part, err := request.read(operator.Page{Page: fetchmill.Page{Markdown: markdown, Title: &markdown}, Anchors: anchors})
 		if size := len(encode(part)); err != nil || size > maxReply || part.NextOffset != 0 && part.NextOffset <= int(request.offset) {
 			t.Fatalf("at %d: %d bytes, next at %d: %v", request.offset, size, part.NextOffset, err)
 		}
@@ -91,5 +93,54 @@ func TestFind(t *testing.T) {
 	}
 	if found != 20 {
 		t.Errorf("paging found %d of 20 passages", found)
+	}
+}
+
+const reference = "# Mill\n\nSee the stones.\n\n## Größe & Maß\n\n**mill.grind_all(sacks)**\n\n- Grinds every sack.\n\n**mill.grind(*sack*, fine=True)**\n\n- Grinds one.\n\n" +
+	"***class* mill.Wheel(size)**\n\n- A wheel.\n\n  **stop()**\n\n  - Stops it.\n\n**`-b`**\n\n- Brakes.\n\n**`-B`, `--bell=TONE`**\n\n- Rings.\n\n" +
+	"**Mill race**\n\n- A channel.\n\n## Notes\n\nFirst.\n\n## Notes\n\nSecond.\n"
+
+func anchorAt(text, fragment string) jobs.Anchor {
+	return jobs.Anchor{Offset: strings.Index(reference, text), Fragment: fragment}
+}
+
+func TestSectionTakesATerm(t *testing.T) {
+	for name, want := range map[string]string{
+		"mill.grind": "- Grinds one.", "grind()": "- Grinds one.", "`grind_all`": "- Grinds every sack.", "wheel": "  - Stops it.",
+		"Wheel > stop": "  - Stops it.", "mill.Wheel.stop": "  - Stops it.", "-b": "- Brakes.", "-B": "- Rings.", "--bell": "- Rings.",
+		"mill race": "- A channel.", "race": "- A channel.",
+	} {
+		part := readAll(t, readPage{section: name}, reference, anchorAt("  **stop", "mill.Wheel.stop"))[0]
+		if !strings.HasPrefix(strings.TrimSpace(part.Markdown), "**") || !strings.HasSuffix(part.Markdown, want) || part.Note != "" {
+			t.Errorf("%q gave %q, and the note %q", name, part.Markdown, part.Note)
+		}
+	}
+}
+
+func TestReadingOpensAtTheFragment(t *testing.T) {
+	anchors := []jobs.Anchor{anchorAt("# Mill", "page=1"), anchorAt("**`-b", "option b"), anchorAt("First.", "page=3")}
+	for fragment, want := range map[string]string{
+		"option%20b": "**`-b", "page=3": "First.", "zoom=50&page=2": "First.", "gr%C3%B6%C3%9Fe--ma%C3%9F": "## Größe", "notes-1": "## Notes\n\nSecond",
+		"mill.grind": "**mill.grind(", "notes:~:text=x": "## Notes\n\nFirst", "": "# Mill", "/notes": "# Mill", "nothing": "# Mill", "page=4": "# Mill",
+	} {
+		part := readAll(t, readPage{url: "https://example.org/#" + fragment}, reference, anchors...)[0]
+		isUnknown := fragment == "nothing" || fragment == "page=4"
+		if part.Markdown != reference[strings.Index(reference, want):] || strings.Contains(part.Note, "No heading") != isUnknown {
+			t.Errorf("#%s opened at %.30q, with the note %q", fragment, part.Markdown, part.Note)
+		}
+	}
+}
+
+func TestOutlineAndPassagesKnowTheirPage(t *testing.T) {
+	anchors := []jobs.Anchor{anchorAt("# Mill", "page=1"), anchorAt("## Notes", "page=2"), anchorAt("## Notes\n\nSecond", "page=5")}
+	var pages []int
+	for _, h := range readAll(t, readPage{outline: true}, reference, anchors...)[0].Outline {
+		pages = append(pages, h.Page)
+	}
+	for _, p := range readAll(t, readPage{section: "Mill", find: "second"}, reference, anchors...)[0].Passages {
+		pages = append(pages, p.Page)
+	}
+	if want := []int{1, 1, 2, 5, 5}; !slices.Equal(pages, want) {
+		t.Errorf("the headings and the passage are on the pages %v, want %v", pages, want)
 	}
 }

@@ -3,7 +3,6 @@ package operator
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
@@ -23,9 +22,9 @@ func (c *Client) Call(ctx context.Context, input string, options jobs.Options, c
 }
 
 // PublicVersion returns a version of a URL, or with zero the latest, unless only fetches with credentials have seen it.
-func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionID) (fetchmill.Page, error) {
+func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionID) (Page, error) {
 	stored, err := c.store.Corpus.PublicVersion(ctx, u, id)
-	return fetchmill.Page(stored.Row), err
+	return pageOf(stored), err
 }
 
 // CurrentVersions returns the version of each URL's page, or zero where there is none.
