@@ -78,6 +78,9 @@ const (
 const (
 	PartialStillChanging    = jobs.PartialStillChanging    // when the browser's time ran out
 	PartialMoreOnScroll     = jobs.PartialMoreOnScroll     // when the browser's time ran out
+	PartialStillLoading     = jobs.PartialStillLoading     // part of it still said "Loading…"
+	PartialMoreInTabs       = jobs.PartialMoreInTabs       // some tabs or sections load on a click, and were not read
+	PartialFrameFailed      = jobs.PartialFrameFailed      // a large frame could not be loaded
 	PartialNeedsBrowser     = jobs.PartialNeedsBrowser     // a script fills part of it, and no browser ran
 	PartialCut              = jobs.PartialCut              // at a size limit
 	PartialPagesWithoutText = jobs.PartialPagesWithoutText // a PDF has scanned pages that were not read

@@ -119,6 +119,12 @@ const (
 	PartialStillChanging PartialReason = "still_changing"
 	// PartialMoreOnScroll says that scrolling still brought more when the browser's time ran out.
 	PartialMoreOnScroll PartialReason = "more_on_scroll"
+	// PartialStillLoading says that part of the page still showed "Loading…" when the browser left it.
+	PartialStillLoading PartialReason = "still_loading"
+	// PartialMoreInTabs says that some tabs or collapsed sections load on a click, and the browser did not read them all.
+	PartialMoreInTabs PartialReason = "more_in_tabs"
+	// PartialFrameFailed says that a large frame of the page could not be loaded.
+	PartialFrameFailed PartialReason = "frame_failed"
 	// PartialNeedsBrowser says that a script fills part of the page, and no browser ran it.
 	PartialNeedsBrowser PartialReason = "needs_browser"
 	// PartialCut says that the body or the text was cut at a size limit.
@@ -132,6 +138,9 @@ func ExplainPartial(reason PartialReason) string {
 	return cmp.Or(map[PartialReason]string{
 		PartialStillChanging:    "it was still changing when the browser's time ran out",
 		PartialMoreOnScroll:     "scrolling still brought more when the browser's time ran out",
+		PartialStillLoading:     "part of it still said that it was loading when the browser left it",
+		PartialMoreInTabs:       "some of its tabs or sections load on a click, and the browser did not read them all",
+		PartialFrameFailed:      "one of its large frames could not be loaded",
 		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
 		PartialCut:              "it was cut at a size limit",
 		PartialPagesWithoutText: "some of its pages are images that were not read",

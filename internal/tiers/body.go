@@ -50,6 +50,18 @@ func (b *body) text() []byte {
 	return text
 }
 
+// partial says what the response itself is known to lack, or "".
+func (b *body) partial() jobs.PartialReason {
+	switch {
+	case !b.Body.Complete:
+		return jobs.PartialCut
+	case b.Rendering != nil:
+		return b.Rendering.Partial
+	default:
+		return ""
+	}
+}
+
 // refresh returns the location of a meta refresh that leads to another page, or "".
 func (b *body) refresh() string {
 	location := b.survey.Refresh(b.Headers["refresh"])

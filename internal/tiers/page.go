@@ -16,6 +16,8 @@ type need int
 
 const (
 	needsNothing need = iota
+	// lacksPart is a page with a part that only a browser fills. It stands, as partial, whatever goes wrong there.
+	lacksPart
 	// mayGainFromBrowser is a page whose result stands if there is no browser.
 	mayGainFromBrowser
 	// needsBrowser is a page that is nothing without one.
@@ -98,13 +100,17 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 	if err != nil {
 		return outcome(rendered, err)
 	}
+	if found.Failure != nil && without.need == lacksPart {
+		return without.Result, nil
+	}
 	return found.Result, nil
 }
 
 // orElse returns the result of a page whose render failed: the reading, where that says more than the failure.
 func (found reading) orElse(failure *jobs.Failure) jobs.Result {
 	switch {
-	case found.need == needsAnotherTry && failure.Code != jobs.BlockedURL,
+	case found.need == lacksPart,
+		found.need == needsAnotherTry && failure.Code != jobs.BlockedURL,
 		found.need == mayGainFromBrowser && failure.Code == jobs.BrowserUnavailable:
 		return found.Result
 	case failure.Code == jobs.NoContent:

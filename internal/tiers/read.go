@@ -10,12 +10,14 @@ import (
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/tiers/survey"
 )
 
 // The reasons for NoContent, besides those of the document readers.
 const (
 	ReasonEmpty       jobs.Reason = "empty"
 	ReasonScriptShell jobs.Reason = "script_shell"
+	ReasonSoft404     jobs.Reason = "soft_404"
 	ReasonNoMatch     jobs.Reason = "no_match"
 	ReasonTooComplex  jobs.Reason = "too_complex"
 	ReasonArchive     jobs.Reason = "archive"
@@ -56,6 +58,7 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 	}
 	if found.Page != nil {
 		found.Page.ContentType, found.Page.Signals = b.MediaType, signalsOf(b)
+		found.Page.Partial = cmp.Or(b.partial(), found.Page.Partial)
 		found.Page.Lang = cmp.Or(found.Page.Lang, soleLanguage(response.Headers["content-language"]))
 	}
 	return found, err
@@ -80,55 +83,6 @@ func pageOf(tier jobs.Tier, c extract.Content) *jobs.Page {
 	}
 }
 
-func (r *run) readHTML(b *body) reading {
-	found := reading{Result: jobs.Result{Response: b.Response}}
-	if b.document == nil {
-		found.Failure = noContent(ReasonTooComplex, "%v", b.parseErr)
-		return found
-	}
-	found.Links, found.base = b.document.Links(), b.document.Base()
-	tier, shell := jobs.TierBrowser, ""
-	if b.Rendering == nil {
-		tier, shell, found.refresh = jobs.TierHTTP, b.survey.Shell(), b.refresh()
-	}
-	mustRender := b.Rendering == nil && r.mustRender(b.URL)
-
-	switch {
-	case b.Rendering == nil && b.URL.IsRoute():
-		found.Failure = noContent(ReasonScriptShell, "only a script can read the route in this URL, and the browser may not run; see --render")
-	case shell != "" && !b.survey.HasText():
-		found.Failure = noContent(ReasonScriptShell, "the page needs the browser (%s), which may not run; see --render", shell)
-	case b.survey.IsPlaceholder():
-		found.Failure = noContent(ReasonEmpty, "the page shows only that it is loading")
-	case !mustRender: // else the browser's page takes the place of whatever is extracted here
-		found.Page, found.Failure = r.extractPage(b, tier)
-	}
-
-	switch {
-	case mustRender, found.Page == nil && shell != "":
-		found.need = needsBrowser
-	case shell != "", found.Page == nil && (r.Call != nil && !b.survey.HasText() || b.survey.HasScripts()):
-		found.need = mayGainFromBrowser
-	}
-	return found
-}
-
-func (r *run) extractPage(b *body, tier jobs.Tier) (*jobs.Page, *jobs.Failure) {
-	extracted, err := b.document.Content(r.Options.Extraction)
-	switch {
-	case err != nil:
-		return nil, jobs.Fail(jobs.InvalidArgument, "%v", err)
-	case strings.TrimSpace(extracted.Markdown) != "":
-		page := pageOf(tier, extracted)
-		page.FromHTML = true
-		return page, nil
-	case r.Options.Selector != "":
-		return nil, noContent(ReasonNoMatch, "nothing readable matches the selector %.200q", r.Options.Selector)
-	default:
-		return nil, noContent(ReasonEmpty, "the page has no readable text")
-	}
-}
-
 // readText keeps text as it is. Only Markdown, by its type or its file name, has a title and links.
 func readText(b *body) jobs.Result {
 	result := jobs.Result{Response: b.Response}
@@ -136,6 +90,8 @@ func readText(b *body) jobs.Result {
 	switch {
 	case strings.TrimSpace(text) == "":
 		result.Failure = noContent(ReasonEmpty, "the response holds only white space")
+	case survey.IsNotFoundText(text):
+		result.Failure = softNotFound(b)
 	case b.Kind == content.Markdown, content.HasMarkdownName(b.URL):
 		var read extract.Content
 		read, result.Links = extract.FromMarkdown(upToBrackets(text, maxBrackets), b.URL)

@@ -12,6 +12,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
 )
 
+// ReasonConsentWall refines jobs.UpstreamRefused: the page only asks for consent to cookies or tracking.
+const ReasonConsentWall jobs.Reason = "consent_wall"
+
 const (
 	// maxRetryAfter keeps one wild header from closing a site for good.
 	maxRetryAfter = 24 * time.Hour
@@ -31,8 +34,8 @@ func (r *run) refusal(b *body) *jobs.Failure {
 		failure = jobs.Fail(jobs.UnsupportedContentType, "the response is %s, which holds no text", b.MediaType)
 		failure.ContentType = b.MediaType
 	}
-	if failure != nil && failure.Code == jobs.UpstreamRefused {
-		failure.BodySummary = r.summarize(b)
+	if quote := formatOf(b).quote; failure != nil && failure.Code == jobs.UpstreamRefused && quote != nil {
+		failure.BodySummary = r.summarize(quote(b))
 	}
 	return failure
 }
@@ -53,7 +56,15 @@ func isWall(b *body) bool {
 	return b.survey != nil && b.survey.IsWall()
 }
 
-// address is where the reader ended up.
+// requested is the URL before any redirect.
+func (b *body) requested() jobs.URL {
+	if len(b.Redirects) > 0 {
+		return b.Redirects[0].URL
+	}
+	return b.URL
+}
+
+// address is the URL after all redirects, those by a script included.
 func (b *body) address() jobs.URL {
 	if b.Rendering != nil {
 		return b.Rendering.URL
@@ -63,10 +74,7 @@ func (b *body) address() jobs.URL {
 
 // wasSentElsewhere is false for a sign-in page that was itself asked for, under whatever scheme, www or trailing slash.
 func wasSentElsewhere(b *body) bool {
-	asked, reached := b.URL, b.address()
-	if len(b.Redirects) > 0 {
-		asked = b.Redirects[0].URL
-	}
+	asked, reached := b.requested(), b.address()
 	samePath := strings.TrimRight(asked.Path(), "/") == strings.TrimRight(reached.Path(), "/")
 	sameHost := strings.TrimPrefix(asked.Host(), "www.") == strings.TrimPrefix(reached.Host(), "www.")
 	// Some sites choose the page by the query, as in /index.php?page=login.
@@ -110,6 +118,8 @@ func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.
 	switch {
 	case reason == jobs.ReasonLoginRequired, response.Status == http.StatusUnauthorized:
 		failure.Hint = "send valid credentials with --header or --browser-profile; "
+	case reason == ReasonConsentWall:
+		failure.Hint = "answer it yourself in a browser, and pass that on with --browser-profile or --header 'Cookie: …'; "
 	case response.Status == http.StatusTooManyRequests:
 		failure.Hint = "lower --site-rpm, or try later; "
 	case response.Status == http.StatusProxyAuthRequired:
@@ -151,11 +161,7 @@ func parseDate(value string) (time.Time, error) {
 }
 
 // summarize returns the start of what a refusal says, without any credential that it repeats.
-func (r *run) summarize(b *body) string {
-	var text string
-	if quote := formatOf(b).quote; quote != nil {
-		text = quote(b)
-	}
+func (r *run) summarize(text string) string {
 	for _, header := range r.Options.Headers {
 		_, value := header.Split()
 		for secret := range strings.FieldsFuncSeq(value, func(c rune) bool { return strings.ContainsRune(" ;,=", c) }) {

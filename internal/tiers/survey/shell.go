@@ -12,7 +12,7 @@ import (
 )
 
 // Shell returns the sign that the page's content comes only when a browser runs it, or "" if there is none.
-// The more text a page has of its own, the plainer the sign must be.
+// A page with more text of its own needs stronger evidence.
 func (p *Page) Shell() string {
 	switch {
 	case p.streamed >= aParagraph:
@@ -25,23 +25,25 @@ func (p *Page) Shell() string {
 		return ""
 	case p.own == 0:
 		return "it has scripts and no text"
+	case !p.hasOwnScript():
+		return ""
 	case p.hasMountPoint():
 		return "the element that its app fills is empty"
 	case p.own >= plenty:
 		return ""
-	case p.hidden > max(2*p.own, aFewLines), p.hidden > p.prose && p.scriptNames(p.veiled):
+	case p.hidden > max(2*p.own, aFewLines), p.hidden > p.prose && p.scriptNames(p.hiddenElements):
 		return "most of its text is hidden until a script reveals it"
 	case p.unfilled:
 		return "it shows the slots of a template"
-	case !p.headline && p.mainProse == 0 && p.scriptNames(p.holes):
+	case !p.headline && p.mainProse == 0 && p.scriptNames(p.emptyContainers):
 		return "a script fills its empty middle"
 	case p.own >= aFewLines:
 		return ""
 	case p.placeholder, p.wantsScripts:
 		return "it shows a placeholder"
-	case p.prose == 0 && (len(p.holes) > 0 || p.own < aSentence):
+	case p.prose == 0 && (len(p.emptyContainers) > 0 || p.own < aSentence):
 		return "it has scripts, and only headings and links"
-	case p.inlineScriptMatches(writesPage), p.scriptNames(p.holes):
+	case p.inlineScriptMatches(writesPage), p.scriptNames(p.emptyContainers):
 		return "a script writes it, or leaves it"
 	default:
 		return ""
@@ -66,24 +68,24 @@ var (
 // hasMountPoint takes an empty app beside an article for a widget.
 func (p *Page) hasMountPoint() bool {
 	if p.mainProse >= aSentence {
-		return slices.ContainsFunc(p.mainHoles, p.isMountPoint)
+		return slices.ContainsFunc(p.emptyInMain, p.isMountPoint)
 	}
-	return slices.ContainsFunc(p.holes, p.isMountPoint)
+	return slices.ContainsFunc(p.emptyContainers, p.isMountPoint)
 }
 
 // isMountPoint knows where React, Vue, Angular, Next, Nuxt and their like put an app.
 // A name that any page may use counts only on a page with little else.
-func (p *Page) isMountPoint(hole *html.Node) bool {
-	id := dom.Attr(hole, "id")
-	_, isAngularView := dom.Lookup(hole, "ng-view")
+func (p *Page) isMountPoint(container *html.Node) bool {
+	id := dom.Attr(container, "id")
+	_, isAngularView := dom.Lookup(container, "ng-view")
 	switch {
-	case hole.DataAtom == atom.Main, dom.Attr(hole, "role") == "main", isAngularView, slices.Contains(mountIDs, id):
+	case container.DataAtom == atom.Main, dom.Attr(container, "role") == "main", isAngularView, slices.Contains(mountIDs, id):
 		return true
-	case isCustomElement(hole):
-		return hole.Data == "app-root" || hole.Data == "router-outlet" || hole.Data == "router-view" || strings.HasSuffix(hole.Data, "-app")
+	case isCustomElement(container):
+		return container.Data == "app-root" || container.Data == "router-outlet" || container.Data == "router-view" || strings.HasSuffix(container.Data, "-app")
 	default:
-		isNamed := func(name string) bool { return id == name || dom.HasClass(hole, name) }
-		return p.prose < aFewLines && (hole.DataAtom == atom.Article || slices.ContainsFunc(contentNames, isNamed))
+		isNamed := func(name string) bool { return id == name || dom.HasClass(container, name) }
+		return p.prose < aFewLines && (container.DataAtom == atom.Article || slices.ContainsFunc(contentNames, isNamed))
 	}
 }
 
@@ -109,7 +111,7 @@ func (p *Page) scriptNames(elements []*html.Node) bool {
 	const most = 32
 	for _, n := range elements[:min(len(elements), most)] {
 		id := dom.Attr(n, "id")
-		if id == "" || sideShow.MatchString(id) {
+		if id == "" || widgetID.MatchString(id) {
 			continue
 		}
 		for _, script := range p.scripts[:min(len(p.scripts), most)] {
@@ -121,27 +123,4 @@ func (p *Page) scriptNames(elements []*html.Node) bool {
 	return false
 }
 
-var sideShow = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock|menu|modal|popup`)
-
-// analytics are marks of the scripts that only count visitors.
-var analytics = strings.Fields(`analytics googletagmanager gtag dataLayer _gaq _paq matomo piwik plausible umami fathom goatcounter
-	cloudflareinsights /_vercel/insights hotjar clarity.ms fbevents adsbygoogle statcounter /cdn-cgi/scripts/ /scripts/jsd/
-	/scripts/invisible.js`)
-
-// mayChangePage tells code from data, and from analytics.
-func mayChangePage(script *html.Node) bool {
-	kind := strings.ToLower(dom.Attr(script, "type"))
-	if kind != "" && kind != "module" && !strings.Contains(kind, "script") && kind != "text/babel" {
-		return false
-	}
-	if src := dom.Attr(script, "src"); src != "" {
-		return strings.TrimSpace(src) != "" && !containsAny(src, analytics)
-	}
-	const longestSnippet = 1500
-	code := source(script)
-	return strings.TrimSpace(code) != "" && (len(code) > longestSnippet || !containsAny(code, analytics) || writesPage.MatchString(code))
-}
-
-func containsAny(s string, marks []string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(s, mark) })
-}
+var widgetID = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock|menu|modal|popup`)

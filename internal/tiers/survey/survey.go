@@ -1,5 +1,5 @@
-// Package survey says what an HTML page is when it is not simply a page:
-// a script shell, a bot wall, a sign-in form, or a pointer to another URL.
+// Package survey recognises the HTML pages that cannot simply be extracted: script shells, pages with a part that
+// a script fills, bot walls, consent walls, sign-in forms, "not found" pages and meta refreshes.
 package survey
 
 import (
@@ -25,37 +25,44 @@ const (
 
 // Page is what one walk over a document found. It only skims once it has met plenty of prose.
 type Page struct {
-	title string
-	metas []*html.Node
-	// scripts leaves out data and analytics.
-	scripts []*html.Node
+	root *html.Node
+	// heading is the text of the first visible h1, h2 or h3 outside the boilerplate.
+	title, heading string
+	metas          []*html.Node
+	// scripts leaves out data and analytics. lateScripts are those met while skimming, which are not yet sorted so.
+	scripts, lateScripts []*html.Node
 	// own is the visible text outside headers, menus, footers and placeholders. prose is its part
 	// outside headings, links and controls, and mainProse the part of that in a main or article element.
 	own, prose, mainProse int
 	// hidden is text that a script could reveal, and streamed the text of the parts that React has yet to put in place.
 	hidden, streamed int
-	// veiled are the outermost hidden elements.
-	veiled []*html.Node
+	// hiddenElements are the outermost hidden elements.
+	hiddenElements []*html.Node
 	// opening is the start of the visible text.
 	opening []string
-	// holes are the empty containers where the page's own text would be.
-	holes []*html.Node
-	// mainHoles are those that are, or stand in, a main or article element.
-	mainHoles []*html.Node
-	frames    []*html.Node
-	// placeholder is a "Loading…" or a spinner, and wantsScripts a plea to turn JavaScript on.
+	// emptyContainers are the empty containers where the page's own text would be.
+	emptyContainers []*html.Node
+	// emptyInMain are those that are, or stand in, a main or article element.
+	emptyInMain []*html.Node
+	frames      []*html.Node
+	// placeholder is a "Loading…" or a spinner, and wantsScripts a request to turn JavaScript on.
 	placeholder, wantsScripts bool
 	password, userName        bool
 	// unfilled is a slot of a template, such as {{ title }}.
 	unfilled bool
 	headline bool
+	hasCode  bool
+	// opensWithTracking says that the first lines speak of cookies or tracking.
+	opensWithTracking bool
+	// gapCandidates are the tables, frames, tabs and texts that Gap examines.
+	gapCandidates []*html.Node
 }
 
 // place is where an element stands.
 type place uint8
 
 const (
-	inChrome place = 1 << iota
+	inBoilerplate place = 1 << iota
 	inHidden
 	inLabel
 	inMain
@@ -64,7 +71,7 @@ const (
 
 // Of surveys a document, which it does not change.
 func Of(root *html.Node) *Page {
-	p := new(Page)
+	p := &Page{root: root}
 	p.children(root, 0)
 	return p
 }
@@ -91,8 +98,10 @@ func (p *Page) children(n *html.Node, at place) (filled bool) {
 			filled = filled || p.prose >= plenty
 			p.skim(c)
 		case c.Type == html.TextNode:
+			p.noteGapCandidate(c)
 			filled = p.text(c.Data, at) || filled
 		case c.Type == html.ElementNode:
+			p.noteGapCandidate(c)
 			filled = p.element(c, at) || filled
 		}
 	}
@@ -101,7 +110,11 @@ func (p *Page) children(n *html.Node, at place) (filled bool) {
 
 // skim notes what matters however much text a page has.
 func (p *Page) skim(n *html.Node) {
+	p.noteGapCandidate(n)
 	switch n.DataAtom {
+	case atom.Script:
+		p.noteScript(n)
+		return
 	case atom.Meta:
 		p.metas = append(p.metas, n)
 	case atom.Input:
@@ -115,6 +128,14 @@ func (p *Page) skim(n *html.Node) {
 	}
 }
 
+func (p *Page) noteScript(n *html.Node) {
+	if p.prose >= plenty {
+		p.lateScripts = append(p.lateScripts, n)
+	} else if mayChangePage(n) {
+		p.scripts = append(p.scripts, n)
+	}
+}
+
 // noteStreamed knows the parts that React sends late, as <div hidden id="S:1">.
 func (p *Page) noteStreamed(n *html.Node) {
 	if len(n.Attr) == 2 && n.Attr[0].Key == "hidden" && strings.HasPrefix(n.Attr[1].Val, "S:") && p.streamed < plenty {
@@ -123,7 +144,7 @@ func (p *Page) noteStreamed(n *html.Node) {
 }
 
 func (p *Page) element(n *html.Node, at place) (filled bool) {
-	visible := at&(inChrome|inHidden) == 0
+	visible := at&(inBoilerplate|inHidden) == 0
 	switch n.DataAtom {
 	case atom.Head:
 		p.children(n, at)
@@ -134,9 +155,7 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 		}
 		return false
 	case atom.Script:
-		if mayChangePage(n) {
-			p.scripts = append(p.scripts, n)
-		}
+		p.noteScript(n)
 		return false
 	case atom.Noscript:
 		if c := n.FirstChild; c != nil && c.Type == html.ElementNode {
@@ -162,20 +181,21 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 	}
 	if traits.Has(dom.Hidden) && n.DataAtom != atom.Body && n.DataAtom != atom.Html {
 		if p.noteStreamed(n); visible {
-			p.veiled = append(p.veiled, n)
+			p.hiddenElements = append(p.hiddenElements, n)
 		}
 		at |= inHidden
 	}
-	if n.DataAtom == atom.Main {
-		at &^= inChrome // what holds the main element is a layout, whatever its name
-	}
-	at |= placeOf(n, at)
+	at = enter(n, at)
 	filled = p.children(n, at)
+	if level := dom.HeadingLevel(n); filled && visible && p.heading == "" && 1 <= level && level <= 3 {
+		p.heading = dom.Text(n)
+	}
+	p.hasCode = p.hasCode || filled && visible && n.DataAtom == atom.Pre
 	p.headline = p.headline || filled && visible && n.DataAtom == atom.H1
-	if !filled && at&(inChrome|inHidden|inLabel) == 0 && isContainer(n) {
-		p.holes = append(p.holes, n)
+	if !filled && at&(inBoilerplate|inHidden|inLabel) == 0 && isContainer(n) {
+		p.emptyContainers = append(p.emptyContainers, n)
 		if at&inMain != 0 {
-			p.mainHoles = append(p.mainHoles, n)
+			p.emptyInMain = append(p.emptyInMain, n)
 		}
 		p.placeholder = p.placeholder || isSpinner(n)
 	}
@@ -183,12 +203,20 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 }
 
 func (p *Page) input(n *html.Node, at place) {
-	if at&inChrome != 0 {
+	if at&inBoilerplate != 0 {
 		return
 	}
 	kind := strings.ToLower(dom.Attr(n, "type"))
 	p.password = p.password || kind == "password" && at&inHidden == 0
 	p.userName = p.userName || kind == "email" || strings.Contains(dom.Attr(n, "autocomplete"), "username")
+}
+
+// enter returns the place of n's children.
+func enter(n *html.Node, at place) place {
+	if n.DataAtom == atom.Main {
+		at &^= inBoilerplate // what holds the main element is a layout, whatever its name
+	}
+	return at | placeOf(n, at)
 }
 
 func placeOf(n *html.Node, at place) place {
@@ -198,16 +226,16 @@ func placeOf(n *html.Node, at place) place {
 	case atom.Pre, atom.Code:
 		return inCode
 	case atom.Nav, atom.Aside, atom.Dialog:
-		return inChrome
+		return inBoilerplate
 	case atom.Header, atom.Footer:
 		if at&inMain == 0 {
-			return inChrome
+			return inBoilerplate
 		}
 	case atom.H1, atom.H2, atom.H3, atom.Button, atom.Label:
 		return inLabel
 	case atom.Div, atom.Ul, atom.Section, atom.A:
-		if at&inMain == 0 && isChrome(n) {
-			return inChrome
+		if at&inMain == 0 && isBoilerplate(n) {
+			return inBoilerplate
 		}
 		if n.DataAtom == atom.A && dom.Attr(n, "href") != "" {
 			return inLabel
@@ -217,8 +245,8 @@ func placeOf(n *html.Node, at place) place {
 	return 0
 }
 
-// isChrome knows the usual names for what surrounds a page's own text.
-func isChrome(n *html.Node) bool {
+// isBoilerplate knows the usual names for what surrounds a page's own text.
+func isBoilerplate(n *html.Node) bool {
 	for _, attr := range n.Attr {
 		if attr.Key != "id" && attr.Key != "class" && attr.Key != "role" {
 			continue

@@ -9,9 +9,10 @@ import (
 var (
 	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
 		`(initiali[sz]ing|fetching|connecting|starting|preparing|redirecting)( [\pL ]{1,30})?(\.\.\.|…)|` +
-		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중)` +
+		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중|` +
+		`([\pL ]{1,30} (wird|werden) geladen|(lade|chargement|cargando|carregando|caricamento|загрузка|ładowanie|laddar)( [\pL' ]{1,30})?)(\.\.\.|…))` +
 		`([\s,.…!]+please wait)?[\s.…!]*$`)
-	pleaForScripts = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
+	asksForJavaScript = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
 		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
 	copyrightLine = regexp.MustCompile(`(?i)^\s*(©|\(c\)|copyright\b)`)
 	cookieNotice  = regexp.MustCompile(`(?i)\b(we|partners|site|website) uses? cookies`)
@@ -23,7 +24,7 @@ func (p *Page) text(text string, at place) bool {
 	switch {
 	case size == 0:
 		return false
-	case at&inChrome != 0:
+	case at&inBoilerplate != 0:
 		return true
 	case at&inHidden != 0:
 		if size > 25 && !strings.ContainsAny(text, "{<") {
@@ -34,6 +35,7 @@ func (p *Page) text(text string, at place) bool {
 		p.placeholder = true
 		return false
 	}
+	p.opensWithTracking = p.opensWithTracking || p.own < aFewLines && mentionsTracking(text)
 	if p.own < aFewLines && size < aParagraph {
 		p.opening = append(p.opening, text)
 		switch {
@@ -42,7 +44,7 @@ func (p *Page) text(text string, at place) bool {
 			return true
 		case at&inCode == 0 && strings.Contains(text, "{{") && templateSlot.MatchString(text):
 			p.unfilled = true
-		case size < aFewLines && p.prose < aSentence && mentionsJavaScript(text) && pleaForScripts.MatchString(text):
+		case size < aFewLines && p.prose < aSentence && mentionsJavaScript(text) && asksForJavaScript.MatchString(text):
 			p.wantsScripts = true
 			return false
 		}
@@ -55,6 +57,13 @@ func (p *Page) text(text string, at place) bool {
 		}
 	}
 	return true
+}
+
+// mayBePlaceholder spares nearly all text the slow search for placeholderText.
+func mayBePlaceholder(text string) bool {
+	const longest = 80
+	text = strings.TrimSpace(text)
+	return len(text) <= longest && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || strings.EqualFold(text, "loading"))
 }
 
 // mentionsJavaScript spares nearly all text a slow search.
