@@ -43,12 +43,12 @@ func (c *clock) hold() (release func()) {
 
 // at calls f when the clock shows deadline, unless stop is called first.
 func (c *clock) at(deadline time.Duration, f func()) (stop func()) {
-	const leastNap = 10 * time.Millisecond
+	const minSleep = 10 * time.Millisecond
 	stopped := make(chan struct{})
 	go func() {
 		for left := deadline - c.now(); left > 0; left = deadline - c.now() {
 			select {
-			case <-time.After(max(left, leastNap)):
+			case <-time.After(max(left, minSleep)):
 			case <-stopped:
 				return
 			}

@@ -24,12 +24,14 @@ const (
 var (
 	//go:embed probe.js
 	probeSource string
+	//go:embed reveal.js
+	revealSource string
 	//go:embed timers.js
 	timersSource string
 
 	// channel names the events by which the two scripts talk, which no page can guess.
 	channel      = rand.Text()
-	probeScript  = fmt.Sprintf("globalThis.probe = (%s)(%q)", probeSource, channel)
+	probeScript  = fmt.Sprintf("globalThis.probe = (%s)(%q, %s)", probeSource, channel, revealSource)
 	timersScript = fmt.Sprintf("(%s)(%q)", timersSource, channel)
 
 	errScript = errors.New("the probe threw an exception")
@@ -42,7 +44,7 @@ type frame struct {
 
 	// Only the render's goroutine uses the rest.
 
-	// world is where probe.js runs, out of the page's sight and reach. It is zero until then.
+	// world is where probe.js runs, where the page cannot see or reach it. It is zero until then.
 	world proto.RuntimeExecutionContextID
 	hung  bool
 }

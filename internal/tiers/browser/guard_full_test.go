@@ -32,10 +32,10 @@ func TestFullWaysWorkWhereAllowed(t *testing.T) {
 func TestFullWebRTCIsConfined(t *testing.T) {
 	const withoutPolicy = `for flag; do shift; case $flag in *webrtc-ip-handling*) ;; *) set -- "$@" "$flag";; esac; done`
 	for name, program := range builds(t) {
-		for prelude, wantReached := range map[string]bool{":": false, withoutPolicy: true} {
+		for earlierHops, wantReached := range map[string]bool{":": false, withoutPolicy: true} {
 			t.Run(fmt.Sprint(name, " reached=", wantReached), func(t *testing.T) {
 				quoted := "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
-				path := shellScript(t, prelude+"\nexec "+quoted+` --allow-loopback-in-peer-connection "$@"`)
+				path := shellScript(t, earlierHops+"\nexec "+quoted+` --allow-loopback-in-peer-connection "$@"`)
 				site, w := testweb.NewSite(t), newWitness(t)
 				request := tryWays(site, w, "", ways["webrtc"])
 				request.Guard = guardFor(site, testweb.Resolver{})

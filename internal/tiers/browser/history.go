@@ -23,8 +23,8 @@ const (
 
 // history is where the main frame has been.
 type history struct {
-	// prelude holds the hops that were taken before the browser began.
-	prelude []jobs.Redirect
+	// earlierHops holds the hops that were taken before the browser began.
+	earlierHops []jobs.Redirect
 	// last is the document that shows, nil before the first.
 	last    *jobs.Response
 	stage   stage
@@ -33,8 +33,10 @@ type history struct {
 	visit   *visit
 	visits  int
 	reloads int
-	// frozen keeps the page that shows, and restless says that it tried to leave all the same.
-	frozen, restless bool
+	// frozen keeps the page that shows, and triedToLeave says that it tried to leave all the same.
+	frozen, triedToLeave bool
+	// revealing keeps it too: a move that our own scrolling or clicking caused is not the page's.
+	revealing bool
 }
 
 // visit is one navigation, with its HTTP redirects. It may be given up, and then leaves no trace.
@@ -70,7 +72,7 @@ func (h *history) approach(v *visit, next jobs.URL) bool {
 	case redirected:
 		return true
 	case h.last == nil:
-		v.hops = slices.Clone(h.prelude)
+		v.hops = slices.Clone(h.earlierHops)
 		return true
 	}
 	v.hops = slices.Clone(h.last.Redirects)
@@ -79,14 +81,17 @@ func (h *history) approach(v *visit, next jobs.URL) bool {
 	} else {
 		v.hops = append(v.hops, jobs.Redirect{URL: h.last.URL, Status: h.last.Status, Location: string(next)})
 	}
+	if h.revealing {
+		return false
+	}
 	refused := h.frozen || h.reloads > maxReloads
-	h.restless = h.restless || refused
+	h.triedToLeave = h.triedToLeave || refused
 	return !refused
 }
 
 func (h *history) commit() {
 	if h.visit != nil && h.visit.response != nil {
-		h.last, h.visit = h.visit.response, nil
+		h.last, h.visit, h.revealing = h.visit.response, nil, false
 	}
 	if h.last != nil { // or it is the blank page that a tab starts with
 		h.stage = committed

@@ -32,9 +32,9 @@ type instance struct {
 
 	// Pool.mu guards the rest.
 	tabs, pages int
-	// weighedAt is the count of pages at which its memory was last read.
-	weighedAt int
-	idle      *time.Timer
+	// memoryCheckedAt is the count of pages at which its memory was last read.
+	memoryCheckedAt int
+	idle            *time.Timer
 }
 
 // lease returns a running browser, which stays until release.
@@ -114,7 +114,7 @@ func (p *Pool) release(in *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	in.tabs--
-	if p.current[in.kind] != in || p.overweight(in) {
+	if p.current[in.kind] != in || p.usesTooMuchMemory(in) {
 		p.retire(in)
 	} else if in.tabs == 0 {
 		in.idle = time.AfterFunc(p.idleLimit(in.kind), func() {
@@ -127,13 +127,13 @@ func (p *Pool) release(in *instance) {
 	}
 }
 
-func (p *Pool) overweight(in *instance) bool {
-	if in.pages-in.weighedAt < p.limits.weighEvery {
+func (p *Pool) usesTooMuchMemory(in *instance) bool {
+	if in.pages-in.memoryCheckedAt < p.limits.checkMemoryEvery {
 		return false
 	}
 	select {
 	case <-in.ready:
-		in.weighedAt = in.pages
+		in.memoryCheckedAt = in.pages
 		return in.err == nil && lastingMemory(in.chromium.pid) > p.limits.memory
 	default:
 		return false

@@ -16,8 +16,8 @@ const (
 	networkIdle = 500 * time.Millisecond
 	// maxStall is how long a silent script or style sheet may hold up the parser.
 	maxStall = 8 * time.Second
-	// leastWatch is what a document gets to settle if it comes when the budget is all but spent.
-	leastWatch = 2 * time.Second
+	// minSettle is what a document gets to settle if it comes when the budget is all but spent.
+	minSettle = 2 * time.Second
 )
 
 // state is what the events have told of the page, at one moment.
@@ -53,12 +53,12 @@ func (t *tab) visitAndRead() (*jobs.Rendering, error) {
 		if err := t.awaitDocument(deadline + watched); err != nil {
 			return nil, err
 		}
-		if watched >= t.request.patience() {
+		if watched >= t.request.maxSettle() {
 			t.update(func() { t.history.frozen = true })
 		}
-		left := func(budget time.Duration) time.Duration { return max(budget-watched, min(budget, leastWatch)) }
+		left := func(budget time.Duration) time.Duration { return max(budget-watched, min(budget, minSettle)) }
 		began := t.clock.now()
-		rendering, err := t.settle(left(t.wait.Settle), left(t.request.patience()))
+		rendering, err := t.settle(left(t.wait.Settle), left(t.request.maxSettle()))
 		if !errors.Is(err, errMoved) {
 			return rendering, err
 		}
@@ -107,7 +107,7 @@ func (t *tab) awaitDocument(deadline time.Duration) error {
 			t.update(func() { t.traffic.cut, t.traffic.latest = true, s.now })
 			t.proxy.cut()
 		}
-		if err := t.nap(recheck, t.changed); err != nil {
+		if err := t.sleep(recheck, t.changed); err != nil {
 			return err
 		}
 	}
@@ -126,7 +126,7 @@ func (s state) reached(until jobs.WaitUntil) bool {
 	}
 }
 
-func (t *tab) nap(d time.Duration, wake <-chan struct{}) error {
+func (t *tab) sleep(d time.Duration, wake <-chan struct{}) error {
 	select {
 	case <-time.After(d):
 	case <-wake:

@@ -39,10 +39,10 @@ type Config struct {
 // limits say when a browser is replaced or closed.
 type limits struct {
 	pages int
-	// memory is in bytes, of the processes that outlive a page. It is read every weighEvery pages.
-	memory     int64
-	weighEvery int
-	idle       time.Duration
+	// memory is in bytes, of the processes that outlive a page. It is read every checkMemoryEvery pages.
+	memory           int64
+	checkMemoryEvery int
+	idle             time.Duration
 	// profileIdle is short, because a profile is locked, and its cookies unsaved, until its browser closes.
 	profileIdle time.Duration
 	// silence is how long a browser may leave a ping unanswered.
@@ -72,7 +72,7 @@ func New(config Config) *Pool {
 	return &Pool{
 		config: config,
 		limits: limits{
-			pages: 500, memory: 1 << 30, weighEvery: 20,
+			pages: 500, memory: 1 << 30, checkMemoryEvery: 20,
 			idle: 2 * time.Minute, profileIdle: 5 * time.Second, silence: 20 * time.Second,
 		},
 		slots:   make(chan struct{}, cmp.Or(max(config.Tabs, 0), defaultTabs)),

@@ -65,7 +65,7 @@ func TestFullBrowserIsRetired(t *testing.T) {
 	t.Parallel()
 	for name, tighten := range map[string]func(*limits){
 		"pages":  func(l *limits) { l.pages = 2 },
-		"memory": func(l *limits) { l.memory, l.weighEvery = 1<<20, 2 },
+		"memory": func(l *limits) { l.memory, l.checkMemoryEvery = 1<<20, 2 },
 		"idle":   func(l *limits) { l.idle = time.Second },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,13 +1,13 @@
-// Runs in a world of its own, which shares the page's DOM and none of its scripts' objects.
-channel => {
+// Measures and prepares a page. It runs in an isolated world, which shares the page's DOM and none of its scripts' objects.
+(channel, makeRevealer) => {
   const waiting = new RegExp('^[^\\p{L}]*(loading|please wait|one moment|just a moment|fetching|initiali[sz]ing|redirecting|' +
     'laden|lädt|wird geladen|bitte warten|chargement( en cours)?|veuillez patienter|cargando|carregando|caricamento|laddar|' +
     'ładowanie|yükleniyor|загрузка|読み込み中|ロード中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(?<rest>.*)$', 'iu');
-  const ellipsis = /(\.\.|…)\W*$/, onlyPleading = /^([^\p{L}]|please wait)*$/iu;
-  const longestLabel = 60, leastFrameWidth = 100, leastFrameHeight = 40;
+  const ellipsis = /(\.\.|…)\W*$/, onlyPleaseWait = /^([^\p{L}]|please wait)*$/iu;
+  const longestLabel = 60, leastFrameWidth = 100, leastFrameHeight = 40, largeFrameWidth = 500, largeFrameHeight = 400;
   const spinnerClass = /(^|[\s_-])(spinner|skeleton|loader|loading|shimmer)/i;
   const indicator = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
-  const frame = 'nav, header, footer, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]';
+  const boilerplate = 'nav, header, footer, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]';
   const label = 'h1, h2, h3, h4, h5, h6, a, button';
   const mount = 'main, [role=main], app-root, #root, #app, #__next, #__nuxt, #content';
   const closedRoots = new WeakMap();
@@ -19,7 +19,7 @@ channel => {
 
   const isPlaceholder = text => {
     const match = text.length <= longestLabel && waiting.exec(text);
-    return Boolean(match) && (ellipsis.test(text) || onlyPleading.test(match.groups.rest));
+    return Boolean(match) && (ellipsis.test(text) || onlyPleaseWait.test(match.groups.rest));
   };
 
   const spins = element =>
@@ -29,34 +29,34 @@ channel => {
   const isFailedFrame = () =>
     window !== top && (location.protocol === 'chrome-error:' || performance.getEntriesByType('navigation')[0]?.responseStatus >= 400);
 
-  // measure returns the fields of sight in sight.go.
+  // measure returns the fields of measurement in measurement.go.
   const measure = () => {
-    const seen = {text: 0, body: 0, prose: 0, spinner: false, hollow: false};
+    const seen = {text: 0, body: 0, prose: 0, spinner: false, emptyMain: false};
     let lastText = '';
-    const visit = (element, inFrame, inLabel) => {
+    const visit = (element, inBoilerplate, inLabel) => {
       if (!element.checkVisibility() && getComputedStyle(element).display !== 'contents') return;
-      inFrame ||= element.matches(frame);
+      inBoilerplate ||= element.matches(boilerplate);
       inLabel ||= element.matches(label);
       const before = seen.text;
       let own = '';
       for (const child of childrenOf(element)) {
         if (child instanceof Text) own += child.data;
-        else if (child instanceof Element) visit(child, inFrame, inLabel);
+        else if (child instanceof Element) visit(child, inBoilerplate, inLabel);
       }
       own = own.trim();
       if (own && getComputedStyle(element).visibility === 'visible') {
         seen.text += own.length;
-        if (!inFrame && isPlaceholder(own)) {
+        if (!inBoilerplate && isPlaceholder(own)) {
           seen.spinner = true;
-        } else if (!inFrame) {
+        } else if (!inBoilerplate) {
           seen.body += own.length;
           seen.prose += inLabel ? 0 : own.length;
           lastText = own;
         }
       }
-      if (inFrame || seen.text - before > longestLabel) return;
+      if (inBoilerplate || seen.text - before > longestLabel) return;
       seen.spinner ||= spins(element);
-      seen.hollow ||= seen.text === before && element.matches(mount) && !element.querySelector('img, canvas, video, iframe, input');
+      seen.emptyMain ||= seen.text === before && element.matches(mount) && !element.querySelector('img, canvas, video, iframe, input');
     };
     if (document.body && !isFailedFrame()) visit(document.body, false, false);
 
@@ -83,14 +83,18 @@ channel => {
     setTimeout(resolve, 250);
   });
 
+  const revealer = makeRevealer({boilerplate, isPlaceholder, spins, idle});
+
   return {
-    async look() {
+    async reveal(settled) { return {address: location.href, action: await revealer.step(settled)}; },
+
+    async measure() {
       if (timers()) await idle();
       const refresh = parseFloat(document.querySelector('meta[http-equiv=refresh i]:not(noscript *)')?.content);
       return {...measure(), timers: (timers() ?? [0]).concat(refresh >= 0 && refresh < 1e3 ? [refresh * 1e3] : [])};
     },
 
-    reveal(root) { closedRoots.set(root.host, root); },
+    addClosedRoot(root) { closedRoots.set(root.host, root); },
 
     markFrame(element, attribute, id) {
       const {width, height, right, bottom} = element.getBoundingClientRect();
@@ -102,6 +106,7 @@ channel => {
 
     // prepare removes what is in the markup but would mislead, and returns the fields of snapshot in read.go.
     prepare() {
+      const unfinished = revealer.restore();
       for (const element of document.querySelectorAll('noscript, div, p, span')) {
         const leftOver = () => !element.firstElementChild && isPlaceholder(element.textContent.trim()) && !element.checkVisibility();
         if (element.localName === 'noscript' || leftOver()) element.replaceChildren();
@@ -110,6 +115,8 @@ channel => {
         url: location.href,
         base: document.baseURI,
         size: document.documentElement?.outerHTML.length ?? 0,
+        unfinished,
+        failed: isFailedFrame() && innerWidth >= largeFrameWidth && innerHeight >= largeFrameHeight,
         readable: window === top || !isFailedFrame() && (measure().text > 0 || window.length > 0),
       };
     },

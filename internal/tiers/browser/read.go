@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// leastRenderingCap is the cap on a rendered page, unless --max-bytes is higher.
-	leastRenderingCap = 32 << 20
+	// minRenderingCap is the cap on a rendered page, unless --max-bytes is higher.
+	minRenderingCap = 32 << 20
 	// maxClosedRoots bounds the closed shadow roots that are watched. All of them are read.
 	maxClosedRoots = 20
 )
@@ -24,17 +25,17 @@ var (
 	errTooLarge = errors.New("the frame is too large")
 )
 
-// look measures the page, and its frames too if it has little text of its own.
+// measure measures the page, and its frames too if it has little text of its own.
 // Closed shadow roots are costly to find, and so are sought only when asked.
-func (t *tab) look(ctx context.Context, seekClosedRoots bool) (sight, error) {
+func (t *tab) measure(ctx context.Context, seekClosedRoots bool) (measurement, error) {
 	frames := t.allFrames()
 	if seekClosedRoots {
-		frames[0].revealClosedRoots(ctx)
+		frames[0].watchClosedRoots(ctx)
 	}
-	page, err := evaluate[sight](ctx, frames[0], "probe.look()")
+	page, err := evaluate[measurement](ctx, frames[0], "probe.measure()")
 	if err == nil && page.Body < thinText {
 		t.eachContentFrame(ctx, frames, func(ctx context.Context, f *frame) error {
-			seen, err := evaluate[sight](ctx, f, "probe.look()")
+			seen, err := evaluate[measurement](ctx, f, "probe.measure()")
 			page = page.plus(seen)
 			return err
 		})
@@ -42,7 +43,7 @@ func (t *tab) look(ctx context.Context, seekClosedRoots bool) (sight, error) {
 	return page, err
 }
 
-// treeNode is what revealClosedRoots needs of DOM.Node.
+// treeNode is what watchClosedRoots needs of DOM.Node.
 type treeNode struct {
 	ID          proto.DOMBackendNodeID `json:"backendNodeId"`
 	RootType    string                 `json:"shadowRootType"`
@@ -60,8 +61,8 @@ func (n treeNode) closedRoots(found []proto.DOMBackendNodeID) []proto.DOMBackend
 	return found
 }
 
-// revealClosedRoots hands the probe the shadow roots that no script can find. If it fails, they are only not watched.
-func (f *frame) revealClosedRoots(ctx context.Context) {
+// watchClosedRoots hands the probe the shadow roots that no script can find. If it fails, they are only not watched.
+func (f *frame) watchClosedRoots(ctx context.Context) {
 	const depth = 32
 	document, err := f.evaluate(ctx, "document", false)
 	if err != nil {
@@ -72,7 +73,7 @@ func (f *frame) revealClosedRoots(ctx context.Context) {
 	}](f.session.within(ctx), proto.DOMDescribeNode{ObjectID: document.Object, Depth: new(depth), Pierce: true})
 	roots := tree.Node.closedRoots(nil)
 	for _, root := range roots[:min(len(roots), maxClosedRoots)] {
-		_, _ = f.probeNode(ctx, root, "probe.reveal(this)")
+		_, _ = f.probeNode(ctx, root, "probe.addClosedRoot(this)")
 	}
 }
 
@@ -84,12 +85,16 @@ type snapshot struct {
 	Size int `json:"size"`
 	// Readable is false for an error page, and one with no text.
 	Readable bool `json:"readable"`
-	html     string
+	// Failed says that a large frame shows an error page.
+	Failed bool `json:"failed"`
+	// Unfinished is the action that would have brought more, had it not reached its limit.
+	Unfinished action `json:"unfinished"`
+	html       string
 }
 
 // read returns the page as one document. fallback is its URL if a script has left it with none that a job could have.
 func (t *tab) read(fallback jobs.URL) (*jobs.Rendering, error) {
-	limit := max(leastRenderingCap, int(t.request.Options.MaxBytes))
+	limit := max(minRenderingCap, int(t.request.Options.MaxBytes))
 	room, frames := limit, t.allFrames()
 	framed := map[string]snapshot{}
 	t.eachContentFrame(t.ctx, frames, func(ctx context.Context, f *frame) error {
@@ -105,18 +110,24 @@ func (t *tab) read(fallback jobs.URL) (*jobs.Rendering, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	partial := page.Unfinished.partial()
 	for _, f := range frames {
 		if _, shown := framed[string(f.id)]; shown {
 			ctx, cancel := context.WithTimeout(t.ctx, frameTimeout)
-			framed[string(f.id)], _ = f.snapshot(ctx, &room)
+			shot, err := f.snapshot(ctx, &room)
 			cancel()
+			if framed[string(f.id)] = shot; errors.Is(err, errTooLarge) {
+				partial = jobs.PartialCut
+			} else if shot.Failed {
+				partial = cmp.Or(partial, jobs.PartialFrameFailed)
+			}
 		}
 	}
 	address, failure := jobs.URL("").Resolve(page.URL)
 	if failure != nil {
 		address = fallback
 	}
-	return &jobs.Rendering{URL: address, HTML: compose(page.html, framed)}, nil
+	return &jobs.Rendering{URL: address, HTML: compose(page.html, framed), Partial: partial}, nil
 }
 
 // outerHTML is DOM.getOuterHTML, with an argument that is newer than rod.
@@ -137,7 +148,7 @@ func (f *frame) snapshot(ctx context.Context, room *int) (snapshot, error) {
 	case shot.Size > *room:
 		return snapshot{}, errTooLarge
 	case f.parent != "" && !shot.Readable:
-		return snapshot{}, errNoText
+		return snapshot{Failed: shot.Failed}, errNoText
 	}
 	document, err := f.evaluate(ctx, "document", false)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 const (
 	defaultSettle       = 5 * time.Second
 	defaultPollInterval = 250 * time.Millisecond
-	// defaultPatience replaces defaultSettle while there is nothing to read yet and cause to hope.
-	defaultPatience = 12 * time.Second
+	// defaultMaxSettle replaces defaultSettle while content is still expected, or scrolling and clicking go on.
+	defaultMaxSettle = 12 * time.Second
 )
 
 // Request is one page to render.
@@ -70,7 +70,7 @@ func (r *Request) wait() jobs.Wait {
 	}
 }
 
-func (r *Request) patience() time.Duration { return cmp.Or(r.Wait.Settle, defaultPatience) }
+func (r *Request) maxSettle() time.Duration { return cmp.Or(r.Wait.Settle, defaultMaxSettle) }
 
 func withoutRoute(u jobs.URL) jobs.URL {
 	document, _, _ := strings.Cut(string(u), "#")

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -15,8 +16,8 @@ import (
 const ReasonStillLoading jobs.Reason = "still_loading"
 
 const (
-	// leastGap keeps a page that changes fast from being looked at faster.
-	leastGap = 25 * time.Millisecond
+	// minPollInterval keeps a page that changes fast from being measured too often.
+	minPollInterval = 25 * time.Millisecond
 	// grace is how long past its budget a page may keep its thread before its scripts are stopped.
 	grace = 5 * time.Second
 	// lastGrace is how long it then has to be read.
@@ -25,36 +26,40 @@ const (
 
 var errMoved = errors.New("the page moved on")
 
-// watch is the settling of one document.
-type watch struct {
+// settler waits for one document to stop changing.
+type settler struct {
 	*tab
 
 	start state
-	// budget ends the watch. It grows, up to patience, while there is nothing to read yet and cause to hope.
-	budget, patience time.Duration
-	// looking ends when the page's scripts are stopped, as a look may be waiting on them.
-	looking context.Context //nolint:containedctx // lives as long as one call of settle
+	// budget ends the wait. It grows, up to maxBudget, while content is still expected, and once the page is scrolled or clicked.
+	budget, maxBudget time.Duration
+	// probing ends when the page's scripts are stopped, as a call of the probe may be waiting on them.
+	probing context.Context //nolint:containedctx // lives as long as one call of settle
 
-	sight     sight
-	changedAt time.Duration
+	measurement measurement
+	changedAt   time.Duration
 	// challenged says that the text was still a challenge when it was last read.
 	challenged bool
+	// lastAction is the latest scroll or click. textBefore and address are the page's from before the first.
+	lastAction action
+	textBefore int
+	address    jobs.URL
 }
 
 // settle reads the page once its text has stopped changing, or the budget is spent.
-func (t *tab) settle(budget, patience time.Duration) (*jobs.Rendering, error) {
-	looking, interrupt := context.WithCancel(t.ctx)
+func (t *tab) settle(budget, maxBudget time.Duration) (*jobs.Rendering, error) {
+	probing, interrupt := context.WithCancel(t.ctx)
 	defer interrupt()
-	w := watch{tab: t, start: t.state(), budget: budget, patience: patience, looking: looking}
+	w := settler{tab: t, start: t.state(), budget: budget, maxBudget: maxBudget, probing: probing}
 	w.changedAt = w.start.now
-	defer t.clock.at(w.start.now+patience+grace, func() { t.stopScripts(); interrupt() })()
-	defer t.clock.at(w.start.now+patience+grace+lastGrace, func() { t.fail(t.timedOut()) })()
+	defer t.clock.at(w.start.now+maxBudget+grace, func() { t.stopScripts(); interrupt() })()
+	defer t.clock.at(w.start.now+maxBudget+grace+lastGrace, func() { t.fail(t.timedOut()) })()
 	for {
 		rendering, pause, err := w.step()
 		if rendering != nil || err != nil {
 			return rendering, err
 		}
-		if err := t.nap(max(leastGap, min(pause, t.wait.PollInterval)), nil); err != nil {
+		if err := t.sleep(max(minPollInterval, min(pause, t.wait.PollInterval)), nil); err != nil {
 			return nil, err
 		}
 	}
@@ -63,52 +68,60 @@ func (t *tab) settle(budget, patience time.Duration) (*jobs.Rendering, error) {
 // stopScripts ends a script that never yields. Only the second call can reach a busy page; the first takes effect after it.
 func (t *tab) stopScripts() {
 	go func() { _ = t.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true}) }()
-	_ = t.nap(leastGap, nil)
+	_ = t.sleep(minPollInterval, nil)
 	_ = t.page.send(proto.RuntimeTerminateExecution{})
 }
 
-// step looks at the page once, and returns either its end or how long to pause.
-func (w *watch) step() (*jobs.Rendering, time.Duration, error) {
+// step measures the page once, and returns either its end or how long to pause.
+func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
 	before := w.state()
 	if !before.sameDocument(w.start) {
 		return nil, 0, errMoved
 	}
-	stopped := w.looking.Err() != nil
-	ctx := w.looking
+	stopped := w.probing.Err() != nil
+	ctx := w.probing
 	if stopped {
 		ctx = w.ctx
 	}
-	seen, err := w.look(ctx, w.sight.Body == 0 && before.requests == 0 && before.now-w.changedAt > restlessQuiet)
+	seen, err := w.measure(ctx, w.measurement.Body == 0 && before.requests == 0 && before.now-w.changedAt > activeQuiet)
 	if err != nil {
 		return nil, w.wait.PollInterval, nil //nolint:nilerr // the document is being replaced, or a deadline will end this
 	}
 	after := w.state()
-	if seen.Text != w.sight.Text {
+	if seen.Text != w.measurement.Text {
 		w.changedAt = after.now
 	}
-	w.sight = seen
+	w.measurement = seen
 
-	// Stillness is counted up to the start of this look, so the time that a slow look takes is never taken for it.
+	// Stillness is counted up to the start of this measurement, so the time that a slow one takes is never taken for it.
 	still, elapsed := before.now-w.changedAt, after.now-w.start.now
 	after.quietFor -= after.now - before.now
 	left := seen.waitLeft(after, still)
-	if w.challenged || seen.unready() && after.requests > 0 {
-		w.budget = min(w.patience, max(w.budget, elapsed+leastWatch)) // so that what comes late has time to settle
+	if w.challenged || seen.isIncomplete() && after.requests > 0 {
+		w.budget = min(w.maxBudget, max(w.budget, elapsed+minSettle)) // so that what comes late has time to settle
 	}
 	switch {
 	case stopped || elapsed >= w.budget:
-		return w.finish(after, stopped || left > 0 && (seen.unready() || still < busyQuiet), true)
+		return w.finish(after, w.cutShort(stopped || left > 0 && (seen.isIncomplete() || still < busyQuiet)), true)
+	case w.reveal(after, left <= 0):
+		return nil, 0, nil
 	case left <= 0:
-		return w.finish(after, false, false)
-	case after.requests > 0 || seen.unready():
+		return w.finish(after, "", false)
+	case after.requests > 0 || seen.isIncomplete():
 		left = min(left, elapsed/2) // content is due at any moment, and soonest on a quick page
 	}
 	return nil, min(left, w.budget-elapsed), nil
 }
 
 // finish reads the page. Unless this is the last chance, a challenge is given more time.
-func (w *watch) finish(s state, partial, spent bool) (*jobs.Rendering, time.Duration, error) {
+func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs.Rendering, time.Duration, error) {
+	if s.revealing { // or the page would undo what reveal.js puts back
+		_ = w.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true})
+	}
 	rendering, err := w.read(s.last.URL)
+	if s.revealing && w.probing.Err() == nil {
+		_ = w.page.send(proto.EmulationSetScriptExecutionDisabled{Value: false})
+	}
 	if !w.state().sameDocument(w.start) {
 		return nil, 0, errMoved
 	}
@@ -118,14 +131,15 @@ func (w *watch) finish(s state, partial, spent bool) (*jobs.Rendering, time.Dura
 		return nil, w.wait.PollInterval, nil //nolint:nilerr // as in step
 	}
 	w.challenged = w.request.Pending != nil && w.request.Pending(rendering.HTML)
-	if w.challenged && (!spent || s.now-w.start.now < w.patience) {
+	if w.challenged && (!spent || s.now-w.start.now < w.maxBudget) {
+		w.update(func() { w.history.revealing = false }) // a challenge clears by leaving
 		return nil, w.wait.PollInterval, nil
 	}
-	if !w.challenged && s.last.Status < http.StatusMultipleChoices && w.sight.empty() {
+	if !w.challenged && s.last.Status < http.StatusMultipleChoices && w.measurement.empty() {
 		switch {
-		case s.cut || w.looking.Err() != nil:
+		case s.cut || w.probing.Err() != nil:
 			return nil, 0, w.timedOut()
-		case w.sight.Spinner:
+		case w.measurement.Spinner:
 			failure := jobs.Fail(jobs.NoContent, "the page still said that it was loading after %s", (s.now - w.start.now).Round(time.Second))
 			failure.Reason = ReasonStillLoading
 			return nil, 0, failure
@@ -134,8 +148,11 @@ func (w *watch) finish(s state, partial, spent bool) (*jobs.Rendering, time.Dura
 	switch {
 	case s.cut:
 		rendering.Partial = jobs.PartialCut
-	case partial || s.restless:
+	case s.triedToLeave:
 		rendering.Partial = jobs.PartialStillChanging
+	case partial != "":
+		rendering.Partial = partial
 	}
+	rendering.URL = cmp.Or(w.address, rendering.URL)
 	return rendering, 0, nil
 }

@@ -113,28 +113,28 @@ func TestChallenge(t *testing.T) {
 func TestQuietWanted(t *testing.T) {
 	t.Parallel()
 	const ms = time.Millisecond
-	article := sight{Text: 900, Body: 900, Prose: 900}
-	with := func(change func(*sight)) sight { s := article; change(&s); return s }
+	article := measurement{Text: 900, Body: 900, Prose: 900}
+	with := func(change func(*measurement)) measurement { s := article; change(&s); return s }
 	for name, c := range map[string]struct {
-		sight    sight
-		requests int
-		live     bool
-		want     time.Duration
+		measurement measurement
+		requests    int
+		live        bool
+		want        time.Duration
 	}{
-		"nothing pending":       {sight: article, want: 100 * ms},
-		"a far timer":           {sight: with(func(s *sight) { s.Timers = []float64{30000} }), want: 100 * ms},
-		"an animation":          {sight: with(func(s *sight) { s.Timers = []float64{0} }), want: 300 * ms},
-		"a near timer":          {sight: with(func(s *sight) { s.Timers = []float64{800, 2000} }), want: 900 * ms},
-		"little text, a timer":  {sight: sight{Body: 50, Timers: []float64{800, 2000}}, want: 2100 * ms},
-		"a socket":              {sight: article, live: true, want: 300 * ms},
-		"a request":             {sight: article, requests: 1, want: 2000 * ms},
-		"little text, requests": {sight: sight{Body: 50}, requests: 1, want: 4000 * ms},
-		"a spinner aside":       {sight: with(func(s *sight) { s.Spinner = true }), want: 2000 * ms},
-		"a spinner alone":       {sight: sight{Body: 10, Spinner: true}, want: forever},
-		"only navigation":       {sight: sight{Text: 900}, want: forever},
+		"nothing pending":       {measurement: article, want: 100 * ms},
+		"a far timer":           {measurement: with(func(s *measurement) { s.Timers = []float64{30000} }), want: 100 * ms},
+		"an animation":          {measurement: with(func(s *measurement) { s.Timers = []float64{0} }), want: 300 * ms},
+		"a near timer":          {measurement: with(func(s *measurement) { s.Timers = []float64{800, 2000} }), want: 900 * ms},
+		"little text, a timer":  {measurement: measurement{Body: 50, Timers: []float64{800, 2000}}, want: 2100 * ms},
+		"a socket":              {measurement: article, live: true, want: 300 * ms},
+		"a request":             {measurement: article, requests: 1, want: 2000 * ms},
+		"little text, requests": {measurement: measurement{Body: 50}, requests: 1, want: 4000 * ms},
+		"a spinner aside":       {measurement: with(func(s *measurement) { s.Spinner = true }), want: 2000 * ms},
+		"a spinner alone":       {measurement: measurement{Body: 10, Spinner: true}, want: forever},
+		"only navigation":       {measurement: measurement{Text: 900}, want: forever},
 	} {
 		page := state{history: history{last: &jobs.Response{Status: http.StatusOK}, stage: loaded}, requests: c.requests, live: c.live}
-		if got := c.sight.waitLeft(page, 0); got != c.want {
+		if got := c.measurement.waitLeft(page, 0); got != c.want {
 			t.Errorf("%s: waitLeft = %v, want %v", name, got, c.want)
 		}
 	}

@@ -50,7 +50,7 @@ func newTab(ctx context.Context, c *chromium, request *Request) *tab {
 	t := &tab{
 		chromium: c, request: request, wait: request.wait(), identity: identity(request.Options, c.version),
 		changed: make(chan struct{}, 1),
-		history: history{prelude: request.hops()},
+		history: history{earlierHops: request.hops()},
 		traffic: traffic{inFlight: map[proto.NetworkRequestID]bool{}},
 	}
 	t.ctx, t.fail = context.WithCancelCause(ctx)

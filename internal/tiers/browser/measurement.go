@@ -9,13 +9,13 @@ import (
 const (
 	// idleQuiet is for a page with no request, timer, socket or worker: nothing is left that could change it.
 	idleQuiet = 100 * time.Millisecond
-	// restlessQuiet is for a page with scripts at work.
-	restlessQuiet = 300 * time.Millisecond
+	// activeQuiet is for a page with scripts at work.
+	activeQuiet = 300 * time.Millisecond
 	// busyQuiet is for a page with a request in flight or a spinner, either of which may never end.
 	busyQuiet = 2 * time.Second
-	// hopefulQuiet is for a page that has a request in flight, and wants content.
-	hopefulQuiet = 4 * time.Second
-	forever      = time.Hour
+	// sparseQuiet is for a page with little text and a request in flight.
+	sparseQuiet = 4 * time.Second
+	forever     = time.Hour
 )
 
 // The longest timer that is waited out, on a page with much text and with little.
@@ -34,42 +34,44 @@ const (
 	thinText = 500
 )
 
-// sight is what a person would see of a page, as probe.js measures it.
-type sight struct {
+// measurement is what a person would see of a page, as probe.js measures it.
+type measurement struct {
 	// Text counts the visible characters. Body leaves out navigation, banners and
 	// placeholders, and Prose leaves out headings, links and buttons as well.
 	Text  int `json:"text"`
 	Body  int `json:"body"`
 	Prose int `json:"prose"`
-	// Spinner says that a placeholder shows, and Hollow that the place for the content is empty.
-	Spinner bool `json:"spinner"`
-	Hollow  bool `json:"hollow"`
+	// Spinner says that a placeholder shows, and EmptyMain that the place for the content is empty.
+	Spinner   bool `json:"spinner"`
+	EmptyMain bool `json:"emptyMain"`
 	// Timers are the delays of those that are pending, in milliseconds.
 	Timers []float64 `json:"timers"`
 }
 
-func (s sight) plus(frame sight) sight {
-	return sight{
+func (s measurement) plus(frame measurement) measurement {
+	return measurement{
 		Text: s.Text + frame.Text, Body: s.Body + frame.Body, Prose: s.Prose + frame.Prose,
-		Spinner: s.Spinner || frame.Spinner, Hollow: s.Hollow && frame.Body == 0 || frame.Hollow,
+		Spinner: s.Spinner || frame.Spinner, EmptyMain: s.EmptyMain && frame.Body == 0 || frame.EmptyMain,
 		Timers: append(s.Timers, frame.Timers...),
 	}
 }
 
 // unready reports whether the page is plainly not yet what it will be.
-func (s sight) unready() bool { return s.Body == 0 || (s.Spinner || s.Hollow) && s.Prose < scantText }
+func (s measurement) isIncomplete() bool {
+	return s.Body == 0 || (s.Spinner || s.EmptyMain) && s.Prose < scantText
+}
 
 // empty reports whether the page has nothing to read.
-func (s sight) empty() bool { return s.Body == 0 || s.Spinner && s.Prose < labelText }
+func (s measurement) empty() bool { return s.Body == 0 || s.Spinner && s.Prose < labelText }
 
 // waitLeft is the rule for settling: how much longer the text must stand still, having done so for still.
-func (s sight) waitLeft(page state, still time.Duration) time.Duration {
-	awaited := s.Spinner || s.Hollow
+func (s measurement) waitLeft(page state, still time.Duration) time.Duration {
+	awaited := s.Spinner || s.EmptyMain
 	switch busy := page.requests > 0 || page.stage < parsed; {
-	case s.unready() && page.last.Status < http.StatusBadRequest:
+	case s.isIncomplete() && page.last.Status < http.StatusBadRequest:
 		return forever
 	case busy && (s.Body < scantText || awaited && s.Prose < 2*thinText):
-		return hopefulQuiet - still
+		return sparseQuiet - still
 	case busy || awaited:
 		return max(busyQuiet, s.quietWanted(page)) - still
 	}
@@ -79,17 +81,17 @@ func (s sight) waitLeft(page state, still time.Duration) time.Duration {
 }
 
 // quietWanted is long enough for each timer that may bring content to fire.
-func (s sight) quietWanted(page state) time.Duration {
-	wanted, horizon, unseenWork := idleQuiet, shortHorizon, restlessQuiet
+func (s measurement) quietWanted(page state) time.Duration {
+	wanted, horizon, unseenWork := idleQuiet, shortHorizon, activeQuiet
 	if s.Body < thinText {
-		horizon, unseenWork = longHorizon, 2*restlessQuiet
+		horizon, unseenWork = longHorizon, 2*activeQuiet
 	}
 	if page.live {
 		wanted = unseenWork
 	}
 	for _, milliseconds := range s.Timers {
 		if delay := time.Duration(milliseconds) * time.Millisecond; delay <= horizon {
-			wanted = max(wanted, restlessQuiet, delay+idleQuiet)
+			wanted = max(wanted, activeQuiet, delay+idleQuiet)
 		}
 	}
 	return wanted

@@ -1,0 +1,61 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// action is what reveal.js does to a page.
+type action string
+
+const (
+	scroll action = "scroll"
+	click  action = "click"
+)
+
+// partial is the reason of a page on which more of this action was left to do.
+func (a action) partial() jobs.PartialReason {
+	return map[action]jobs.PartialReason{scroll: jobs.PartialMoreOnScroll, click: jobs.PartialMoreInTabs}[a]
+}
+
+// reveal scrolls the page, or opens its tabs and collapsed sections, and reports whether there was any of that to do.
+// It begins once the page has settled, and then goes on whenever no request is in flight.
+func (w *settler) reveal(s state, settled bool) bool {
+	hasBegun := w.lastAction != ""
+	if !settled && (!hasBegun || s.requests > 0) || s.last.Status >= http.StatusMultipleChoices || w.challenged {
+		return false
+	}
+	// The address comes first, since a tab or the next article may push its own.
+	type step struct {
+		Address string `json:"address"`
+		Action  action `json:"action"`
+	}
+	w.update(func() { w.history.revealing = true })
+	taken, err := evaluate[step](w.probing, w.allFrames()[0], fmt.Sprintf("probe.reveal(%t)", settled))
+	if err != nil || taken.Action == "" {
+		w.update(func() { w.history.revealing = s.revealing })
+		return false
+	}
+	if !hasBegun {
+		w.address, _ = jobs.URL("").Resolve(taken.Address)
+		w.textBefore, w.budget = w.measurement.Text, w.maxBudget
+	}
+	w.lastAction, w.changedAt = taken.Action, w.clock.now()
+	return true
+}
+
+// cutShort says what a page lacks when its time has run out, or returns "".
+func (w *settler) cutShort(isChanging bool) jobs.PartialReason {
+	switch {
+	case !isChanging:
+		return ""
+	case w.lastAction == "":
+		return jobs.PartialStillChanging
+	case w.lastAction == scroll && w.measurement.Text == w.textBefore:
+		return "" // the page had settled, and scrolling brought nothing
+	default:
+		return w.lastAction.partial()
+	}
+}
