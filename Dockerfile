@@ -8,9 +8,10 @@ RUN CGO_ENABLED=0 go build -trimpath -o /fetchmill \
     -ldflags "-s -w -X github.com/fetchmill/fetchmill/internal/jobs.release=${VERSION}" ./cmd/fetchmill
 
 FROM debian:bookworm-slim
+# Tesseract reads scanned PDFs; add tesseract-ocr-deu and the like for other languages than English.
 # curl is for health checks, and tini reaps Chromium's orphaned children.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates chromium-headless-shell curl fonts-liberation tini \
+    && apt-get install -y --no-install-recommends ca-certificates chromium-headless-shell curl fonts-liberation tesseract-ocr tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 10001 fetchmill
 COPY --from=build /fetchmill /usr/local/bin/fetchmill

@@ -17,8 +17,8 @@ func TestDoctorPassesLocalMode(t *testing.T) {
 func TestDoctorNamesEachFault(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
-	fresh := f.Run(t, "doctor", "--browser-path", "/no/such/browser")
-	wantPhrases(t, fresh.Stdout, "ok nats", "ok postgres", "warn schema", "`fetchmill worker`", "FAIL browser", "apt install")
+	fresh := f.Run(t, "doctor", "--browser-path", "/no/such/browser", "--ocr-lang", "elvish")
+	wantPhrases(t, fresh.Stdout, "ok nats", "ok postgres", "warn schema", "`fetchmill worker`", "FAIL browser", "apt install", "warn ocr", "apt-get install tesseract-ocr")
 	f.want("<nil>", `SELECT to_regnamespace('fetchmill')::text`)
 
 	closed := fmt.Sprint("127.0.0.1:", testenv.Port(t))

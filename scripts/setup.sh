@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs those of the named tools that are missing, and says so. Silent if none is.
 #
-#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [golangci-lint] [compose]
+#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [golangci-lint] [compose]
 #
 # System packages come from apt-get or Homebrew; the last two go into .tools/.
 set -euo pipefail
@@ -31,6 +31,7 @@ present() {
     cc) [ "$(uname)" = Darwin ] || any gcc clang ;; # for the race detector
     xvfb) [ "$(uname)" = Darwin ] || any Xvfb ;;
     node) any npm ;;
+    tesseract) any tesseract ;;
     golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
     compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
     *) fail "no such tool: $1" ;;
@@ -56,6 +57,7 @@ apt_packages() {
     cc) echo gcc libc6-dev ;;
     xvfb) echo xvfb xauth ;;
     node) echo nodejs npm ;;
+    tesseract) echo tesseract-ocr ;;
   esac
 }
 
@@ -74,6 +76,7 @@ install_with_brew() {
       postgres) say "brew install postgresql@17" && brew install postgresql@17 ;;
       browser) say "brew install --cask google-chrome" && brew install --cask google-chrome ;;
       node) say "brew install node" && brew install node ;;
+      tesseract) say "brew install tesseract" && brew install tesseract ;;
     esac
   done
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -24,6 +25,7 @@ import (
 
 type doctorCommand struct {
 	BrowserPath string `placeholder:"FILE" help:"The browser to try (default: one that is installed)."`
+	OCRLang     string `name:"ocr-lang" default:"eng" placeholder:"LANGS" help:"The languages that Tesseract should know (default: ${default})."`
 	JSON        bool   `help:"Print one JSON object for each check."`
 }
 
@@ -82,6 +84,7 @@ func (d *doctorCommand) Run(ctx context.Context, a *app) error {
 		c.servers(ctx, a.servers, false)
 	}
 	c.browser(ctx, d.BrowserPath)
+	c.ocr(ctx, d.OCRLang)
 	c.disk("temporary", os.TempDir(), "set TMPDIR to a folder with more")
 	if c.failures > 0 {
 		return fmt.Errorf("%s failed", count(c.failures, "check"))
@@ -188,6 +191,14 @@ func tryBrowser(ctx context.Context, path string) error {
 		return errors.New("it starts, but runs no scripts; name another with --browser-path")
 	}
 	return err
+}
+
+func (c *checkup) ocr(ctx context.Context, languages string) {
+	if tesseract, err := ocr.Find(ctx, languages); err != nil {
+		c.report("ocr", warned, "scanned PDFs will not be read: %v", err)
+	} else {
+		c.report("ocr", passed, "%s reads %s", tesseract.Program, strings.Join(tesseract.Installed, ", "))
+	}
 }
 
 // disk looks at the volume on which a folder is, or will be.

@@ -18,11 +18,12 @@ type reextractCommand struct {
 	Outdated   bool            `help:"Only what an older extractor wrote."`
 	History    bool            `help:"Earlier versions too, so that their diffs show no change of extractor."`
 	Extraction extractionFlags `embed:""`
+	Scans      scansFlags      `embed:""`
 	JSON       bool            `help:"Print the counts as a JSON object."`
 }
 
 func (*reextractCommand) Help() string {
-	return `It runs today's extractor over stored bytes, with no request, and rewrites pages in place. Each keeps the --extractor and --selector that it was fetched with, unless you give one.
+	return `It runs today's extractor over stored bytes, with no request, and rewrites pages in place. Each keeps the --extractor and --selector that it was fetched with, unless you give one. Scans are read with the --ocr-lang given here.
 
 Examples:
 
@@ -38,7 +39,10 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 	return a.withClient(ctx, func(cl *operator.Client) error {
 		ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
 		defer ladder.Close()
-		r.Extract, r.ExtractorVersion = ladder.Read, extract.Version
+		r.ExtractorVersion = extract.Version
+		r.Extract = func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+			return ladder.Read(ctx, response, how, jobs.Scans(c.Scans))
+		}
 		counts, err := cl.Reextract(ctx, r)
 		if err != nil && counts.Total() == 0 {
 			return err

@@ -28,7 +28,7 @@ func PDFOf(trailer string, streams ...string) string {
 	for _, stream := range streams {
 		fmt.Fprintf(&kids, "%d 0 R ", len(objects)+1)
 		objects = append(objects, fmt.Sprintf("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R "+
-			"/Resources << /Font << /F1 3 0 R >> >> >>", len(objects)+2), stream)
+			"/Resources << /Font << /F1 3 0 R /F2 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >> /F3 << /Type /Font /Subtype /Type1 /BaseFont /Courier >> >> >> >>", len(objects)+2), stream)
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", &kids, len(streams))
 	if info, found := strings.CutPrefix(trailer, "/Info "); found {
@@ -45,4 +45,9 @@ func PDFOf(trailer string, streams ...string) string {
 	fmt.Fprintf(&file, "xref\n0 %d\n0000000000 65535 f \n%strailer\n<< /Size %[1]d /Root 1 0 R %[3]s >>\nstartxref\n%d\n%%%%EOF\n",
 		len(objects)+1, &table, trailer, file.Len())
 	return file.String()
+}
+
+// PDFImage returns the operators that draw a gray image of this size, in points.
+func PDFImage(width, height int) string {
+	return fmt.Sprintf("q %d 0 0 %d 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n", width, height)
 }

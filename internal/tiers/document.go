@@ -54,7 +54,7 @@ func (r *run) convert(ctx context.Context, b *body, plain bool) (documents.Conve
 	}
 	r.leaveCore()
 	return r.ladder.documents.Convert(ctx, documents.Request{
-		Kind: b.Kind, URL: b.URL,
+		Kind: b.Kind, URL: b.URL, BeforeOCR: func() error { return r.Gate.EnterOCR(ctx, b.Response) },
 		File: doctree.File{Bytes: b.Body.Bytes, MediaType: b.MediaType, Plain: plain, Scans: r.Options.Scans},
 	})
 }

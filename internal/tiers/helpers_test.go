@@ -54,6 +54,8 @@ func (g *gate) Permit(_ context.Context, next jobs.URL, chain []jobs.Redirect) e
 	return g.permit(next, chain)
 }
 
+func (g *gate) EnterOCR(context.Context, *jobs.Response) error { return nil }
+
 func (g *gate) EnterBrowser(context.Context, *jobs.Response) error {
 	if g.renders++; !g.browser {
 		return errBrowser

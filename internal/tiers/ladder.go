@@ -91,12 +91,15 @@ type Gate interface {
 	Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
 	// EnterBrowser is asked before a render; origin is nil with a profile. Fetch returns its error.
 	EnterBrowser(ctx context.Context, origin *jobs.Response) error
+	// EnterOCR is asked before a PDF goes to Tesseract. Fetch returns its error.
+	EnterOCR(ctx context.Context, origin *jobs.Response) error
 }
 
 type openGate struct{}
 
 func (openGate) Permit(context.Context, jobs.URL, []jobs.Redirect) error { return nil }
 func (openGate) EnterBrowser(context.Context, *jobs.Response) error      { return nil }
+func (openGate) EnterOCR(context.Context, *jobs.Response) error          { return nil }
 
 // Fetch runs a job. The error is the Gate's or the context's: all that the web can do is in the result.
 func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
@@ -113,8 +116,8 @@ func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
 }
 
 // Read extracts a stored response again, with no request and no browser.
-func (l *Ladder) Read(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
-	req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how}}
+func (l *Ladder) Read(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result {
+	req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how, Scans: scans}}
 	result, err := l.attempt(req, func(r *run) (jobs.Result, error) {
 		found, err := r.read(ctx, response)
 		return found.Result, err

@@ -228,7 +228,7 @@ func FuzzRead(f *testing.F) {
 		}
 		// No body is whole, so that a PDF is refused without a child.
 		response := &jobs.Response{URL: "https://example.org/a", Status: status, Headers: headers, Body: jobs.Body{Bytes: body}}
-		result := shared.Read(t.Context(), response, options.Extraction)
+		result := shared.Read(t.Context(), response, options.Extraction, options.Scans)
 		var text string
 		switch page, f := result.Page, result.Failure; {
 		case (page == nil) == (f == nil):

@@ -81,7 +81,7 @@ func TestShellKeepsItsOriginDocument(t *testing.T) {
 	if string(result.Response.Body.Bytes) != shell || len(result.Response.Redirects) != 1 {
 		t.Errorf("response = %+v", result.Response)
 	}
-	wantPage(t, shared.Read(t.Context(), result.Response, jobs.Defaults().Extraction), jobs.TierBrowser, story)
+	wantPage(t, shared.Read(t.Context(), result.Response, jobs.Defaults().Extraction, jobs.Scans{}), jobs.TierBrowser, story)
 }
 
 func TestRoutesAreRenderedApart(t *testing.T) {

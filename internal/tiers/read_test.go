@@ -119,7 +119,7 @@ func TestPDF(t *testing.T) {
 	download := site.Handle("/download", testweb.WithHeader("Content-Disposition", "attachment", testweb.Serve("application/octet-stream", file)))
 	req := ask(site.Handle("/paper", testweb.Redirect(http.StatusFound, download)))
 	page := wantPage(t, fetch(t, req), jobs.TierHTTP)
-	if page.Title != "On mills" || page.ContentType != "application/pdf" || page.Markdown != `\# 1 is \*no\* heading`+"\n\n---\n\n"+story {
+	if page.Title != "On mills" || page.ContentType != "application/pdf" || page.Markdown != `\# 1 is \*no\* heading`+"\n\n"+story {
 		t.Errorf("page = %+v", page)
 	}
 
@@ -129,7 +129,7 @@ func TestPDF(t *testing.T) {
 	}
 
 	site.Handle("/download", testweb.Serve("application/pdf", testweb.PDF("", "", "First words\nand more")))
-	if page := wantPage(t, fetch(t, ask(download)), jobs.TierHTTP); page.Title != "First words" {
+	if page := wantPage(t, fetch(t, ask(download)), jobs.TierHTTP); page.Title != "First words and more" {
 		t.Errorf("title = %q", page.Title)
 	}
 	site.Handle("/download", testweb.Serve("application/pdf", testweb.PDF("A scan", "")))
@@ -185,7 +185,7 @@ func TestStoredResponseIsReadWithNoRequest(t *testing.T) {
 	req := ask(site.Handle("/", testweb.HTML(testweb.Article("Mills"))))
 	req.Stored = fetch(t, req).Response
 	req.Options.Selector = "h1"
-	for _, result := range []jobs.Result{fetch(t, req), shared.Read(t.Context(), req.Stored, req.Options.Extraction)} {
+	for _, result := range []jobs.Result{fetch(t, req), shared.Read(t.Context(), req.Stored, req.Options.Extraction, req.Options.Scans)} {
 		if page := wantPage(t, result, jobs.TierHTTP); strings.TrimSpace(page.Markdown) != "# Mills" {
 			t.Errorf("Markdown = %q", page.Markdown)
 		}

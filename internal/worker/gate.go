@@ -75,19 +75,29 @@ func (j *job) awaitSlot(ctx context.Context) error {
 	return &postponed{}
 }
 
-// EnterBrowser makes a batch job give up its plain slot, so that slow renders never starve fetches.
+// EnterBrowser waits for one of the worker's renders.
 func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
-	if j.claim.Call != nil || j.rendering {
+	return j.enterSlow(ctx, frontier.ClassBrowser, j.renders, origin)
+}
+
+// EnterOCR waits for one of the worker's scans.
+func (j *job) EnterOCR(ctx context.Context, origin *jobs.Response) error {
+	return j.enterSlow(ctx, frontier.ClassScan, j.scans, origin)
+}
+
+// enterSlow makes a batch job give up its plain slot, so that slow work never starves fetches.
+func (j *job) enterSlow(ctx context.Context, class frontier.Class, slots chan struct{}, origin *jobs.Response) error {
+	if j.claim.Call != nil || j.slow != nil {
 		return nil
 	}
-	later := &postponed{Requeue: frontier.Requeue{Browser: true}, keep: origin}
-	if !j.held.moveToBrowser(j.claim.Lease) {
+	later := &postponed{Requeue: frontier.Requeue{Class: class}, keep: origin}
+	if !j.held.moveTo(class, j.claim.Lease) {
 		return later
 	}
 	j.mayClaim.raise()
 	select {
-	case j.renders <- struct{}{}:
-		j.rendering = true
+	case slots <- struct{}{}:
+		j.slow = slots
 		return nil
 	case <-j.draining:
 		return later

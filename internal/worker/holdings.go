@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
@@ -41,13 +42,14 @@ type holdings struct {
 func newHoldings(s Settings) *holdings {
 	return &holdings{byJob: map[frontier.Lease]*holding{}, free: map[frontier.Class]int{
 		frontier.ClassCall: callSlots, frontier.ClassSuspect: 1, frontier.ClassBrowser: browserLine * s.BrowserTabs, frontier.ClassPlain: s.Concurrency,
+		frontier.ClassScan: documents.BatchScans, // a scan takes minutes, so none waits here while another worker is idle
 	}}
 }
 
 func (h *holdings) rooms() (rooms []frontier.Room) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, class := range []frontier.Class{frontier.ClassCall, frontier.ClassSuspect, frontier.ClassBrowser, frontier.ClassPlain} {
+	for _, class := range []frontier.Class{frontier.ClassCall, frontier.ClassSuspect, frontier.ClassBrowser, frontier.ClassScan, frontier.ClassPlain} {
 		if free := h.free[class]; free > 0 {
 			rooms = append(rooms, frontier.Room{Class: class, Slots: min(free, maxClaim)})
 		}
@@ -88,19 +90,19 @@ func (h *holdings) count() int {
 	return len(h.byJob)
 }
 
-// moveToBrowser trades a plain slot for one in the browser's line, and reports whether the job may render.
-func (h *holdings) moveToBrowser(lease frontier.Lease) bool {
+// moveTo trades a plain slot for one of another class, and reports whether the job may go on.
+func (h *holdings) moveTo(class frontier.Class, lease frontier.Lease) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	job := h.byJob[lease]
 	if job.class != frontier.ClassPlain {
 		return true
 	}
-	if h.free[frontier.ClassBrowser] <= 0 {
+	if h.free[class] <= 0 {
 		return false
 	}
-	job.class = frontier.ClassBrowser
-	h.free[frontier.ClassBrowser]--
+	job.class = class
+	h.free[class]--
 	h.free[frontier.ClassPlain]++
 	return true
 }

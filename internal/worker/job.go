@@ -29,8 +29,10 @@ type job struct {
 	*worker
 	claim *frontier.Claim
 	plan  *plan
-	// asked says that a request went out; rendering that the job has one of the worker's renders.
-	asked, rendering bool
+	// asked says that a request went out.
+	asked bool
+	// slow is the worker's renders or scans while the job has one of them, else nil.
+	slow chan struct{}
 	// rules are those of the latest origin, or nil.
 	rules *robots.Rules
 	// settled says that the failure has had its retries, as that of a robots.txt.
@@ -49,8 +51,8 @@ func (w *worker) run(ctx context.Context, c *frontier.Claim) {
 
 func (j *job) sealedOutcome(ctx context.Context) (sealed *finish.Prepared) {
 	defer func() {
-		if j.rendering {
-			<-j.renders
+		if j.slow != nil {
+			<-j.slow
 		}
 		if cause := recover(); cause != nil {
 			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
@@ -180,7 +182,7 @@ func (j *job) rereadPrevious(ctx context.Context, result jobs.Result) error {
 	} else if err != nil {
 		return err
 	}
-	if reread := j.ladder.Read(ctx, response, seen.Extraction); reread.Page != nil {
+	if reread := j.ladder.Read(ctx, response, seen.Extraction, j.plan.options.Scans); reread.Page != nil {
 		old := corpus.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
 		_, err = j.store.Corpus.Rewrite(ctx, old, reread, extract.Version)
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
@@ -66,8 +67,8 @@ type worker struct {
 	plans  plans
 	robots robotsCache
 	held   *holdings
-	// renders bounds the batch jobs in the browser, so that a call finds a tab.
-	renders chan struct{}
+	// renders and scans bound the batch jobs in the browser and in OCR, so that a call finds room.
+	renders, scans chan struct{}
 	// Calls have a finisher of their own, so that none waits for a batch's group.
 	batchEnds, callEnds *finisher
 
@@ -81,6 +82,7 @@ type worker struct {
 func Run(ctx, abort context.Context, config Config) (err error) {
 	w := &worker{
 		Config: config, held: newHoldings(config.Settings), renders: make(chan struct{}, max(1, config.BrowserTabs-1)),
+		scans:    make(chan struct{}, documents.BatchScans),
 		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(),
 	}
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)

@@ -29,13 +29,15 @@ type engine struct {
 	// tooHeavy is the failure of a file that outlasts the timeout or ends the child.
 	// A child whose reader gives the same reason is replaced.
 	tooHeavy *jobs.Failure
+	// inherits names the only environment variables that the child gets. Others may hold credentials.
+	inherits []string
 }
 
 var defaultSlots = max(2, runtime.GOMAXPROCS(0)/4)
 
 var (
-	pdfEngine = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: 30 * time.Second, tooHeavy: pdf.TooHeavy()}
-	engines   = []*engine{pdfEngine}
+	pdfEngine = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: pdf.Timeout, tooHeavy: pdf.TooHeavy()}
+	engines   = []*engine{pdfEngine, scanEngine}
 	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine}
 )
 
@@ -50,6 +52,8 @@ type Request struct {
 	Kind content.Kind
 	// URL is where the file came from. Its links resolve against that.
 	URL jobs.URL
+	// BeforeOCR, if set, is called before a PDF goes to Tesseract. Convert returns its error.
+	BeforeOCR func() error
 }
 
 // Converted is what a file has to say. A field is zero if the file does not tell.
@@ -89,5 +93,6 @@ func (c *Converter) Close() {
 
 // Convert reads one file in a child. The error is a *jobs.Failure, or the context's.
 func (c *Converter) Convert(ctx context.Context, request Request) (Converted, error) {
-	return c.pools[engineFor[request.Kind]].convert(ctx, request)
+	converted, err := c.pools[engineFor[request.Kind]].convert(ctx, request)
+	return c.withScans(ctx, request, converted, err)
 }

@@ -181,7 +181,12 @@ func (p *pool) spawn() (*child, error) {
 	ctx, kill := context.WithCancel(p.life)
 	c := &child{kill: kill, gone: make(chan struct{})}
 	cmd := exec.CommandContext(ctx, self, childFlag, p.name, p.cacheDir)
-	cmd.Env, cmd.Stderr = []string{}, &c.stderr // the environment may hold credentials
+	cmd.Env, cmd.Stderr = []string{}, &c.stderr
+	for _, name := range p.inherits {
+		if value, set := os.LookupEnv(name); set {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		kill()

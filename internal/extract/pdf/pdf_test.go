@@ -17,12 +17,17 @@ import (
 
 var shared *Engine
 
-func TestMain(m *testing.M) {
+func start() *Engine {
 	cache, _ := os.UserCacheDir()
-	var err error
-	if shared, err = Start(filepath.Join(cache, jobs.Product)); err != nil {
+	engine, err := Start(filepath.Join(cache, jobs.Product))
+	if err != nil {
 		panic(err)
 	}
+	return engine
+}
+
+func TestMain(m *testing.M) {
+	shared = start()
 	m.Run()
 }
 
@@ -48,7 +53,7 @@ func wantWorking(t *testing.T, reader *Engine) {
 func TestRead(t *testing.T) {
 	file := testweb.PDF("On  (water) mills", "First line\nSecond line", "", "Last page")
 	got, err := shared.Read(doctree.File{Bytes: []byte(file)})
-	if err != nil || got.Title != "On (water) mills" || got.Author != "The Miller" || !got.Created.Equal(time.Date(2024, 3, 5, 11, 0, 0, 0, time.UTC)) {
+	if err != nil || got.Title != "On  (water) mills" || got.Author != "The Miller" || !got.Created.Equal(time.Date(2024, 3, 5, 11, 0, 0, 0, time.UTC)) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := shared.Read(plain(file)); err != nil || got.Plain != "First line\nSecond line\n\n\n\nLast page" {
@@ -116,6 +121,25 @@ func FuzzMetadata(f *testing.F) {
 		}
 		if clean := cleanText(text); !utf8.ValidString(clean) || strings.ContainsAny(clean, "\x00\x02\r\ufffe") {
 			t.Errorf("text = %q", clean)
+		}
+	})
+}
+
+// FuzzRead takes a page's operators, since nearly every change to a whole file only breaks it.
+func FuzzRead(f *testing.F) {
+	f.Add(show("F2", 20, 72, 700, "Water")+show("F1", 10, 72, 670, prose...)+show("F3", 10, 72, 600, "a  b", "c  d"), false)
+	f.Add("70 660 100 20 re 170 660 100 20 re 70 680 200 20 re S BT /F1 9 Tf 0 1 -1 0 90 662 Tm [(a-) -900 (1.)] TJ ET"+testweb.PDFImage(9, 9), false)
+	f.Add(report(), true)
+	f.Fuzz(func(t *testing.T, data string, isWholeFile bool) {
+		if !isWholeFile {
+			data = fileOf(data, data)
+		}
+		document, err := shared.Read(doctree.File{Bytes: []byte(data)})
+		if failure, ok := errors.AsType[*jobs.Failure](err); err == nil && document.Body == nil || err != nil && (!ok || failure.Code != jobs.NoContent) {
+			t.Fatalf("got %+v, %v", document, err)
+		}
+		if shared.pdfium.Err() != nil {
+			shared = start()
 		}
 	})
 }

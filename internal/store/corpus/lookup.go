@@ -17,6 +17,8 @@ type urlState struct {
 	// PreviousHash and PreviousPartial are those of the version that the batch last saw.
 	PreviousHash    []byte
 	PreviousPartial jobs.PartialReason
+	// SameSource says that this version was read from the very bytes that the entry has. It is false for HTML.
+	SameSource bool
 	// HadPage says that a URL which is missing has, or had, a page that this job could have seen.
 	HadPage bool
 }
@@ -32,7 +34,7 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 	return postgres.Collect[urlState](ctx, tx, `
 		SELECT nextval('fetchmill.visit_id_seq'), coalesce(same.id, 0),
 		       CASE WHEN o.markdown_sha256 IS NOT NULL AND same.id IS NULL THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
-		       previous.markdown_sha256, coalesce(previous.partial_reason, ''),
+		       previous.markdown_sha256, coalesce(previous.partial_reason, ''), (previous.source_sha256 = o.source_sha256) IS TRUE,
 		       o.missing AND (
 		           SELECT o.private OR NOT c.private
 		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE
@@ -45,7 +47,7 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 			ORDER BY id = o.previous DESC, id DESC LIMIT 1
 		) same ON true
 		LEFT JOIN LATERAL (
-			SELECT markdown_sha256, partial_reason FROM fetchmill.version WHERE o.previous > 0 AND id = o.previous LIMIT 1
+			SELECT markdown_sha256, source_sha256, partial_reason FROM fetchmill.version WHERE o.previous > 0 AND id = o.previous LIMIT 1
 		) previous ON true
 		ORDER BY o.number`,
 		postgres.Column(entries, func(e Entry) postgres.Key { return e.urlKey }),

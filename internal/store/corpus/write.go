@@ -74,7 +74,7 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 			version.id, version.visit = known.NextVersion, visit.id
 			w.fresh = append(w.fresh, &version)
 		}
-		visit.version, visit.change = version.id, changeFrom(e.previous, version.id)
+		visit.version, visit.change = version.id, changeFrom(e.previous, version.id, known.SameSource)
 		written.HasPage, written.Partial = true, version.partial
 		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit})
 	case e.notModified():
@@ -90,11 +90,12 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 	return written
 }
 
-func changeFrom(previous *Previous, now VersionID) jobs.Change {
+// changeFrom takes the same file for no change, even if it reads differently, as it does once OCR is installed.
+func changeFrom(previous *Previous, now VersionID, sameSource bool) jobs.Change {
 	switch {
 	case previous == nil:
 		return jobs.New
-	case previous.Version == now:
+	case previous.Version == now || sameSource:
 		return jobs.Same
 	default:
 		return jobs.Changed

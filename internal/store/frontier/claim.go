@@ -25,7 +25,9 @@ const (
 	ClassSuspect Class = "suspect"
 	// ClassBrowser jobs need a browser and found none free.
 	ClassBrowser Class = "browser"
-	ClassPlain   Class = "plain"
+	// ClassScan jobs need OCR and found no slot free.
+	ClassScan  Class = "scan"
+	ClassPlain Class = "plain"
 )
 
 const (
@@ -67,7 +69,7 @@ type Claim struct {
 	DoubtedAt *time.Time
 	// SharedAt, if set, is when the URL last gave a response that some job may reuse.
 	SharedAt *time.Time
-	// Kept, if set, brought the response with which the job has waited for a browser.
+	// Kept, if set, brought the response with which the job has waited for a browser or for OCR.
 	Kept *corpus.VisitID
 
 	// Previous is nil unless the batch has seen a page at this URL.
@@ -98,7 +100,7 @@ const claimSQL = `
 	       (SELECT fetched_at FROM fetchmill.visit
 	        WHERE url_key = CASE WHEN j.class = 'call' THEN fetchmill.url_key(j.url) ELSE j.key END AND reuse_scope IS NOT NULL
 	        ORDER BY fetched_at DESC LIMIT 1),
-	       CASE WHEN j.class = 'browser' THEN (SELECT id FROM fetchmill.visit WHERE id = j.visit_id AND error IS NULL) END,
+	       CASE WHEN j.class IN ('browser', 'scan') THEN (SELECT id FROM fetchmill.visit WHERE id = j.visit_id AND error IS NULL) END,
 	       CASE WHEN j.good_visit_id IS NOT NULL THEN (
 	           SELECT json_build_object(
 	               'visit', v.id, 'version', ver.id, 'tier', v.tier, 'url', v.final_url,

@@ -13,8 +13,8 @@ import (
 // Requeue says how a job goes back into a queue. It costs an attempt only beside a failure.
 type Requeue struct {
 	After time.Duration
-	// Browser puts it in the lane of jobs that wait for a browser.
-	Browser bool
+	// Class, if set, moves a plain job to the lane of those that wait for a browser or for OCR.
+	Class Class
 	// Next, if set, is where it goes on after Redirects, under that URL's site.
 	Next      jobs.URL
 	Redirects []jobs.Redirect
@@ -48,8 +48,8 @@ func NewJobUpdate(c *Claim, requeue *Requeue, failure *jobs.Failure) JobUpdate {
 	switch {
 	case requeue != nil:
 		u.State, u.WaitS = jobs.Queued, requeue.After.Seconds()
-		if requeue.Browser && c.Class == ClassPlain {
-			u.Class = ClassBrowser
+		if c.Class == ClassPlain {
+			u.Class = requeue.Class
 		}
 		if requeue.Next != "" {
 			u.LaneSite, u.Next, u.Redirects = requeue.Next.Site(), requeue.Next, requeue.Redirects

@@ -23,6 +23,7 @@ const (
 	WaitRPM         WaitReason = "site_rpm"
 	WaitRetry       WaitReason = "retry_wait"
 	WaitBrowser     WaitReason = "browser"
+	WaitOCR         WaitReason = "ocr"
 	WaitWorker      WaitReason = "worker"
 )
 
@@ -39,6 +40,7 @@ func (r WaitReason) Explain() string {
 		WaitRPM:         "--site-rpm",
 		WaitRetry:       "--retry-wait",
 		WaitBrowser:     "a free tab (--browser-tabs)",
+		WaitOCR:         "a free slot for OCR",
 		WaitWorker:      "a free worker",
 	}[r]
 }
@@ -73,6 +75,7 @@ func (s *Reports) SiteWaits(ctx context.Context, batch jobs.BatchID, limit int) 
 		            WHEN l.ready_at > now() AND l.paced_until >= l.ready_at THEN 'site_rpm'
 		            WHEN l.ready_at > now() THEN 'retry_wait'
 		            WHEN l.class = 'browser' THEN 'browser'
+		            WHEN l.class = 'scan' THEN 'ocr'
 		            ELSE 'worker' END,
 		       l.ready_at,
 		       greatest(

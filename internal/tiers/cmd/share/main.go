@@ -28,6 +28,7 @@ type shutGate struct{}
 
 func (shutGate) Permit(context.Context, jobs.URL, []jobs.Redirect) error { return errRequest }
 func (shutGate) EnterBrowser(context.Context, *jobs.Response) error      { return errBrowser }
+func (shutGate) EnterOCR(context.Context, *jobs.Response) error          { return nil }
 
 func main() {
 	log.SetFlags(0)

@@ -1,11 +1,10 @@
 package pdf
 
 import (
-	"strings"
-	"time"
-	"unicode"
+	"errors"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
+	"github.com/fetchmill/fetchmill/internal/extract/pdf/pdfium"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -32,32 +31,18 @@ func unreadable(reason jobs.Reason) *jobs.Failure {
 // TooHeavy is the failure of a file that is past a limit.
 func TooHeavy() *jobs.Failure { return unreadable(ReasonTooHeavy) }
 
-// Document is the text of a PDF. Title, Author and Created are zero if it does not tell.
-type Document struct {
-	Title, Author string
-	Created       time.Time
-	// Pages has one text for each page, line by line. Some may be empty, but not all.
-	Pages []string
+// Scanned is the failure of a file with no text, with the cause for which OCR gave none either.
+func Scanned(cause error) *jobs.Failure {
+	return doctree.Unreadable(ReasonScanned, "the PDF holds no text, and OCR gave none: %v", cause)
 }
 
-// cleanText drops control characters, and the marks that PDFium leaves where it joined a hyphenated word.
-func cleanText(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == 0xFFFE || unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-// parseDate reads D:YYYYMMDDHHmmSS+HH'mm', which may end after any part.
-func parseDate(date string) time.Time {
-	date = strings.ReplaceAll(strings.TrimPrefix(date, "D:"), "'", "")
-	date, _, _ = strings.Cut(date, "Z")
-	const layout = "20060102150405-0700"
-	parsed, _ := time.Parse(layout[:min(len(date), len(layout))], date)
-	if parsed = parsed.UTC(); parsed.Year() <= 1 || parsed.Year() > 9999 {
-		return time.Time{}
+func failureOf(err error) *jobs.Failure {
+	switch {
+	case errors.Is(err, pdfium.ErrStopped):
+		return TooHeavy()
+	case errors.Is(err, pdfium.ErrEncrypted):
+		return unreadable(ReasonEncrypted)
+	default:
+		return unreadable(ReasonBroken)
 	}
-	return parsed
 }
