@@ -28,8 +28,8 @@ test: ## Run the Go tests, with the race detector.
 	@scripts/setup.sh postgres browser cc
 	go test -race -vet=off -skip '^TestFull' -count=1 ./...
 
-test-full: ## Run the tests that need Node, Xvfb, Tesseract, a NATS cluster, minutes of load or dozens of commands.
-	@scripts/setup.sh postgres browser xvfb node tesseract
+test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, a NATS cluster, minutes of load or dozens of commands.
+	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract
 	go test -vet=off -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
 
 lint: ## Lint each Go module, and validate compose.yaml.

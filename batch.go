@@ -35,7 +35,7 @@ type Batch struct {
 	PerSecond float64 `json:"per_second"`
 	// Partial counts, by reason, the done pages that are known to lack something.
 	Partial map[PartialReason]int64 `json:"partial"`
-	// Options are left out of the JSON, since headers and proxies may hold secrets.
+	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers that were submitted, which belong to origins.
 	Options Options `json:"-"`
 }
 

@@ -38,6 +38,8 @@ type NATSConfig struct {
 	Cert, Key string
 	// Replicas is the number of replicas of each stream that this client creates. The default is 1.
 	Replicas int
+	// Prefix starts the names of the subjects and streams. The default is "fetchmill". Databases that share a NATS account need one each.
+	Prefix string
 }
 
 // Client is a connection to a fleet's Postgres and NATS. It is safe for concurrent use, and reconnects by itself.

@@ -51,7 +51,7 @@ func (c *Client) Retry(ctx context.Context, batch string, filter RetryFilter) (q
 		if b.Cancelled {
 			return &BatchError{Batch: b.Name, Err: ErrCancelled}
 		}
-		if err := db.Sites.ForgetDownOrigins(ctx); err != nil {
+		if err := db.Sites.ForgetRobotsFailures(ctx, b.ID); err != nil {
 			return err
 		}
 		queued, err = db.Frontier.Retry(ctx, b.ID, frontier.RetryFilter{Error: filter.Error, Site: site})
@@ -75,7 +75,7 @@ func (c *Client) restart(ctx context.Context, batch frontier.Batch, refresh bool
 	defer c.conn().WakeWorkers()
 	db := c.conn().Store()
 	if refresh {
-		if err := db.Sites.ForgetDownOrigins(ctx); err != nil {
+		if err := db.Sites.ForgetRobotsFailures(ctx, batch.ID); err != nil {
 			return err
 		}
 		if _, err := db.Frontier.Refresh(ctx, batch.ID); err != nil {

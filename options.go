@@ -23,7 +23,7 @@ import (
 //	  RetryWait       time.Duration // 5s before the first retry; it doubles
 //	  UserAgent       string        // fetchmill/VERSION
 //	  Contact         string        // added to the default User-Agent
-//	  Headers         []Header      // sent to the origin of each start URL
+//	  Headers         []Header      // sent to the origins of the URLs that they are submitted with
 //	  Proxy           string        // an HTTP, HTTPS or SOCKS5 URL
 //	  Locale          string        // such as de-DE
 //	Extraction

@@ -28,6 +28,9 @@ type Submission struct {
 	Entries iter.Seq2[Entry, error]
 	// Options replace those of the batch, also for its queued jobs. With nil, an existing batch keeps
 	// its own, and a new one gets [DefaultOptions].
+	//
+	// Options.Headers are the exception: they go only to the origins of this submission's URLs, and other origins keep theirs.
+	// In a submission with no URLs they replace the headers that the batch has or, if it has none, go to its present origins.
 	Options *Options
 	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
 	Refresh bool
@@ -89,6 +92,10 @@ func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
 			return Receipt{}, err
 		}
 		s.Options = &existing.Options
+		s.Options.Headers = nil // those of a batch that NATS messages made are a worker's
+	}
+	if s.Source == SourceMCP && len(s.Options.Headers) > 0 {
+		return Receipt{}, jobs.BadOption("header", "cannot be given to a batch that MCP callers see")
 	}
 	return c.submit(ctx, s)
 }
@@ -104,15 +111,15 @@ func newBatchName(source Source) string {
 // submit takes a valid submission that has its defaults.
 func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	db := c.conn().Store()
-	q, err := c.conn().Queue()
+	q, err := c.conn().QueueToSubmit(ctx)
 	if err != nil {
 		return Receipt{}, err
 	}
-	batch, err := db.Frontier.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), *s.Options)
-	if err = cmp.Or(err, refuseReserved(batch)); err != nil {
+	batch, headers, err := c.saveBatch(ctx, s)
+	if err != nil {
 		return Receipt{}, err
 	}
-	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, receipt: Receipt{Batch: batch.Name}}
+	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, headers: headers, receipt: Receipt{Batch: batch.Name}}
 	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
 		return u.receipt, err
 	}
@@ -133,12 +140,30 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	return u.receipt, err
 }
 
+// saveBatch stores the options but for their headers. It returns those that are still to be bound to the origins of the URLs.
+func (c *Client) saveBatch(ctx context.Context, s Submission) (batch frontier.Batch, headers []Header, err error) {
+	batches, options := c.conn().Store().Frontier, *s.Options
+	if s.Source != SourceNATS {
+		headers, options.Headers = options.Headers, nil
+	}
+	batch, err = batches.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), options)
+	if err = cmp.Or(err, refuseReserved(batch)); err != nil || len(headers) == 0 || s.hasURLs() {
+		return batch, headers, err
+	}
+	if err = batches.RebindHeaders(ctx, batch.ID, headers); errors.Is(err, frontier.ErrHeadersDiffer) {
+		err = jobs.BadOption("header", "needs a URL of each origin that is to get it, since %v", err)
+	}
+	return batch, nil, err
+}
+
+func (s *Submission) hasURLs() bool { return len(s.URLs)+len(s.Sitemaps) > 0 || s.Entries != nil }
+
 // inputs names at least one if there may be URLs, since only such an upload replaces one whose URLs JetStream has lost.
 func (s *Submission) inputs() (names []string) {
 	for _, name := range s.Inputs {
 		names = append(names, jobs.CleanText(name))
 	}
-	if names == nil && (len(s.URLs)+len(s.Sitemaps) > 0 || s.Entries != nil) {
+	if names == nil && s.hasURLs() {
 		return []string{"Submit"}
 	}
 	return names

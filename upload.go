@@ -28,6 +28,7 @@ type uploader struct {
 	*poller
 	queue   *queue.Queue
 	batch   frontier.Batch
+	headers []jobs.Header
 	upload  *frontier.Upload
 	chunks  int
 	receipt Receipt
@@ -94,6 +95,9 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
+	if err := u.bindHeaders(ctx, entries); err != nil {
+		return err
+	}
 	chunk := queue.URLs{Batch: u.batch.Name, Entries: entries, Upload: u.upload.ID, Chunk: u.chunks}
 	err := u.retry(ctx, func(ctx context.Context) error { return u.queue.PublishURLs(ctx, chunk) })
 	switch half := len(entries) / 2; {
@@ -109,6 +113,21 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 		u.receipt.Sent += int64(len(entries))
 	}
 	return err
+}
+
+// bindHeaders stores the headers under the origins of the entries. They never travel in NATS.
+func (u *uploader) bindHeaders(ctx context.Context, entries []jobs.Entry) error {
+	if len(u.headers) == 0 {
+		return nil
+	}
+	var origins []string
+	for _, entry := range entries {
+		if start, failure := jobs.ParseURL(entry.Input); failure == nil {
+			origins = append(origins, start.Origin())
+		}
+	}
+	batches := u.client.conn().Store().Frontier
+	return u.retry(ctx, func(ctx context.Context) error { return batches.BindHeaders(ctx, u.batch.ID, origins, u.headers) })
 }
 
 func (u *uploader) awaitAdmission(ctx context.Context, waitForWorker bool) error {

@@ -16,6 +16,8 @@ import (
 const (
 	firstPoll = 10 * time.Millisecond
 	lastPoll  = 500 * time.Millisecond
+	// stuckAfter is how long no job may end before Postgres is asked what ails it.
+	stuckAfter = 2 * time.Second
 )
 
 // Progress is what [Client.Submit] and [Client.Wait] report while they block.
@@ -24,7 +26,7 @@ type Progress struct {
 	Batch Batch
 	// NoWorker says that no worker has been running for three seconds, so that nothing moves.
 	NoWorker bool
-	// Outage, if set, is the error that is being waited out: a server is away, or the stream is full.
+	// Outage, if set, is the error that is being waited out: a server is away, the stream is full, or workers cannot store.
 	Outage error
 }
 
@@ -51,13 +53,15 @@ type poller struct {
 	client     *Client
 	onProgress func(Progress)
 	progress   Progress
+	// nextCheck is when to ask whether workers can store.
+	nextCheck time.Time
 }
 
 func (c *Client) newPoller(onProgress func(Progress)) *poller {
 	if onProgress == nil {
 		onProgress = func(Progress) {}
 	}
-	return &poller{client: c, onProgress: onProgress}
+	return &poller{client: c, onProgress: onProgress, nextCheck: time.Now().Add(stuckAfter)}
 }
 
 // poll calls read, at growing intervals, until done returns true.
@@ -82,20 +86,27 @@ func (p *poller) poll(ctx context.Context, read func(context.Context) error, don
 	}
 }
 
-// count renews the counts in the progress.
+// count renews the counts in the progress, and looks for the cause if they stand still.
 func (p *poller) count(ctx context.Context, stored frontier.Batch) error {
 	batch, err := p.client.counts(ctx, stored)
-	if err == nil {
-		p.progress.Batch = batch
+	if err != nil {
+		return err
 	}
-	return err
+	switch before := p.progress.Batch; {
+	case batch.Total != before.Total || batch.Open() != before.Open():
+		p.progress.Outage, p.nextCheck = nil, time.Now().Add(stuckAfter)
+	case time.Now().After(p.nextCheck):
+		p.progress.Outage, p.nextCheck = p.client.conn().Store().Fleet.CheckStoring(ctx), time.Now().Add(stuckAfter)
+	}
+	p.progress.Batch = batch
+	return nil
 }
 
 // retry calls try until it succeeds, fails in a way that waiting cannot mend, or ctx ends.
 func (p *poller) retry(ctx context.Context, try func(context.Context) error) error {
 	for wait := 20 * time.Millisecond; ; wait = min(2*wait, time.Second) {
 		err := try(ctx)
-		if err == nil || ctx.Err() != nil || errors.Is(err, queue.ErrTooLarge) || errors.Is(err, ErrNotFound) || postgres.IsDataError(err) {
+		if err == nil || ctx.Err() != nil || isFinal(err) {
 			return err
 		}
 		delayed := p.progress
@@ -107,4 +118,9 @@ func (p *poller) retry(ctx context.Context, try func(context.Context) error) err
 			return err
 		}
 	}
+}
+
+// isFinal reports whether waiting cannot mend an error.
+func isFinal(err error) bool {
+	return errors.Is(err, queue.ErrTooLarge) || queue.IsRefusal(err) || errors.Is(err, ErrNotFound) || postgres.IsDataError(err)
 }

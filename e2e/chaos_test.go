@@ -25,7 +25,7 @@ import (
 
 var (
 	chaosJobs   = flag.Int("chaos.jobs", 3000, "jobs of the chaos run")
-	chaosFaults = flag.Int("chaos.faults", 10, "faults of the chaos run")
+	chaosFaults = flag.Int("chaos.faults", 11, "faults of the chaos run")
 	chaosSeed   = flag.Uint64("chaos.seed", 1, "seed of the order, the moments and the victims of the faults")
 )
 
@@ -43,7 +43,9 @@ type chaos struct {
 	random   *rand.Rand
 	postgres *testenv.PostgresServer
 	nats     *testenv.NATSServer
-	crew     []*testenv.Process
+	// All of fetchmill's processes reach the servers through these.
+	toPostgres, toNATS *testenv.Link
+	crew               []*testenv.Process
 	// tempDir is that of all workers, by which their browsers are found.
 	tempDir string
 	// input feeds the one enqueue, which so lives through every fault.
@@ -72,7 +74,10 @@ func TestFullChaos(t *testing.T) {
 	}
 	faults := []fault{
 		{"a worker is killed", c.killWorker}, {"a worker is frozen", c.freezeWorker}, {"NATS is killed", c.killNATS},
-		{"Postgres crashes", c.crashPostgres}, {"the browser is killed", c.killBrowser},
+		{"Postgres crashes", c.crashPostgres}, {"the browser is killed", c.killBrowser}, {"a standby is promoted", c.failOver},
+		{"the servers move away or back", c.changeDistance},
+		{"connections to Postgres go silent", c.toPostgres.Silence}, {"connections to NATS go silent", c.toNATS.Silence},
+		{"Postgres is cut off", func() { c.partition(c.toPostgres) }}, {"NATS is cut off", func() { c.partition(c.toNATS) }},
 	}
 	for wave := range *chaosFaults {
 		if wave%len(faults) == 0 {
@@ -105,7 +110,9 @@ func TestFullChaos(t *testing.T) {
 
 func newChaos(t *testing.T) *chaos {
 	c := &chaos{random: rand.New(rand.NewPCG(*chaosSeed, 0)), postgres: testenv.StartPostgres(t), nats: testenv.StartNATS(t), tempDir: testenv.Dir(t)}
+	c.toPostgres, c.toNATS = testenv.LinkTo(t, c.postgres.URL), testenv.LinkTo(t, c.nats.URL)
 	c.fleet = fleetOn(t, c.postgres.URL, c.nats.URL)
+	c.Command = testenv.Cluster(c.toPostgres.URL, c.toNATS.URL)
 	c.Env = append(c.Env, "TMPDIR="+c.tempDir)
 	c.crew = c.workers(3, "--lease", chaosLease.String())
 
@@ -194,6 +201,29 @@ func (c *chaos) crashPostgres() {
 	c.outage()
 	c.postgres.Start()
 	c.db.Reset()
+}
+
+// failOver gives Postgres a synchronous standby, lets it work with that for a while, and then puts the standby in its place.
+func (c *chaos) failOver() {
+	standby := c.postgres.StartStandby()
+	c.outage()
+	c.postgres.Crash()
+	standby.Promote()
+	c.postgres = standby
+	c.toPostgres.Redirect(standby.URL)
+	c.db = fleetOn(c.t, standby.URL, c.nats.URL).db
+}
+
+func (c *chaos) changeDistance() {
+	roundTrip := time.Duration(c.random.IntN(4)) * 10 * time.Millisecond
+	c.toPostgres.Delay(roundTrip)
+	c.toNATS.Delay(roundTrip)
+}
+
+func (c *chaos) partition(link *testenv.Link) {
+	heal := link.Partition()
+	c.outage()
+	heal()
 }
 
 // killBrowser kills every worker's browser while a page runs in one.

@@ -80,7 +80,7 @@ func (c *natsCluster) awaitWhole(f *fleet) map[string]string {
 		caughtUp := func(peer *jetstream.PeerInfo) bool { return peer.Current && peer.Lag == 0 && peer.Active > 0 }
 		return group != nil && group.Leader != "" && len(group.Replicas) == 2 && caughtUp(group.Replicas[0]) && caughtUp(group.Replicas[1])
 	}
-	for _, name := range []string{natsconf.URLs.Name, natsconf.Calls.Name, natsconf.Results.Name} {
+	for _, name := range []string{natsconf.Default.URLs().Name, natsconf.Default.Calls().Name, natsconf.Default.Results().Name} {
 		testenv.Eventually(c.t, name+" has a leader and two replicas", func() bool {
 			ctx, cancel := context.WithTimeout(c.t.Context(), time.Second)
 			defer cancel()
@@ -113,12 +113,12 @@ func TestFullNATSClusterLosesItsLeader(t *testing.T) {
 	site := pageSite(t, testweb.Hold(release, markdownPage))
 
 	f.submit("before", pageURLs(site, "before", 500)) // with no worker, so that only JetStream has them
-	lost := cluster.killLeader(f, natsconf.URLs.Name)
+	lost := cluster.killLeader(f, natsconf.Default.URLs().Name)
 	workers := f.workers(2)
 	f.await("running 500", `SELECT state, total FROM batches`)
 
 	cluster.start(lost)
-	cluster.killLeader(f, natsconf.Results.Name)
+	cluster.killLeader(f, natsconf.Default.Results().Name)
 	close(release)
 	f.enqueue("during", pageURLs(site, "during", 500))
 	f.awaitDone("before", 500)

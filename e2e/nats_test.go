@@ -38,7 +38,7 @@ func (f *fleet) stream(name string) jetstream.Stream {
 func (f *fleet) wantEvents() {
 	f.t.Helper()
 	f.await("0", `SELECT count(*) FROM fetchmill.outbox`)
-	stream := f.stream(natsconf.Results.Name)
+	stream := f.stream(natsconf.Default.Results().Name)
 	consumer, err := stream.OrderedConsumer(f.t.Context(), jetstream.OrderedConsumerConfig{})
 	check(f.t, err)
 	messages, err := consumer.Messages()
@@ -78,7 +78,7 @@ func TestEventsOutliveTheirWorker(t *testing.T) {
 	server.Start()
 	f.worker()
 	f.wantEvents()
-	if config := f.stream(natsconf.Results.Name).CachedInfo().Config; config.MaxAge <= 0 || config.MaxBytes <= 0 {
+	if config := f.stream(natsconf.Default.Results().Name).CachedInfo().Config; config.MaxAge <= 0 || config.MaxBytes <= 0 {
 		t.Fatalf("events are kept for %v, up to %d bytes", config.MaxAge, config.MaxBytes)
 	}
 }
@@ -86,7 +86,7 @@ func TestEventsOutliveTheirWorker(t *testing.T) {
 func TestStreamThatIsFullPushesBack(t *testing.T) {
 	t.Parallel()
 	f, site := newFleet(t), pageSite(t, markdownPage)
-	small := natsconf.URLs
+	small := natsconf.Default.URLs()
 	small.MaxBytes, small.MaxMsgSize = 20<<10, 100<<10 // both are less than a chunk
 	_, err := f.jetStream().CreateStream(t.Context(), small)
 	check(t, err)
@@ -141,7 +141,7 @@ func TestBadMessageFailsAlone(t *testing.T) {
 	t.Parallel()
 	f, site := newFleet(t), pageSite(t, markdownPage)
 	js, urls := f.jetStream(), pageURLs(site, "a", 4)
-	_, err := js.CreateStream(t.Context(), natsconf.URLs)
+	_, err := js.CreateStream(t.Context(), natsconf.Default.URLs())
 	check(t, err)
 	for _, message := range []string{
 		urls[0], `{"url": `, "\x00\xff", "",
@@ -149,11 +149,11 @@ func TestBadMessageFailsAlone(t *testing.T) {
 		fmt.Sprintf(`{"url": %q, "meta": {"nul": "\u0000", "huge": 1e999999}}`, urls[2]),
 		fmt.Sprintf(`{"url": %q, "meta": {"shop": 7}}`, urls[3]),
 	} {
-		_, err := js.Publish(t.Context(), natsconf.URLsSubject, []byte(message))
+		_, err := js.Publish(t.Context(), "fetchmill.urls", []byte(message))
 		check(t, err)
 	}
 	f.worker("--site-rpm", "0")
 	f.await("finished 4 3", `SELECT state, done, failed FROM batches`)
 	f.want("7", `SELECT meta ->> 'shop' FROM jobs WHERE url = $1`, urls[3])
-	testenv.Eventually(t, "every message is acknowledged", func() bool { return f.stream(natsconf.URLs.Name).CachedInfo().State.Msgs == 0 })
+	testenv.Eventually(t, "every message is acknowledged", func() bool { return f.stream(natsconf.Default.URLs().Name).CachedInfo().State.Msgs == 0 })
 }

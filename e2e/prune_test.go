@@ -100,7 +100,6 @@ func TestPruneSparesWhatComesBackMeanwhile(t *testing.T) {
 	}
 	plan, err := f.client().PlanPrune(t.Context(), operator.PruneRules{History: true})
 	check(t, err)
-	defer plan.Close()
 	if len(plan.Batches) != 1 || plan.Versions != 2 || plan.Bodies != 2 {
 		t.Fatalf("the plan is %+v", plan.Prunable)
 	}

@@ -1,37 +1,54 @@
 package natsconf
 
 import (
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// The subjects that streams keep.
-const (
-	URLsSubject  = "fetchmill.urls"
-	CallsSubject = "fetchmill.calls"
-	// ResultsPrefix is followed by done or failed.
-	ResultsPrefix = "fetchmill.results."
-)
+// Prefix starts the name of each subject and stream of one corpus. Corpora that share a NATS account need one each.
+type Prefix string
 
-// The streams, as they are created. One that exists is left as its operator has set it.
-var (
-	// URLs refuses new messages when it is full, and drops none.
-	URLs = jetstream.StreamConfig{
-		Name: "FETCHMILL_URLS", Subjects: []string{URLsSubject},
+// Default is the prefix of a corpus that was given none.
+const Default Prefix = "fetchmill"
+
+// LocalServer is the name of the server that local mode runs for itself.
+const LocalServer = "fetchmill-local"
+
+// Subject returns a subject such as fetchmill.urls.
+func (p Prefix) Subject(name string) string { return string(p) + "." + name }
+
+func (p Prefix) stream(name string) string { return strings.ToUpper(string(p) + "_" + name) }
+
+// Streams returns all three as they are created. One that exists keeps the settings that its operator has given it.
+func (p Prefix) Streams() []jetstream.StreamConfig {
+	return []jetstream.StreamConfig{p.URLs(), p.Calls(), p.Results()}
+}
+
+// URLs is the stream of URLs to fetch. It refuses new messages when it is full, and drops none.
+func (p Prefix) URLs() jetstream.StreamConfig {
+	return jetstream.StreamConfig{
+		Name: p.stream("urls"), Subjects: []string{p.Subject("urls")},
 		Retention: jetstream.WorkQueuePolicy, Discard: jetstream.DiscardNew, MaxBytes: 1 << 30,
 	}
-	// Calls has the ids of MCP calls, apart from URLs so that none waits behind a backlog.
-	Calls = jetstream.StreamConfig{
-		Name: "FETCHMILL_CALLS", Subjects: []string{CallsSubject},
-		Retention: jetstream.WorkQueuePolicy, MaxAge: 10 * time.Minute,
+}
+
+// Calls is the stream of the ids of calls, apart from URLs so that none waits behind a backlog.
+func (p Prefix) Calls() jetstream.StreamConfig {
+	return jetstream.StreamConfig{
+		Name: p.stream("calls"), Subjects: []string{p.Subject("calls")},
+		Retention: jetstream.WorkQueuePolicy, MaxAge: 10 * time.Minute, MaxBytes: 16 << 20,
 	}
-	// Results drops its oldest events, read or not.
-	Results = jetstream.StreamConfig{
-		Name: "FETCHMILL_RESULTS", Subjects: []string{ResultsPrefix + "*"},
+}
+
+// Results is the stream of result events. It drops its oldest, read or not.
+func (p Prefix) Results() jetstream.StreamConfig {
+	return jetstream.StreamConfig{
+		Name: p.stream("results"), Subjects: []string{p.Subject("results.*")},
 		MaxAge: 7 * 24 * time.Hour, MaxBytes: 1 << 30,
 	}
-)
+}
 
 // Admit is the consumer that all workers share, on URLs and on Calls.
 var Admit = jetstream.ConsumerConfig{

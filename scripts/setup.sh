@@ -32,6 +32,7 @@ present() {
     xvfb) [ "$(uname)" = Darwin ] || any Xvfb ;;
     node) any npm ;;
     tesseract) any tesseract ;;
+    pgbouncer) any pgbouncer /usr/sbin/pgbouncer ;;
     golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
     compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
     *) fail "no such tool: $1" ;;
@@ -58,6 +59,7 @@ apt_packages() {
     xvfb) echo xvfb xauth ;;
     node) echo nodejs npm ;;
     tesseract) echo tesseract-ocr ;;
+    pgbouncer) echo pgbouncer ;;
   esac
 }
 
@@ -75,8 +77,7 @@ install_with_brew() {
     case $tool in
       postgres) say "brew install postgresql@17" && brew install postgresql@17 ;;
       browser) say "brew install --cask google-chrome" && brew install --cask google-chrome ;;
-      node) say "brew install node" && brew install node ;;
-      tesseract) say "brew install tesseract" && brew install tesseract ;;
+      node | pgbouncer | tesseract) say "brew install $tool" && brew install "$tool" ;;
     esac
   done
 }

@@ -25,7 +25,7 @@ const (
 // Call submits one job ahead of all batches, and awaits its end. It is never retried, so the first failure is its answer.
 // An error means that there is no answer; the job is then cancelled, as it is when ctx ends.
 func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (calls.Result, error) {
-	q, err := c.Queue()
+	q, err := c.QueueToSubmit(ctx)
 	if err != nil {
 		return calls.Result{}, err
 	}

@@ -3,7 +3,9 @@ package backend
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -22,6 +24,8 @@ type Conn struct {
 
 	mu    sync.Mutex
 	queue *queue.Queue
+	// ownsStreams is set once the streams are known not to feed another database.
+	ownsStreams atomic.Bool
 }
 
 // New returns a Conn that connects to each server on its first use.
@@ -59,7 +63,24 @@ func (c *Conn) Queue() (_ *queue.Queue, err error) {
 	return c.queue, err
 }
 
-// Prepare creates missing streams, and then applies migrations.
+// QueueToSubmit is Queue for those who send work. It refuses streams that feed another database.
+func (c *Conn) QueueToSubmit(ctx context.Context) (*queue.Queue, error) {
+	q, err := c.Queue()
+	if err != nil || c.ownsStreams.Load() {
+		return q, err
+	}
+	corpus, err := c.store.DB.CorpusID(ctx)
+	if err == nil {
+		err = q.CheckOwner(ctx, corpus)
+	}
+	if errors.Is(err, queue.ErrOtherCorpus) {
+		return nil, err
+	}
+	c.ownsStreams.Store(err == nil) // any other error is an outage, which the caller will meet and wait out
+	return q, nil
+}
+
+// Prepare creates missing streams, applies migrations, and marks the streams as this database's.
 func (c *Conn) Prepare(ctx context.Context) error {
 	q, err := c.Queue()
 	if err != nil {
@@ -68,5 +89,12 @@ func (c *Conn) Prepare(ctx context.Context) error {
 	if err := q.CreateStreams(ctx); err != nil {
 		return err
 	}
-	return c.store.DB.Migrate(ctx)
+	if err := c.store.DB.Migrate(ctx); err != nil {
+		return err
+	}
+	corpus, err := c.store.DB.CorpusID(ctx)
+	if err != nil {
+		return err
+	}
+	return q.Adopt(ctx, corpus)
 }

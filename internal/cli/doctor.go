@@ -13,13 +13,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
-	"github.com/fetchmill/fetchmill/internal/queue"
-	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 )
 
@@ -106,60 +103,6 @@ func (c *checkup) localMode(ctx context.Context, a *app) {
 	if c.judge("service", "running; its log is "+local.LogPath(dir), err) {
 		defer session.Close()
 		c.servers(ctx, localServers(session.Endpoints), true)
-	}
-}
-
-func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal bool) {
-	q, err := queue.Connect(queue.Config(servers.NATS))
-	description := ""
-	if err == nil {
-		defer q.Close()
-		description, err = q.CheckJetStream(ctx)
-	}
-	c.judge("nats", description, err)
-
-	db, err := store.Open(ctx, servers.DatabaseURL)
-	if err != nil {
-		c.report("postgres", failed, "%v", err)
-		return
-	}
-	defer db.Close()
-	if description, err = describePostgres(ctx, db); !c.judge("postgres", description, err) {
-		return
-	}
-	if isLocal {
-		c.judge("schema", "up to date", db.DB.Migrate(ctx))
-	} else if err := db.DB.CheckSchema(ctx); errors.Is(err, fetchmill.ErrOlderSchema) {
-		c.report("schema", warned, "%v", err)
-	} else if c.judge("schema", "up to date", err) {
-		c.workers(ctx, db)
-	}
-}
-
-func describePostgres(ctx context.Context, db *store.Store) (string, error) {
-	const oldest = 14
-	if err := db.DB.Ping(ctx); err != nil {
-		return "", err
-	}
-	switch server, err := db.DB.Server(ctx); {
-	case err != nil:
-		return "", err
-	case server.Major < oldest:
-		return "", fmt.Errorf("this is Postgres %d; upgrade it to %d or later", server.Major, oldest)
-	case server.Encoding != "UTF8":
-		return "", fmt.Errorf("the database's encoding is %s; make one with `createdb --encoding UTF8 --template template0`", server.Encoding)
-	case !server.Writable:
-		return "", errors.New("this user cannot write to the database; connect to the primary server, as the database's owner")
-	default:
-		return fmt.Sprintf("%d, with a database of %s", server.Major, humanize.IBytes(server.Bytes)), nil
-	}
-}
-
-func (c *checkup) workers(ctx context.Context, db *store.Store) {
-	if workers, err := db.Fleet.Workers(ctx); err == nil && len(workers) == 0 {
-		c.report("workers", warned, "none is running, and so nothing is fetched; start one with `fetchmill worker`")
-	} else {
-		c.judge("workers", number(len(workers))+" running", err)
 	}
 }
 

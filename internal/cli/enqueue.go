@@ -142,6 +142,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Cl
 		if options, err = overlay(batch.Options, given, a.given); err != nil {
 			return options, err
 		}
+		options.Headers = given.Headers
 	case !errors.Is(err, fetchmill.ErrNotFound) || !c.hasInput():
 		return options, err
 	}

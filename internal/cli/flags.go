@@ -20,6 +20,7 @@ type natsFlags struct {
 	Cert     string `name:"nats-cert" type:"path" placeholder:"FILE" help:"Client certificate for NATS."`
 	Key      string `name:"nats-key" type:"path" placeholder:"FILE" help:"Key of that certificate."`
 	Replicas int    `name:"nats-replicas" default:"1" placeholder:"N" help:"Replicas of each stream that is created (default: ${default})."`
+	Prefix   string `name:"nats-prefix" placeholder:"NAME" help:"Start of the names of subjects and streams; databases that share a NATS account need one each (default: fetchmill)."`
 }
 
 func (f serverFlags) config() fetchmill.Config {
@@ -63,7 +64,7 @@ type fetchingFlags struct {
 	RetryWait    time.Duration `default:"5s" help:"Wait before the first retry; it doubles, with jitter."`
 	UserAgent    string        `placeholder:"TEXT" help:"User-Agent to send (default: fetchmill/VERSION, and Chromium's own in the browser)."`
 	Contact      string        `placeholder:"TEXT" help:"URL or address at which sites can reach you, added to the default User-Agent."`
-	Headers      []jobs.Header `name:"header" sep:"none" placeholder:"'K: V'" help:"Header for the origin of each start URL, or @FILE with one a line. Repeatable."`
+	Headers      []jobs.Header `name:"header" sep:"none" placeholder:"'K: V'" help:"Header for the origins of the URLs that are given with it, or @FILE with one a line. Repeatable."`
 	Proxy        string        `placeholder:"URL" help:"HTTP, HTTPS or SOCKS5 proxy for every tier."`
 	Locale       string        `placeholder:"TAG" help:"Language to ask for, such as de-DE."`
 }

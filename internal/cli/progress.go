@@ -55,6 +55,7 @@ func (d *progressDisplay) show(ctx context.Context, p fetchmill.Progress, place 
 		return
 	}
 	s := p.Batch
+	d.outage = ""
 	if p.NoWorker && !d.noWorker {
 		d.notice("No worker is running. The URLs wait in " + place + " until you start one with `fetchmill worker`.")
 	}

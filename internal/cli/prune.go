@@ -47,7 +47,6 @@ func (c *pruneCommand) prune(ctx context.Context, cl *operator.Client, rules ope
 	if err != nil {
 		return err
 	}
-	defer plan.Close()
 	if c.DryRun {
 		return c.report("Would drop", plan.Prunable)
 	}

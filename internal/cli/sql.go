@@ -36,14 +36,25 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 	if strings.TrimSpace(c.Query) == "" {
 		return wrongUsage("the query is empty")
 	}
-	return a.withClient(ctx, func(cl *operator.Client) error {
-		if c.JSON {
-			rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
-			return errors.Join(cl.Query(ctx, c.Query, rows), rows.out.Flush())
-		}
-		rows := &textRows{table: newTable()}
-		return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
-	})
+	err := a.withClient(ctx, func(cl *operator.Client) error { return c.print(ctx, cl) })
+	if !errors.Is(err, operator.ErrViewsOnly) {
+		return err
+	}
+	cl, err := operator.New(ctx, a.servers) // the views are all that a query needs
+	if err != nil {
+		return err
+	}
+	defer cl.Close()
+	return c.print(ctx, cl)
+}
+
+func (c *sqlCommand) print(ctx context.Context, cl *operator.Client) error {
+	if c.JSON {
+		rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
+		return errors.Join(cl.Query(ctx, c.Query, rows), rows.out.Flush())
+	}
+	rows := &textRows{table: newTable()}
+	return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
 }
 
 // readQuery reads standard input, and gives up on it at Ctrl-C.

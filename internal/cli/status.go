@@ -30,8 +30,9 @@ Examples:
 }
 
 type statusReport struct {
-	Batches []operator.BatchStatus `json:"batches"`
-	Workers []operator.Worker      `json:"workers"`
+	Batches  []operator.BatchStatus `json:"batches"`
+	Workers  []operator.Worker      `json:"workers"`
+	Troubles []operator.Trouble     `json:"troubles"`
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
@@ -53,6 +54,9 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 
 func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client) (report statusReport, err error) {
 	if report.Batches, err = c.batches(ctx, cl); err != nil {
+		return report, err
+	}
+	if report.Troubles, err = cl.Troubles(ctx); err != nil {
 		return report, err
 	}
 	report.Workers, err = a.liveWorkers(ctx, cl)
@@ -112,6 +116,12 @@ func (r statusReport) print() error {
 	}
 	if len(remarks) > 0 {
 		fmt.Fprintf(t, "\n%s\n", printable(strings.Join(remarks, "\n")))
+	}
+	for _, trouble := range r.Troubles {
+		fmt.Fprintf(t, "\nWarning: %s\n", printable(trouble.Message))
+		if trouble.Stops { // then no site waits for its budget, and workers that run may be missing from the list
+			return t.Flush()
+		}
 	}
 	printWaiting(t, waiting)
 	printWorkers(t, r.Workers)

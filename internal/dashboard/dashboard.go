@@ -60,18 +60,32 @@ func (s *Server) routes() http.Handler {
 	return withSecurityHeaders(all)
 }
 
-// health names only the server at fault, since anyone may ask.
+// health answers anyone, and so names no host or user.
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), healthTime)
 	defer cancel()
+	if fault := s.fault(ctx); fault != "" {
+		http.Error(w, fault, http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+func (s *Server) fault(ctx context.Context) string {
 	switch {
 	case s.Client.PingPostgres(ctx) != nil:
-		http.Error(w, "Postgres cannot be reached", http.StatusServiceUnavailable)
+		return "Postgres cannot be reached"
 	case s.Client.CheckSchema(ctx) != nil:
-		http.Error(w, "the schema is not that of this fetchmill", http.StatusServiceUnavailable)
+		return "the schema is not that of this fetchmill"
 	case s.Client.PingNATS() != nil:
-		http.Error(w, "NATS cannot be reached", http.StatusServiceUnavailable)
+		return "NATS cannot be reached"
+	}
+	switch troubles, err := s.Client.Troubles(ctx); {
+	case err != nil:
+		return "Postgres does not answer"
+	case len(troubles) > 0 && troubles[0].Stops:
+		return troubles[0].Message
 	default:
-		fmt.Fprintln(w, "ok")
+		return ""
 	}
 }

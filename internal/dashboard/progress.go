@@ -26,6 +26,7 @@ type activity struct {
 	Batch    string
 	Failures []failureCount
 	Waiting  []operator.SiteWait
+	Troubles []operator.Trouble
 }
 
 type failureCount struct {
@@ -44,6 +45,9 @@ func (s *Server) activityOf(ctx context.Context, batch string, counts operator.T
 		return a, err
 	}
 	a.Chart = chartOf(steps)
+	if a.Troubles, err = s.Client.Troubles(ctx); err != nil {
+		return a, err
+	}
 	a.Waiting, err = s.Client.SiteWaits(ctx, batch, listedSites)
 	return a, err
 }

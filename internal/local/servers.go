@@ -11,6 +11,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/local/natsserver"
 	"github.com/fetchmill/fetchmill/internal/local/pgserver"
 	"github.com/fetchmill/fetchmill/internal/local/reserve"
+	natsconf "github.com/fetchmill/fetchmill/nats"
 )
 
 // addresses stay the same from one service to the next where they can, so
@@ -52,7 +53,7 @@ func startServers(ctx context.Context, f folder, log *slog.Logger) (*servers, er
 	if err != nil {
 		return nil, err
 	}
-	natsConfig := natsserver.Config{Dir: f.nats(), Port: a.NATSPort, Token: a.NATSToken}
+	natsConfig := natsserver.Config{Dir: f.nats(), Port: a.NATSPort, Token: a.NATSToken, Name: natsconf.LocalServer}
 	s := &servers{postgresConfig: pgserver.Config{Dir: f.postgres(), Port: a.PostgresPort}}
 	if s.nats, err = natsserver.Start(ctx, natsConfig, log); err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ type Export struct {
 func (c *Client) Export(ctx context.Context, filter ExportFilter) (e *Export, err error) {
 	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since}}
 	if filter.Batch != "" {
-		batch, err := c.store.Frontier.Batch(ctx, filter.Batch)
+		batch, err := c.store.Frontier.Identify(ctx, filter.Batch)
 		if err != nil {
 			return nil, err
 		}

@@ -12,7 +12,11 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
+
+// ErrViewsOnly says that the Postgres user may at most read the views.
+var ErrViewsOnly = postgres.ErrViewsOnly
 
 // Client is the public client with more methods, on the same connections.
 type Client struct {
@@ -81,6 +85,6 @@ func (c *Client) batchID(ctx context.Context, name string) (jobs.BatchID, error)
 	if name == "" {
 		return 0, nil
 	}
-	batch, err := c.store.Frontier.Batch(ctx, name)
+	batch, err := c.store.Frontier.Identify(ctx, name)
 	return batch.ID, err
 }

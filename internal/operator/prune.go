@@ -31,7 +31,7 @@ type PruneRules struct {
 
 // What a prune works with.
 type (
-	// PrunePlan lists what may go, and drops it on Apply. Close it.
+	// PrunePlan lists what may go, and drops it on Apply.
 	PrunePlan = prune.Plan
 	// PruneCounts say what a prune drops.
 	PruneCounts = prune.Prunable
@@ -56,7 +56,6 @@ func (c *Client) PlanPrune(ctx context.Context, r PruneRules) (*PrunePlan, error
 	}
 	for _, name := range r.Batches {
 		if !slices.Contains(plan.Batches, name) {
-			plan.Close()
 			return nil, &fetchmill.BatchError{Batch: name, Err: ErrHasWork}
 		}
 	}

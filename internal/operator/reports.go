@@ -14,6 +14,8 @@ import (
 type (
 	// Worker is a worker process.
 	Worker = fleet.Worker
+	// Trouble is something in Postgres that stops or slows all work.
+	Trouble = fleet.Trouble
 	// Totals are counts over all batches.
 	Totals = reports.Totals
 	// Throughput counts the jobs that ended in one ThroughputStep.
@@ -88,6 +90,9 @@ func (c *Client) RecentBatches(ctx context.Context, latest, sites int) ([]BatchS
 
 // Workers lists those that are alive.
 func (c *Client) Workers(ctx context.Context) ([]Worker, error) { return c.store.Fleet.Workers(ctx) }
+
+// Troubles returns what ails Postgres, the worst first.
+func (c *Client) Troubles(ctx context.Context) ([]Trouble, error) { return c.store.Fleet.Troubles(ctx) }
 
 // Totals counts the jobs of all batches.
 func (c *Client) Totals(ctx context.Context) (Totals, error) { return c.store.Reports.Totals(ctx) }

@@ -11,14 +11,16 @@ import (
 
 // Hints only save time. Whoever waits for one also polls Postgres, so a hint that cannot be sent is dropped.
 const (
-	workHint   = "fetchmill.hints.work"
-	cancelHint = "fetchmill.hints.cancel"
-	pingHint   = "fetchmill.hints.ping"
+	workHint   = "hints.work"
+	cancelHint = "hints.cancel"
+	pingHint   = "hints.ping"
 	// endedHint is followed by a call's id.
-	endedHint = "fetchmill.hints.ended."
+	endedHint = "hints.ended."
 )
 
-func (q *Queue) hint(subject, data string) { _ = q.conn.Publish(subject, []byte(data)) }
+func (q *Queue) hint(subject, data string) {
+	_ = q.conn.Publish(q.prefix.Subject(subject), []byte(data))
+}
 
 // WakeWorkers says that there may be jobs to claim.
 func (q *Queue) WakeWorkers() { q.hint(workHint, "") }
@@ -31,19 +33,19 @@ func (q *Queue) EndCall(id uuid.UUID) { q.hint(endedHint+id.String(), "") }
 
 // OnCallEnd calls ended at each EndCall of id, until stop is called.
 func (q *Queue) OnCallEnd(id uuid.UUID, ended func()) (stop func(), err error) {
-	subscription, err := q.conn.Subscribe(endedHint+id.String(), func(*nats.Msg) { ended() })
+	subscription, err := q.conn.Subscribe(q.prefix.Subject(endedHint+id.String()), func(*nats.Msg) { ended() })
 	return func() { _ = subscription.Unsubscribe() }, err
 }
 
 // ListenAsWorker passes on the hints for workers, and answers PingWorkers, until the queue is closed.
 func (q *Queue) ListenAsWorker(wake func(), cancelCall func(uuid.UUID)) error {
-	_, workErr := q.conn.Subscribe(workHint, func(*nats.Msg) { wake() })
-	_, cancelErr := q.conn.Subscribe(cancelHint, func(message *nats.Msg) {
+	_, workErr := q.conn.Subscribe(q.prefix.Subject(workHint), func(*nats.Msg) { wake() })
+	_, cancelErr := q.conn.Subscribe(q.prefix.Subject(cancelHint), func(message *nats.Msg) {
 		if id, err := uuid.ParseBytes(message.Data); err == nil {
 			cancelCall(id)
 		}
 	})
-	_, pingErr := q.conn.Subscribe(pingHint, func(message *nats.Msg) { q.hint(message.Reply, "") })
+	_, pingErr := q.conn.Subscribe(q.prefix.Subject(pingHint), func(message *nats.Msg) { _ = message.Respond(nil) })
 	return errors.Join(workErr, cancelErr, pingErr)
 }
 
@@ -51,7 +53,7 @@ func (q *Queue) ListenAsWorker(wake func(), cancelCall func(uuid.UUID)) error {
 func (q *Queue) PingWorkers(ctx context.Context) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	_, err := q.conn.RequestWithContext(ctx, pingHint, nil)
+	_, err := q.conn.RequestWithContext(ctx, q.prefix.Subject(pingHint), nil)
 	if errors.Is(err, nats.ErrNoResponders) {
 		return false, nil
 	}

@@ -28,10 +28,10 @@ type Intake struct {
 }
 
 // URLs returns an intake of messages for ParseURLs.
-func (q *Queue) URLs() *Intake { return &Intake{queue: q, stream: natsconf.URLs.Name, gathers: true} }
+func (q *Queue) URLs() *Intake { return &Intake{queue: q, stream: q.prefix.URLs().Name, gathers: true} }
 
 // Calls returns an intake of the ids of calls.
-func (q *Queue) Calls() *Intake { return &Intake{queue: q, stream: natsconf.Calls.Name} }
+func (q *Queue) Calls() *Intake { return &Intake{queue: q, stream: q.prefix.Calls().Name} }
 
 // Take waits a while for messages and hands them to admit. Unless that returns nil, they are delivered again.
 func (in *Intake) Take(ctx context.Context, admit func(messages [][]byte) error) error {

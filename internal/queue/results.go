@@ -6,7 +6,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	natsconf "github.com/fetchmill/fetchmill/nats"
 )
 
 // PublishResults returns nil once JetStream has every event.
@@ -14,7 +13,7 @@ func (q *Queue) PublishResults(ctx context.Context, events []jobs.Event) error {
 	acks := make([]jetstream.PubAckFuture, len(events))
 	for i, event := range events {
 		var err error
-		if acks[i], err = q.js.PublishAsync(natsconf.ResultsPrefix+string(event.State), event.JSON); err != nil {
+		if acks[i], err = q.js.PublishAsync(q.prefix.Subject("results."+string(event.State)), event.JSON); err != nil {
 			return q.mend(ctx, err)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	natsconf "github.com/fetchmill/fetchmill/nats"
 )
 
 // ErrFull says that the stream of URLs takes no more until workers have admitted some.
@@ -70,7 +69,7 @@ func (q *Queue) PublishURLs(ctx context.Context, urls URLs) error {
 		return err
 	}
 	const pastMaxMsgSize, storeFailed = 10054, 10077
-	err = q.publish(ctx, natsconf.URLsSubject, data)
+	err = q.publish(ctx, q.prefix.Subject("urls"), data)
 	switch refusal, refused := errors.AsType[*jetstream.APIError](err); {
 	case !refused:
 		return err
@@ -86,20 +85,20 @@ func (q *Queue) PublishURLs(ctx context.Context, urls URLs) error {
 // neverFits reports whether a message is too much even for an empty stream of URLs, which its operator may have made small.
 func (q *Queue) neverFits(ctx context.Context, data []byte) bool {
 	const framing = 128
-	stream, err := q.js.Stream(ctx, natsconf.URLs.Name)
+	stream, err := q.js.Stream(ctx, q.prefix.URLs().Name)
 	return err == nil && stream.CachedInfo().Config.MaxBytes > 0 && int64(len(data))+framing > stream.CachedInfo().Config.MaxBytes
 }
 
 // PublishCall returns once JetStream has the id of a saved call.
 func (q *Queue) PublishCall(ctx context.Context, id uuid.UUID) error {
-	return q.publish(ctx, natsconf.CallsSubject, []byte(id.String()))
+	return q.publish(ctx, q.prefix.Subject("calls"), []byte(id.String()))
 }
 
 // Backlog counts the messages of URLs that no worker has admitted.
 func (q *Queue) Backlog(ctx context.Context) (uint64, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	stream, err := q.js.Stream(ctx, natsconf.URLs.Name)
+	stream, err := q.js.Stream(ctx, q.prefix.URLs().Name)
 	if err != nil {
 		return 0, q.mend(ctx, err)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -88,6 +90,30 @@ func (p *PostgresServer) Stop() { p.server.Stop() }
 
 // Crash ends the server with no checkpoint and no goodbye.
 func (p *PostgresServer) Crash() { p.server.Abort() }
+
+// StartStandby restarts the server with a synchronous standby, for which every commit waits from then on.
+func (p *PostgresServer) StartStandby() *PostgresServer {
+	p.t.Helper()
+	standby := &PostgresServer{t: p.t, config: p.config}
+	standby.config.Dir, standby.config.Port = Dir(p.t), Port(p.t)
+	check(p.t, execute(p.URL, "ALTER SYSTEM SET primary_conninfo = '"+p.URL+"'"))
+	p.Stop()
+	check(p.t, exec.CommandContext(p.t.Context(), "cp", "-a", p.config.Dir+"/.", standby.config.Dir).Run())
+	check(p.t, os.WriteFile(filepath.Join(standby.config.Dir, "data", "standby.signal"), nil, 0o666)) //nolint:gosec // the server may run as another user
+	p.Start()
+	standby.Start()
+	standby.URL = standby.server.URL
+	p.t.Cleanup(standby.Crash)
+	check(p.t, execute(p.URL, "ALTER SYSTEM SET synchronous_standby_names = '*'"))
+	check(p.t, execute(p.URL, "SELECT pg_reload_conf()"))
+	Eventually(p.t, "the standby is synchronous", func() bool {
+		return execute(p.URL, "SELECT 1 / count(*) FROM pg_stat_replication WHERE sync_state = 'sync'") == nil
+	})
+	return standby
+}
+
+// Promote makes a standby the primary.
+func (p *PostgresServer) Promote() { check(p.t, execute(p.URL, "SELECT pg_promote()")) }
 
 // Port returns a free port of 127.0.0.1.
 func Port(t testing.TB) int {

@@ -13,6 +13,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // maxInput is how much of a line that is no URL its job keeps.
@@ -27,8 +28,12 @@ type plan struct {
 	revision int32
 	guard    *netguard.Guard
 	reuse    corpus.Reuse
+	// route is equal for plans whose requests, headers aside, look alike and may go to the same places.
+	route int64
 	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
 	rules *discover.Rules
+	// headers is nil unless some origins of the batch have headers.
+	headers *originHeaders
 }
 
 // plans caches the plan of each batch.
@@ -40,6 +45,24 @@ type plans struct {
 const maxPlans = 10_000
 
 func (w *worker) planOfClaim(ctx context.Context, c *frontier.Claim) (*plan, error) {
+	p, err := w.planOfBatch(ctx, c)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Call != nil:
+		own := w.planOfCall(c.Call)
+		own.batch = p.batch
+		return own, nil
+	case p.headers != nil:
+		own := *p
+		own.options.Headers, err = p.headers.of(ctx, w.store.Frontier, c.Batch, cmp.Or(c.Start, c.URL).Origin())
+		return &own, err
+	default:
+		return p, nil
+	}
+}
+
+func (w *worker) planOfBatch(ctx context.Context, c *frontier.Claim) (*plan, error) {
 	w.plans.mu.Lock()
 	defer w.plans.mu.Unlock() // held through the query, so that a new batch's first jobs make only one
 	p := w.plans.byBatch[c.Batch]
@@ -53,17 +76,15 @@ func (w *worker) planOfClaim(ctx context.Context, c *frontier.Claim) (*plan, err
 		}
 		w.plans.byBatch[c.Batch] = p
 	}
-	if c.Call == nil {
-		return p, nil
-	}
-	own := w.planOfCall(c.Call)
-	own.batch = p.batch
-	return own, nil
+	return p, nil
 }
 
 func (w *worker) planOf(batch frontier.Batch) *plan {
 	p := w.newPlan(batch.Options, nil, batch.Source == frontier.FromMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
+	if batch.HasHeaders {
+		p.headers, p.reuse.Scope = &originHeaders{}, 0
+	}
 	p.rules, _ = discover.NewRules(p.options.Crawling)
 	return p
 }
@@ -88,6 +109,7 @@ func (w *worker) newPlan(options jobs.Options, call *jobs.Call, byMCP bool) *pla
 	return &plan{
 		options: options, call: call, guard: netguard.New(options.Guard, nil),
 		reuse: corpus.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
+		route: fingerprint(options.Agent(), options.Proxy, options.Guard),
 	}
 }
 
@@ -132,4 +154,10 @@ func newJob(u jobs.URL, kind jobs.Kind) frontier.NewJob {
 // invalidJob is the job, failed from the start, of input that is no URL.
 func invalidJob(input string, failure *jobs.Failure) frontier.NewJob {
 	return frontier.NewJob{Input: jobs.CleanText(input[:min(len(input), maxInput)]), Kind: jobs.KindPage, Failure: failure}
+}
+
+// fingerprint is equal for values that have the same JSON.
+func fingerprint(values ...any) int64 {
+	hash := jobs.HashOf(postgres.JSONB(values))
+	return int64(binary.BigEndian.Uint64(hash[:]) >> 1)
 }

@@ -21,9 +21,9 @@ const (
 
 // robotsCache spares Postgres a query for each job.
 type robotsCache struct {
-	mu       sync.Mutex
-	byOrigin map[string]cachedRobots
-	bytes    int
+	mu    sync.Mutex
+	byKey map[politeness.RobotsKey]cachedRobots
+	bytes int
 }
 
 type cachedRobots struct {
@@ -31,31 +31,31 @@ type cachedRobots struct {
 	fetchedAt, until time.Time
 }
 
-func (c *robotsCache) get(origin string, notBefore *time.Time) *robots.Rules {
+func (c *robotsCache) get(key politeness.RobotsKey, notBefore *time.Time) *robots.Rules {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	cached := c.byOrigin[origin]
+	cached := c.byKey[key]
 	if time.Now().After(cached.until) || notBefore != nil && cached.fetchedAt.Before(*notBefore) {
 		return nil
 	}
 	return cached.rules
 }
 
-func (c *robotsCache) put(origin string, known politeness.Origin) *robots.Rules {
-	rules := robots.Parse(known.Robots, jobs.Product)
+func (c *robotsCache) put(key politeness.RobotsKey, known politeness.Robots) *robots.Rules {
+	rules := robots.Parse(known.Body, jobs.Product)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bytes += len(known.Robots) + robotsEntryBytes; c.byOrigin == nil || c.bytes > robotsCacheBytes {
-		c.byOrigin, c.bytes = map[string]cachedRobots{}, len(known.Robots)
+	if c.bytes += len(known.Body) + robotsEntryBytes; c.byKey == nil || c.bytes > robotsCacheBytes {
+		c.byKey, c.bytes = map[politeness.RobotsKey]cachedRobots{}, len(known.Body)
 	}
-	c.byOrigin[origin] = cachedRobots{rules: rules, fetchedAt: known.FetchedAt, until: time.Now().Add(known.Lasts)}
+	c.byKey[key] = cachedRobots{rules: rules, fetchedAt: known.FetchedAt, until: time.Now().Add(known.Lasts)}
 	return rules
 }
 
-func (c *robotsCache) forget(origin string) {
+func (c *robotsCache) forget(key politeness.RobotsKey) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.byOrigin, origin)
+	delete(c.byKey, key)
 }
 
 // obeyRobots returns nil if next may be asked for now. A site that looks dead is probed
@@ -75,7 +75,7 @@ func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	}
 	if !j.asked && c.ObeysDelay && rules.CrawlDelay() > c.CrawlDelay+time.Millisecond {
 		// The job was claimed before the delay was known.
-		j.robots.forget(next.Origin())
+		j.robots.forget(j.robotsKey(next))
 		if err := j.store.Sites.SyncCrawlDelay(ctx, c.Site); err != nil {
 			return err
 		}
@@ -84,27 +84,38 @@ func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	return nil
 }
 
+// robotsKey keeps apart the jobs whose proxy, guard, agent or headers might get them another file.
+func (j *job) robotsKey(u jobs.URL) politeness.RobotsKey {
+	key := politeness.RobotsKey{Origin: u.Origin(), Route: j.plan.route}
+	if headers := j.plan.options.Headers; len(headers) > 0 && key.Origin == j.start().Origin() {
+		key.Route = fingerprint(key.Route, headers)
+	}
+	return key
+}
+
 // robotsOf returns an origin's rules. Over the whole fleet one job fetches them, and the others wait for it.
 func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
-	query := politeness.OriginQuery{URL: u, NotBefore: j.claim.DoubtedAt, Impatient: j.claim.Call != nil, Lease: j.plan.options.Timeout + time.Second}
+	query := politeness.RobotsQuery{
+		RobotsKey: j.robotsKey(u), Site: u.Site(), Batch: j.claim.Batch, NotBefore: j.claim.DoubtedAt, Lease: j.plan.options.Timeout + time.Second,
+	}
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
-		if rules := j.robots.get(u.Origin(), query.NotBefore); rules != nil {
+		if rules := j.robots.get(query.RobotsKey, query.NotBefore); rules != nil {
 			return rules, nil
 		}
-		origin, err := j.store.Sites.Origin(ctx, query)
+		stored, err := j.store.Sites.Robots(ctx, query)
 		if err != nil {
 			return nil, err
 		}
-		switch origin.State {
-		case politeness.OriginKnown:
-			return j.robots.put(u.Origin(), origin), nil
-		case politeness.OriginYours:
-			return j.fetchRobots(ctx, u, origin)
-		case politeness.OriginFailing:
-			return nil, j.postponeOrigin(ctx, u, origin.Lasts)
-		case politeness.OriginDown:
-			return nil, j.failOrigin(ctx, u, &jobs.Failure{Code: jobs.UpstreamDown, Detail: *origin.Detail}, true)
-		case politeness.OriginFetching:
+		switch stored.State {
+		case politeness.RobotsKnown:
+			return j.robots.put(query.RobotsKey, stored), nil
+		case politeness.RobotsYours:
+			return j.fetchRobots(ctx, u, query, stored)
+		case politeness.RobotsFailing:
+			return nil, j.postponeOrigin(ctx, u, stored.Lasts)
+		case politeness.RobotsDown:
+			return nil, j.failOrigin(ctx, u, &jobs.Failure{Code: jobs.UpstreamDown, Detail: *stored.Detail}, true)
+		case politeness.RobotsFetching:
 			if sleep.For(ctx, wait) != nil || j.isDraining() && j.claim.Call == nil {
 				return nil, &postponed{}
 			}
@@ -112,35 +123,33 @@ func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 	}
 }
 
-// fetchRobots spends the retries once for all of an origin's jobs.
-func (j *job) fetchRobots(ctx context.Context, u jobs.URL, origin politeness.Origin) (*robots.Rules, error) {
+// fetchRobots spends the retries once for all of a batch's jobs on an origin.
+func (j *job) fetchRobots(ctx context.Context, u jobs.URL, query politeness.RobotsQuery, file politeness.Robots) (*robots.Rules, error) {
 	body, failure := j.ladder.FetchRobots(ctx, u, j.start(), &j.plan.options)
 	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), statementTimeout)
 	defer cancel()
 	if failure == nil {
-		known := politeness.Origin{State: politeness.OriginKnown, Lasts: robotsLife, FetchedAt: origin.FetchedAt, Robots: body}
-		rules := j.robots.put(u.Origin(), known)
-		return rules, j.store.Sites.SaveOrigin(saving, u, known, rules.CrawlDelay())
+		file.Body, file.Lasts = body, robotsLife
+		rules := j.robots.put(query.RobotsKey, file)
+		return rules, j.store.Sites.SaveRobots(saving, query, file, rules.CrawlDelay())
 	}
 
 	// A fault that is this job's own, such as its guard's refusal, leaves the next job to try at once.
-	shared := failure.Code == jobs.UpstreamDown && j.claim.Call == nil && ctx.Err() == nil
-	origin.State, origin.Lasts, origin.Detail = politeness.OriginFailing, 0, &failure.Detail
-	if shared {
-		origin.Lasts = j.retryWait(origin.Failures, failure)
-		if origin.Failures++; origin.Failures > j.plan.options.Retries || !failure.Retryable() {
-			origin.State, origin.Lasts = politeness.OriginDown, max(2*j.plan.options.RetryWait, 2*time.Second)
+	if failure.Code == jobs.UpstreamDown && j.claim.Call == nil && ctx.Err() == nil {
+		file.State, file.Lasts, file.Detail = politeness.RobotsFailing, j.retryWait(file.Failures, failure), &failure.Detail
+		if file.Failures++; file.Failures > j.plan.options.Retries || !failure.Retryable() {
+			file.State, file.Lasts = politeness.RobotsDown, max(2*j.plan.options.RetryWait, 2*time.Second)
 		}
 	}
-	switch err := j.store.Sites.SaveOrigin(saving, u, origin, 0); {
+	switch err := j.store.Sites.SaveRobotsFailure(saving, query, file); {
 	case err != nil:
 		return nil, err
-	case !shared:
-		return nil, failure
-	case origin.State == politeness.OriginDown:
+	case file.State == politeness.RobotsDown:
 		return nil, j.failOrigin(ctx, u, failure, false)
+	case file.State == politeness.RobotsFailing:
+		return nil, j.postponeOrigin(ctx, u, file.Lasts)
 	default:
-		return nil, j.postponeOrigin(ctx, u, origin.Lasts)
+		return nil, failure
 	}
 }
 
@@ -163,10 +172,10 @@ func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure,
 // noteRobotsSignal adds the Content-Signal of robots.txt to a page, also to one that was reused.
 func (j *job) noteRobotsSignal(ctx context.Context, result jobs.Result) {
 	if j.rules == nil && !j.asked && !j.plan.options.IgnoreRobots && !j.trusted() {
-		u := result.Response.URL
-		if j.rules = j.robots.get(u.Origin(), nil); j.rules == nil {
-			if known, err := j.store.Sites.KnownOrigin(ctx, u); err == nil {
-				j.rules = j.robots.put(u.Origin(), known)
+		key := j.robotsKey(result.Response.URL)
+		if j.rules = j.robots.get(key, nil); j.rules == nil {
+			if known, err := j.store.Sites.KnownRobots(ctx, key); err == nil {
+				j.rules = j.robots.put(key, known)
 			}
 		}
 	}

@@ -172,15 +172,23 @@ func (w *worker) prepareServers(ctx context.Context) (passing bool, err error) {
 		if w.queue, err = queue.Connect(w.NATS); err != nil {
 			return errors.Is(err, queue.ErrUnreachable), err
 		}
+		w.logFault(ctx, "use all of NATS", w.queue.CheckPermissions(ctx))
 	}
 	if err := w.queue.CreateStreams(ctx); err != nil {
-		return true, err // a cluster may still be choosing its leader
+		return !queue.IsRefusal(err), err // a cluster may still be choosing its leader
 	}
-	if err := w.store.DB.Ping(ctx); err != nil {
+	db := w.store.DB
+	if err := db.Ping(ctx); err != nil {
 		return !postgres.IsAccessDenied(err), err
 	}
-	err = w.store.DB.Migrate(ctx)
-	return err != nil && w.store.DB.Ping(ctx) != nil, err
+	if err := db.Migrate(ctx); err != nil {
+		return db.Ping(ctx) != nil, err
+	}
+	corpus, err := db.CorpusID(ctx)
+	if err == nil {
+		err = w.queue.Adopt(ctx, corpus)
+	}
+	return !queue.IsRefusal(err), err
 }
 
 // logFault logs the error of something that will be tried again, unless it was only told to stop.

@@ -19,6 +19,7 @@ type Config struct {
 	Dir   string // where streams are stored
 	Port  int    // on 127.0.0.1
 	Token string
+	Name  string // as clients see it; may be empty
 }
 
 // URL returns the server's address, with its token.
@@ -36,7 +37,7 @@ func Start(ctx context.Context, c Config, log *slog.Logger) (*Server, error) {
 		return nil, fmt.Errorf("reading the NATS settings: %w", err)
 	}
 	options.Host, options.Port, options.Authorization = "127.0.0.1", c.Port, c.Token
-	options.StoreDir, options.NoSigs = c.Dir, true
+	options.ServerName, options.StoreDir, options.NoSigs = c.Name, c.Dir, true
 	nats, err := server.NewServer(options)
 	if err != nil {
 		return nil, fmt.Errorf("starting NATS: %w", err)

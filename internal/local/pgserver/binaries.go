@@ -48,8 +48,8 @@ func choose(found []Binaries, major int) (Binaries, error) {
 		if i := slices.IndexFunc(found, func(b Binaries) bool { return b.Major == major }); i >= 0 {
 			return found[i], nil
 		}
-		return Binaries{}, fmt.Errorf("the data folder was written by Postgres %d, which is not installed: run `%s`, or put its bin folder on PATH",
-			major, installCommand(major))
+		return Binaries{}, fmt.Errorf("the data folder was written by Postgres %d, which is not installed: run `%s`%s, or put its bin folder on PATH",
+			major, installCommand(major), repositoryHint())
 	}
 	found = slices.DeleteFunc(found, func(b Binaries) bool { return b.Major < oldestMajor })
 	if len(found) == 0 {
@@ -68,6 +68,14 @@ func installCommand(major int) string {
 	default:
 		return fmt.Sprintf("sudo apt-get install postgresql-%d", major)
 	}
+}
+
+// repositoryHint is needed since each release of Debian or Ubuntu packages only one major version.
+func repositoryHint() string {
+	if runtime.GOOS == "darwin" {
+		return ""
+	}
+	return " (if apt does not know it, first add the PostgreSQL project's repository with /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh)"
 }
 
 var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -21,6 +22,8 @@ type urlState struct {
 	SameSource bool
 	// HadPage says that a URL which is missing has, or had, a page that this job could have seen.
 	HadPage bool
+	// Now is on the database's clock.
+	Now time.Time
 }
 
 // lookUp returns a state for each entry, in their order.
@@ -37,7 +40,8 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		       previous.markdown_sha256, coalesce(previous.partial_reason, ''), (previous.source_sha256 = o.source_sha256) IS TRUE,
 		       o.missing AND (
 		           SELECT o.private OR NOT c.private
-		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE
+		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE,
+		       clock_timestamp()
 		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[])
 		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, number)
 		LEFT JOIN LATERAL (

@@ -30,11 +30,14 @@ func (s *Corpus) SaveBodies(ctx context.Context, tx pgx.Tx, entries []Entry) err
 // Write stores the entries' visits, versions and pages, and returns what each has added. It copies the bulk in at once,
 // and adds the rest to steps. The caller holds the lock of each URL's site, and no two entries have one URL.
 func Write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, entries []Entry) ([]Written, error) {
+	asked := time.Now()
 	known, err := lookUp(ctx, tx, entries)
-	if err != nil {
+	if err != nil || len(known) == 0 {
 		return nil, err
 	}
-	var rows pendingRows
+	// The reading was taken between the question and now, so only a difference beyond that is the clock's.
+	reading := known[0].Now
+	rows := pendingRows{clockLag: min(max(0, time.Until(reading)), reading.Sub(asked))}
 	written := make([]Written, len(entries))
 	for i, e := range entries {
 		if e.visit != nil {
@@ -46,7 +49,9 @@ func Write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, entries []Entry) ([
 
 // pendingRows gathers what a group of entries adds to visits, versions and pages.
 type pendingRows struct {
-	visits []*visitRow
+	// clockLag puts this process's times on the database's clock, with which exports and --max-age compare them.
+	clockLag time.Duration
+	visits   []*visitRow
 	// fresh are new versions, and seenAgain those that the corpus has already.
 	fresh, seenAgain []*versionRow
 	pages            []pageRow
@@ -65,6 +70,9 @@ type pageRow struct {
 func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 	visit := *e.visit // the entry's own stays as it is, should the transaction be tried again
 	visit.id = known.NextVisit
+	if !visit.reused {
+		visit.fetchedAt = visit.fetchedAt.Add(w.clockLag)
+	}
 	switch {
 	case e.version != nil:
 		version := *e.version

@@ -49,9 +49,9 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 	var version int
 	err := s.db.Engine.QueryRow(ctx, `
 		WITH seen AS (
-			INSERT INTO fetchmill.worker (id, host, pid, version, slots, running)
-			SELECT $1, $2, $3, $4, $5, $6 FROM set_config('synchronous_commit', 'off', true)
-			ON CONFLICT (id) DO UPDATE SET seen_at = now(), running = excluded.running
+			INSERT INTO fetchmill.worker (id, host, pid, version, slots, running, fault)
+			SELECT $1, $2, $3, $4, $5, $6, $9 FROM set_config('synchronous_commit', 'off', true)
+			ON CONFLICT (id) DO UPDATE SET seen_at = now(), running = excluded.running, fault = excluded.fault
 		)
 		SELECT (`+postgres.SelectSchemaVersion+`),
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
@@ -64,7 +64,7 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		          AND state_change < now() - $8::interval
 		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
 		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
-		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, postgres.EngineName, frozenAfter,
+		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, postgres.EngineName, frozenAfter, postgres.OrNull(s.db.Fault()),
 	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, nil)
 	if err != nil {
 		return beat, err

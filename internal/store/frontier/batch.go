@@ -36,14 +36,18 @@ type Batch struct {
 	Options  jobs.Options
 	// Cancelled says that its jobs to come are cancelled too.
 	Cancelled bool
+	// HasHeaders says that some origins have headers, which HeadersOf returns.
+	HasHeaders bool
 }
 
-const selectBatch = `SELECT id, name, source, revision, options, state = 'cancelled' FROM fetchmill.batch `
+const selectBatch = `
+	SELECT id, name, source, revision, options, state = 'cancelled', EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id)
+	FROM fetchmill.batch `
 
 func scanBatch(row pgx.Row) (Batch, error) {
 	var b Batch
 	var options []byte
-	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled); err != nil {
+	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled, &b.HasHeaders); err != nil {
 		return b, postgres.NotFound(err)
 	}
 	b.Options = jobs.Defaults() // for flags that are younger than the batch
@@ -53,6 +57,22 @@ func scanBatch(row pgx.Row) (Batch, error) {
 // Batch returns the batch with this name.
 func (s *Frontier) Batch(ctx context.Context, name string) (Batch, error) {
 	b, err := scanBatch(s.db.Engine.QueryRow(ctx, selectBatch+`WHERE name = $1`, jobs.CleanText(name)))
+	if errors.Is(err, postgres.ErrNotFound) {
+		err = &jobs.BatchError{Batch: name, Err: err}
+	}
+	return b, err
+}
+
+// Identity is what a reader needs to know of a batch.
+type Identity struct {
+	ID     jobs.BatchID
+	Name   string
+	Source Source
+}
+
+// Identify finds a batch without its options, which may hold secrets that the Postgres user may not read.
+func (s *Frontier) Identify(ctx context.Context, name string) (Identity, error) {
+	b, err := postgres.One[Identity](ctx, s.db.Reads, `SELECT id, name, source FROM fetchmill.batch WHERE name = $1`, jobs.CleanText(name))
 	if errors.Is(err, postgres.ErrNotFound) {
 		err = &jobs.BatchError{Batch: name, Err: err}
 	}

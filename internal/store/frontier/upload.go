@@ -33,11 +33,11 @@ const (
 
 // BeginUpload opens an upload, which takes the place of the batch's killed ones, and notes its inputs.
 func (s *Frontier) BeginUpload(ctx context.Context, batch jobs.BatchID, inputs []string) (*Upload, error) {
-	conn, err := s.db.Reads.Acquire(ctx)
+	conn, err := s.db.TakeConn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	u := &Upload{ID: uuid.New(), db: s.db, alive: conn.Hijack()}
+	u := &Upload{ID: uuid.New(), db: s.db, alive: conn}
 	var steps pgx.Batch
 	steps.Queue(`
 		UPDATE fetchmill.batch

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,6 +25,11 @@ type DB struct {
 	Engine *pgxpool.Pool
 	// Reads runs reports and users' queries, and leaves the planner alone.
 	Reads *pgxpool.Pool
+
+	// plain opens a connection with no watchdog and no settings.
+	plain         *pgx.ConnConfig
+	poolerChecked atomic.Bool
+	fault         atomic.Pointer[fault]
 }
 
 // Open prepares the pools, which connect on first use.
@@ -45,14 +51,11 @@ func Open(ctx context.Context, databaseURL string) (*DB, error) {
 	if !strings.Contains(databaseURL, "pool_max_conns") {
 		engineConfig.MaxConns = 8
 	}
-	engineConfig.AfterConnect = pinPlans
+	db := &DB{plain: config.ConnConfig.Copy()}
+	config.BeforeConnect = db.beforeConnect(readSettings)
+	engineConfig.BeforeConnect = db.beforeConnect(engineSettings)
 	engineConfig.PrepareConn = renewPlans
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, `SET jit = off; SET timezone = 'UTC'; SET search_path = public`)
-		return err
-	}
-
-	db := &DB{}
+	engineConfig.ConnConfig.OnPgError = db.noteError
 	if db.Reads, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
@@ -71,11 +74,14 @@ func (db *DB) Close() {
 
 // Ping names the server if it cannot be reached.
 func (db *DB) Ping(ctx context.Context) error {
-	if err := db.Engine.Ping(ctx); err != nil {
-		config := db.Engine.Config().ConnConfig
-		return fmt.Errorf("cannot reach Postgres at %s:%d (check that it runs, and --database-url): %w", config.Host, config.Port, err)
+	switch err := db.Engine.Ping(ctx); {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrTransactionPooler):
+		return ErrTransactionPooler
+	default:
+		return fmt.Errorf("cannot reach Postgres at %s:%d (check that it runs, and --database-url): %w", db.plain.Host, db.plain.Port, err)
 	}
-	return nil
 }
 
 // Transact runs do in a transaction of the engine.
@@ -83,7 +89,16 @@ func (db *DB) Transact(ctx context.Context, do func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, db.Engine, do)
 }
 
-// CloseConn ends a connection that was taken out of a pool. Its locks and temporary tables go with it, however it ends.
+// TakeConn returns a connection that is the caller's own, for CloseConn to end.
+func (db *DB) TakeConn(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := db.Reads.Acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return conn.Hijack(), nil
+}
+
+// CloseConn ends a connection that is in no pool. Its locks and temporary tables go with it, however it ends.
 func CloseConn(conn *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
 	defer cancel()

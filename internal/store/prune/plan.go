@@ -2,11 +2,13 @@ package prune
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -34,14 +36,27 @@ type Prunable struct {
 	BodyBytes int64 `json:"body_bytes"`
 }
 
-// Plan lists what may go in temporary tables, on a connection of its own.
+// Plan lists what may go. It is held in memory, since a prune must work when the database's disk is full.
 type Plan struct {
 	Prunable
-	conn *pgx.Conn
+	db *postgres.DB
 	// madeAt is on the database's clock.
 	madeAt time.Time
-	// seen is the last visit whose bodies are known to be off the list.
-	seen corpus.VisitID
+
+	batches  []jobs.BatchID
+	jobs     []jobs.ID
+	visits   []corpus.VisitID
+	versions []oldVersion
+	bodies   []jobs.Hash
+	// spared has the bodies that visits after seen have named, and which so must stay.
+	spared map[jobs.Hash]bool
+	seen   corpus.VisitID
+}
+
+// oldVersion may go as long as it has no more visits than these.
+type oldVersion struct {
+	id     corpus.VersionID
+	visits int64
 }
 
 // A batch is idle if it has no work, and no URLs in JetStream that would make it anew.
@@ -53,12 +68,13 @@ const (
 	endedJob = `j.state NOT IN ('queued', 'running') AND NOT EXISTS (SELECT FROM fetchmill.call WHERE id = j.key)`
 )
 
-// planSteps fill the tables in an order in which each needs only those before it.
-var planSteps = []struct{ table, query string }{
+// planSteps are the parts of one query, each of which needs only those before it.
+var planSteps = []struct{ name, query string }{
 	{"old_batch", `
 		SELECT id, name FROM fetchmill.batch b
 		WHERE ` + idleBatch + ` AND CASE WHEN @named THEN id = ANY (@batches)
-		      ELSE started_at < @cutoff AND NOT EXISTS (SELECT FROM fetchmill.job WHERE batch_id = b.id AND finished_at >= @cutoff) END`},
+		      ELSE started_at < @cutoff AND NOT EXISTS (SELECT FROM fetchmill.job WHERE batch_id = b.id AND finished_at >= @cutoff) END
+		ORDER BY id`},
 	// A job with no batch is what an interrupted prune has left.
 	{"old_job", `
 		SELECT j.id FROM fetchmill.job j LEFT JOIN fetchmill.batch b ON b.id = j.batch_id
@@ -91,52 +107,54 @@ var planSteps = []struct{ table, query string }{
 		  AND (NOT @bytes OR fetched_at >= @cutoff OR spared.id IS NOT NULL)`},
 }
 
-// Plan finds what may go, and changes nothing. The caller closes the plan.
-func (s *Pruner) Plan(ctx context.Context, rules Rules) (*Plan, error) {
-	conn, err := s.db.Reads.Acquire(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p := &Plan{conn: conn.Hijack()}
-	if err := p.fill(ctx, rules); err != nil {
-		p.Close()
-		return nil, err
-	}
-	return p, nil
-}
+const selectPlan = `
+	SELECT 'batch', id::bigint, 0::bigint, convert_to(name, 'UTF8') FROM old_batch
+	UNION ALL SELECT 'job', id, 0, NULL FROM old_job
+	UNION ALL SELECT 'visit', id, 0, NULL FROM old_visit
+	UNION ALL SELECT 'version', version_id, count(*), NULL FROM spare_visit WHERE version_id IN (SELECT id FROM old_version) GROUP BY version_id
+	UNION ALL SELECT 'body', 0, octet_length(data), sha256 FROM old_body JOIN fetchmill.body USING (sha256)`
 
-func (p *Plan) fill(ctx context.Context, rules Rules) error {
-	// Workers wait for some of its locks, which a frozen prune must not keep.
-	_, err := p.conn.Exec(ctx, `
-		SET idle_in_transaction_session_timeout = '10s'; SET default_transaction_isolation = 'read committed'; SET work_mem = '64MB'`)
-	if err != nil {
-		return err
-	}
-	err = p.whileNoBodyArrives(ctx, func(tx pgx.Tx) error {
+// Plan finds what may go, and changes nothing.
+func (s *Pruner) Plan(ctx context.Context, rules Rules) (*Plan, error) {
+	p := &Plan{Prunable: Prunable{Batches: []string{}}, db: s.db, spared: map[jobs.Hash]bool{}}
+	err := bodies.WhileNoneArrives(ctx, s.db, func(tx pgx.Tx) error {
 		return tx.QueryRow(ctx, `SELECT now(), coalesce(max(id), 0) FROM fetchmill.visit`).Scan(&p.madeAt, &p.seen)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	args := pgx.NamedArgs{
-		"cutoff": p.madeAt.Add(-rules.OlderThan), "named": len(rules.Batches) > 0, "batches": rules.Batches,
-		"history": rules.History, "bytes": rules.Bytes || rules.PageBytes, "page_bytes": rules.PageBytes,
-	}
-	for _, step := range planSteps {
-		if _, err := p.conn.Exec(ctx, `CREATE TEMPORARY TABLE `+step.table+` AS `+step.query, args); err != nil {
-			return err
-		}
-		// The number lets each slice be read by index.
-		if _, err := p.conn.Exec(ctx, `ALTER TABLE `+step.table+` ADD place bigserial PRIMARY KEY; ANALYZE `+step.table); err != nil {
-			return err
-		}
-	}
-	p.Prunable, err = postgres.One[Prunable](ctx, p.conn, `
-		SELECT ARRAY(SELECT name FROM old_batch ORDER BY id), (SELECT count(*) FROM old_job), (SELECT count(*) FROM old_visit),
-		       (SELECT count(*) FROM old_version), count(*), coalesce(sum(octet_length(data)), 0)
-		FROM old_body JOIN fetchmill.body USING (sha256)`)
-	return err
+	// Past work_mem, the query needs temporary files after all.
+	const begin = `BEGIN READ ONLY; SET LOCAL work_mem = '256MB'; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL enable_nestloop = off`
+	return p, pgx.BeginTxFunc(ctx, s.db.Reads, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error { return p.fill(ctx, tx, rules) })
 }
 
-// Close forgets the plan.
-func (p *Plan) Close() { postgres.CloseConn(p.conn) }
+func (p *Plan) fill(ctx context.Context, tx pgx.Tx, rules Rules) error {
+	var steps []string
+	for _, step := range planSteps {
+		steps = append(steps, step.name+` AS MATERIALIZED (`+step.query+`)`)
+	}
+	rows, _ := tx.Query(ctx, `WITH `+strings.Join(steps, ", ")+selectPlan, pgx.NamedArgs{ // rows carry the error
+		"cutoff": p.madeAt.Add(-rules.OlderThan), "named": len(rules.Batches) > 0, "batches": rules.Batches,
+		"history": rules.History, "bytes": rules.Bytes || rules.PageBytes, "page_bytes": rules.PageBytes,
+	})
+	var table string
+	var id, size int64
+	var name []byte
+	_, err := pgx.ForEachRow(rows, []any{&table, &id, &size, &name}, func() error {
+		switch table {
+		case "batch":
+			p.batches, p.Batches = append(p.batches, jobs.BatchID(id)), append(p.Batches, string(name))
+		case "job":
+			p.jobs = append(p.jobs, jobs.ID(id))
+		case "visit":
+			p.visits = append(p.visits, corpus.VisitID(id))
+		case "version":
+			p.versions = append(p.versions, oldVersion{corpus.VersionID(id), size})
+		case "body":
+			p.bodies, p.BodyBytes = append(p.bodies, jobs.Hash(name)), p.BodyBytes+size
+		}
+		return nil
+	})
+	p.Jobs, p.Checks, p.Versions, p.Bodies = int64(len(p.jobs)), int64(len(p.visits)), int64(len(p.versions)), int64(len(p.bodies))
+	return err
+}

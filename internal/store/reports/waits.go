@@ -67,7 +67,8 @@ func (s *Reports) SiteWaits(ctx context.Context, batch jobs.BatchID, limit int) 
 		       CASE WHEN NOT l.active THEN 'paused'
 		            WHEN l.left_today <= 0 THEN 'site_daily'
 		            WHEN l.blocked_until > now() THEN 'retry_after'
-		            WHEN l.site IN (SELECT site FROM fetchmill.origin WHERE state = 'failing' AND until > now() - interval '1 minute')
+		            WHEN EXISTS (SELECT FROM fetchmill.robots_failure f
+		                         WHERE (f.batch_id, f.site, f.state) = (l.batch_id, l.site, 'failing') AND f.until > now() - interval '1 minute')
 		                THEN 'robots_unreachable'
 		            WHEN l.strikes >= fetchmill.strike_limit() THEN 'site_failing'
 		            WHEN l.delayed_until > greatest(now(), l.paced_until) OR l.crawl_delay > '0' AND l.running > 0 THEN 'crawl_delay'

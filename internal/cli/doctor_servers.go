@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/queue"
+	"github.com/fetchmill/fetchmill/internal/store"
+)
+
+func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal bool) {
+	q, err := queue.Connect(queue.Config(servers.NATS))
+	description := ""
+	if err == nil {
+		defer q.Close()
+		description, err = q.CheckJetStream(ctx)
+	}
+	hasNATS := c.judge("nats", description, err)
+
+	db, err := store.Open(ctx, servers.DatabaseURL)
+	if err != nil {
+		c.report("postgres", failed, "%v", err)
+		return
+	}
+	defer db.Close()
+	if description, err = describePostgres(ctx, db); !c.judge("postgres", description, err) || !c.schema(ctx, db, isLocal) {
+		return
+	}
+	if hasNATS {
+		c.streams(ctx, db, q)
+	}
+	c.grants(ctx, db)
+	c.troubles(ctx, db)
+	if !isLocal {
+		c.workers(ctx, db)
+	}
+}
+
+func describePostgres(ctx context.Context, db *store.Store) (string, error) {
+	if err := db.DB.Ping(ctx); err != nil {
+		return "", err
+	}
+	if err := db.DB.CheckServer(ctx); err != nil {
+		return "", err
+	}
+	server, err := db.DB.Server(ctx)
+	return fmt.Sprintf("%d, with a database of %s", server.Major, humanize.IBytes(server.Bytes)), err
+}
+
+// schema reports whether the schema is up to date.
+func (c *checkup) schema(ctx context.Context, db *store.Store, isLocal bool) bool {
+	if isLocal {
+		return c.judge("schema", "up to date", db.DB.Migrate(ctx))
+	}
+	err := db.DB.CheckSchema(ctx)
+	if errors.Is(err, fetchmill.ErrOlderSchema) {
+		c.report("schema", warned, "%v", err)
+		return false
+	}
+	return c.judge("schema", "up to date", err)
+}
+
+// streams, grants and troubles speak only if something is amiss.
+func (c *checkup) streams(ctx context.Context, db *store.Store, q *queue.Queue) {
+	corpus, err := db.DB.CorpusID(ctx)
+	if err == nil {
+		err = q.CheckOwner(ctx, corpus)
+	}
+	if err != nil {
+		c.report("streams", failed, "%v", err)
+	}
+}
+
+func (c *checkup) grants(ctx context.Context, db *store.Store) {
+	switch roles, err := db.DB.BlanketGrantees(ctx); {
+	case err != nil:
+		c.report("grants", failed, "%v", err)
+	case len(roles) > 0:
+		c.report("grants", warned, "%[1]s may read every page, also those fetched with credentials, through a grant of all privileges; "+
+			"unless that is meant, run: REVOKE ALL ON pages, versions, fetches, jobs, batches, links FROM %[1]s", strings.Join(roles, ", "))
+	}
+}
+
+func (c *checkup) troubles(ctx context.Context, db *store.Store) {
+	troubles, err := db.Fleet.Troubles(ctx)
+	if err != nil {
+		c.report("storing", failed, "%v", err)
+	}
+	for _, trouble := range troubles {
+		if trouble.Stops {
+			c.report("storing", failed, "%s", trouble.Message)
+		} else {
+			c.report("storing", warned, "%s", trouble.Message)
+		}
+	}
+}
+
+func (c *checkup) workers(ctx context.Context, db *store.Store) {
+	if workers, err := db.Fleet.Workers(ctx); err == nil && len(workers) == 0 {
+		c.report("workers", warned, "none is running, and so nothing is fetched; start one with `fetchmill worker`")
+	} else {
+		c.judge("workers", number(len(workers))+" running", err)
+	}
+}
