@@ -68,7 +68,7 @@ type Source string
 const (
 	// SourceEnqueue is [Client.Submit] or "fetchmill enqueue".
 	SourceEnqueue Source = "enqueue"
-	// SourceMCP is the MCP tool submit_batch. MCP callers see no other batches.
+	// SourceMCP is the MCP tool submit_batch. MCP callers can watch and cancel no other batches.
 	SourceMCP Source = "mcp"
 	// SourceNATS is plain NATS messages that name the batch.
 	SourceNATS Source = "nats"

@@ -11,17 +11,20 @@ import (
 )
 
 type searchCommand struct {
-	Words []string  `arg:"" name:"query" help:"Words that a page must have. Within shell quotes, \"a phrase\" and -unwanted work too."`
-	Site  jobs.Site `placeholder:"SITE" help:"Only pages of this site."`
-	Batch string    `placeholder:"NAME" help:"Only URLs of this batch."`
-	Limit int       `default:"10" placeholder:"N" help:"The most matches to print (default: ${default})."`
-	JSON  bool      `help:"Print one JSON object for each match."`
+	Words  []string  `arg:"" name:"query" help:"Words that a page must have. Within shell quotes, \"a phrase\" and -unwanted work too."`
+	Any    bool      `help:"Also find the pages that lack some of the words, as a question needs."`
+	Site   jobs.Site `placeholder:"SITE" help:"Only pages of this site."`
+	Batch  string    `placeholder:"NAME" help:"Only URLs of this batch."`
+	Limit  int       `default:"10" placeholder:"N" help:"The most matches to print (default: ${default})."`
+	Offset int       `placeholder:"N" help:"Skip this many of the best matches."`
+	JSON   bool      `help:"Print one JSON object for each match."`
 }
 
 func (*searchCommand) Help() string {
 	return `Examples:
 
     fetchmill search connection pool
+    fetchmill search --any how large should the pool be
     fetchmill search '"rate limit" -deprecated' --site example.org --json`
 }
 
@@ -29,14 +32,26 @@ func (c *searchCommand) Run(ctx context.Context, a *app) error {
 	if c.Limit < 1 || c.Limit > fetchmill.MaxMatches {
 		return wrongUsage("--limit must be from 1 to %d", fetchmill.MaxMatches)
 	}
-	query := fetchmill.Query{Text: strings.Join(c.Words, " "), Site: string(c.Site), Batch: c.Batch, Limit: c.Limit}
+	if c.Offset < 0 || c.Offset > fetchmill.MaxMatches {
+		return wrongUsage("--offset must be from 0 to %d", fetchmill.MaxMatches)
+	}
+	query := fetchmill.Query{Text: strings.Join(c.Words, " "), Any: c.Any, Site: string(c.Site), Batch: c.Batch, Limit: c.Limit, Offset: c.Offset}
 	return a.withClient(ctx, func(cl *operator.Client) error {
 		results, err := cl.Search(ctx, query)
 		if err != nil {
 			return err
 		}
-		if len(results.Matches) == 0 {
-			note("No page has all of these words.")
+		if results.Incomplete {
+			note("Pages are still being indexed, so matches may be missing. A running `fetchmill worker` indexes them.")
+		}
+		switch {
+		case len(results.Matches) > 0:
+		case c.Offset > 0:
+			note("There are no more matches.")
+		case c.Any:
+			note("No page has any of these words.")
+		default:
+			note("No page has all of these words. With --any, some of them are enough.")
 		}
 		return c.print(results.Matches)
 	})
@@ -53,7 +68,11 @@ func (c *searchCommand) print(matches []fetchmill.Match) error {
 		if i > 0 {
 			say("")
 		}
-		say("%s\n  %s\n  %s", oneLine(cmp.Or(match.Title, "(no title)")), match.URL, oneLine(match.Snippet))
+		say("%s\n  %s", oneLine(cmp.Or(match.Title, "(no title)")), match.Anchor)
+		if match.Section != "" && match.Section != match.Title {
+			say("  %s", oneLine(match.Section))
+		}
+		say("  %s", oneLine(match.Snippet))
 	}
 	return nil
 }

@@ -78,6 +78,7 @@ func readQuery(ctx context.Context) (string, error) {
 const alignedBytes = 1 << 20
 
 type textRows struct {
+	warnings
 	table
 	held int
 }
@@ -99,10 +100,16 @@ func (r *textRows) Row(cells []operator.Cell) error {
 
 // jsonRows keeps the query's order of columns, which a map would not.
 type jsonRows struct {
+	warnings
 	out     *bufio.Writer
 	columns []string
 	line    bytes.Buffer
 }
+
+// warnings shows the server's warnings on standard error.
+type warnings struct{}
+
+func (warnings) Warn(message string) { note("Warning: %s", oneLine(message)) }
 
 func (r *jsonRows) Header(columns []string) { r.columns = columns }
 

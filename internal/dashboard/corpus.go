@@ -29,8 +29,8 @@ func (s *Server) search(ctx context.Context, params url.Values) (screen, error) 
 	if u, failure := jobs.ParseURL(query); failure == nil && strings.Contains(query, "://") && !strings.Contains(query, " ") {
 		return shown, redirect("/page?url=" + url.QueryEscape(string(u)))
 	}
-	results, err := s.Client.Search(ctx, fetchmill.Query{Text: query, Limit: listedMatches})
-	shown.Content = results.Matches
+	results, err := s.Client.Search(ctx, fetchmill.Query{Text: query, Any: true, Limit: listedMatches})
+	shown.Content = results
 	return shown, err
 }
 

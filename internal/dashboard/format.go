@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"regexp"
 	"strings"
 	"time"
 
@@ -26,8 +27,15 @@ var formats = template.FuncMap{
 	"add":     func(a, b int64) int64 { return a + b },
 	"partial": jobs.ExplainPartial,
 	"json":    indented,
-	"marks":   func(snippet string) []string { return strings.Split(snippet, "**") },
+	"marks":   marks,
 	"odd":     func(i int) bool { return i%2 == 1 },
+}
+
+var marked = regexp.MustCompile(`\*\*([^* ]+)\*\*`)
+
+// marks splits a snippet so that every second part is a match. The asterisks of code, as in **kwargs, stay.
+func marks(snippet string) []string {
+	return strings.Split(marked.ReplaceAllString(snippet, "\x00$1\x00"), "\x00")
 }
 
 func span(seconds float64) string {

@@ -2,7 +2,9 @@ package mcptools
 
 import (
 	"context"
+	"errors"
 	"reflect"
+	"strings"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -12,7 +14,7 @@ import (
 var searchPagesTool = tool{
 	name: "search_pages",
 	description: "Full-text search of the pages fetched so far, best first. It does not search the web. " +
-		"Pass a match's URL and version to read_page.",
+		"Pass a match's anchor and version to read_page. With no query, it lists the batches and sites to search in.",
 	hints:      readsStore,
 	newRequest: func() request { return new(searchPages) },
 	output:     reflect.TypeFor[matches](),
@@ -21,25 +23,33 @@ var searchPagesTool = tool{
 type searchPages struct {
 	ownTool
 	query, site, batch string
-	limit              int64
+	limit, offset      int64
 }
 
 func (r *searchPages) params() []param {
 	return []param{
-		text("query", &r.query, `All words must match; "a phrase" and -word work`).required(),
+		text("query", &r.query, `Words or a question; "a phrase" must match, and -word must not`),
 		text("site", &r.site, "Such as example.org"),
 		text("batch", &r.batch, ""),
 		number("limit", &r.limit, span{byDefault: 10, least: 1}, ""),
+		number("offset", &r.offset, span{}, ""),
 	}
 }
 
-// maxMatches is about as many as a reply has room for.
-const maxMatches = 50
+const (
+	// maxMatches is about as many as a reply has room for.
+	maxMatches = 50
+	// listedSources is how many batches, and how many sites, one reply names.
+	listedSources = 50
+)
 
 // matches is the result of search_pages.
 type matches struct {
-	Matches []match `json:"matches"`
-	Note    string  `json:"note,omitempty"`
+	Matches    []match           `json:"matches"`
+	Batches    []operator.Source `json:"batches,omitempty"`
+	Sites      []operator.Source `json:"sites,omitempty"`
+	NextOffset int               `json:"next_offset,omitempty"`
+	Note       string            `json:"note,omitempty"`
 }
 
 type match struct {
@@ -47,29 +57,45 @@ type match struct {
 	Version jobs.VersionID `json:"version"`
 	Title   string         `json:"title"`
 	Snippet string         `json:"snippet"`
+	Section string         `json:"section,omitempty"`
+	Anchor  string         `json:"anchor"`
 }
 
 func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
-	query := fetchmill.Query{Text: r.query, Site: r.site, Batch: r.batch, PublicOnly: true, Limit: int(min(r.limit, maxMatches))}
-	found, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) ([]match, error) { return findMatches(ctx, c, query) })
-	var out matches
-	if out.Matches = leading(found, roomIn(out)); len(found) == 0 {
-		out.Note = "No fetched page has all of these words. Try fewer, or fetch pages first with read_page or submit_batch."
+	find := r.findMatches
+	if strings.TrimSpace(r.query) == "" {
+		find = r.listSources
 	}
+	out, err := withClient(ctx, s, find)
 	return jsonReply(out), err
 }
 
-func findMatches(ctx context.Context, c *operator.Client, query fetchmill.Query) ([]match, error) {
-	if query.Batch != "" {
-		if _, err := ownBatch(ctx, c, query.Batch); err != nil {
-			return nil, err
-		}
+func (r *searchPages) skipped() int { return int(min(r.offset, fetchmill.MaxMatches)) }
+
+func (r *searchPages) listSources(ctx context.Context, c *operator.Client) (matches, error) {
+	batches, sites, err := c.PublicSources(ctx, r.skipped(), listedSources+1)
+	out := matches{
+		Matches: []match{}, Batches: batches[:min(len(batches), listedSources)], Sites: sites[:min(len(sites), listedSources)],
+		Note: "Give a query to search.",
 	}
-	results, err := c.Search(ctx, query)
+	if max(len(batches), len(sites)) > listedSources {
+		out.NextOffset = r.skipped() + listedSources
+	}
+	return out, err
+}
+
+func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out matches, err error) {
+	if err := checkSearchable(ctx, c, r.batch); err != nil {
+		return out, err
+	}
+	limit := int(min(r.limit, maxMatches))
+	results, err := c.Search(ctx, fetchmill.Query{
+		Text: r.query, Any: true, Site: r.site, Batch: r.batch, PublicOnly: true, Limit: limit + 1, Offset: r.skipped(),
+	})
 	if err != nil {
-		return nil, err
+		return out, err
 	}
-	hits := results.Matches
+	hits := results.Matches[:min(len(results.Matches), limit)]
 	urls := make([]jobs.URL, len(hits))
 	for i, hit := range hits {
 		urls[i] = hit.URL
@@ -77,7 +103,30 @@ func findMatches(ctx context.Context, c *operator.Client, query fetchmill.Query)
 	versions, err := c.CurrentVersions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
-		found[i] = match{clip(string(urls[i]), longestText), version, clip(hits[i].Title, longestTitle), clip(hits[i].Snippet, longestText)}
+		found[i] = match{
+			URL: clip(string(urls[i]), longestText), Version: version, Title: clip(hits[i].Title, longestTitle),
+			Snippet: clip(hits[i].Snippet, longestText), Section: clip(hits[i].Section, longestTitle), Anchor: clip(hits[i].Anchor, longestText),
+		}
 	}
-	return found, err
+	if out.Matches = leading(found, roomIn(out)); len(out.Matches) < len(results.Matches) {
+		out.NextOffset = r.skipped() + len(out.Matches)
+	}
+	if results.Incomplete {
+		out.Note = "Pages are still being indexed, so matches may be missing."
+	} else if len(found) == 0 && r.offset == 0 {
+		out.Note = "No fetched page matches. Try other words, or fetch pages first with read_page or submit_batch."
+	}
+	return out, err
+}
+
+// checkSearchable treats a batch with credentials, or that of other agents' calls, as none, so that not even its name can be learnt.
+func checkSearchable(ctx context.Context, c *operator.Client, name string) error {
+	if name == "" {
+		return nil
+	}
+	batch, err := c.Batch(ctx, name)
+	if errors.Is(err, fetchmill.ErrNotFound) || err == nil && (batch.Source == fetchmill.SourceCalls || batch.Options.Private()) {
+		return jobs.Fail(codeNotFound, "there is no batch %.200q to search; search_pages with no query lists them", name)
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
 // What the MCP tools read.
@@ -14,6 +15,8 @@ type (
 	CallResult = calls.Result
 	// ListedJob is a job, with the page that it found unless that took credentials.
 	ListedJob = reports.ListedJob
+	// Source is a batch or a site to which a search can be narrowed.
+	Source = search.Source
 )
 
 // Call is Fetch with what only MCP's tools ask for, such as a verbatim body. A failed job is a result, not an error.
@@ -30,6 +33,11 @@ func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionI
 // CurrentVersions returns the version of each URL's page, or zero where there is none.
 func (c *Client) CurrentVersions(ctx context.Context, urls []jobs.URL) ([]jobs.VersionID, error) {
 	return c.store.Corpus.CurrentVersions(ctx, urls)
+}
+
+// PublicSources returns some of the batches and sites whose pages a search with PublicOnly finds.
+func (c *Client) PublicSources(ctx context.Context, offset, limit int) (batches, sites []Source, err error) {
+	return c.store.Index.PublicSources(ctx, offset, limit)
 }
 
 // JobsByOffset returns some of a batch's jobs, in the order of their admission. It reads them all, and so suits a small batch.

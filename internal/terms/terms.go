@@ -1,111 +1,98 @@
-// Package terms turns pages into the search index: the keys and weights of their words, in segments.
+// Package terms turns a page into its entry in the search index.
 //
-// The SQL functions fetchmill.words and fetchmill.word_keys read a query by the same rules.
+// The SQL function fetchmill.words splits a query by the same rules. Stems come from the database, for pages as for queries.
 package terms
 
 import (
-	"hash/fnv"
-	"math"
+	"fmt"
 	"strings"
-)
+	"unicode/utf8"
 
-// Key is the hash of a word's stem.
-type Key = int32
-
-// The constants of BM25, with a fixed usual length so that no weight depends on other pages.
-const (
-	saturation  = 1.2
-	lengthShare = 0.75
-	usualLength = 1000 // words
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
 const (
+	// passageSize is about the bytes of a passage. A page has at most maxPassages, which are longer if need be.
+	passageSize = 400
+	maxPassages = 50_000
+	// maxSection bounds a heading path, in characters.
+	maxSection = 500
 	// headingCount is how many mentions one in a heading is worth.
 	headingCount = 3
-	// half of a weight is for the text, and half for the title.
-	half = math.MaxUint8 / 2
 )
 
-// Entry is what the index holds of a page.
-type Entry struct {
-	// Keys are distinct.
-	Keys []Key
-	// Weights says for each key how much the page is about it.
-	Weights []byte
+// Page is what is indexed of a stored page.
+type Page struct {
+	URL jobs.URL
+	// Language names a stemmer of Postgres, such as "english".
+	Language        string
+	Title, Markdown string
+	Anchors         []jobs.Anchor
 }
 
-type mentions struct {
-	key     Key
-	count   int32
-	inTitle bool
+// Passage is an element of search_entry.passages.
+type Passage struct {
+	// Start and Length count the Markdown's characters, as SQL does.
+	Start  int  `json:"start"`
+	Length int  `json:"length"`
+	Code   bool `json:"code,omitempty"`
+	Opens  bool `json:"opens,omitempty"`
+	// Section is the heading path, and Fragment is what the page's URL needs to open there, with its "#".
+	Section  string `json:"section,omitempty"`
+	Fragment string `json:"fragment,omitempty"`
 }
 
-// tally gathers the mentions of each key.
-type tally struct {
-	stems  []mentions
-	places map[Key]int32
+// Text is a page that is split into words, whose stems may not be known yet.
+type Text struct {
+	passages []Passage
+	// lines has the title, and then each passage.
+	lines [][]mention
 }
 
-func (t *tally) of(key Key) *mentions {
-	i, known := t.places[key]
-	if !known {
-		i = int32(len(t.stems))
-		t.stems, t.places[key] = append(t.stems, mentions{key: key}), i
-	}
-	return &t.stems[i]
+// mention is a word at one place.
+type mention struct {
+	*Word
+	// joined says that it makes one name with the word before it.
+	joined    bool
+	inHeading bool
 }
 
-// Of returns the entry for a page. It has a key for the site too.
-func Of(site, title, markdown string) Entry {
-	guess := min(len(markdown)/12, 4096)
-	t := tally{make([]mentions, 0, guess), make(map[Key]int32, guess)}
-	length, titleLength := 0, 0
-	for line := range strings.Lines(fold(markdown)) {
-		worth := int32(1)
-		if line[0] == '#' {
-			worth = headingCount
-		}
-		for line != "" {
-			var text string
-			text, line = cutLinkTarget(line)
-			for word := range words(text) {
-				t.of(keyOf(stem(word))).count += worth
-				length++
+// Split finds a page's passages and words. It adds the words that are new to v.Unknown.
+func (v *Vocabulary) Split(page Page) Text {
+	text := Text{passages: []Passage{}, lines: [][]mention{v.appendWords(nil, page.Language, fold(page.Title), false)}}
+	all := make([]mention, 0, len(page.Markdown)/6)
+	bytesBefore, charactersBefore := 0, 0
+	for _, p := range outline.Passages(page.Markdown, page.Anchors, len(page.Markdown)/maxPassages, passageSize) {
+		source, first := page.Markdown[p.Start:p.End], len(all)
+		for line := range strings.Lines(fold(source)) {
+			for inHeading := !p.Code && line[0] == '#'; line != ""; {
+				visible, rest := line, ""
+				if !p.Code {
+					visible, rest = cutLinkTarget(line)
+				}
+				all, line = v.appendWords(all, page.Language, visible, inHeading), rest
 			}
 		}
-	}
-	for word := range words(fold(title)) {
-		t.of(keyOf(stem(word))).inTitle = true
-		titleLength++
-	}
-	t.of(keyOf("site " + site))
-
-	damping := saturation * (1 - lengthShare + lengthShare*float64(length)/usualLength)
-	titleScore := 0.5 + 0.5/math.Sqrt(float64(titleLength))
-	entry := Entry{make([]Key, len(t.stems)), make([]byte, len(t.stems))}
-	for i, m := range t.stems {
-		score := float64(m.count) / (float64(m.count) + damping)
-		if m.inTitle {
-			score += titleScore
+		passage := Passage{
+			Start: charactersBefore + utf8.RuneCountInString(page.Markdown[bytesBefore:p.Start]), Length: utf8.RuneCountInString(source),
+			Code: p.Code, Opens: p.Opens, Section: fmt.Sprintf("%.*s", maxSection, strings.Join(p.Path, " > ")),
+			Fragment: strings.TrimPrefix(page.URL.At(p.Fragment), string(page.URL)),
 		}
-		entry.Keys[i], entry.Weights[i] = m.key, byte(math.Ceil(score*half))
+		bytesBefore, charactersBefore = p.End, passage.Start+passage.Length
+		text.passages, text.lines = append(text.passages, passage), append(text.lines, all[first:])
 	}
-	return entry
+	return text
 }
 
-// cutLinkTarget returns the text before and after the first "](target)".
-func cutLinkTarget(line string) (before, after string) {
-	before, rest, _ := strings.Cut(line, "](")
-	// Code has brackets too, as in handlers[name](request).
-	if end := strings.IndexAny(rest, ") "); end >= 0 && strings.ContainsAny(rest[:end], ":/#") {
-		return before, rest[end:]
+func (v *Vocabulary) appendWords(mentions []mention, language, text string, inHeading bool) []mention {
+	first, known := len(mentions), v.of(language)
+	for gap, word := range words(text) {
+		found := known[word]
+		if found == nil {
+			found = v.add(language, word)
+		}
+		mentions = append(mentions, mention{found, len(mentions) > first && joins(gap), inHeading})
 	}
-	return before, rest
-}
-
-// keyOf is FNV-1a, which SQL can compute too.
-func keyOf(text string) Key {
-	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(text)) // cannot fail
-	return Key(hash.Sum32())
+	return mentions
 }

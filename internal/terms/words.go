@@ -43,93 +43,67 @@ const maxWord = 128
 // fold removes the differences of case and of width.
 func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
-// words yields the words of a folded text. In an unspaced script, each character and each pair is one.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		const none = -1
-		word, pair := none, none // where they start
-		for i, r := range text {
-			alone := r >= utf8.RuneSelf && unicode.Is(unspaced, r)
-			if !alone && isLetter(r) {
-				if pair = none; word == none {
-					word = i
+// words yields the words of a folded text, each with what stands before it. In an unspaced script, each character is a word.
+func words(text string) iter.Seq2[string, string] {
+	return func(yield func(gap, word string) bool) {
+		gap := 0
+		for start := 0; start < len(text); {
+			first, width := classOf(text[start:])
+			end := start + width
+			for first == letter && end < len(text) {
+				if 'a' <= text[end] && text[end] <= 'z' { // spares most characters a call
+					end++
+					continue
 				}
-				continue
+				next, width := classOf(text[end:])
+				if next != letter {
+					break
+				}
+				end += width
 			}
-			if word != none && i-word <= maxWord && !yield(text[word:i]) {
-				return
+			if first != separator && end-start <= maxWord {
+				if !yield(text[gap:start], text[start:end]) {
+					return
+				}
+				gap = end
 			}
-			if word = none; !alone {
-				pair = none
-				continue
-			}
-			end := i + utf8.RuneLen(r)
-			if !yield(text[i:end]) || pair != none && !yield(text[pair:end]) {
-				return
-			}
-			pair = i
-		}
-		if word != none && len(text)-word <= maxWord {
-			yield(text[word:])
+			start = end
 		}
 	}
 }
 
-func isLetter(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r && r <= 'z' || '0' <= r && r <= '9'
+type class int
+
+const (
+	separator class = iota
+	letter
+	wholeWord
+)
+
+// classOf returns the class and the bytes of a text's first character.
+func classOf(text string) (class, int) {
+	r, width := utf8.DecodeRuneInString(text)
+	switch {
+	case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
+		return letter, width
+	case r < utf8.RuneSelf || unicode.Is(separators, r):
+		return separator, width
+	case unicode.Is(unspaced, r):
+		return wholeWord, width
+	default:
+		return letter, width
 	}
-	return !unicode.Is(separators, r)
 }
 
-// plain removes a word's accents.
-func plain(word string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case 0x0300 <= r && r <= 0x036f:
-			return -1
-		case r == 'ς':
-			return 'σ'
-		default:
-			return r
-		}
-	}, norm.NFD.String(word))
-}
+// joins reports whether a gap makes one name of the words around it, as in shared_buffers, json.dumps or 東京.
+func joins(gap string) bool { return gap != " " && strings.Trim(gap, `-_.:\`) == "" }
 
-func isEnglish(word string) bool {
-	for i := range len(word) {
-		if word[i] < 'a' || word[i] > 'z' {
-			return false
-		}
+// cutLinkTarget returns the text before and after the first "](target)".
+func cutLinkTarget(line string) (before, after string) {
+	before, rest, _ := strings.Cut(line, "](")
+	// Code has brackets too, as in handlers[name](request).
+	if end := strings.IndexAny(rest, ") "); end >= 0 && strings.ContainsAny(rest[:end], ":/#") {
+		return before, rest[end:]
 	}
-	return true
-}
-
-// stem drops accents and the commonest English endings: copy, copies, copied and copying are all "copi".
-func stem(word string) string {
-	if !isEnglish(word) {
-		if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unspaced, first) {
-			return word
-		}
-		if word = plain(word); !isEnglish(word) {
-			return word
-		}
-	}
-	if !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") {
-		word = cutEnding(word, 3, "s")
-	}
-	word = cutEnding(word, 4, "ing", "ed", "e")
-	if short := cutEnding(word, 3, "y"); short != word {
-		return short + "i"
-	}
-	return word
-}
-
-func cutEnding(word string, keep int, endings ...string) string {
-	for _, ending := range endings {
-		if short, found := strings.CutSuffix(word, ending); found && len(short) >= keep {
-			return short
-		}
-	}
-	return word
+	return before, rest
 }

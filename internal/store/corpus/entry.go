@@ -25,6 +25,8 @@ type Observation struct {
 	Previous *Previous
 	// WritesPage is false for a job that is to leave only its visit.
 	WritesPage bool
+	// Call says that the job is a single call, which has no say in whether a stored page is searched.
+	Call bool
 }
 
 // Previous is what a batch last saw at a URL.
@@ -45,6 +47,8 @@ type Entry struct {
 	urlKey     postgres.Key
 	previous   *Previous
 	writesPage bool
+	// noIndex is nil if the job leaves that choice to others.
+	noIndex *bool
 	// missing says that the origin answered 404 or 410.
 	missing bool
 	bodies  []bodies.Packed
@@ -62,6 +66,9 @@ func NewEntry(o Observation) Entry {
 	e := Entry{
 		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage,
 		missing: failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone),
+	}
+	if o.Options != nil && (o.Options.NoIndex || !o.Call) {
+		e.noIndex = &o.Options.NoIndex
 	}
 	e.visit, e.bodies = newVisit(o)
 	if page := o.Result.Page; page != nil {

@@ -62,8 +62,9 @@ type pageRow struct {
 	urlKey  postgres.Key
 	version VersionID
 	// visit brought the bytes; latest is the one that has just seen the page, and may be a 304.
-	visit  VisitID
-	latest *visitRow
+	visit   VisitID
+	latest  *visitRow
+	noIndex *bool
 }
 
 // add decides what an entry has changed.
@@ -84,11 +85,11 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 		}
 		visit.version, visit.change = version.id, changeFrom(e.previous, version.id, known.SameSource)
 		written.HasPage, written.Partial = true, version.partial
-		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit})
+		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
 	case e.notModified():
 		visit.version, visit.change = e.previous.Version, jobs.Same
 		visit.tier, visit.markdownHash, written.Partial = e.previous.Tier, known.PreviousHash, known.PreviousPartial
-		w.pages = append(w.pages, pageRow{e.urlKey, e.previous.Version, e.previous.Visit, &visit})
+		w.pages = append(w.pages, pageRow{e.urlKey, e.previous.Version, e.previous.Visit, &visit, e.noIndex})
 	case e.writesPage && known.HadPage:
 		visit.change = jobs.Gone
 		w.gone = append(w.gone, e.urlKey)
@@ -128,12 +129,13 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 	}
 	// A reused response may be older than the page, and then leaves it alone.
 	steps.Queue(`
-		INSERT INTO fetchmill.page AS p (url_key, version_id, visit_id, fetched_at, changed_at)
-		SELECT url_key, version_id, visit_id, fetched_at, CASE WHEN reused THEN now() ELSE fetched_at END
-		FROM unnest($1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::boolean[])
-		     AS seen (url_key, version_id, visit_id, fetched_at, reused)
+		INSERT INTO fetchmill.page AS p (url_key, version_id, visit_id, fetched_at, changed_at, no_index)
+		SELECT url_key, version_id, visit_id, fetched_at, CASE WHEN reused THEN now() ELSE fetched_at END, no_index
+		FROM unnest($1::uuid[], $2::bigint[], $3::bigint[], $4::timestamptz[], $5::boolean[], $6::boolean[])
+		     AS seen (url_key, version_id, visit_id, fetched_at, reused, no_index)
 		ON CONFLICT (url_key) DO UPDATE
 		SET version_id = excluded.version_id, fetched_at = excluded.fetched_at, gone = false,
+		    no_index = coalesce(p.no_index AND excluded.no_index, p.no_index, excluded.no_index),
 		    visit_id = CASE WHEN p.version_id = excluded.version_id THEN greatest(p.visit_id, excluded.visit_id)
 		                    ELSE excluded.visit_id END,
 		    changed_at = CASE WHEN p.version_id = excluded.version_id AND NOT p.gone THEN p.changed_at
@@ -143,6 +145,7 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 		postgres.Column(w.pages, func(p pageRow) VersionID { return p.version }),
 		postgres.Column(w.pages, func(p pageRow) VisitID { return p.visit }),
 		postgres.Column(w.pages, func(p pageRow) time.Time { return p.latest.fetchedAt }),
-		postgres.Column(w.pages, func(p pageRow) bool { return p.latest.reused }))
+		postgres.Column(w.pages, func(p pageRow) bool { return p.latest.reused }),
+		postgres.Column(w.pages, func(p pageRow) *bool { return p.noIndex }))
 	return nil
 }

@@ -52,7 +52,7 @@ func Prepare(o Outcome) *Prepared {
 		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: reportOf(o),
 		entry: corpus.NewEntry(corpus.Observation{
 			URL: c.URL, Kind: c.Kind, Batch: o.BatchName, Options: o.Options, Result: o.Result,
-			ExtractorVersion: o.ExtractorVersion, Reused: o.Reused, Reuse: o.Reuse, Previous: c.Previous,
+			ExtractorVersion: o.ExtractorVersion, Reused: o.Reused, Reuse: o.Reuse, Previous: c.Previous, Call: c.Call != nil,
 			WritesPage: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && o.Options.Selector == ""),
 		}),
 		discovery: frontier.Discovery{

@@ -56,7 +56,7 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		SELECT (`+postgres.SelectSchemaVersion+`),
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
 		       EXISTS (SELECT FROM fetchmill.outbox),
-		       EXISTS (SELECT FROM fetchmill.search_backlog),
+		       EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild),
 		       (SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = c))
 		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
 		       (SELECT count(pg_terminate_backend(pid)) FROM pg_stat_get_activity(NULL)

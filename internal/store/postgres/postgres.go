@@ -46,6 +46,8 @@ func Open(ctx context.Context, databaseURL string) (*DB, error) {
 	config.ConnConfig.RuntimeParams["application_name"] = "fetchmill"
 	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
 
+	config.ConnConfig.OnNotice = passWarning
+
 	engineConfig := config.Copy()
 	engineConfig.ConnConfig.RuntimeParams["application_name"] = EngineName
 	if !strings.Contains(databaseURL, "pool_max_conns") {

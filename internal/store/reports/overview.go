@@ -25,7 +25,7 @@ func (s *Reports) Totals(ctx context.Context) (Totals, error) {
 	return postgres.One[Totals](ctx, s.db.Reads, `
 		WITH tally AS (SELECT state, error, tier, sum(n) AS n FROM fetchmill.tally GROUP BY 1, 2, 3)
 		SELECT `+in("queued")+` - running, running, `+in("done")+`, `+in("failed")+`, `+in("cancelled")+`,
-		       `+countsBy("error", "tally")+`, `+countsBy("tier", "tally")+`, (SELECT count(*) FROM fetchmill.search_backlog)
+		       `+countsBy("error", "tally")+`, `+countsBy("tier", "tally")+`, fetchmill.unindexed_pages(NULL)
 		FROM (SELECT count(*) AS running FROM fetchmill.job WHERE state = 'running') r`)
 }
 

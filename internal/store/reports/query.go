@@ -51,6 +51,8 @@ func (c Cell) Value() any {
 type Table interface {
 	Header(columns []string)
 	Row(cells []Cell) error
+	// Warn receives what the server warns of, such as a search of an unfinished index.
+	Warn(message string)
 }
 
 // Query runs one statement of a user's in a read-only transaction, and streams its rows.
@@ -60,6 +62,7 @@ func (s *Reports) Query(ctx context.Context, sql string, table Table) error {
 		return err
 	}
 	defer tx.Rollback(ctx)
+	defer postgres.OnWarning(tx.Conn(), table.Warn)()
 	// The extended protocol takes one statement only, so none can follow a COMMIT.
 	result := tx.Conn().PgConn().ExecParams(ctx, sql, nil, nil, nil, nil)
 	fields := result.FieldDescriptions()

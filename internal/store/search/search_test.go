@@ -1,9 +1,8 @@
-package terms_test
+package search_test
 
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search"
-	"github.com/fetchmill/fetchmill/internal/terms"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
@@ -153,7 +151,7 @@ func TestIndexFollowsPages(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
 	c.put("a", "", "walrus")
 	c.put("https://other.example/b", "", "walrus and heron")
-	c.Index.CatchUpIndex(t.Context())
+	c.Index.CatchUp(t.Context())
 	c.want(text("walrus"), "a b")
 	c.want(search.Query{Text: "walrus", Site: "other.example"}, "b")
 	if _, err := c.Index.Search(t.Context(), search.Query{Text: "walrus", Batch: "none"}); !errors.Is(err, postgres.ErrNotFound) {
@@ -216,26 +214,6 @@ func TestBestOfManyMatches(t *testing.T) {
 	}
 }
 
-func TestSegmentsStayFew(t *testing.T) {
-	c := newCorpus(t, testenv.Database(t))
-	for i := range 70 {
-		c.putMany(i, i, "drip")
-		c.index()
-	}
-	if segments := c.count(`SELECT count(*) FROM fetchmill.search_segment`); segments > 16 {
-		t.Errorf("70 pages that came one by one are in %d segments", segments)
-	}
-	for round := range 10 {
-		c.putMany(0, 69, fmt.Sprint("round", round))
-		c.index()
-	}
-	c.want(text("drip"), "")
-	c.want(text("round9 page7"), "7")
-	if kept := c.count(`SELECT sum(pages) FROM fetchmill.search_segment`); kept > 7*70 {
-		t.Errorf("the index holds %d entries for 70 pages", kept)
-	}
-}
-
 func TestWhoMayReadPagesMaySearch(t *testing.T) {
 	c := newCorpus(t, testenv.Database(t))
 	c.put("a", "", "walrus")
@@ -265,31 +243,4 @@ func TestHugePage(t *testing.T) {
 		t.Errorf("the snippet is %q", matches[0].Snippet)
 	}
 	c.want(text("beyond"), "")
-}
-
-// Whatever a page says, the same words as a query must have keys of that page.
-func TestGoAndSQLAgree(t *testing.T) {
-	c := newCorpus(t, testenv.Database(t))
-	random := rand.New(rand.NewPCG(1, 2))
-	pieces := strings.Fields(`a cop rat us ss s y ie ing ed e Q 7 _ . , \ [ é É ß Σ ς й Ж ー 々 ・ 語 が ｶﾞ Ａ ﬁ 한 ก ั ا ، क ि । × 😀 𠀀 ² ™ ’`)
-	for range 400 {
-		var sample strings.Builder
-		for range 1 + random.IntN(12) {
-			switch random.IntN(8) {
-			case 0:
-				sample.WriteByte(' ')
-			case 1:
-				sample.WriteRune([]rune{0x80, 0x600, 0x2000, 0x3000, 0xfe00}[random.IntN(5)] + random.Int32N(0x80))
-			default:
-				sample.WriteString(pieces[random.IntN(len(pieces))])
-			}
-		}
-		var keys []terms.Key
-		check(t, c.conn.QueryRow(t.Context(),
-			`SELECT ARRAY(SELECT unnest(fetchmill.word_keys(word)) FROM unnest(fetchmill.words($1)) AS word)`, sample.String()).Scan(&keys))
-		entry := terms.Of("example.org", "", sample.String())
-		if len(keys) == 0 && len(entry.Keys) > 1 || slices.ContainsFunc(keys, func(key terms.Key) bool { return !slices.Contains(entry.Keys, key) }) {
-			t.Errorf("%+q has the keys %v as a query, and %v as a page", sample.String(), keys, entry.Keys)
-		}
-	}
 }

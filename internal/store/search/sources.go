@@ -1,0 +1,38 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// Source is a batch or a site to which a search can be narrowed.
+type Source struct {
+	Name  string `json:"name"`
+	Pages int64  `json:"pages"`
+}
+
+// PublicSources returns some of the batches, newest first, and of the sites, largest first, whose pages a search with PublicOnly finds.
+// It leaves out the batches of submit_batch, since whoever knows the name of one may cancel it.
+func (s *Index) PublicSources(ctx context.Context, offset, limit int) (batches, sites []Source, err error) {
+	s.CatchUp(ctx)
+	type batch struct {
+		Source
+		Options jobs.Options
+	}
+	all, err := postgres.Collect[batch](ctx, s.db.Reads, `
+		SELECT name, (SELECT coalesce(sum(n), 0)::bigint FROM fetchmill.tally WHERE batch_id = b.id AND state = 'done' AND kind = 'page'), options
+		FROM fetchmill.batch b WHERE source IN ('enqueue', 'nats') ORDER BY id DESC`)
+	if err != nil {
+		return nil, nil, err
+	}
+	all = slices.DeleteFunc(all, func(b batch) bool { return b.Options.Private() || b.Options.NoIndex })
+	all = all[min(offset, len(all)):]
+	batches = postgres.Column(all[:min(limit, len(all))], func(b batch) Source { return b.Source })
+	sites, err = postgres.Collect[Source](ctx, s.db.Reads, `
+		SELECT site, count(*) FROM fetchmill.search_entry WHERE part = 0 AND NOT private
+		GROUP BY site ORDER BY count(*) DESC, site OFFSET $1 LIMIT $2`, offset, limit)
+	return batches, sites, err
+}
