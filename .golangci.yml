@@ -129,7 +129,15 @@ linters:
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/queue
             - github.com/fetchmill/fetchmill/internal/sleep
+            - github.com/fetchmill/fetchmill/internal/webhook
             - github.com/fetchmill/fetchmill/internal/worker
+        webhook:
+          list-mode: lax
+          files: ["**/internal/webhook/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/netguard
         backend:
           list-mode: lax
           files: ["**/internal/backend/**", "**/internal/sleep/**", "**/internal/access/**", "!$test"]

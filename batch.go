@@ -35,6 +35,8 @@ type Batch struct {
 	PerSecond float64 `json:"per_second"`
 	// Partial counts, by reason, the done pages that are known to lack something.
 	Partial map[PartialReason]int64 `json:"partial"`
+	// NextRunAt is when the schedule's next run is due. It is nil if the batch has none, or is paused or cancelled.
+	NextRunAt *time.Time `json:"next_run_at"`
 	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers that were submitted, which belong to origins.
 	Options Options `json:"-"`
 }
@@ -118,6 +120,6 @@ func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, erro
 		Name: p.Name, Source: Source(p.Source), State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
 		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
 		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
-		Partial: p.Partial, Options: stored.Options,
+		Partial: p.Partial, NextRunAt: p.NextRunAt, Options: stored.Options,
 	}, err
 }

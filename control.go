@@ -78,7 +78,7 @@ func (c *Client) restart(ctx context.Context, batch frontier.Batch, refresh bool
 		if err := db.Sites.ForgetRobotsFailures(ctx, batch.ID); err != nil {
 			return err
 		}
-		if _, err := db.Frontier.Refresh(ctx, batch.ID); err != nil {
+		if err := db.Runs.Refresh(ctx, batch.ID); err != nil {
 			return err
 		}
 	}

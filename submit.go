@@ -35,6 +35,13 @@ type Submission struct {
 	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
 	Refresh bool
 
+	// Every has the workers refresh the batch this long after each run began, and 0 ends that. With nil, the batch keeps its schedule.
+	Every *time.Duration
+	// Webhook is a URL that gets a POST at the end of each run, and "" ends that. With nil, the batch keeps its webhook.
+	Webhook *string
+	// WebhookSecret, such as "whsec_…", signs those POSTs. With "", the webhook keeps its secret. No method returns it.
+	WebhookSecret string
+
 	// Inputs name where the URLs come from, such as files. They are shown in the view batches.
 	Inputs []string
 	// Source is [SourceEnqueue] by default. [SourceMCP] lets MCP callers see and cancel the batch.
@@ -108,8 +115,12 @@ func newBatchName(source Source) string {
 	return name
 }
 
-// submit takes a valid submission that has its defaults.
+// submit takes a submission that has its defaults, and a valid name and options.
 func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
+	schedule, err := jobs.ScheduleChange{Every: s.Every, Webhook: s.Webhook, Secret: s.WebhookSecret}.Normalized()
+	if err != nil {
+		return Receipt{}, err
+	}
 	db := c.conn().Store()
 	q, err := c.conn().QueueToSubmit(ctx)
 	if err != nil {
@@ -123,6 +134,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
 		return u.receipt, err
 	}
+	if err := db.Runs.AnnounceEnd(ctx, batch.ID); err != nil {
+		return u.receipt, err
+	}
 	if u.upload, err = db.Frontier.BeginUpload(ctx, batch.ID, s.inputs()); err != nil {
 		return u.receipt, err
 	}
@@ -130,7 +144,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	before := u.progress.Batch
 	u.receipt.Extended, u.receipt.StartedAt = before.Total > 0 || before.State == BatchReceiving, u.upload.BeganAt
 
-	// The upload is open meanwhile, so the batch cannot read as finished halfway through a refresh.
+	if err := db.Runs.Watch(ctx, batch.ID, schedule); err != nil {
+		return u.receipt, err
+	}
 	if err := c.restart(ctx, batch, s.Refresh && u.receipt.Extended); err != nil {
 		return u.receipt, err
 	}

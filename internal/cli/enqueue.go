@@ -26,6 +26,8 @@ type enqueueCommand struct {
 	MaxFailures *percent `group:"Batch" placeholder:"PERCENT" help:"Exit with 3 if more of the batch than this fails."`
 	JSON        bool     `group:"Batch" help:"Print the counts as JSON."`
 
+	Schedule scheduleFlags `embed:"" group:"Staying fresh"`
+
 	Sitemaps []string      `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
 	Crawling crawlingFlags `embed:"" group:"Crawling"`
 	Options  optionFlags   `embed:""`
@@ -40,7 +42,8 @@ Examples:
     fetchmill enqueue https://example.org/a https://example.org/b
     fetchmill enqueue --batch shops --site-rpm 10 shops.csv
     fetchmill enqueue --batch docs --crawl --max-pages 500 https://example.org/docs/
-    fetchmill enqueue --batch docs --refresh`
+    fetchmill enqueue --batch docs --refresh
+    fetchmill enqueue --batch docs --every 1d --webhook https://example.org/hook`
 }
 
 // percent is written as 5 or 5%.
@@ -82,6 +85,9 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	if err := c.Schedule.checkWebhook(ctx, a, conn.Client, c.Batch, options.Guard); err != nil {
+		return err
+	}
 	return c.submit(ctx, a, conn.Client, in, options)
 }
 
@@ -90,6 +96,7 @@ func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client
 	began, display := time.Now(), newProgressDisplay(cl)
 	submission := fetchmill.Submission{
 		Batch: c.Batch, Sitemaps: c.Sitemaps, Options: &options, Refresh: c.Refresh, Inputs: in.remembered(),
+		Every: c.Schedule.Every, Webhook: c.Schedule.Webhook, WebhookSecret: c.Schedule.Secret,
 		WaitForWorker: !c.NoWait, OnProgress: func(p fetchmill.Progress) { display.show(ctx, p, "JetStream") },
 	}
 	if c.hasInput() {
@@ -126,6 +133,9 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 		return wrongUsage("--max-failures needs the batch's end, for which --no-wait does not wait")
 	}
 	if err := jobs.CheckBatchName(c.Batch); c.Batch != "" && err != nil {
+		return err
+	}
+	if _, err := jobs.ScheduleChange(c.Schedule).Normalized(); err != nil {
 		return err
 	}
 	a.noteIdleFlags()

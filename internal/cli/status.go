@@ -107,6 +107,7 @@ func (r statusReport) print() error {
 		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {
 			remarks = append(remarks, fmt.Sprintf("Failed in %s: %s", b.Name, breakdown(b.Errors)))
 		}
+		remarks = append(remarks, scheduleRemarks(b.Batch, b.Schedule)...)
 		if len(b.Partial) > 0 {
 			remarks = append(remarks, fmt.Sprintf("Partial in %s: %s", b.Name, breakdown(b.Partial)))
 		}

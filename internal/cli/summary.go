@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // report prints the counts with which enqueue ends.
 func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client, s operator.Summary) error {
 	if c.JSON {
-		return printJSON(s)
+		return errors.Join(printJSON(s), a.printSchedule(ctx, cl, s.Whole, note))
 	}
 	headline := fmt.Sprintf("Batch %s is %s", s.Batch, s.State)
 	if s.State == fetchmill.BatchFinished {
@@ -60,6 +61,9 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 		if err := printFailureExamples(ctx, cl, s.Batch); err != nil {
 			return err
 		}
+	}
+	if err := a.printSchedule(ctx, cl, s.Whole, say); err != nil {
+		return err
 	}
 	if s.State != fetchmill.BatchFinished {
 		say("Follow it with: %s", a.command("status", s.Batch))

@@ -76,6 +76,9 @@ func (c *Client) Busy(ctx context.Context) bool {
 	if backlog, err := q.Backlog(ctx); err != nil || backlog > 0 {
 		return true
 	}
+	if pending, err := c.store.Runs.Pending(ctx); err != nil || pending {
+		return true
+	}
 	busy, err := c.store.Fleet.HasWork(ctx)
 	return busy || err != nil
 }

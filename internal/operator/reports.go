@@ -8,6 +8,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/store/runs"
 )
 
 // The rows of the reports.
@@ -16,6 +17,8 @@ type (
 	Worker = fleet.Worker
 	// Trouble is something in Postgres that stops or slows all work.
 	Trouble = fleet.Trouble
+	// Schedule is a batch's schedule, and how its webhook fares.
+	Schedule = runs.Status
 	// Totals are counts over all batches.
 	Totals = reports.Totals
 	// Throughput counts the jobs that ended in one ThroughputStep.
@@ -41,14 +44,15 @@ type BatchStatus struct {
 	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs.
 	SecondsLeft *float64 `json:"seconds_left"`
 	// Waiting has the sites that will take longest.
-	Waiting []SiteWait `json:"waiting"`
+	Waiting  []SiteWait `json:"waiting"`
+	Schedule Schedule   `json:"schedule"`
 }
 
 // Status adds to a batch's counts its estimate, and up to sites of its waiting sites.
 func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (status BatchStatus, err error) {
 	status = BatchStatus{Batch: batch, Waiting: []SiteWait{}}
-	if batch.Open() == 0 {
-		return status, nil
+	if status.Schedule, err = c.Schedule(ctx, batch.Name); err != nil || batch.Open() == 0 {
+		return status, err
 	}
 	if status.Waiting, err = c.SiteWaits(ctx, batch.Name, max(sites, 1)); err != nil || batch.State == fetchmill.BatchPaused {
 		return status, err
@@ -64,6 +68,15 @@ func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (
 		status.SecondsLeft = &seconds
 	}
 	return status, nil
+}
+
+// Schedule returns that of a batch. It is zero for one that does not exist.
+func (c *Client) Schedule(ctx context.Context, batch string) (Schedule, error) {
+	schedule, err := c.store.Runs.Status(ctx, batch)
+	if errors.Is(err, fetchmill.ErrNotFound) {
+		err = nil
+	}
+	return schedule, err
 }
 
 // RecentBatches returns the Status of the batches that have queued jobs and of the latest others, newest first.

@@ -16,6 +16,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/internal/store/runs"
 	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
@@ -31,6 +32,7 @@ type Store struct {
 	Fleet    *fleet.Fleet
 	Reports  *reports.Reports
 	Pruner   *prune.Pruner
+	Runs     *runs.Runs
 }
 
 // Open prepares a store, which connects on first use.
@@ -44,6 +46,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 		Fleet: fleet.New(db), Reports: reports.New(db), Pruner: prune.New(db),
 	}
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(db, s.Corpus), search.New(db, s.Frontier)
+	s.Runs = runs.New(db, s.Frontier)
 	return s, nil
 }
 

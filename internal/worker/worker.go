@@ -131,6 +131,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	services.Go(func() { w.beat(upkeep, stopTaking) })
 	services.Go(func() { w.doChores(upkeep) })
 	services.Go(func() { w.publishEvents(upkeep) })
+	intake.Go(func() { w.keepSchedules(taking) })
 	services.Go(func() { w.indexPages(upkeep) })
 
 	w.claimJobs(abort)

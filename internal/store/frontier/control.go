@@ -111,14 +111,8 @@ func (s *Frontier) Retry(ctx context.Context, batch jobs.BatchID, filter RetryFi
 		pgx.NamedArgs{"state": state, "error": filter.Error, "site": filter.Site})
 }
 
-// Refresh starts a batch's next run, in which every job that has ended asks its origin again.
-// The caller holds an upload open, so that the batch cannot read as finished halfway.
-func (s *Frontier) Refresh(ctx context.Context, batch jobs.BatchID) (int64, error) {
-	var run int
-	err := s.db.Engine.QueryRow(ctx, `UPDATE fetchmill.batch SET run = run + 1, limits = '{}' WHERE id = $1 RETURNING run`, batch).Scan(&run)
-	if err != nil {
-		return 0, err
-	}
+// RequeueForRun has every job that ended in an earlier run ask its origin again. It is safe to repeat.
+func (s *Frontier) RequeueForRun(ctx context.Context, batch jobs.BatchID, run int) (int64, error) {
 	return s.requeue(ctx, batch, `run = @run, refresh = true`,
 		`state NOT IN ('queued', 'running') AND run < @run`, pgx.NamedArgs{"run": run})
 }

@@ -73,7 +73,7 @@ var planSteps = []struct{ name, query string }{
 	{"old_batch", `
 		SELECT id, name FROM fetchmill.batch b
 		WHERE ` + idleBatch + ` AND CASE WHEN @named THEN id = ANY (@batches)
-		      ELSE started_at < @cutoff AND NOT EXISTS (SELECT FROM fetchmill.job WHERE batch_id = b.id AND finished_at >= @cutoff) END
+		      ELSE every IS NULL AND started_at < @cutoff AND NOT EXISTS (SELECT FROM fetchmill.job WHERE batch_id = b.id AND finished_at >= @cutoff) END
 		ORDER BY id`},
 	// A job with no batch is what an interrupted prune has left.
 	{"old_job", `

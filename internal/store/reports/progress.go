@@ -45,7 +45,8 @@ type Progress struct {
 	// Limits names what kept links out of a crawl.
 	Limits []string `json:"limits"`
 	// PerSecond is the rate at which jobs ended in the last minute.
-	PerSecond float64 `json:"per_second"`
+	PerSecond float64    `json:"per_second"`
+	NextRunAt *time.Time `json:"next_run_at"`
 }
 
 // Open counts the jobs that have not ended.
@@ -67,7 +68,8 @@ var selectProgress = `
 	       (SELECT coalesce(sum(n), 0) / greatest(1, extract(epoch FROM now() - greatest(since, b.started_at)))
 	        FROM fetchmill.tally
 	        WHERE batch_id = b.id AND state IN ('done', 'failed') AND n > 0
-	          AND at >= greatest(since, date_bin('10 seconds', b.started_at, 'epoch')))::float8
+	          AND at >= greatest(since, date_bin('10 seconds', b.started_at, 'epoch')))::float8,
+	       v.next_run_at
 	FROM fetchmill.batch b JOIN public.batches v USING (name),
 	date_bin('10 seconds', now() - interval '1 minute', 'epoch') AS since `
 
@@ -93,13 +95,14 @@ func (s *Reports) ProgressSince(ctx context.Context, batch jobs.BatchID, since t
 	return p, given, err
 }
 
-// RecentBatches names the batches that have queued jobs and the latest others, newest first.
+// RecentBatches names the batches that have queued jobs or a schedule, and the latest others, newest first.
 func (s *Reports) RecentBatches(ctx context.Context, latest int) (names []string, err error) {
 	err = s.db.Reads.QueryRow(ctx, `
 		SELECT ARRAY(
 			SELECT name FROM fetchmill.batch
 			WHERE id = ANY (ARRAY(
-				SELECT batch_id FROM fetchmill.lane UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
+				SELECT batch_id FROM fetchmill.lane UNION SELECT id FROM fetchmill.batch WHERE every IS NOT NULL
+				UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
 			ORDER BY started_at DESC)`, latest).Scan(&names)
 	return names, err
 }

@@ -1,0 +1,61 @@
+package runs
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// The wait after a failed attempt doubles from firstRetry to lastRetry. The first failure after retryFor is final.
+const (
+	firstRetry = 2 * time.Second
+	lastRetry  = time.Hour
+	retryFor   = 24 * time.Hour
+)
+
+// Delivery is one attempt to announce the end of a run, to the webhook that its batch has at that moment.
+type Delivery struct {
+	// ID is the same in every attempt.
+	ID      uuid.UUID
+	Attempt int
+	Batch   jobs.BatchID
+	Body    string
+	URL     jobs.URL
+	// Secret is empty if the POST is not to be signed.
+	Secret string
+	// Last says that no attempt follows this one.
+	Last bool
+}
+
+// ClaimDeliveries leases up to limit deliveries that are due. One that is not settled within the lease is due again.
+func (r *Runs) ClaimDeliveries(ctx context.Context, limit int, lease time.Duration) ([]Delivery, error) {
+	return postgres.Collect[Delivery](ctx, r.db.Engine, `
+		UPDATE fetchmill.delivery d SET attempts = attempts + 1, due_at = now() + $2::interval
+		FROM fetchmill.batch b
+		WHERE b.id = d.batch_id AND d.id = ANY (ARRAY(
+			SELECT id FROM fetchmill.delivery WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
+		RETURNING d.id, d.attempts, b.id, d.body, b.webhook, coalesce(b.webhook_secret, ''), d.created_at < now() - $3::interval`,
+		limit, lease, retryFor)
+}
+
+// Settle records how an attempt ended. A failure must hold no secret, since status shows it.
+func (r *Runs) Settle(ctx context.Context, d Delivery, failure error) error {
+	var problem *string
+	if failure != nil {
+		problem = new(jobs.CleanText(failure.Error()))
+	}
+	var steps pgx.Batch
+	steps.Queue(`UPDATE fetchmill.batch SET webhook_error = $2 WHERE id = $1 AND webhook IS NOT NULL AND webhook_error IS DISTINCT FROM $2`, d.Batch, problem)
+	if failure == nil || d.Last {
+		steps.Queue(`DELETE FROM fetchmill.delivery WHERE id = $1`, d.ID)
+	} else {
+		wait := min(firstRetry<<min(d.Attempt-1, 20), lastRetry)
+		steps.Queue(`UPDATE fetchmill.delivery SET due_at = now() + $3::interval WHERE id = $1 AND attempts = $2`, d.ID, d.Attempt, wait)
+	}
+	return r.db.Engine.SendBatch(ctx, &steps).Close()
+}

@@ -1,0 +1,73 @@
+package runs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// restAfterRun is how long a batch reads as finished before an overdue run begins, so that whoever polls for its end sees it.
+const restAfterRun = time.Second
+
+// Event is the body of a webhook's POST. Receivers rely on its JSON.
+type Event struct {
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Data      RunCounts `json:"data"`
+}
+
+// RunCounts are those of a batch at the end of a run.
+type RunCounts struct {
+	Batch   string `json:"batch"`
+	Run     int    `json:"run"`
+	Done    int64  `json:"done"`
+	Failed  int64  `json:"failed"`
+	Changes struct {
+		New     int64 `json:"new"`
+		Changed int64 `json:"changed"`
+		Same    int64 `json:"same"`
+		Gone    int64 `json:"gone"`
+	} `json:"changes"`
+}
+
+// AnnounceEnd queues the webhook of a run that has ended, unless a worker has already.
+// A submission calls it first, since it would hide that end from the workers.
+func (r *Runs) AnnounceEnd(ctx context.Context, batch jobs.BatchID) error {
+	return r.withBatch(ctx, batch, func(tx pgx.Tx) error { return announceEnd(ctx, tx, batch) })
+}
+
+// announceEnd needs the lock of the batch's row. A submission that brought no work is not announced.
+func announceEnd(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
+	event := Event{Type: "batch.finished"}
+	var wanted bool
+	data := &event.Data
+	err := tx.QueryRow(ctx, `
+		SELECT b.webhook IS NOT NULL AND b.watched_from <> `+counts+`, now(), v.name, v.run, v.done, v.failed,
+		       (SELECT coalesce(json_object_agg(change, n), '{}')
+		        FROM (SELECT change, sum(n) AS n FROM fetchmill.tally WHERE batch_id = b.id GROUP BY change) changes)
+		FROM fetchmill.batch b JOIN public.batches v USING (name)
+		WHERE b.id = $1 AND `+watched+` AND v.state = 'finished'`, batch,
+	).Scan(&wanted, &event.Timestamp, &data.Batch, &data.Run, &data.Done, &data.Failed, &data.Changes)
+	if errors.Is(postgres.NotFound(err), postgres.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var steps pgx.Batch
+	steps.Queue(`
+		UPDATE fetchmill.batch
+		SET watched_from = NULL, next_run_at = CASE WHEN every IS NOT NULL THEN greatest(next_run_at, now() + $2::interval) END
+		WHERE id = $1`, batch, restAfterRun)
+	if wanted {
+		event.Timestamp = event.Timestamp.UTC()
+		body, _ := json.Marshal(event) // plain data
+		steps.Queue(`INSERT INTO fetchmill.delivery (batch_id, body) VALUES ($1, $2)`, batch, string(body))
+	}
+	return tx.SendBatch(ctx, &steps).Close()
+}
