@@ -34,7 +34,9 @@ type Job struct {
 	// Failure is set if State is [JobFailed].
 	Failure *Failure `json:"failure,omitzero"`
 	// Meta is that of the job's [Entry].
-	Meta      json.RawMessage `json:"meta,omitzero"`
+	Meta json.RawMessage `json:"meta,omitzero"`
+	// Fields is an object with the value of each of Options.Fields, in the page that the batch last saw.
+	Fields    json.RawMessage `json:"fields,omitzero"`
 	CreatedAt time.Time       `json:"created_at"`
 	// FinishedAt is nil until the job has ended.
 	FinishedAt *time.Time `json:"finished_at,omitzero"`
@@ -120,7 +122,7 @@ func jobOf(r reports.Job) Job {
 	job := Job{
 		ID: int64(r.ID), URL: r.URL, Input: r.Input, Listing: r.Kind == jobs.KindListing, State: r.State, Status: r.Status,
 		Tier: r.Tier, Change: r.Change, Attempts: r.Attempts, Depth: r.Depth, PartialReason: r.PartialReason,
-		Meta: r.Meta, CreatedAt: r.CreatedAt, FinishedAt: r.FinishedAt, Cursor: uuid.UUID(r.Key).String(),
+		Meta: r.Meta, Fields: r.Fields, CreatedAt: r.CreatedAt, FinishedAt: r.FinishedAt, Cursor: uuid.UUID(r.Key).String(),
 	}
 	if r.State == JobFailed {
 		job.Failure = &Failure{Code: r.Error, Message: r.Message, Detail: r.Detail}

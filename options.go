@@ -29,6 +29,8 @@ import (
 //	Extraction
 //	  Extractor       Extractor     // ExtractAuto
 //	  Selector        string        // CSS: keep only what matches, whatever the Extractor
+//	Scraping
+//	  Fields          []Field       // values to take from each page, for Job.Fields and Page.Fields
 //	Scans
 //	  OCR             OCRMode       // OCRAuto
 //	  OCRLang         string        // eng
@@ -65,6 +67,8 @@ type (
 	Fetching = jobs.Fetching
 	// Extraction says how the main content is chosen.
 	Extraction = jobs.Extraction
+	// Scraping names the values to take from each HTML page.
+	Scraping = jobs.Scraping
 	// Scans says how a PDF's pages that have no text are read.
 	Scans = jobs.Scans
 	// Indexing says whether pages can be searched.
@@ -83,6 +87,8 @@ type (
 	ByteSize = jobs.ByteSize
 	// Header is a string such as "Name: value". It prints without its value.
 	Header = jobs.Header
+	// Field is a string: NAME=CSS for the text of the first match, or NAME=CSS@ATTR for its attribute. NAME[] takes every match.
+	Field = jobs.Field
 	// Viewport is a struct with the fields Width and Height, in pixels.
 	Viewport = jobs.Viewport
 	// CIDR is a struct that embeds a netip.Prefix.

@@ -51,6 +51,14 @@ type Page struct {
 	PartialReason *PartialReason `json:"partial_reason"`
 	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has.
 	KeptShare *float32 `json:"kept_share"`
+	// Description and CanonicalURL are as the page declares them.
+	Description  *string `json:"description"`
+	CanonicalURL *URL    `json:"canonical_url"`
+	// Data is what an HTML page declares for machines: {"json_ld": [objects], "open_graph": {property: text}}.
+	Data json.RawMessage `json:"data"`
+	// Fields is an object with the value of each of Options.Fields. They belong to a job, and so only [Client.Fetch]
+	// and [Client.Pages] set it.
+	Fields json.RawMessage `json:"fields,omitempty"`
 }
 
 // The types of the fields of [Page].

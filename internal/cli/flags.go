@@ -33,6 +33,7 @@ type optionFlags struct {
 	Budget     budgetFlags     `embed:"" group:"Politeness"`
 	Fetching   fetchingFlags   `embed:"" group:"Fetching"`
 	Extraction extractionFlags `embed:"" group:"Extraction"`
+	Scraping   scrapingFlags   `embed:"" group:"Extraction"`
 	Scans      scansFlags      `embed:"" group:"Extraction"`
 	Indexing   indexingFlags   `embed:"" group:"Extraction"`
 	Browsing   browsingFlags   `embed:"" group:"Browser"`
@@ -43,7 +44,7 @@ type optionFlags struct {
 func (f optionFlags) options() jobs.Options {
 	return jobs.Options{
 		Budget: jobs.Budget(f.Budget), Fetching: jobs.Fetching(f.Fetching), Extraction: jobs.Extraction(f.Extraction),
-		Scans: jobs.Scans(f.Scans), Indexing: jobs.Indexing(f.Indexing), Browsing: jobs.Browsing(f.Browsing),
+		Scraping: jobs.Scraping(f.Scraping), Scans: jobs.Scans(f.Scans), Indexing: jobs.Indexing(f.Indexing), Browsing: jobs.Browsing(f.Browsing),
 		Guard: jobs.Guard(f.Guard), Crawling: jobs.Defaults().Crawling,
 	}
 }
@@ -72,6 +73,10 @@ type fetchingFlags struct {
 type extractionFlags struct {
 	Extractor jobs.Extractor `default:"auto" enum:"auto,trafilatura,full" help:"What chooses the main content: auto, trafilatura, or full for the whole page."`
 	Selector  string         `placeholder:"CSS" help:"Keep only the elements that match."`
+}
+
+type scrapingFlags struct {
+	Fields []jobs.Field `name:"field" sep:"none" placeholder:"NAME=CSS" help:"Put the text of the first match into jobs.fields. CSS@ATTR takes an attribute, and NAME[] every match. Repeatable."`
 }
 
 type scansFlags struct {

@@ -19,16 +19,19 @@ type reextractCommand struct {
 	History    bool            `help:"Earlier versions too, so that their diffs show no change of extractor."`
 	Extraction extractionFlags `embed:""`
 	Scans      scansFlags      `embed:""`
+	Scraping   scrapingFlags   `embed:""`
 	JSON       bool            `help:"Print the counts as a JSON object."`
 }
 
 func (*reextractCommand) Help() string {
 	return `It runs today's extractor over stored bytes, with no request, and rewrites pages in place. Each keeps the --extractor and --selector that it was fetched with, unless you give one. Scans are read with the --ocr-lang given here.
+It also fills in jobs.fields. With --batch, --field replaces that batch's fields, for its refreshes too.
 
 Examples:
 
     fetchmill reextract --outdated
-    fetchmill reextract --batch docs --selector main`
+    fetchmill reextract --batch docs --selector main
+    fetchmill reextract --batch shop --field price=.price`
 }
 
 func (c *reextractCommand) Run(ctx context.Context, a *app) error {
@@ -39,7 +42,7 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 	return a.withClient(ctx, func(cl *operator.Client) error {
 		ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
 		defer ladder.Close()
-		r.ExtractorVersion = extract.Version
+		r.ReadFields, r.ExtractorVersion = ladder.ReadFields, extract.Version
 		r.Extract = func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
 			return ladder.Read(ctx, response, how, jobs.Scans(c.Scans))
 		}
@@ -72,6 +75,10 @@ func (c *reextractCommand) reextraction(a *app) (operator.Reextraction, error) {
 	if options.Extraction = jobs.Extraction(c.Extraction); a.gave("extractor", "selector") {
 		r.Extraction = &options.Extraction
 	}
+	if options.Scraping = jobs.Scraping(c.Scraping); len(options.Fields) > 0 && c.Batch == "" {
+		return r, wrongUsage("--field needs --batch: fields belong to a batch's jobs")
+	}
+	r.Scraping = options.Scraping
 	return r, options.Check()
 }
 
@@ -83,6 +90,9 @@ func (c *reextractCommand) report(r operator.Reextraction, counts operator.Reext
 		return printJSON(counts)
 	}
 	say("Read %s again: %s changed, %s the same.", count(counts.Total(), "page"), number(counts.Changed), number(counts.Same))
+	if counts.Fields > 0 {
+		say("Filled in the fields of %s.", count(counts.Fields, "job"))
+	}
 	if counts.NoBytes > 0 {
 		say("Left %s alone whose bytes were pruned.", count(counts.NoBytes, "page"))
 	}

@@ -24,6 +24,7 @@ type chunk struct {
 	Meta        json.RawMessage `json:"meta"`
 	Anchor      string          `json:"anchor"`
 	Page        *int32          `json:"page"`
+	Fields      json.RawMessage `json:"fields"`
 }
 
 // A chunkEncoder writes chunks as JSON Lines or as Parquet.
@@ -49,7 +50,7 @@ func (f chunkFile) write(page operator.ExportedPage) error {
 		record := chunk{
 			ID: hex.EncodeToString(id[:]), URL: page.URL, Title: page.Title,
 			HeadingPath: append([]string{}, piece.Path...), Index: int32(i), Text: piece.Text,
-			Lang: page.Lang, FetchedAt: page.FetchedAt, Meta: page.Meta, Anchor: page.URL.At(piece.Fragment),
+			Lang: page.Lang, FetchedAt: page.FetchedAt, Meta: page.Meta, Anchor: page.URL.At(piece.Fragment), Fields: page.Fields,
 		}
 		if piece.Page > 0 {
 			record.Page = new(int32(piece.Page))

@@ -152,6 +152,9 @@ func frontMatter(p operator.ExportedPage) string {
 		{"meta", p.Meta, p.Meta != nil},
 		{"partial_reason", p.PartialReason, p.PartialReason != nil},
 		{"kept_share", p.KeptShare, p.KeptShare != nil},
+		{"description", p.Description, p.Description != nil},
+		{"canonical_url", p.CanonicalURL, p.CanonicalURL != nil},
+		{"fields", p.Fields, p.Fields != nil},
 	} {
 		if field.set {
 			b.WriteString(field.name + ": ")

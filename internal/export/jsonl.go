@@ -40,7 +40,11 @@ func (l jsonLines) write(page operator.ExportedPage) error {
 		// These hide their namesakes in the page, so that they come last, after meta.
 		PartialReason *jobs.PartialReason `json:"partial_reason"`
 		KeptShare     *float32            `json:"kept_share"`
-	}{l.upsert, page, page.PartialReason, page.KeptShare})
+		Description   *string             `json:"description"`
+		CanonicalURL  *jobs.URL           `json:"canonical_url"`
+		Data          json.RawMessage     `json:"data"`
+		Fields        json.RawMessage     `json:"fields"`
+	}{l.upsert, page, page.PartialReason, page.KeptShare, page.Description, page.CanonicalURL, page.Data, page.Fields})
 }
 
 func (l jsonLines) writeChunk(c chunk) error {

@@ -39,6 +39,10 @@ type parquetPage struct {
 	Meta           *string    `parquet:"meta"`
 	PartialReason  *string    `parquet:"partial_reason"`
 	KeptShare      *float32   `parquet:"kept_share"`
+	Description    *string    `parquet:"description"`
+	CanonicalURL   *string    `parquet:"canonical_url"`
+	Data           *string    `parquet:"data"`
+	Fields         *string    `parquet:"fields"`
 }
 
 // parquetFile writes rows of one type.
@@ -77,7 +81,8 @@ func (f parquetPages) write(p operator.ExportedPage) error {
 		Headers: jsonText(p.Headers), Redirects: jsonText(p.Redirects), Signals: jsonText(p.Signals),
 		FetchedAt: p.FetchedAt, ChangedAt: p.ChangedAt, Meta: jsonText(p.Meta),
 		PartialReason: (*string)(p.PartialReason), KeptShare: p.KeptShare,
-	}, len(p.Markdown))
+		Description: p.Description, CanonicalURL: (*string)(p.CanonicalURL), Data: jsonText(p.Data), Fields: jsonText(p.Fields),
+	}, len(p.Markdown)+len(p.Data)+len(p.Fields))
 }
 
 type parquetChunk struct {
@@ -92,6 +97,7 @@ type parquetChunk struct {
 	Meta        *string   `parquet:"meta"`
 	Anchor      string    `parquet:"anchor"`
 	Page        *int32    `parquet:"page"`
+	Fields      *string   `parquet:"fields"`
 	// Op is null in an export of everything. A delete has only its URL.
 	Op *string `parquet:"op"`
 }
@@ -112,8 +118,8 @@ func newParquetChunks(w io.Writer, incremental bool) parquetChunks {
 func (f parquetChunks) writeChunk(c chunk) error {
 	return f.add(parquetChunk{
 		ID: c.ID, URL: string(c.URL), Title: c.Title, HeadingPath: c.HeadingPath, Index: c.Index, Text: c.Text, Lang: c.Lang,
-		FetchedAt: c.FetchedAt, Meta: jsonText(c.Meta), Anchor: c.Anchor, Page: c.Page, Op: f.op,
-	}, len(c.Text)+len(c.Meta))
+		FetchedAt: c.FetchedAt, Meta: jsonText(c.Meta), Anchor: c.Anchor, Page: c.Page, Fields: jsonText(c.Fields), Op: f.op,
+	}, len(c.Text)+len(c.Meta)+len(c.Fields))
 }
 
 func (f parquetChunks) delete(u jobs.URL) error {

@@ -64,6 +64,9 @@ func (d *Document) Blocks() *blocks.Page {
 	return d.page
 }
 
+// Facts returns what the page declares for machines.
+func (d *Document) Facts() jobs.Facts { return meta.ReadFacts(d.declarations, d.base) }
+
 func (d *Document) describe() *meta.Metadata {
 	if d.metadata == nil {
 		d.metadata = new(meta.Read(d.declarations, d.Blocks(), d.url))

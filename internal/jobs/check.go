@@ -53,6 +53,9 @@ func (o *Options) Check() error {
 			return err
 		}
 	}
+	if _, err := o.FieldRules(); err != nil {
+		return err
+	}
 	return cmp.Or(
 		checkChoice("extractor", o.Extractor, ExtractAuto, ExtractTrafilatura, ExtractFull),
 		checkChoice("ocr", o.OCR, OCRAuto, OCRNever),

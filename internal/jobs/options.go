@@ -8,6 +8,7 @@ type Options struct {
 	Budget
 	Fetching
 	Extraction
+	Scraping
 	Scans
 	Indexing
 	Browsing

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"strings"
 	"time"
 )
@@ -98,8 +99,19 @@ type Page struct {
 	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has. It is nil for other formats.
 	KeptShare *float32
 	Signals   Signals
+	Facts
+	// Fields is an object with the value of each of the job's fields, or nil if it has none.
+	Fields json.RawMessage `json:",omitempty"`
 	// FromHTML says that Markdown, and not the bytes, decides whether the page has changed.
 	FromHTML bool
+}
+
+// Facts are what a page declares for machines.
+type Facts struct {
+	Description  string
+	CanonicalURL URL
+	// Data is the column of that name: an HTML page's JSON-LD and Open Graph tags. It is nil for other formats.
+	Data json.RawMessage `json:",omitempty"`
 }
 
 // Anchor is a place in a page's Markdown at which a URL's fragment opens.

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"runtime"
 
@@ -24,9 +25,12 @@ type Reextraction struct {
 	History bool
 	// Extraction is nil if each version keeps its own.
 	Extraction *jobs.Extraction
+	// Scraping, if it has fields, replaces those of Batch.
+	Scraping jobs.Scraping
 
 	// Extract is today's extractor. It is passed in so that the faces need not link it, and is called concurrently.
 	Extract          func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
+	ReadFields       func(context.Context, *jobs.Response, jobs.Scraping) (json.RawMessage, error)
 	ExtractorVersion int
 	// OnProgress is called after every few hundred versions.
 	OnProgress func(ReextractCounts)
@@ -39,6 +43,8 @@ type ReextractCounts struct {
 	// These two keep their old text.
 	NoBytes   int `json:"no_bytes"`
 	NoContent int `json:"no_content"`
+	// Fields counts the jobs whose fields were read again.
+	Fields int `json:"fields,omitempty"`
 }
 
 // Total counts the versions that were looked at.
@@ -53,6 +59,18 @@ func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts Reextrac
 	if filter.Batch, err = c.batchID(ctx, r.Batch); err != nil {
 		return counts, err
 	}
+	if len(r.Scraping.Fields) > 0 {
+		if err := c.saveFields(ctx, r.Batch, r.Scraping); err != nil {
+			return counts, err
+		}
+	}
+	if counts, err = c.rewriteVersions(ctx, r, filter); err == nil && (!r.Outdated || len(r.Scraping.Fields) > 0) {
+		counts.Fields, err = c.rereadFields(ctx, r, filter)
+	}
+	return counts, err
+}
+
+func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter corpus.VersionFilter) (counts ReextractCounts, err error) {
 	for after := jobs.VersionID(0); ; r.OnProgress(counts) {
 		versions, err := c.store.Corpus.VersionsAfter(ctx, after, filter)
 		if err != nil || len(versions) == 0 {
@@ -69,7 +87,9 @@ func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts Reextrac
 		}
 		err = group.Wait()
 		for _, o := range outcomes {
-			counts = ReextractCounts{counts.Changed + o.Changed, counts.Same + o.Same, counts.NoBytes + o.NoBytes, counts.NoContent + o.NoContent}
+			counts = ReextractCounts{
+				Changed: counts.Changed + o.Changed, Same: counts.Same + o.Same, NoBytes: counts.NoBytes + o.NoBytes, NoContent: counts.NoContent + o.NoContent,
+			}
 		}
 		if err != nil {
 			return counts, err

@@ -59,6 +59,7 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 	if found.Page != nil {
 		found.Page.ContentType, found.Page.Signals = b.MediaType, signalsOf(b)
 		found.Page.Partial = cmp.Or(b.partial(), found.Page.Partial)
+		r.addFacts(b, found.Page)
 		found.Page.Lang = cmp.Or(found.Page.Lang, soleLanguage(response.Headers["content-language"]))
 	}
 	return found, err

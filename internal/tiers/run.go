@@ -15,7 +15,7 @@ func (req *Request) accept() string {
 	switch {
 	case req.verbatim(), req.Kind == jobs.KindListing:
 		return "*/*"
-	case req.mustRender(req.URL), req.Options.Selector != "":
+	case req.mustRender(req.URL), req.Options.NeedsHTML():
 		return "text/html, application/xhtml+xml, */*;q=0.8" // Markdown can be neither run nor selected from
 	default:
 		return "text/markdown, text/html;q=0.9, */*;q=0.8"

@@ -82,7 +82,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if request.Stored, err = j.storedResponse(ctx); err != nil {
 		return none, err
 	}
-	if seen := c.Previous; c.Refresh && seen != nil && seen.Tier != jobs.TierBrowser && seen.Extraction == plan.options.Extraction {
+	if seen := c.Previous; c.Refresh && seen != nil && seen.Tier != jobs.TierBrowser && seen.WasReadAs(&plan.options) {
 		request.Validators, request.ValidatorsFor = jobs.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
 	}
 

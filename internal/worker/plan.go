@@ -123,7 +123,7 @@ func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
 		asked = jobs.Call{Verbatim: call.Verbatim, RangeFrom: call.RangeFrom, Wait: call.Wait}
 	}
 	hash := jobs.HashOf(fmt.Appendf(nil, "%v %q %q %q %v", asked, o.Agent(), o.Locale, o.Proxy,
-		[]any{o.Selector != "", o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard}))
+		[]any{o.NeedsHTML(), o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard}))
 	return int64(binary.BigEndian.Uint64(hash[:])>>1) | 1
 }
 

@@ -133,6 +133,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	services.Go(func() { w.publishEvents(upkeep) })
 	intake.Go(func() { w.keepSchedules(taking) })
 	services.Go(func() { w.indexPages(upkeep) })
+	services.Go(func() { w.buildIndexes(upkeep) })
 
 	w.claimJobs(abort)
 	w.Log.Info("draining", "jobs", w.held.count())

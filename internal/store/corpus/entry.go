@@ -39,7 +39,13 @@ type Previous struct {
 	ETag         string   `json:"etag"`
 	LastModified string   `json:"last_modified"`
 	jobs.Extraction
-	ExtractorVersion int `json:"extractor_version"`
+	ExtractorVersion int   `json:"extractor_version"`
+	FieldsDigest     int64 `json:"fields_digest"`
+}
+
+// WasReadAs reports whether these options would make the same of the same bytes, so that a 304 would do.
+func (p *Previous) WasReadAs(o *jobs.Options) bool {
+	return p.Extraction == o.Extraction && p.FieldsDigest == o.FieldsDigest()
 }
 
 // Entry is an observation that is hashed, compressed and ready to write. The zero value writes nothing.
@@ -74,6 +80,7 @@ func NewEntry(o Observation) Entry {
 	if page := o.Result.Page; page != nil {
 		version := newVersion(o.URL, o.Result, o.Options.Extraction, o.ExtractorVersion)
 		e.visit.tier, e.visit.markdownHash, e.visit.signals = page.Tier, version.markdownHash, postgres.JSONB(page.Signals)
+		e.visit.fields, e.visit.fieldsDigest = page.Fields, o.Options.FieldsDigest()
 		if o.WritesPage {
 			e.version = version
 			e.version.private = e.visit.private
@@ -88,7 +95,7 @@ func (e Entry) Size() (size int) {
 		size += body.Size()
 	}
 	if e.version != nil {
-		size += len(e.version.markdown) + len(e.version.links)
+		size += len(e.version.markdown) + len(e.version.links) + len(e.version.facts.Data) + len(e.visit.fields)
 	}
 	return size
 }
@@ -98,9 +105,10 @@ func (e Entry) notModified() bool {
 	return e.visit.failure == "" && e.visit.status == http.StatusNotModified && e.previous != nil
 }
 
-func (e Entry) previousVersion() VersionID {
+// lastSeen is zero if the batch has seen no page at the URL.
+func (e Entry) lastSeen() Previous {
 	if e.previous == nil {
-		return 0
+		return Previous{}
 	}
-	return e.previous.Version
+	return *e.previous
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -24,6 +25,8 @@ type urlState struct {
 	HadPage bool
 	// Now is on the database's clock.
 	Now time.Time
+	// FieldsDiffer compares the entry's fields with those that the batch last saw.
+	FieldsDiffer bool
 }
 
 // lookUp returns a state for each entry, in their order.
@@ -34,6 +37,7 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		}
 		return *e.version
 	}
+	visit := func(e Entry) *visitRow { return cmp.Or(e.visit, &visitRow{}) }
 	return postgres.Collect[urlState](ctx, tx, `
 		SELECT nextval('fetchmill.visit_id_seq'), coalesce(same.id, 0),
 		       CASE WHEN o.markdown_sha256 IS NOT NULL AND same.id IS NULL THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
@@ -41,9 +45,10 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		       o.missing AND (
 		           SELECT o.private OR NOT c.private
 		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE,
-		       clock_timestamp()
-		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[])
-		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, number)
+		       clock_timestamp(),
+		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous_visit)
+		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[], $7::bigint[], $8::jsonb[])
+		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, previous_visit, fields, number)
 		LEFT JOIN LATERAL (
 			SELECT id FROM fetchmill.version c
 			WHERE c.url_key = o.url_key AND c.markdown_sha256 = o.markdown_sha256
@@ -57,7 +62,9 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		postgres.Column(entries, func(e Entry) postgres.Key { return e.urlKey }),
 		postgres.Column(entries, func(e Entry) []byte { return content(e).markdownHash }),
 		postgres.Column(entries, func(e Entry) []byte { return content(e).sourceHash }),
-		postgres.Column(entries, Entry.previousVersion),
+		postgres.Column(entries, func(e Entry) VersionID { return e.lastSeen().Version }),
 		postgres.Column(entries, func(e Entry) bool { return e.missing }),
-		postgres.Column(entries, func(e Entry) bool { return e.visit != nil && e.visit.private }))
+		postgres.Column(entries, func(e Entry) bool { return visit(e).private }),
+		postgres.Column(entries, func(e Entry) VisitID { return e.lastSeen().Visit }),
+		postgres.Column(entries, func(e Entry) []byte { return visit(e).fields }))
 }

@@ -44,6 +44,10 @@ type Row struct {
 	ChangedAt      time.Time           `json:"changed_at"`
 	PartialReason  *jobs.PartialReason `json:"partial_reason"`
 	KeptShare      *float32            `json:"kept_share"`
+	Description    *string             `json:"description"`
+	CanonicalURL   *jobs.URL           `json:"canonical_url"`
+	Data           json.RawMessage     `json:"data"`
+	Fields         json.RawMessage     `json:"fields,omitempty" db:"-"`
 }
 
 // partialReason reads the visit too, since a version of format v1 has no reason of its own.
@@ -57,7 +61,7 @@ func pageColumns(fetchedAt, changedAt string) string {
 		CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') END AS sha256, encode(c.markdown_sha256, 'hex') AS markdown_sha256,
 		v.bytes, v.body_complete, ` + partialReason + ` IS NOT NULL AS partial, v.headers, v.redirects, v.signals,
 		` + fetchedAt + ` AS fetched_at, ` + changedAt + ` AS changed_at,
-		` + partialReason + ` AS partial_reason, c.kept_share, c.anchors`
+		` + partialReason + ` AS partial_reason, c.kept_share, c.description, c.canonical_url, c.data, c.anchors`
 }
 
 // Page returns a URL's latest good version.

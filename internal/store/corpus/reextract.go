@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -48,14 +49,14 @@ func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result,
 	v := newVersion(old.URL, result, old.Extraction, extractorVersion)
 	err = s.db.Engine.QueryRow(ctx, `
 		UPDATE fetchmill.version v
-		SET (title, author, lang, published_at, links, markdown, markdown_sha256, extractor, selector, extractor_version,
-		     anchors, partial_reason, kept_share) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		SET `+metadataList+` = `+metadataParameters+`,
+		    (markdown, markdown_sha256, extractor, selector, extractor_version) = ($13, $14, $15, $16, $17),
+		    rewrites = v.rewrites + (v.markdown_sha256 <> $14)::integer
 		FROM (SELECT markdown_sha256 FROM fetchmill.version WHERE id = $1) old
 		WHERE v.id = $1
-		RETURNING old.markdown_sha256 <> $8`,
-		old.Version, postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.links,
-		v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, extractorVersion,
-		v.anchors, postgres.OrNull(v.partial), v.keptShare,
+		RETURNING old.markdown_sha256 <> $14`,
+		slices.Concat([]any{old.Version}, v.metadata(),
+			[]any{v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, extractorVersion})...,
 	).Scan(&differs)
 	return differs, postgres.NotFound(err)
 }

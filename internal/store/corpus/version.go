@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,7 @@ type versionRow struct {
 	markdown, links          string
 	markdownHash, sourceHash []byte
 	anchors                  json.RawMessage
+	facts                    jobs.Facts
 	partial                  jobs.PartialReason
 	keptShare                *float32
 	extraction               jobs.Extraction
@@ -42,7 +44,7 @@ func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extr
 	v := &versionRow{
 		url: u, contentType: label(page.ContentType), title: label(page.Title), author: label(page.Author), lang: label(page.Lang),
 		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), links: joinLinks(result.Links),
-		partial: page.Partial, keptShare: page.KeptShare, extraction: extraction, extractorVersion: extractorVersion,
+		facts: page.Facts, partial: page.Partial, keptShare: page.KeptShare, extraction: extraction, extractorVersion: extractorVersion,
 	}
 	if len(page.Anchors) > 0 {
 		v.anchors = postgres.JSONB(page.Anchors)
@@ -78,31 +80,41 @@ func joinLinks(links []jobs.Link) string {
 	return lines.String()
 }
 
+// metadataColumns follow the latest fetch of a version, and are no part of its identity.
+var metadataColumns = []string{
+	"title", "author", "lang", "published_at", "links", "anchors", "partial_reason", "kept_share", "description", "canonical_url", "data",
+}
+
+// metadataParameters are $2 and those that follow, for the values of metadata.
+const metadataParameters = `($2, $3, $4, $5::timestamptz, $6, $7::jsonb, $8::text, $9::real, $10, $11, $12::jsonb)`
+
+func (v *versionRow) metadata() []any {
+	return []any{
+		postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.links,
+		v.anchors, postgres.OrNull(v.partial), v.keptShare, postgres.OrNull(v.facts.Description), postgres.OrNull(v.facts.CanonicalURL), v.facts.Data,
+	}
+}
+
+var metadataList = "(" + strings.Join(metadataColumns, ", ") + ")"
+
 func insertVersions(ctx context.Context, tx pgx.Tx, versions []*versionRow) error {
-	return postgres.CopyRows(ctx, tx, "version", versions, []string{
+	return postgres.CopyRows(ctx, tx, "version", versions, append([]string{
 		"id", "visit_id", "url_key", "url", "site", "content_type", "private",
-		"title", "author", "lang", "published_at", "markdown", "links",
-		"anchors", "partial_reason", "kept_share",
-		"markdown_sha256", "source_sha256", "extractor", "selector", "extractor_version",
-	}, func(v *versionRow) []any {
-		return []any{
+		"markdown", "markdown_sha256", "source_sha256", "extractor", "selector", "extractor_version",
+	}, metadataColumns...), func(v *versionRow) []any {
+		return append([]any{
 			v.id, v.visit, postgres.URLKey(v.url), v.url, v.url.Site(), v.contentType, v.private,
-			postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.markdown, v.links,
-			v.anchors, postgres.OrNull(v.partial), v.keptShare,
-			v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extractorVersion,
-		}
+			v.markdown, v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extractorVersion,
+		}, v.metadata()...)
 	})
 }
 
 // queueMetadataUpdate brings all but the Markdown of a stored version up to date. A private fetch leaves a public version alone.
 func queueMetadataUpdate(steps *pgx.Batch, v *versionRow) {
-	const columns = `(title, author, lang, published_at, links, private, anchors, partial_reason, kept_share)`
-	const values = `($2, $3, $4, $5, $6, $7, $8::jsonb, $9::text, $10::real)`
 	steps.Queue(`
-		UPDATE fetchmill.version SET `+columns+` = `+values+`
-		WHERE id = $1 AND (private OR NOT $7) AND `+columns+` IS DISTINCT FROM `+values,
-		v.id, postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt),
-		v.links, v.private, v.anchors, postgres.OrNull(v.partial), v.keptShare)
+		UPDATE fetchmill.version SET `+metadataList+` = `+metadataParameters+`, private = $13
+		WHERE id = $1 AND (private OR NOT $13) AND (private <> $13 OR `+metadataList+` IS DISTINCT FROM `+metadataParameters+`)`,
+		slices.Concat([]any{v.id}, v.metadata(), []any{v.private})...)
 }
 
 // Links returns the links of a version.

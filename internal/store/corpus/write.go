@@ -83,7 +83,7 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 			version.id, version.visit = known.NextVersion, visit.id
 			w.fresh = append(w.fresh, &version)
 		}
-		visit.version, visit.change = version.id, changeFrom(e.previous, version.id, known.SameSource)
+		visit.version, visit.change = version.id, changeFrom(e.previous, version.id, known)
 		written.HasPage, written.Partial = true, version.partial
 		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
 	case e.notModified():
@@ -100,11 +100,11 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 }
 
 // changeFrom takes the same file for no change, even if it reads differently, as it does once OCR is installed.
-func changeFrom(previous *Previous, now VersionID, sameSource bool) jobs.Change {
+func changeFrom(previous *Previous, now VersionID, known urlState) jobs.Change {
 	switch {
 	case previous == nil:
 		return jobs.New
-	case previous.Version == now || sameSource:
+	case (previous.Version == now || known.SameSource) && !known.FieldsDiffer:
 		return jobs.Same
 	default:
 		return jobs.Changed

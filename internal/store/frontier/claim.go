@@ -105,7 +105,8 @@ const claimSQL = `
 	           SELECT json_build_object(
 	               'visit', v.id, 'version', ver.id, 'tier', v.tier, 'url', v.final_url,
 	               'etag', v.headers -> 'etag', 'last_modified', v.headers -> 'last-modified',
-	               'extractor', ver.extractor, 'selector', ver.selector, 'extractor_version', ver.extractor_version)
+	               'extractor', ver.extractor, 'selector', ver.selector, 'extractor_version', ver.extractor_version,
+	               'fields_digest', v.fields_digest)
 	           FROM fetchmill.visit v JOIN fetchmill.version ver ON ver.id = v.version_id
 	           WHERE v.id = j.good_visit_id) END,
 	       j.key, CASE WHEN j.class = 'call' THEN (SELECT request FROM fetchmill.call WHERE id = j.key) END

@@ -24,6 +24,7 @@ const (
 	migrationLock   = 1
 	MaintenanceLock = 2
 	BodyLock        = 3
+	indexLock       = 4
 	// AdmissionLocks has one for each batch, by its id.
 	AdmissionLocks = LockSpace + 1
 )

@@ -69,7 +69,7 @@ type Job struct {
 	PartialReason           jobs.PartialReason
 	Error                   jobs.Code
 	Message                 string
-	Detail, Meta            json.RawMessage
+	Detail, Meta, Fields    json.RawMessage
 	CreatedAt               time.Time
 	FinishedAt              *time.Time
 }
@@ -81,7 +81,8 @@ func (s *Reports) Jobs(ctx context.Context, q JobQuery) iter.Seq2[Job, error] {
 			SELECT key, id, url, coalesce(input, url), kind, state,
 			       coalesce((SELECT status FROM fetchmill.visit WHERE id = j.visit_id), 0), attempts, depth,
 			       coalesce(tier, ''), coalesce(change, ''), coalesce(partial_reason, ''),
-			       coalesce(error, ''), coalesce(detail ->> 'message', ''), detail, meta, created_at, finished_at
+			       coalesce(error, ''), coalesce(detail ->> 'message', ''), detail, meta,
+			       (SELECT fields FROM fetchmill.visit WHERE id = j.good_visit_id), created_at, finished_at
 			FROM fetchmill.job j
 			WHERE batch_id = $1 AND key > $2 AND $3 IN ('', state) AND $4 IN ('', error) AND $5 IN ('', tier)
 			  AND $6 IN ('', change) AND $7 IN ('', site) AND (NOT $8 OR partial_reason IS NOT NULL)
