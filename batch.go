@@ -37,6 +37,8 @@ type Batch struct {
 	Partial map[PartialReason]int64 `json:"partial"`
 	// NextRunAt is when the schedule's next run is due. It is nil if the batch has none, or is paused or cancelled.
 	NextRunAt *time.Time `json:"next_run_at"`
+	// Private says that some of the batch's requests carry headers or a browser profile. MCP callers never see those pages.
+	Private bool `json:"private"`
 	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers that were submitted, which belong to origins.
 	Options Options `json:"-"`
 }
@@ -120,6 +122,6 @@ func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, erro
 		Name: p.Name, Source: Source(p.Source), State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
 		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
 		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
-		Partial: p.Partial, NextRunAt: p.NextRunAt, Options: stored.Options,
+		Partial: p.Partial, NextRunAt: p.NextRunAt, Private: stored.HasHeaders || stored.Options.Private(), Options: stored.Options,
 	}, err
 }

@@ -67,7 +67,7 @@ func (x *searchIndex) wantUpdate(want string) {
 func TestExportKeepsAnIndexOfADocsSiteFresh(t *testing.T) {
 	f, site := crawler(t), newLinkedSite(t)
 	guide := func(advice string) {
-		site.Handle("/docs/guide", testweb.Serve("text/markdown", "# Guide\n\nOpen the sluice.\n\n## Stones\n\n"+advice+"\n"))
+		site.Handle("/docs/guide", testweb.Serve("text/markdown", "# Guide\n\n"+strings.Repeat("Open the sluice. ", 8)+"\n\n## Stones\n\n"+strings.Repeat(advice+" ", 5)+"\n"))
 	}
 	guide("Dress them with gritstone.")
 	site.tagged("/docs/api", "The API")

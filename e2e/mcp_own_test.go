@@ -142,7 +142,11 @@ func (s mcpStack) testPrivatePagesStayPrivate(t *testing.T) {
 	calls := s.row(t, "SELECT batch FROM jobs WHERE url = $1 ORDER BY id OFFSET 1 LIMIT 1", url)
 	for _, batch := range []string{"private", "public", calls.text("batch"), "none"} {
 		for _, tool := range []string{"batch_status", "cancel_batch", "search_pages"} {
-			s.own(t, tool, object{"batch": batch, "query": "mill"}).want(t, object{"error": "not_found"})
+			want := object{"error": "not_found"}
+			if batch == "public" && tool == "search_pages" {
+				want = object{"error": omitted}
+			}
+			s.own(t, tool, object{"batch": batch, "query": "mill"}).want(t, want)
 		}
 	}
 }

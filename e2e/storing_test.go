@@ -54,7 +54,7 @@ func TestWorkGoesOnAfterSilence(t *testing.T) {
 	f.submit("a", pageURLs(site, "b", 10))
 	f.awaitDone("a", 110)
 	f.await("0", `SELECT count(*) FROM fetchmill.outbox`)
-	f.await("110", `SELECT count(*) FROM search('wheel')`)
+	f.await("110", `SELECT count(*) FROM search('wheel', max_results => 1000)`)
 }
 
 func TestPruneStallsNoWriter(t *testing.T) {

@@ -157,7 +157,7 @@ func (r *cancelBatch) answer(ctx context.Context, s *Server) (reply, error) {
 // ownBatch finds a batch that submit_batch made. Any other is as good as none, so that not even its name can be learnt.
 func ownBatch(ctx context.Context, c *operator.Client, name string) (fetchmill.Batch, error) {
 	batch, err := c.Batch(ctx, name)
-	if errors.Is(err, fetchmill.ErrNotFound) || err == nil && (batch.Source != fetchmill.SourceMCP || batch.Options.Private()) {
+	if errors.Is(err, fetchmill.ErrNotFound) || err == nil && (batch.Source != fetchmill.SourceMCP || batch.Private) {
 		return fetchmill.Batch{}, jobs.Fail(codeNotFound, "submit_batch has made no batch %.200q", name)
 	}
 	return batch, err

@@ -125,7 +125,7 @@ func checkSearchable(ctx context.Context, c *operator.Client, name string) error
 		return nil
 	}
 	batch, err := c.Batch(ctx, name)
-	if errors.Is(err, fetchmill.ErrNotFound) || err == nil && (batch.Source == fetchmill.SourceCalls || batch.Options.Private()) {
+	if errors.Is(err, fetchmill.ErrNotFound) || err == nil && (batch.Source == fetchmill.SourceCalls || batch.Private) {
 		return jobs.Fail(codeNotFound, "there is no batch %.200q to search; search_pages with no query lists them", name)
 	}
 	return err

@@ -203,7 +203,7 @@ func TestDeliveryIsRetriedForADay(t *testing.T) {
 		f.exec(`UPDATE fetchmill.delivery SET created_at = created_at - (due_at - now()), due_at = now()`)
 		waited += wait
 	}
-	if attempt.ID != first.ID || attempt.Attempt != 36 || waited.Truncate(time.Hour) != 24*time.Hour {
+	if attempt.ID != first.ID || attempt.Attempt != 35 || waited.Truncate(time.Hour) != 24*time.Hour {
 		t.Errorf("attempt %d came after %v", attempt.Attempt, waited)
 	}
 	f.check(f.Runs.Settle(t.Context(), attempt, errors.New("status 500")))

@@ -65,7 +65,7 @@ func (s *Index) Search(ctx context.Context, q Query) ([]Match, error) {
 		return nil, ErrLongQuery
 	}
 	if q.Batch != "" {
-		if _, err := s.frontier.Batch(ctx, jobs.CleanText(q.Batch)); err != nil {
+		if _, err := s.frontier.Identify(ctx, jobs.CleanText(q.Batch)); err != nil {
 			return nil, err
 		}
 	}

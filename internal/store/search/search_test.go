@@ -115,13 +115,13 @@ func TestQueries(t *testing.T) {
 		{"budget", "title often once", ""},
 		{"BUDGETS -spared", "often once", "A **budget** is a **budget**. Lorem"},
 		{"the budget for each site", "title once", ""},
-		{`"budget for each"`, "once", "amet. There is a **budget** **for** **each** site. Lorem"},
+		{`"budget for each"`, "once", "There is a **budget** **for** **each** site. Lorem"},
 		{`“each budget”`, "", ""},
 		{`budget -"is a budget"`, "title", ""},
 		{"budget nowhere", "", ""},
 		{"secretpath", "", ""},
 		{"copies", "copy", "It **copied** max_wal_size from"},
-		{"max_wal_size request", "copy", "**max**_**wal**_**size**"},
+		{"max_wal_size request", "copy", "**max_wal_size**"},
 		{"cafe munchen", "copy", "at the **Café** **MÜNCHEN**."},
 		{"the", "copy", "at **the** Café"},
 		{"数据库", "zh", "保存到**数据库**。"},
@@ -242,5 +242,5 @@ func TestHugePage(t *testing.T) {
 	if matches := c.want(text("inside"), "huge"); len(matches) == 1 && (len(matches[0].Snippet) > 300 || !strings.Contains(matches[0].Snippet, "**inside**")) {
 		t.Errorf("the snippet is %q", matches[0].Snippet)
 	}
-	c.want(text("beyond"), "")
+	c.want(text("beyond"), "huge")
 }
