@@ -33,7 +33,7 @@ func (d *Document) Choose(model func() *classify.Model) Choice {
 	}
 	probabilities := model().Predict(page)
 	var choice Choice
-	choice.Keep, choice.Confidence = page.Decide(probabilities)
+	_, choice.Confidence = page.Decide(probabilities)
 	if choice.Confidence < unsure && page.IsArticle() || !page.IsLatin() {
 		if opinion := d.Trafilatura(); opinion != nil {
 			for i, kept := range opinion {
@@ -41,10 +41,9 @@ func (d *Document) Choose(model func() *classify.Model) Choice {
 					probabilities[i] = min(probabilities[i]+opinionWeight, 1)
 				}
 			}
-			choice.Keep, _ = page.Decide(probabilities)
 			choice.SecondOpinion = true
 		}
 	}
-	page.Mend(choice.Keep, probabilities)
+	choice.Keep = page.Select(probabilities)
 	return choice
 }

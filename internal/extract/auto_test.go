@@ -76,6 +76,9 @@ func TestNewsArticlesLoseWhatStandsRoundThem(t *testing.T) {
 		"related":         {inside: `<div class="related-stories"><h3>LEAK</h3>` + repeated(3, `<div><a href="/n/#">LEAK story #</a><p>`+talk+`…</p></div>`) + `</div>`},
 		"unnamed teasers": {after: `<div class="a1">` + repeated(8, `<div class="a2"><h3><a href="/n/#">LEAK Ferry fares to rise again in #</a></h3><p>`+talk+`</p></div>`) + `</div>`},
 		"read more":       {inside: `<p>Read more: <a href="/n/1">LEAK Ferry fares to rise again this summer</a></p>`},
+		"in German":       {inside: `<p><b>Lesen Sie auch:</b> <a href="/n/1">LEAK Die Fähre wird im Sommer teurer</a></p>`},
+		"in Polish":       {inside: `<p>Czytaj także: <a href="/n/1">LEAK Prom znów podrożeje tego lata</a></p>`},
+		"photo credit":    {inside: `<p>Foto: LEAK Anna Berg/Hafenbild</p>`},
 		"newsletter":      {inside: `<div class="newsletter-signup"><p>LEAK Get the best of our reporting in your inbox every morning, and never miss a story again.</p></div>`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 )
 
 // Version rises whenever the Markdown of the same bytes may differ.
-const Version = 2
+const Version = 3
 
 // ErrTooComplex is returned, wrapped with the limit, for a page with more nodes than fit in bounded memory.
 var ErrTooComplex = tree.ErrTooComplex

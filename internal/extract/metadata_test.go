@@ -34,6 +34,10 @@ func TestTitle(t *testing.T) {
 		`<title>Harbour News: Spring tides</title><h1 class="site-title">Harbour News</h1>`:                    "Spring tides",
 		`<meta property="og:title" content="Spring tides"><title>Home</title><h1>Welcome</h1>`:                 "Spring tides",
 		linkedData(`{"@type":"NewsArticle","headline":"Spring\u0000 tides &#8211; why"}`) + `<svg><title>Icon`: "Spring tides – why",
+
+		`<title>Gauges — Harbour Manual</title><div><h1>Harbour Manual</h1></div><div><h1>Gauges</h1><p>Text</div>`: "Gauges",
+		`<title>Harbour Manual: Gauges</title><h1>Harbour Manual</h1><h2>Gauges</h2><p>Text`:                        "Gauges",
+		`<title>Reading the gauges</title><p>Text<h2>Gauges</h2><p>Text<h2>Notes</h2>`:                              "Reading the gauges",
 	})
 }
 
@@ -47,6 +51,8 @@ func TestAuthor(t *testing.T) {
 		`<h1>Tides</h1><p>By A One December 2, 2025`:                                                                        "A One",
 		declaresArticle + `<h1>Tides</h1>` + repeated(30, "<p>Text #") + `<p>Filed by <a rel="author">A One</a>`:            "A One",
 		declaresArticle + `<h1>Tides</h1>` + repeated(30, "<p>Text #") + `<div class="comment"><b class="author">A One</b>`: "",
+
+		`<a href="authorization.html">Next</a><h1>Tides</h1><p>See <a href="authors.html">Section 21.2</a>`: "",
 	})
 }
 

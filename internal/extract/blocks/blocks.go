@@ -2,6 +2,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -75,6 +76,8 @@ const (
 	InCode
 	InEmphasis
 	InDialog
+	// InConsent is a banner or dialog that asks for consent to cookies, with its lists of purposes and vendors.
+	InConsent
 )
 
 // Has reports whether c has any of the landmarks.
@@ -112,6 +115,21 @@ func followsGap(n, box *html.Node) bool {
 		n = n.LastChild
 	}
 	return n != nil && (n.Type == html.TextNode && strings.TrimSpace(n.Data) == "" || n.Type == html.ElementNode && n.Data == "br")
+}
+
+// Subtree returns element e and those below it.
+func (p *Page) Subtree(e int32) []Element {
+	rest, end := p.Elements[e:], p.Elements[e].Leaves.End
+	n, _ := slices.BinarySearchFunc(rest, end, func(e Element, end int32) int { return int(e.Leaves.Start - end) })
+	return rest[:n]
+}
+
+// mark puts element e, and those below it, within a landmark.
+func (p *Page) mark(e int32, landmark Context) {
+	below := p.Subtree(e)
+	for i := range below {
+		below[i].Within |= landmark
+	}
 }
 
 // CommonAncestor returns the innermost element round both a and b.

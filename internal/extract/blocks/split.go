@@ -1,8 +1,6 @@
 package blocks
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -25,12 +23,16 @@ func Split(root *html.Node, size int) *Page {
 		s = splitter{Page: &Page{Elements: s.Elements[:0], Blocks: s.Blocks[:0], Leaves: s.Leaves[:0]}, revealed: revealed}
 		s.split(root)
 	}
+	s.markPagers()
+	s.markConsent()
 	return s.Page
 }
 
 type splitter struct {
 	*Page
 	revealed map[*html.Node]bool
+	// controlled holds the ids that the page's controls open. It is made on first use.
+	controlled map[string]bool
 	// open is the block being gathered.
 	open Block
 	// parent is the innermost open element, and box the innermost block element.
@@ -95,7 +97,7 @@ func (s *splitter) endBlock() {
 func (s *splitter) element(n *html.Node) {
 	switch traits := dom.Inspect(n); {
 	case traits.Has(dom.Silent):
-	case traits.Has(dom.Hidden) && !s.revealed[n] && !opensOnClick(n):
+	case traits.Has(dom.Hidden) && !s.revealed[n] && !s.opensOnClick(n):
 		if n.FirstChild != nil || n.DataAtom == atom.Img {
 			s.hidden = append(s.hidden, n)
 		}
@@ -187,54 +189,4 @@ var landmarks = map[atom.Atom]Context{
 	atom.Table: InTable, atom.Figure: InFigure, atom.Blockquote: InQuote, atom.Details: InDetails, atom.Dialog: InDialog,
 	atom.H1: InHeading, atom.H2: InHeading, atom.H3: InHeading, atom.H4: InHeading, atom.H5: InHeading, atom.H6: InHeading,
 	atom.B: InEmphasis, atom.Strong: InEmphasis, atom.Em: InEmphasis, atom.I: InEmphasis,
-}
-
-// opensOnClick recognises the panels of tabs and accordions, and the parts that React streams in.
-func opensOnClick(n *html.Node) bool {
-	if role := dom.Attr(n, "role"); role == "tabpanel" || role == "region" || strings.HasPrefix(dom.Attr(n, "id"), "S:") {
-		return true
-	}
-	class := strings.ToLower(dom.Attr(n, "class"))
-	for _, word := range [...]string{"accordion", "tab-", "tabs", "tabpanel", "tabcontent", "faq", "answer", "collaps", "toggle", "spoiler"} {
-		if strings.Contains(class, word) {
-			return true
-		}
-	}
-	return n.DataAtom == atom.Body || n.DataAtom == atom.Html
-}
-
-// streamed returns the hidden elements that hold more prose than the page shows.
-func (s *splitter) streamed() map[*html.Node]bool {
-	const leastBytes = 120
-	shown := 0
-	for i := range s.Blocks {
-		if b := &s.Blocks[i]; 2*b.LinkWords < b.Words && !s.Within(i).Has(InNav|InFooter) {
-			shown += int(b.Characters)
-		}
-	}
-	var revealed map[*html.Node]bool
-	for _, n := range s.hidden {
-		if proseBytes(n) > max(2*shown, leastBytes) && !landmark(n).Has(InDialog|InNav) {
-			if revealed == nil {
-				revealed = make(map[*html.Node]bool)
-			}
-			revealed[n] = true
-		}
-	}
-	return revealed
-}
-
-// proseBytes measures the text below n that is in sentences, and so not a menu or data for a script.
-func proseBytes(n *html.Node) (size int) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode:
-			if text := strings.TrimSpace(c.Data); len(text) > 30 && text[0] != '{' && text[0] != '[' && text[0] != '<' {
-				size += len(text)
-			}
-		case c.Type == html.ElementNode && c.DataAtom != atom.A && !dom.Inspect(c).Has(dom.Silent):
-			size += proseBytes(c)
-		}
-	}
-	return size
 }

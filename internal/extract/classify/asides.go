@@ -1,13 +1,9 @@
 package classify
 
 import (
-	"slices"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
-	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
 
 // leastArticle is the prose, in words, that makes an article of what stands outside the comments.
@@ -22,108 +18,79 @@ func (p *Page) IsArticle() bool {
 	return !p.Discussion && (p.Article || p.Blog && !p.Product || hasOwn) && best.prose-best.commentProse >= leastArticle
 }
 
-// dropAsides drops the comments, teasers and offers round an article. They read like prose, and the model has seen few.
-func (m *mender) dropAsides() {
-	// Where no one container holds the prose, the teasers are the page.
-	isList := m.places[m.best].prose < 0.15*(m.sums[len(m.Blocks)].prose-m.sums[len(m.Blocks)].commentProse)
-	body := m.Elements[m.best].Blocks
-	for i := range m.Blocks {
-		if !m.keep[i] {
-			continue
-		}
-		here := &m.places[m.Blocks[i].Box]
-		roles, probability := here.roles&^m.places[m.best].roles, m.probabilities[i]
-		switch {
-		case roles&comments != 0 && !m.Within(i).Has(blocks.InCode), m.pointsElsewhere(i):
-			m.keep[i] = false
-		case m.Within(i).Has(blocks.InCode), isList: // highlighters and examples use all these names
-		case roles&teasers != 0 && int32(i) >= body.Start && (probability < certain || m.Blocks[i].Last == blocks.Ellipsis), roles&promotion != 0 && probability < certain:
-			m.keep[i] = false
-		case int32(i) >= body.End && probability < likely && m.places[m.best].prose > leastBody && m.isTeaser(here):
-			m.keep[i] = false
+// markForeign rules out consent banners, and the comments, teasers and offers round an article. They read like prose, and the model has seen few.
+func (s *selection) markForeign() {
+	s.foreign = make([]bool, len(s.Blocks))
+	for i := range s.foreign {
+		if s.Within(i).Has(blocks.InConsent) || s.article && s.isAside(i) {
+			s.foreign[i], s.probabilities[i] = true, 0
 		}
 	}
 }
 
-// keepLead keeps the summary that stands between an article's title and its body.
-func (m *mender) keepLead() {
-	if m.Title < 0 {
-		return
-	}
-	for i := m.Title + 1; i < min(m.Title+4, len(m.Blocks)); i++ {
-		if b := &m.Blocks[i]; isProse(b) && b.EndsSentence() && !m.Within(i).Has(outside|blocks.InFigure) && m.places[b.Owner].roles&(byline|promotion) == 0 {
-			m.keep[i] = m.keep[i] || m.probabilities[i] > possible
-			return
-		}
+func (s *selection) isAside(i int) bool {
+	best, here, all := &s.places[s.best], &s.places[s.Blocks[i].Box], &s.sums[len(s.Blocks)]
+	roles, probability, body := here.roles&^best.roles, s.probabilities[i], s.Elements[s.best].Blocks
+	switch {
+	case s.Within(i).Has(blocks.InCode): // highlighters and examples use all these names
+		return false
+	case roles&comments != 0, s.pointsElsewhere(i), s.isCredit(i):
+		return true
+	case best.prose < 0.15*(all.prose-all.commentProse): // where no one container holds the prose, the teasers are the page
+		return false
+	case roles&teasers != 0 && int32(i) >= body.Start && (probability < certain || s.Blocks[i].Last == blocks.Ellipsis), roles&promotion != 0 && probability < certain:
+		return true
+	default:
+		return int32(i) >= body.End && probability < likely && best.prose > leastBody && s.isTeaser(here)
 	}
 }
 
 // isTeaser reports whether a place is in one of a row of short cards that link.
-func (m *mender) isTeaser(here *place) bool {
-	card := m.total(m.Elements[here.card].Blocks)
-	return here.card != 0 && here.card != m.places[m.best].card && card.words < 100 && card.linkWords >= 4
+func (s *selection) isTeaser(here *place) bool {
+	card := s.total(s.Elements[here.card].Blocks)
+	return here.card != 0 && here.card != s.places[s.best].card && card.words < 100 && card.linkWords >= 4
 }
 
-// dropVariants drops an element that repeats the one before it under another class: a copy for another size of screen.
-func (m *mender) dropVariants() {
-	// ending[i] is the outermost element that ends before block i.
-	ending := make([]int32, len(m.Blocks)+1)
-	for i, e := range m.Elements {
-		if e.Blocks.Len() == 0 || e.Within.Has(blocks.InTable|blocks.InCode) {
-			continue
-		}
-		before := m.Elements[ending[e.Blocks.Start]]
-		if ending[e.Blocks.End] == 0 {
-			ending[e.Blocks.End] = int32(i)
-		}
-		if e.Node.DataAtom == atom.Div && before.Parent == e.Parent && m.keptIn(before.Blocks) >= 5 &&
-			slices.EqualFunc(m.Blocks[before.Blocks.Start:before.Blocks.End], m.Blocks[e.Blocks.Start:e.Blocks.End], sameText) &&
-			dom.Attr(before.Node, "class") != dom.Attr(e.Node, "class") {
-			clear(m.keep[e.Blocks.Start:e.Blocks.End])
-		}
+// The labels, in lower case, with which news sites lead to another story and credit a picture.
+var (
+	teaserLabels = labelSet(`read more|read also|also read|read next|read|related|related article|related story|related post|more|don't miss|don’t miss|
+		recommended|watch|lire aussi|à lire aussi|a lire aussi|à lire également|a lire également|lire également|à lire|à voir aussi|sur le même sujet|
+		lesen sie auch|lesen sie dazu|lesen sie hier|lies auch|auch interessant|auch lesen|mehr zum thema|mehr dazu|passend dazu|lesetipp|
+		lee también|lea también|leer más|lee más|te puede interesar|le puede interesar|también te puede interesar|leia também|leia mais|veja também|
+		leggi anche|potrebbe interessarti|lees ook|lees meer|czytaj także|czytaj też|czytaj również|czytaj więcej|zobacz także|zobacz też|
+		läs också|läs mer|les også|læs også|lue myös|čtěte také|citește și|baca juga|ayrıca okuyun|читайте также|читайте також|相关阅读|延伸阅读|関連記事|관련기사`)
+	creditLabels = labelSet(`photo|photos|photograph|photo credit|image credit|image source|credit|foto|fotos|bild|bildquelle|bildrechte|fotocredit|
+		crédit|crédits|crédit photo|crédito|créditos|imagen|imagem|beeld|fot|zdjęcie|kuva|фото|图片来源|写真`)
+)
+
+func labelSet(labels string) map[string]bool {
+	set := make(map[string]bool)
+	for label := range strings.SplitSeq(labels, "|") {
+		set[strings.TrimSpace(label)] = true
 	}
+	return set
 }
 
-func sameText(a, b blocks.Block) bool { return a.Hash == b.Hash }
+// label returns, in lower case, the words that stand before the first colon or the like in a block.
+func (s *selection) label(i int) string {
+	text := strings.TrimLeft(s.Text(i), "[(>»►▶→+ ")
+	if end := strings.IndexAny(text, ":：|»>–—."); end > 0 {
+		text = text[:end]
+	}
+	return strings.ToLower(strings.TrimSpace(text))
+}
 
 // pointsElsewhere recognises a line such as "Read more: " and a link.
-func (m *mender) pointsElsewhere(i int) bool {
-	b := &m.Blocks[i]
-	if b.Words > 30 || b.LinkWords < 4 || b.Words-b.LinkWords > 3 {
-		return false
-	}
-	label, _, _ := strings.Cut(strings.ReplaceAll(m.Text(i), "|", ":"), ":")
-	switch strings.ToLower(strings.Trim(label, "[( ")) {
-	case "read more", "read also", "also read", "read next", "read", "related", "related article", "related story", "related post",
-		"more", "don't miss", "don’t miss", "recommended", "watch", "lire aussi", "à lire aussi", "lesen sie auch", "lee también", "leia também",
-		"lesen sie hier", "auch interessant", "mehr zum thema", "lea también", "le puede interesar", "te puede interesar", "leggi anche",
-		"czytaj też", "czytaj także", "lees ook", "baca juga", "читайте также", "must read":
-		return true
-	default:
-		return false
-	}
+func (s *selection) pointsElsewhere(i int) bool {
+	b := &s.Blocks[i]
+	return b.Words <= 30 && b.LinkWords >= 4 && b.Words-b.LinkWords <= 5 && teaserLabels[s.label(i)]
 }
 
-// keepFootnotes keeps the notes that kept text refers to.
-func (m *mender) keepFootnotes() {
-	var wanted map[string]bool
-	for _, e := range m.Elements {
-		if e.Node.DataAtom == atom.A && e.Blocks.Len() == 1 && m.keep[e.Blocks.Start] && m.Blocks[e.Blocks.Start].Words > 2 {
-			if id, isLocal := strings.CutPrefix(dom.Attr(e.Node, "href"), "#"); isLocal && id != "" && isNoteMark(dom.Text(e.Node)) {
-				if wanted == nil {
-					wanted = make(map[string]bool)
-				}
-				wanted[id] = true
-			}
-		}
-		if wanted != nil && e.Blocks.Len() <= 8 && wanted[dom.Attr(e.Node, "id")] {
-			for i := e.Blocks.Start; i < e.Blocks.End; i++ {
-				m.keep[i] = true
-			}
-		}
+// isCredit recognises a line such as "Photo: " or "©" and a name.
+func (s *selection) isCredit(i int) bool {
+	if b := &s.Blocks[i]; b.Words < 2 || b.Words > 10 || s.Within(i).Has(blocks.InTable|blocks.InHeading|blocks.InList) || s.probabilities[i] < unlikely {
+		return false
 	}
-}
-
-func isNoteMark(text string) bool {
-	return text != "" && (strings.Trim(text, "0123456789*†‡") == "" || text[0] == '[' && len(text) < 12)
+	label := s.label(i)
+	return creditLabels[label] || strings.HasPrefix(label, "©")
 }

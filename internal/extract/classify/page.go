@@ -1,8 +1,8 @@
 // Package classify decides which blocks of a page are its main content.
 //
 // Linear models score the names round a block and its first words. Boosted trees turn those scores,
-// and features of the text and its place, into a probability. The most probable blocks are kept,
-// and a few rules then keep structures whole.
+// and features of the text and its place, into a probability. The most probable blocks show
+// the region that the author wrote, which is then kept but for what looks like a template's.
 package classify
 
 import (
@@ -85,7 +85,7 @@ func (p *Page) placeElements() {
 	var lastChild [1024]int32
 	first, all := make([]int32, len(p.Elements)), p.total(p.all())
 	for i, e := range p.Elements {
-		roles := p.Names.addNames(e.Node)
+		roles := p.Names.addNames(e.Node, p.idIsAnchor(&e))
 		p.Names.end()
 		bag, parent := p.Names.At(i), p.places[e.Parent]
 		here := place{roles: roles | parent.roles, path: (parent.path ^ uint32(bag[0])) * hashPrime, branch: parent.branch, up: parent.up, article: parent.article}
@@ -131,7 +131,7 @@ func (p *Page) addBlock(i int) {
 		sum.headings++
 		sum.linkedHeadings += flag(2*b.LinkWords > b.Words)
 	}
-	if isProse(b) {
+	if isProse(b) && !p.Within(i).Has(blocks.InConsent) {
 		credit := b.Words - b.LinkWords
 		sum.prose += credit
 		if p.places[b.Owner].roles&comments != 0 {

@@ -1,6 +1,14 @@
 package classify
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+)
 
 // role is a set of the kinds of thing that an element's names call it.
 type role uint8
@@ -19,7 +27,7 @@ var roleWords = map[role]string{
 	comments:  "comment comments commentlist disqus respond replies kommentar kommentare commentaires comentarios commenti",
 	teasers:   "related recommended recommendations popular trending teaser teasers outbrain taboola recirc recirculation relatedposts yarpp similar upnext",
 	furniture: "nav navbar navigation menu sidebar footer breadcrumb breadcrumbs pagination masthead toolbar",
-	promotion: "ad ads advert advertisement promo newsletter subscribe signup cookie cookies consent share sharing sharedaddy social popup modal banner",
+	promotion: "ad ads advert advertisement promo newsletter subscribe signup cookie cookies consent share sharing sharedaddy social popup modal banner noprint",
 	byline:    "author byline meta date tags caption credit bio",
 	body:      "article entry story prose markdown richtext rte wysiwyg",
 	callOut:   "admonition callout note warning tip caution footnote footnotes",
@@ -51,4 +59,36 @@ func describesState(class string) bool {
 		}
 	}
 	return false
+}
+
+// idIsAnchor reports whether an element's id gives the topic of a section, and not a part of the template:
+// a manual's section on "Comments" or "Cookies" has the id that a blog gives to its comments or its banner.
+func (p *Page) idIsAnchor(e *blocks.Element) bool {
+	id := dom.Attr(e.Node, "id")
+	if id == "" || e.Blocks.Len() == 0 {
+		return false
+	}
+	// A template names its parts in a word or two.
+	isPhrase := strings.Count(id, "-")+strings.Count(id, "_")+strings.Count(id, ".") >= 2
+	first := p.Box(int(e.Blocks.Start))
+	if dom.HeadingLevel(first) == 0 && first.DataAtom != atom.Dt {
+		return isPhrase && e.Node.DataAtom == atom.P && dom.Attr(e.Node, "class") == ""
+	}
+	isPermalink := func(n *html.Node) bool {
+		target, isLocal := strings.CutPrefix(dom.Attr(n, "href"), "#")
+		return isLocal && target == id
+	}
+	if e.Blocks.Len() == 1 || dom.Find(first, isPermalink) != nil {
+		return true
+	}
+	return isOneOfSections(e.Node) &&
+		(isPhrase || strings.Contains(strings.ToLower(dom.Text(first)), strings.ToLower(id[strings.LastIndexAny(id, "-_.")+1:])))
+}
+
+// isOneOfSections reports whether an element with an id stands beside or within another of its tag and class.
+func isOneOfSections(n *html.Node) bool {
+	isAlike := func(other *html.Node) bool {
+		return other != nil && other.Data == n.Data && dom.Attr(other, "id") != "" && dom.Attr(other, "class") == dom.Attr(n, "class")
+	}
+	return dom.Attr(n, "id") != "" && (isAlike(dom.ElementBefore(n)) || isAlike(dom.ElementAfter(n)) || isAlike(n.Parent))
 }

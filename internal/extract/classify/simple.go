@@ -39,11 +39,9 @@ func (p *Page) KeepSimple() []bool {
 			keep[i] = !p.isFurniture(i)
 		}
 	}
-	if p.Title >= 0 {
-		m := mender{Page: p, keep: keep, kept: make([]float32, len(keep)+1)}
-		m.count()
-		m.keepTitleOnce()
-	}
+	s := selection{Page: p, keep: keep, kept: make([]float32, len(keep)+1)}
+	s.count()
+	s.keepTitleOnce()
 	return keep
 }
 
@@ -71,6 +69,8 @@ func (p *Page) scope() blocks.Context {
 func (p *Page) isFurniture(i int) bool {
 	within, roles := p.Within(i), p.places[p.Blocks[i].Owner].roles
 	switch {
+	case within.Has(blocks.InConsent):
+		return true
 	case within.Has(blocks.InCode), roles&callOut != 0 && roles&promotion == 0 && !within.Has(outside):
 		return false
 	case within.Has(blocks.InNav | blocks.InDialog), roles&(furniture|promotion|teasers) != 0:

@@ -47,14 +47,18 @@ func hashOf(seed uint32, s string) uint32 {
 }
 
 // addNames adds the tokens of an element: its tag, and the words of the attributes that name it. It returns their roles.
-func (b *Bags) addNames(n *html.Node) (roles role) {
+func (b *Bags) addNames(n *html.Node, idIsAnchor bool) (roles role) {
 	b.add(hashOf(hashStart+1, n.Data))
 	if n.Data == "body" || n.Data == "html" {
 		return 0 // their classes describe the page, not a part of it
 	}
 	for i := range n.Attr {
 		switch value := n.Attr[i].Val; n.Attr[i].Key {
-		case "class", "id", "role", "itemprop", "aria-label", "data-testid", "data-component":
+		case "id":
+			if !idIsAnchor {
+				roles |= b.addWords(value[:min(len(value), maxNameBytes)])
+			}
+		case "class", "role", "itemprop", "aria-label", "data-testid", "data-component":
 			roles |= b.addWords(value[:min(len(value), maxNameBytes)])
 		case "aria-hidden":
 			b.add(hashOf(hashStart+2, value))

@@ -66,6 +66,22 @@ func Find(n *html.Node, match func(*html.Node) bool) *html.Node {
 	return nil
 }
 
+// ElementBefore returns the nearest earlier sibling of n that is an element, or nil.
+func ElementBefore(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
+	}
+	return n
+}
+
+// ElementAfter returns the nearest later sibling of n that is an element, or nil.
+func ElementAfter(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.NextSibling
+	}
+	return n
+}
+
 // Is returns a matcher for one tag.
 func Is(tag atom.Atom) func(*html.Node) bool {
 	return func(n *html.Node) bool { return n.DataAtom == tag }

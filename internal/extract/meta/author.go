@@ -97,6 +97,9 @@ func nearTitle(page *blocks.Page, title int) iter.Seq[int] {
 // markedAuthor returns the name in a block that is marked as the author's.
 func markedAuthor(page *blocks.Page, i int) string {
 	b := &page.Blocks[i]
+	if strings.Contains(dom.Attr(page.Elements[page.Elements[b.Box].Parent].Node, "class"), "biblio") {
+		return "" // the author of a cited work
+	}
 	for _, leaf := range page.Leaves[b.Leaves.Start:min(b.Leaves.End, b.Leaves.Start+12)] {
 		if leaf.Node.Type != html.TextNode {
 			continue
@@ -134,17 +137,26 @@ func byline(page *blocks.Page, i int) string {
 	return ""
 }
 
+// marksAuthor reports whether an element is named as an author's, or links to an author's page.
 func marksAuthor(n *html.Node) bool {
 	for _, a := range n.Attr {
 		switch a.Key {
-		case "class", "rel", "itemprop", "href":
-			if strings.Contains(a.Val, "author") || strings.Contains(a.Val, "Author") || strings.Contains(a.Val, "byline") || strings.Contains(a.Val, "username") {
+		case "class", "rel", "itemprop":
+			if strings.Contains(a.Val, "uthor") && !strings.Contains(a.Val, "uthoriz") && !strings.Contains(a.Val, "uthorit") ||
+				strings.Contains(a.Val, "byline") || strings.Contains(a.Val, "username") {
+				return true
+			}
+		case "href":
+			if strings.Contains(a.Val, "author") && authorPage.MatchString(a.Val) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// authorPage matches /author/ann and ?author=3, but neither authorization.html nor authors.html.
+var authorPage = regexp.MustCompile(`\bauthors?[/=]\w`)
 
 func withoutBy(line string) string {
 	for _, lead := range [...]string{"by", "written by", "posted by", "words by", "author:", "von", "par", "por"} {

@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,38 +15,118 @@ import (
 // maxHeadings is how many headings are weighed as the title.
 const maxHeadings = 24
 
+// separators stand between the parts of a declared title, such as the page's name and the site's.
+var separators = [...]string{" | ", " - ", " – ", " — ", " -- ", " · ", " :: ", " » ", ": "}
+
+// heading is a candidate for the title.
+type heading struct {
+	block, level int
+	text         string
+	// part is the part of a declared title that the heading states, or "".
+	part string
+}
+
 // findTitle returns the title and the block that states it. The heading that a reader sees wins
 // over the declared titles, which add the site's name, as long as they are about the same thing.
 func (d *declared) findTitle(page *blocks.Page) (string, int) {
 	titles := [...]string{d.tag("og:title", "twitter:title"), d.title, d.headline}
 	known := strings.ToLower(strings.Join(titles[:], " "))
-	block, title, best, weighed := -1, "", 0.0, 0
-	for i := 0; i < len(page.Blocks) && weighed < maxHeadings; i++ {
-		level := dom.HeadingLevel(page.Box(i))
-		if level == 0 || level > 3 || page.Blocks[i].Words > 40 || level > 1 && best > 1 {
-			continue
-		}
-		weighed++
-		text := clean(page.Text(i))
-		score := overlap(text, known) * min(1, 0.5+float64(len(text))/40)
-		if level == 1 {
+	candidates := headings(page, titleParts(titles[:]))
+	banner := d.findBanner(page, candidates)
+	block, title, best := -1, "", 0.0
+	for _, h := range candidates {
+		score := overlap(h.text, known) * min(1, 0.5+float64(len(h.text))/40)
+		switch {
+		case h.level == 1:
 			score += 0.5
-		} else if score < 0.8 || 3*len(text) < len(cmp.Or(titles[:]...)) {
-			continue
+		case h.part == "" && (score < 0.8 || 2*len(h.text) < len(cmp.Or(titles[:]...))):
+			continue // it heads a section
 		}
-		if d.isSite(text) || isMasthead(page, i) {
+		if d.isSite(h.text) || h.text == banner || isMasthead(page, h.block) {
 			score = min(score-0.7, 0.3)
-		} else if page.Within(i).Has(blocks.InNav | blocks.InDialog | blocks.InFooter | blocks.InAside) {
+		} else if page.Within(h.block).Has(margins) {
 			score -= 0.7
 		}
-		if score > best {
-			block, title, best = i, text, score
+		if score > best && (h.level == 1 || best <= 1) {
+			block, title, best = h.block, h.text, score
 		}
 	}
-	if declared := cmp.Or(titles[:]...); declared != "" && (block < 0 || overlap(title, known) == 0 || isMasthead(page, block)) {
-		title = withoutSite(declared, func(s string) bool { return d.isSite(s) || s == title })
+	isBanner := block >= 0 && (title == banner || isMasthead(page, block))
+	if declared := cmp.Or(titles[:]...); declared != "" && (block < 0 || overlap(title, known) == 0 || isBanner) {
+		title = withoutSite(declared, func(s string) bool { return d.isSite(s) || s == title || letters(s) == letters(banner) })
 	}
 	return title, block
+}
+
+// margins are the landmarks in which a title is not expected.
+const margins = blocks.InNav | blocks.InDialog | blocks.InFooter | blocks.InAside
+
+// titleParts returns the letters of each title, and of what stands before and after each of its separators.
+func titleParts(titles []string) (parts []string) {
+	for _, title := range titles {
+		parts = append(parts, unnumbered(title))
+		for _, separator := range separators {
+			if at := strings.LastIndex(title, separator); at > 0 {
+				parts = append(parts, unnumbered(title[:at]), unnumbered(title[at:]))
+			}
+		}
+	}
+	return parts
+}
+
+// unnumbered returns the letters of a title without its section number.
+func unnumbered(title string) string { return strings.TrimLeft(letters(title), "0123456789") }
+
+// headings returns the page's first headings of the top three levels.
+func headings(page *blocks.Page, titleParts []string) (found []heading) {
+	inMargins := 0
+	for i := 0; i < len(page.Blocks) && len(found) < maxHeadings+min(inMargins, maxHeadings); i++ {
+		if level := dom.HeadingLevel(page.Box(i)); level > 0 && level <= 3 && page.Blocks[i].Words <= 40 {
+			h := heading{block: i, level: level, text: clean(page.Text(i))}
+			if part := unnumbered(h.text); slices.Contains(titleParts, part) {
+				h.part = part
+			}
+			if found = append(found, h); page.Within(i).Has(margins) {
+				inMargins++
+			}
+		}
+	}
+	return found
+}
+
+// findBanner returns the text of the first h1 if that names the whole site, or else "". Such a heading states only a part of <title>,
+// and either it links to an index or stands in the site's header, or a heading with the other part follows it before any prose does.
+func (d *declared) findBanner(page *blocks.Page, candidates []heading) string {
+	at := slices.IndexFunc(candidates, func(h heading) bool { return h.level == 1 })
+	if at < 0 || candidates[at].part == "" {
+		return ""
+	}
+	first, whole := candidates[at], unnumbered(d.title)
+	before, isLast := strings.CutSuffix(whole, first.part)
+	after, isFirst := strings.CutPrefix(whole, first.part)
+	if isFirst == isLast {
+		return ""
+	}
+	rest := before
+	if isFirst {
+		rest = after
+	}
+	within := page.Within(first.block)
+	if isLast && !within.Has(blocks.InMain|blocks.InArticle) && within.Has(blocks.InLink) {
+		return first.text
+	}
+	for _, h := range candidates[at+1:] {
+		if strings.HasPrefix(unnumbered(h.text), strings.TrimLeft(rest, "0123456789")) &&
+			(isLast || h.level == 1 || !within.Has(blocks.InMain|blocks.InArticle)) &&
+			!page.Within(h.block).Has(margins) && !d.isSite(h.text) && !isMasthead(page, h.block) && !hasProse(page.Blocks[first.block+1:h.block]) {
+			return first.text
+		}
+	}
+	return ""
+}
+
+func hasProse(run []blocks.Block) bool {
+	return slices.ContainsFunc(run, func(b blocks.Block) bool { return b.Words-b.LinkWords >= 20 })
 }
 
 // isMasthead reports whether a heading names the site: it is marked so, or it links to the home page.
@@ -78,7 +159,7 @@ func overlap(text, known string) float64 {
 
 // withoutSite drops the site's name from either end of a title. After a bar, a short last part is taken for one.
 func withoutSite(title string, isSite func(string) bool) string {
-	for _, separator := range [...]string{" | ", " - ", " – ", " — ", " · ", " :: ", " » ", ": "} {
+	for _, separator := range separators {
 		if at := strings.LastIndex(title, separator); at > 0 {
 			if last := title[at+len(separator):]; isSite(last) || separator == " | " && len(last) < at {
 				return title[:at]

@@ -1,6 +1,8 @@
 // Command evaluate measures every extractor on a WCXB folder, and prints the tables in docs/extraction.md.
 //
 // The classifier is cross-validated: each page is scored by a model trained without its site's fold.
+//
+// With -manuals it counts the paragraphs that are lost in any folders of HTML, and lists the ten worst pages.
 package main
 
 import (
@@ -15,10 +17,19 @@ func main() {
 	log.SetFlags(0)
 	seed := flag.Uint64("seed", 1, "seed of the training")
 	out := flag.String("out", "", "folder in which to write the auto extractor's Markdown, as F1-TYPE-ID.md")
-	if flag.Parse(); flag.NArg() != 1 {
-		log.Fatal("usage: evaluate [-seed N] [-out FOLDER] WCXB_FOLDER")
+	areManuals := flag.Bool("manuals", false, "count the lost paragraphs in folders of HTML, one for each site")
+	mostPages := flag.Int("pages", 2000, "with -manuals, the most pages to read of each folder")
+	flag.Parse()
+	var err error
+	switch {
+	case *areManuals && flag.NArg() > 0 && *mostPages > 0:
+		err = reportManuals(os.Stdout, flag.Args(), *mostPages)
+	case !*areManuals && flag.NArg() == 1:
+		err = run(flag.Arg(0), *out, *seed)
+	default:
+		log.Fatal("usage: evaluate [-seed N] [-out FOLDER] WCXB_FOLDER\n       evaluate -manuals [-pages N] FOLDER...")
 	}
-	if err := run(flag.Arg(0), *out, *seed); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
