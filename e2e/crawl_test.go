@@ -49,6 +49,31 @@ func TestFullCrawlScope(t *testing.T) {
 		site.wantAsked(t, "/go")
 		moved.wantAsked(t, "/v2/guide/ /v2/guide/intro.html")
 	})
+	f.sub(t, "and keeps the folder that was given", func(t *testing.T, f *fleet, site linkedSite) {
+		site.page("/docs/start/install/", site.page("/docs/api/"), site.page("/blog/"))
+		f.run("--crawl", string(site.Handle("/docs/", testweb.Redirect(302, site.page("/docs/start/intro/", "../install/")))))
+		site.wantAsked(t, "/docs/ /docs/start/intro/ /docs/start/install/ /docs/api/")
+	})
+	f.sub(t, "a crawl that the scope cuts short says so", func(t *testing.T, f *fleet, site linkedSite) {
+		wantLimits(t, f.run("--crawl", site.page("/docs/intro/", site.page("/docs/api/"))), "scope")
+		wantPhrases(t, f.do("enqueue", "--batch", t.Name()), "left out by: scope", "--scope host")
+	})
+	f.sub(t, "the origin's Markdown hides no menu", func(t *testing.T, f *fleet, site linkedSite) {
+		negotiated := func(path string, menu ...string) string {
+			return string(site.Handle(path, func(w http.ResponseWriter, r *http.Request) {
+				if strings.Contains(r.Header.Get("Accept"), "text/markdown") {
+					markdownPage(w, r)
+				} else {
+					testweb.HTML(testweb.Article(path, menu...))(w, r)
+				}
+			}))
+		}
+		start := negotiated("/", negotiated("/guide/", negotiated("/guide/deep")))
+		f.enqueue("before the crawl", []string{start}, "--site-rpm", "0")
+		f.want("markdown", `SELECT tier FROM pages WHERE url = $1`, start)
+		f.run("--crawl", "--max-age", "1h", start)
+		site.wantAsked(t, "/ / /guide/ /guide/deep")
+	})
 	f.sub(t, "an inner link that redirects does not", func(t *testing.T, f *fleet, site linkedSite) {
 		other := newLinkedSite(t)
 		site.Handle("/out", testweb.Redirect(302, other.page("/landing", "/more", site.page("/planted"))))

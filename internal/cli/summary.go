@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
@@ -56,6 +58,9 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 	}
 	if len(s.Limits) > 0 {
 		say("Links were left out by: %s", strings.Join(s.Limits, ", "))
+	}
+	if slices.Contains(s.Limits, string(discover.LimitScope)) {
+		say("A start page links to little within its scope. Start from a folder higher up, or widen the scope with --scope host or --scope site.")
 	}
 	if s.Failed > 0 {
 		if err := printFailureExamples(ctx, cl, s.Batch); err != nil {

@@ -142,7 +142,7 @@ func (l *listing) add(base jobs.URL, ref string, kind jobs.Kind) *jobs.Failure {
 		entry.Input = jobs.CleanText(ref[:min(len(ref), jobs.MaxURLLength+1)])
 	case kind == jobs.KindListing:
 		entry.Input = string(u)
-	case l.rules.wanted(u):
+	case l.rules.filteredBy(u) == "":
 		entry.Input = string(StripParams(u, l.rules.options.StripParams))
 	default:
 		return nil

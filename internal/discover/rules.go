@@ -28,6 +28,11 @@ const (
 	LimitRepeatingPath Limit = "repeating-path"
 	// LimitURLLength is a link longer than any that people write.
 	LimitURLLength Limit = "url-length"
+	// LimitScope, LimitInclude and LimitExclude are those flags. Nearly every crawl meets them, so they are
+	// named only where they leave a start page with one link to follow, or none.
+	LimitScope   Limit = "scope"
+	LimitInclude Limit = "include"
+	LimitExclude Limit = "exclude"
 )
 
 // DepthCeiling ends the chains that no rule can tell from real ones, such as endless pagination.
@@ -56,15 +61,15 @@ func NewRules(c jobs.Crawling) (*Rules, error) {
 	return &Rules{options: c, include: include, exclude: exclude, now: time.Now}, nil
 }
 
-// Follow returns the links to queue, each once, and the limits that kept others out. Root is
-// the start URL after its redirects, and depth is that of the page that holds the links.
-func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs.URL, limits []Limit) {
+// Follow returns the links to queue, each once, and the limits that kept others out.
+// Depth is that of the page that holds the links.
+func (r *Rules) Follow(start Start, depth int, links []jobs.Link) (next []jobs.URL, limits []Limit) {
 	note := func(limit Limit) {
 		if !slices.Contains(limits, limit) {
 			limits = append(limits, limit)
 		}
 	}
-	inScope := r.scope(root)
+	root, inScope := start.Landed, r.scope(start)
 	var candidates []jobs.URL
 	for _, link := range links {
 		if inScope(link.URL) {
@@ -76,7 +81,7 @@ func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs
 	seen := make(map[jobs.URL]bool, len(candidates))
 	for _, link := range candidates {
 		u := withoutSession(link, session)
-		if seen[u] || isAsset(u.Path()) || !r.wanted(u) {
+		if seen[u] || isAsset(u.Path()) || r.filteredBy(u) != "" {
 			continue
 		}
 		seen[u] = true
@@ -95,34 +100,45 @@ func (r *Rules) Follow(root jobs.URL, depth int, links []jobs.Link) (next []jobs
 			}
 		}
 	}
+	if depth == 0 && leadsNowhere(start, next) {
+		for _, link := range links {
+			switch filter := r.filteredBy(link.URL); {
+			case link.URL == root, isAsset(link.URL.Path()):
+			case !inScope(link.URL):
+				note(LimitScope)
+			case filter != "":
+				note(filter)
+			}
+		}
+	}
 	return next, limits
 }
 
-// scope takes http and https for one, since sites link to themselves by both.
-func (r *Rules) scope(root jobs.URL) func(jobs.URL) bool {
-	root = withoutSession(root, "")
-	authority, folder := root.Authority(), "/"
-	switch r.options.Scope {
-	case jobs.ScopeSite:
-		site := root.Site()
-		return func(u jobs.URL) bool { return u.Authority() == authority || u.Site() == site }
-	case jobs.ScopePath:
-		folder, _ = path.Split(root.Path())
-	case jobs.ScopeHost:
+// leadsNowhere reports whether a start page has at most one other page to go on to.
+func leadsNowhere(start Start, next []jobs.URL) bool {
+	others := 0
+	for _, u := range next {
+		if u != start.Given && u != start.Landed {
+			others++
+		}
 	}
-	folder = unescape(folder)
-	return func(u jobs.URL) bool {
-		return u.Authority() == authority && strings.HasPrefix(unescape(withoutPathSession(u.Path())), folder)
-	}
+	return others <= 1
 }
 
-// wanted applies --include and --exclude to the path, as it is sent and as it is read.
-func (r *Rules) wanted(u jobs.URL) bool {
+// filteredBy applies --include and --exclude to the path, as it is sent and as it is read. It returns the one that refuses u, or "".
+func (r *Rules) filteredBy(u jobs.URL) Limit {
 	matches := func(globs *regexp.Regexp) bool {
 		sent := u.Path()
 		return globs.MatchString(sent) || strings.Contains(sent, "%") && globs.MatchString(unescape(sent))
 	}
-	return (r.include == nil || matches(r.include)) && (r.exclude == nil || !matches(r.exclude))
+	switch {
+	case r.exclude != nil && matches(r.exclude):
+		return LimitExclude
+	case r.include != nil && !matches(r.include):
+		return LimitInclude
+	default:
+		return ""
+	}
 }
 
 func unescape(s string) string {

@@ -56,7 +56,12 @@ func TestFollow(t *testing.T) {
 		{"ceiling", jobs.Crawling{}, DepthCeiling, "a", "", LimitDepthCeiling},
 		{"no ceiling under a limit", jobs.Crawling{MaxPages: 5000}, DepthCeiling, "a", "/docs/a", ""},
 		{"assets", jobs.Crawling{}, 0, "a.PNG b.css /js/c.js d.zip Node.js e.pdf", "/docs/Node.js /docs/e.pdf", ""},
-		{"exclusion wins", jobs.Crawling{Include: []string{"/docs/**"}, Exclude: []string{"**/old/**"}}, 0, "a old/b /c", "/docs/a", ""},
+		{"exclusion wins", jobs.Crawling{Include: []string{"/docs/**"}, Exclude: []string{"**/old/**"}}, 0, "a b old/b /c", "/docs/a /docs/b", ""},
+		{"a start page that the scope cuts off", jobs.Crawling{Scope: jobs.ScopePath}, 0, "start a /blog/", "/docs/start /docs/a", LimitScope},
+		{"one that --include cuts off", jobs.Crawling{Include: []string{"/api/*"}}, 0, "a b", "", LimitInclude},
+		{"one that --exclude cuts off", jobs.Crawling{Exclude: []string{"/docs/*"}}, 0, "a b", "", LimitExclude},
+		{"a site of one page", jobs.Crawling{Scope: jobs.ScopePath}, 0, "start /logo.png", "/docs/start", ""},
+		{"a later page with only links out", jobs.Crawling{Scope: jobs.ScopePath}, 1, "/blog/", "", ""},
 		{"stripped twins", jobs.Crawling{StripParams: []string{"utm_*"}}, 0, "a?utm_x=1 a?utm_x=2 a?b=1", "/docs/a /docs/a?b=1", ""},
 		{"session in the query", jobs.Crawling{}, 0, "a?PHPSESSID=x&p=1 b?sid=0123456789abcdef0", "/docs/a?p=1 /docs/b", LimitSessionID},
 		{"session in the path", jobs.Crawling{}, 0, "a;jsessionid=F00?p=1", "/docs/a?p=1", LimitSessionID},
@@ -71,9 +76,34 @@ func TestFollow(t *testing.T) {
 		{"dates of posts", jobs.Crawling{}, 9, "/2004/05/ /events/2026/07 /2099/01/a-title /rfc/2045", "/2004/05/ /events/2026/07 /2099/01/a-title /rfc/2045", ""},
 		{"a far date near the start", jobs.Crawling{}, 1, "/events/2010/05", "/events/2010/05", ""},
 	} {
-		next, limits := newRules(t, test.options).Follow(root, test.depth, linksIn(root, test.links))
+		next, limits := newRules(t, test.options).Follow(Start{Landed: root}, test.depth, linksIn(root, test.links))
 		if got := short(next); got != test.want || fmt.Sprint(limits) != "["+string(test.limit)+"]" {
 			t.Errorf("%s: got %s and %v, want %s and %s", test.name, got, limits, test.want, test.limit)
+		}
+	}
+}
+
+func TestScopeAfterARedirect(t *testing.T) {
+	rules := newRules(t, jobs.Crawling{Scope: jobs.ScopePath})
+	for _, test := range []struct{ given, landed, in, out string }{
+		{"/docs/", "/docs/start/intro/", "/docs/api/ /docs/start/install/", "/blog/"},
+		{"/docs", "/docs/start/intro/", "/docs/api/", "/blog/ /docs-old/"},
+		{"/docs/index.html", "/docs/start/", "/docs/api/", "/blog/"},
+		{"/docs/intro", "/docs/start/intro", "/docs/api/", "/blog/"},
+		{"/docs/", "/manual/v2/", "/docs/a /manual/v2/b", "/manual/v1/"},
+		{"/docs", "/docs/", "/docs/a", "/blog/"},
+		{"/v/3.1", "/v/3.1/en/", "/v/3.1/de/", "/v/3.0/"},
+		{"/latest", "/v3/", "/v3/a", "/v2/"},
+		{"//example.org/docs/", "/docs/start/", "/docs/api/ https://example.org/docs/a", "/blog/"},
+		{"//example.org/", "/en/", "/de/", "//blog.example.org/"},
+		{"//old.example/docs/", "/docs/start/", "/docs/api/", "//old.example/docs/a"},
+		{"//short.example/", "/users/ann/", "/users/ann/a", "/users/bob/"},
+		{"/sitemap.xml", "/docs/a", "/docs/b", "/blog/"},
+	} {
+		ends := linksIn(root, test.given+" "+test.landed)
+		next, _ := rules.Follow(Start{Given: ends[0].URL, Landed: ends[1].URL}, 1, linksIn(root, test.in+" "+test.out))
+		if got := short(next); got != test.in {
+			t.Errorf("from %s by way of %s: got %s, want %s", test.landed, test.given, got, test.in)
 		}
 	}
 }
@@ -106,7 +136,7 @@ func TestTrapsEnd(t *testing.T) {
 		queue, depths, named := []jobs.URL{root}, map[jobs.URL]int{root: 0}, false
 		for ; len(queue) > 0 && len(depths) <= test.most; queue = queue[1:] {
 			page := queue[0]
-			next, limits := rules.Follow(root, depths[page], linksIn(page, test.links(page)))
+			next, limits := rules.Follow(Start{Landed: root}, depths[page], linksIn(page, test.links(page)))
 			named = named || slices.Contains(limits, test.limit)
 			for _, u := range next {
 				if _, known := depths[u]; !known {
@@ -133,8 +163,8 @@ func TestGlobs(t *testing.T) {
 		{"/caf%C3%A9", "/café", "/cafe"},
 		{`/a\*`, "/a*", "/ab"},
 	} {
-		next, _ := newRules(t, jobs.Crawling{Include: []string{test.glob}}).Follow(root, 0, linksIn(root, test.matches+" "+test.misses))
-		if want, _ := newRules(t, jobs.Crawling{}).Follow(root, 0, linksIn(root, test.matches)); !slices.Equal(next, want) {
+		next, _ := newRules(t, jobs.Crawling{Include: []string{test.glob}}).Follow(Start{Landed: root}, 0, linksIn(root, test.matches+" "+test.misses))
+		if want, _ := newRules(t, jobs.Crawling{}).Follow(Start{Landed: root}, 0, linksIn(root, test.matches)); !slices.Equal(next, want) {
 			t.Errorf("%s matches %s, want %s", test.glob, short(next), short(want))
 		}
 	}
@@ -184,7 +214,7 @@ func FuzzFollow(f *testing.F) {
 		if err != nil {
 			return
 		}
-		next, _ := rules.Follow(root, calendarDepth, linksIn(root, refs))
+		next, _ := rules.Follow(Start{Landed: root}, calendarDepth, linksIn(root, refs))
 		for i, u := range next {
 			if u.Authority() != root.Authority() || !strings.HasPrefix(unescape(u.Path()), "/docs/") || slices.Contains(next[:i], u) {
 				t.Fatalf("%s is out of scope, or comes twice", u)

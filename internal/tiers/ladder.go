@@ -70,6 +70,8 @@ type Request struct {
 	// Kind may be a listing, which yields only a Response, of any type and up to jobs.MaxListingBytes.
 	Kind    jobs.Kind
 	Options *jobs.Options
+	// NeedsMenus asks for HTML alone, since the Markdown that an origin offers lacks the links of its menus.
+	NeedsMenus bool
 	// Call is nil for a batch job.
 	Call *jobs.Call
 	// Redirects is a chain begun earlier, which goes on at Next.

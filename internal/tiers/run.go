@@ -3,6 +3,7 @@ package tiers
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -15,8 +16,8 @@ func (req *Request) accept() string {
 	switch {
 	case req.verbatim(), req.Kind == jobs.KindListing:
 		return "*/*"
-	case req.mustRender(req.URL), req.Options.NeedsHTML():
-		return "text/html, application/xhtml+xml, */*;q=0.8" // Markdown can be neither run nor selected from
+	case req.mustRender(req.URL), req.Options.NeedsHTML(), req.NeedsMenus:
+		return "text/html, application/xhtml+xml, */*;q=0.8" // Markdown cannot be run or selected from, and has no menus
 	default:
 		return "text/markdown, text/html;q=0.9, */*;q=0.8"
 	}
@@ -69,7 +70,7 @@ func (l *Ladder) newRun(req Request) *run {
 
 // first returns the response with which the run begins.
 func (r *run) first(ctx context.Context) (*jobs.Response, error) {
-	if r.Stored != nil {
+	if r.Stored != nil && !(r.NeedsMenus && isMarkdown(r.Stored)) {
 		r.last = r.Stored
 		return r.Stored, nil
 	}
@@ -86,4 +87,8 @@ func (r *run) get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs
 	response, err := r.fetch.Get(ctx, u, chain)
 	r.last = cmp.Or(response, r.last)
 	return r.last, err
+}
+
+func isMarkdown(response *jobs.Response) bool {
+	return strings.Contains(strings.ToLower(response.Headers["content-type"]), "markdown")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
@@ -54,7 +55,7 @@ func (p *plan) follow(from frontier.NewJob, landed jobs.URL, links []jobs.Link) 
 	if landed.Site() != root.Site() {
 		return nil, nil
 	}
-	next, keptOut := p.rules.Follow(root, from.Depth, links)
+	next, keptOut := p.rules.Follow(discover.Start{Given: from.Start, Landed: root}, from.Depth, links)
 	for _, u := range next {
 		if u != landed && u != root { // each was fetched at the end of a redirect
 			job := p.found(from, u, jobs.KindPage)

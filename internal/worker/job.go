@@ -79,6 +79,8 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 		URL: c.URL, Start: j.start(), Kind: c.Kind, Options: &plan.options, Call: plan.call,
 		Redirects: c.Redirects, Next: c.Next, Gate: j,
 	}
+	// A page that the batch has as the origin's Markdown stays so, or a refresh would find it changed.
+	request.NeedsMenus = plan.options.Crawl && (c.Previous == nil || c.Previous.Tier != jobs.TierMarkdown)
 	if request.Stored, err = j.storedResponse(ctx); err != nil {
 		return none, err
 	}
