@@ -201,6 +201,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract/markdown
+            - github.com/fetchmill/fetchmill/internal/extract/office
             - github.com/fetchmill/fetchmill/internal/outline
         # Only the wiring of doctor and worker may see more.
         cli:

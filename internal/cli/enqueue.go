@@ -17,7 +17,7 @@ import (
 )
 
 type enqueueCommand struct {
-	Inputs []string `arg:"" optional:"" name:"input" help:"A URL, a file of URLs (lines, CSV, TSV or JSON Lines, maybe gzipped), or - for standard input."`
+	Inputs []string `arg:"" optional:"" name:"input" help:"A URL, a file of URLs (lines, CSV, TSV, JSON Lines, a JSON array, XLSX or ODS), or - for standard input."`
 
 	Batch       string   `group:"Batch" placeholder:"NAME" help:"Name of the batch. Giving it again skips known URLs, resumes it, and replaces the flags that are given."`
 	Refresh     bool     `group:"Batch" help:"Run the named batch again, with conditional requests."`

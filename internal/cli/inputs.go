@@ -78,12 +78,12 @@ func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
 		return going
 	}
 	for i, sitemap := range in.sitemaps {
-		in.reportIfInvalid("--sitemap", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: sitemap}})
+		in.reportIfInvalid("", urllist.Row{Unit: "--sitemap", Number: i + 1, Entry: jobs.Entry{Input: sitemap}})
 	}
 	for i, name := range in.names {
 		before := rows
 		if name != standardInput && isURL(name) {
-			pass("argument", urllist.Row{Line: i + 1, Entry: jobs.Entry{Input: name}})
+			pass("", urllist.Row{Unit: "argument", Number: i + 1, Entry: jobs.Entry{Input: name}})
 		} else if err := in.read(name, pass); err != nil {
 			yield(fetchmill.Entry{}, err)
 			return
@@ -109,7 +109,7 @@ func (in *inputs) read(name string, each func(source string, row urllist.Row) bo
 		defer file.Close()
 		list = file
 	}
-	source := name + ", line"
+	source := name + ", "
 	for row, err := range urllist.Read(list, name, in.column) {
 		if err != nil || !each(source, row) {
 			return err
@@ -124,7 +124,7 @@ func (in *inputs) reportIfInvalid(source string, row urllist.Row) {
 		return
 	}
 	if in.invalid++; in.invalid <= reportedInvalid {
-		note("%s %d: %.200q: %s", source, row.Line, jobs.HideUserinfo(row.Input), failure.Message)
+		note("%s%s %d: %.200q: %s", source, row.Unit, row.Number, jobs.HideUserinfo(row.Input), failure.Message)
 	} else if in.invalid == reportedInvalid+1 {
 		note("More lines are invalid. Each is in the view jobs, as blocked_url.")
 	}

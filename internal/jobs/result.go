@@ -143,6 +143,8 @@ const (
 	PartialCut PartialReason = "cut"
 	// PartialPagesWithoutText says that some of a PDF's pages are images that OCR did not read.
 	PartialPagesWithoutText PartialReason = "pages_without_text"
+	// PartialUnreadParts says that a document names a slide, sheet or chapter that it lacks, or includes a file that is not read.
+	PartialUnreadParts PartialReason = "unread_parts"
 )
 
 // ExplainPartial says for people what a partial page lacks.
@@ -156,6 +158,7 @@ func ExplainPartial(reason PartialReason) string {
 		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
 		PartialCut:              "it was cut at a size limit",
 		PartialPagesWithoutText: "some of its pages are images that were not read",
+		PartialUnreadParts:      "it names a slide, sheet or chapter that it lacks, or includes a file that is not read",
 	}[reason], "it has more than was stored")
 }
 

@@ -1,6 +1,7 @@
 package tiers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -9,8 +10,17 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
+	"github.com/fetchmill/fetchmill/internal/extract/office"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
+
+func (r *run) readOffice(ctx context.Context, b *body) (reading, error) {
+	if failure := office.Unsupported(b.Body.Bytes); failure != nil { // of any size, so that nobody raises --max-bytes in vain
+		return reading{Result: jobs.Result{Response: b.Response, Failure: failure}}, nil
+	}
+	b.Kind = content.Archive
+	return r.readDocument(ctx, b)
+}
 
 // readDocument reads a PDF, an Office file or an EPUB.
 func (r *run) readDocument(ctx context.Context, b *body) (reading, error) {
@@ -22,6 +32,7 @@ func (r *run) readDocument(ctx context.Context, b *body) (reading, error) {
 		result, err := outcome(b.Response, err)
 		return reading{Result: result}, err
 	}
+	b.MediaType = cmp.Or(converted.MediaType, b.MediaType)
 	page := pageOf(jobs.TierHTTP, extract.Content{
 		Markdown: converted.Markdown, Title: converted.Title, Author: converted.Author, Lang: converted.Lang, PublishedAt: converted.Created,
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/extract/office"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -18,10 +19,14 @@ type format struct {
 }
 
 func formatOf(b *body) format {
-	if f, found := formats[b.Kind]; found {
-		return f
+	f, found := formats[b.Kind]
+	if !found {
+		f.read = refuse(ReasonBinary, "the response is binary data (%s), and no text")
 	}
-	return format{read: refuse(ReasonBinary, "the response is binary data (%s), and no text")}
+	if office.Claims(b.Body.Bytes, b.MediaType) { // servers send these under any type
+		f.read = (*run).readOffice
+	}
+	return f
 }
 
 var formats = map[content.Kind]format{

@@ -19,7 +19,12 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 	src.replay = lines
 	first := slices.IndexFunc(lines, func(l line) bool { return !isRemark(l.text) })
 	if first >= 0 && isObject(lines[first].text) {
-		return newLineList(lines[first], column)
+		list, err := newObjectList([]byte(trim(lines[first].text)), column)
+		if err != nil {
+			return nil, atLine(lines[first].number, "%w", err)
+		}
+		list.src = src
+		return list, nil
 	}
 
 	best := bestLayout(lines, column, namedTable)
@@ -30,11 +35,15 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 	}
 	switch {
 	case best.isTable():
-		return newTable(best, column)
+		t, err := newTable(best, column)
+		if err != nil {
+			return nil, atLine(best.start(), "%w", err)
+		}
+		return &delimited{t, src, best.delimiter}, nil
 	case column != "" && column != "1" && !best.named && first >= 0:
 		return nil, atLine(lines[first].number, "--column %q is not in the header, which reads %.200q", column, lines[first].text)
 	default:
-		return &lineList{header: best.header.cell(0)}, nil
+		return &lineList{src: src, header: best.header.cell(0)}, nil
 	}
 }
 
@@ -84,6 +93,14 @@ type layout struct {
 	width int
 }
 
+// start returns the line of the header, or else of the first row.
+func (l layout) start() int {
+	if l.header.line > 0 {
+		return l.header.line
+	}
+	return l.rows[0].line
+}
+
 func (l layout) isTable() bool { return l.width > 1 }
 
 // rank orders the readings of one sample: the right delimiter yields a header, and rows as wide as it.
@@ -113,13 +130,18 @@ func bestLayout(lines []line, column string, namedTable bool) layout {
 }
 
 func readLayout(lines []line, delimiter, column string, namedTable bool) layout {
-	l := layout{delimiter: delimiter, width: 1}
+	var rows []record
 	for src, more := (&source{replay: lines}), true; more; {
 		row, err := readRecord(src, delimiter) // a fault is reported when the row is read for good
 		if more = err == nil; row.filled() > 0 && !row.isRemark() {
-			l.rows = append(l.rows, row)
+			rows = append(rows, row)
 		}
 	}
+	return layoutOf(rows, delimiter, column, namedTable)
+}
+
+func layoutOf(rows []record, delimiter, column string, namedTable bool) layout {
+	l := layout{delimiter: delimiter, rows: rows, width: 1}
 	if at := findHeader(l.rows, column); at >= 0 {
 		header, rows := l.rows[at], l.rows[at+1:]
 		named := header.urlName(column) >= 0

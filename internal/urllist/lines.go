@@ -3,6 +3,7 @@ package urllist
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 // lineList has a URL or a JSON object on each line.
 type lineList struct {
+	src *source
 	// header is the line above the URLs, if any, which joined files repeat.
 	header string
 	// key is where an object has its URL, if not under "url".
@@ -22,11 +24,11 @@ type object map[string]json.RawMessage
 
 func isObject(text string) bool { return strings.HasPrefix(trim(text), "{") }
 
-// newLineList learns from the first object of JSON Lines where the URL is.
-func newLineList(first line, column string) (*lineList, error) {
+// newObjectList learns from the first object where the URL is.
+func newObjectList(first []byte, column string) (*lineList, error) {
 	var fields object
-	if err := json.Unmarshal([]byte(trim(first.text)), &fields); err != nil {
-		return nil, atLine(first.number, "JSON Lines needs one whole object on each line (jq -c writes that): %w", err)
+	if err := json.Unmarshal(first, &fields); err != nil {
+		return nil, fmt.Errorf("JSON Lines needs one whole object on each line (jq -c writes that): %w", err)
 	}
 	keys := slices.Sorted(maps.Keys(fields))
 	var values record
@@ -35,14 +37,14 @@ func newLineList(first line, column string) (*lineList, error) {
 	}
 	at, err := chooseColumn(keys, []record{values}, column)
 	if err != nil {
-		return nil, atLine(first.number, "%w", err)
+		return nil, err
 	}
 	return &lineList{key: trim(keys[at])}, nil
 }
 
-func (l *lineList) next(src *source) (Row, error) {
+func (l *lineList) next() (Row, error) {
 	for {
-		next, err := src.next()
+		next, err := l.src.next()
 		if err != nil {
 			return Row{}, err
 		}
@@ -50,9 +52,9 @@ func (l *lineList) next(src *source) (Row, error) {
 		switch {
 		case isRemark(text), text == `""`, strings.EqualFold(unwrap(text), l.header):
 		case isObject(text):
-			return Row{next.number, l.objectEntry(text)}, nil
+			return lineRow(next.number, l.objectEntry(text)), nil
 		default:
-			return Row{next.number, lineEntry(text)}, nil
+			return lineRow(next.number, lineEntry(text)), nil
 		}
 	}
 }

@@ -34,8 +34,8 @@ type source struct {
 	buf     []byte
 }
 
-// open unzips and decodes r, and refuses it if it is not text.
-func open(r io.Reader) (*source, error) {
+// open unzips and decodes r, and tells its format.
+func open(r io.Reader, namedTable bool, column string) (format, error) {
 	raw := bufio.NewReader(r)
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 		unzipped, err := gzip.NewReader(raw)
@@ -49,7 +49,16 @@ func open(r io.Reader) (*source, error) {
 		return nil, err
 	}
 	head, _ := in.Peek(in.Buffered())
-	return &source{in: in}, refuseOtherFormats(head)
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return newWorkbook(in, column)
+	case arrayStart.Match(head):
+		return newArray(in, column), nil
+	}
+	if err := refuseOtherFormats(head); err != nil {
+		return nil, err
+	}
+	return detect(&source{in: in}, namedTable, column)
 }
 
 func refuseOtherFormats(head []byte) error {
@@ -59,14 +68,10 @@ func refuseOtherFormats(head []byte) error {
 	}
 	starts := func(prefix string) bool { return bytes.HasPrefix(first, []byte(prefix)) }
 	switch {
-	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
-		return errors.New("a spreadsheet's own format or a zip archive, not text; save the sheet as CSV UTF-8, or unpack the archive")
 	case starts("%PDF-"), starts(`{\rtf`), bytes.ContainsFunc(first, isBinary), !utf8.Valid(first) && bytes.ContainsRune(head, 0):
-		return fmt.Errorf("not a text list (it reads as %s); give lines, CSV, TSV or JSON Lines, in UTF-8, plain or gzipped", mimetype.Detect(head))
+		return fmt.Errorf("not a text list (it reads as %s); give lines, CSV, TSV or JSON in UTF-8, or an XLSX or ODS workbook", mimetype.Detect(head))
 	case starts("<") && !starts("<http"):
 		return errors.New("XML or HTML, not a list; for a sitemap or a feed, give its URL to --sitemap")
-	case string(first) == "[", starts("[{"), starts("[ {"), starts(`["`), starts(`[ "`):
-		return errors.New("a JSON array, not JSON Lines; convert it with jq -c '.[]'")
 	}
 	return nil
 }

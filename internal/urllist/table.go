@@ -2,6 +2,7 @@ package urllist
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,24 +13,19 @@ import (
 // maxColumns is as many as a spreadsheet has.
 const maxColumns = 16_384
 
-// table is a CSV or TSV list.
+// table turns the rows of a CSV file or a sheet into entries.
 type table struct {
-	delimiter string
-	header    record
+	header record
 	// names has a distinct name for each column.
 	names []string
 	url   int
 }
 
 func newTable(l layout, column string) (*table, error) {
-	start := l.header.line
-	if start == 0 {
-		start = l.rows[0].line
-	}
 	if l.width > maxColumns {
-		return nil, atLine(start, "the table has more than %d columns", maxColumns)
+		return nil, fmt.Errorf("the table has more than %d columns", maxColumns)
 	}
-	t := &table{delimiter: l.delimiter, header: l.header}
+	t := &table{header: l.header}
 	taken := map[string]bool{}
 	for i := range l.width {
 		name := jobs.CleanText(l.header.cell(i))
@@ -43,39 +39,54 @@ func newTable(l layout, column string) (*table, error) {
 		t.names = append(t.names, name)
 	}
 	var err error
-	if t.url, err = chooseColumn(t.names, l.rows, column); err != nil {
-		return nil, atLine(start, "%w", err)
-	}
-	return t, nil
+	t.url, err = chooseColumn(t.names, l.rows, column)
+	return t, err
 }
 
 func unnamed(column int) string { return "column_" + strconv.Itoa(column+1) }
 
-func (t *table) next(src *source) (Row, error) {
+// skips is true of a blank row, a comment, and the header, which joined files repeat.
+func (t *table) skips(row record) bool {
+	return row.filled() == 0 || row.isRemark() || slices.EqualFunc(row.cells, t.header.cells, strings.EqualFold)
+}
+
+// entry has the other cells as its meta, as strings, and the text of a hyperlink too.
+// An empty one is left out only if its column has no name.
+func (t *table) entry(row record, url string) jobs.Entry {
+	fields := map[string]string{}
+	for i, name := range t.names {
+		cell := row.cell(i)
+		if i == t.url && (cell == url || looksLikeURL(cell)) {
+			continue
+		}
+		if cell != "" || t.header.cell(i) != "" {
+			fields[name] = jobs.CleanText(cell)
+		}
+	}
+	return jobs.Entry{Input: unwrap(url), Meta: marshalMeta(fields)}
+}
+
+// delimited is a CSV or TSV list.
+type delimited struct {
+	*table
+	src       *source
+	delimiter string
+}
+
+func (d *delimited) next() (Row, error) {
 	for {
-		row, err := readRecord(src, t.delimiter)
+		row, err := readRecord(d.src, d.delimiter)
 		switch {
 		case err != nil:
 			return Row{}, err
-		case row.filled() == 0, row.isRemark(), slices.EqualFunc(row.cells, t.header.cells, strings.EqualFold):
+		case d.skips(row):
 			continue
-		case len(row.cells) > len(t.names) && record{cells: row.cells[len(t.names):]}.filled() > 0:
+		case len(row.cells) > len(d.names) && record{cells: row.cells[len(d.names):]}.filled() > 0:
 			return Row{}, atLine(row.line, "the row has %d cells and the table %d columns; a cell that holds %q needs double quotes around it",
-				len(row.cells), len(t.names), t.delimiter)
+				len(row.cells), len(d.names), d.delimiter)
 		}
-		return Row{row.line, jobs.Entry{Input: unwrap(row.cell(t.url)), Meta: t.meta(row)}}, nil
+		return lineRow(row.line, d.entry(row, row.cell(d.url))), nil
 	}
-}
-
-// meta holds the other cells, as strings. An empty one is left out only if its column has no name.
-func (t *table) meta(row record) json.RawMessage {
-	fields := map[string]string{}
-	for i, name := range t.names {
-		if i != t.url && (row.cell(i) != "" || t.header.cell(i) != "") {
-			fields[name] = jobs.CleanText(row.cell(i))
-		}
-	}
-	return marshalMeta(fields)
 }
 
 func marshalMeta[V string | json.RawMessage](fields map[string]V) json.RawMessage {

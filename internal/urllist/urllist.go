@@ -1,5 +1,5 @@
-// Package urllist reads lists of URLs as people have them: lines, CSV, TSV
-// and JSON Lines, any of them gzipped. It streams, in flat memory.
+// Package urllist reads lists of URLs as people have them: lines, CSV, TSV, JSON Lines, a JSON array
+// and workbooks, any of them gzipped. All but workbooks are streamed, in flat memory.
 package urllist
 
 import (
@@ -13,15 +13,17 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// Row is one URL of a list, which may be invalid, with the line on which its row starts.
+// Row is one URL of a list, which may be invalid.
 type Row struct {
-	Line int
+	// Unit and Number say where the row starts: line 3, item 3, or sheet "Shops", row 3.
+	Unit   string
+	Number int
 	jobs.Entry
 }
 
 // format reads the rows of one kind of list. It returns io.EOF after the last.
 type format interface {
-	next(*source) (Row, error)
+	next() (Row, error)
 }
 
 // Read yields the rows of the list in r as they arrive. The name is for messages, and its
@@ -29,14 +31,10 @@ type format interface {
 // or empty to have it found. An error ends the read, and names the file, the line and the cause.
 func Read(r io.Reader, name, column string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		var list format
-		src, err := open(r)
-		if err == nil {
-			list, err = detect(src, isTableName(name), strings.TrimSpace(column))
-		}
+		list, err := open(r, isTableName(name), strings.TrimSpace(column))
 		for err == nil {
 			var row Row
-			if row, err = list.next(src); err == nil && !yield(row, nil) {
+			if row, err = list.next(); err == nil && !yield(row, nil) {
 				return
 			}
 		}
@@ -50,6 +48,8 @@ func isTableName(name string) bool {
 	ext := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	return ext == ".csv" || ext == ".tsv"
 }
+
+func lineRow(number int, entry jobs.Entry) Row { return Row{"line", number, entry} }
 
 func atLine(number int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))

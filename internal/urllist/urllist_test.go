@@ -18,6 +18,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
 func readAll(r io.Reader, name, column string) (rows []Row, err error) {
@@ -52,6 +54,16 @@ func utf16(text string) string {
 	return encoded
 }
 
+func excel(rows ...string) string { return testweb.XLSX(testweb.SheetData(rows...)).Zip() }
+
+// linkedCells has a hyperlink, a HYPERLINK formula, and a URL that was typed over an old link.
+var linkedCells = testweb.XLSX(
+	testweb.SheetData("shop", "Ann's", `<c t="str"><f>HYPERLINK("https://b.org/2","Bob's")</f><v>Bob's</v></c>`, "https://c.org/new") +
+		`<hyperlinks><hyperlink ref="A2" r:id="a"/><hyperlink ref="A4" r:id="c"/></hyperlinks>`,
+).With(testweb.Parts{
+	"xl/worksheets/_rels/sheet1.xml.rels": testweb.Relations("a hyperlink https://a.org/1", "c hyperlink https://c.org/old"),
+}).Zip()
+
 func TestRead(t *testing.T) {
 	const (
 		two     = "https://a.org/1\nb.org/2"
@@ -59,6 +71,16 @@ func TestRead(t *testing.T) {
 	)
 	for _, test := range []struct{ name, file, column, text, want string }{
 		{"empty", "-", "", "", ""},
+		{"a JSON array", "-", "", "[\n  \"https://a.org/1\", null, \"\",\n  \"b.org/2\"\n]\n", two},
+		{"an empty JSON array", "-", "", "[ ]", ""},
+		{"arrays of objects in a row", "-", "", utf16(`[{"Link": "https://a.org/1", "tag": "x"}] [{"Link": "b.org/2", "tag": "y"}]`), twoRows},
+		{"an address in brackets is no array", "-", "", "[::1]:8080/a", "[::1]:8080/a"},
+		{"a sheet with a title", "-", "", excel("My shops", "", "tag|URL", "x|https://a.org/1", "", "y|b.org/2"), twoRows},
+		{"a sheet with no header, gzipped", "-", "", zipped(excel("https://a.org/1", "b.org/2")), two},
+		{"each sheet that is a list", "-", "", testweb.XLSX(
+			testweb.SheetData("url", "https://a.org/1"), testweb.SheetData("Notes", "https://c.org/", "Ask Ann", "Ask Bob"), testweb.SheetData("url", "b.org/2")).Zip(), two},
+		{"hyperlink cells", "-", "", linkedCells, `https://a.org/1 {"shop":"Ann's"}` + "\n" + `https://b.org/2 {"shop":"Bob's"}` + "\nhttps://c.org/new"},
+		{"ODS", "-", "", testweb.ODF("spreadsheet", "", `<table><table-row><table-cell><p>a.org</p></table-cell></table-row></table>`).Zip(), "a.org"},
 		{"only a header", "a.csv", "", "url,tag\n", ""},
 		{"lines", "a.txt", "", two, two},
 		{"comments and blanks", "a.txt", "", "# mine\n\n  https://a.org/1 # first\n\t\nb.org/2\n\x1a", two},
@@ -114,10 +136,18 @@ func TestReadRefuses(t *testing.T) {
 		{"Windows-1252", "", "url,b\na.org,caf\xe9\n", "line 2: the text is not UTF-8"},
 		{"cut gzip", "", whole[:len(whole)-10], "cut short"},
 		{"long line", "", "a.org\n" + strings.Repeat("x", 2<<20), "line 2: the line is longer than 1 MiB"},
-		{"workbook", "", "PK\x03\x04\x14\x00", "save the sheet as CSV"},
+		{"cut workbook", "", "PK\x03\x04\x14\x00", "damaged or cut short"},
+		{"XLS", "", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old binary Office format"},
+		{"DOCX", "", testweb.DOCX("").Zip(), "no XLSX or ODS workbook"},
+		{"two URL columns in a sheet", "", excel("from|to", "a.org|b.org"), `sheet "Sheet1", row 1: several columns hold URLs`},
+		{"unknown column in a sheet", "c", excel("url|b", "a.org|2"), `--column "c" is none of the columns "url", "b"`},
 		{"binary", "", "\x89PNG\r\n\x1a\n\x00\x00", "image/png"},
 		{"sitemap", "", "<?xml version=\"1.0\"?>\n<urlset>", "--sitemap"},
-		{"JSON array", "", "[\n  \"a.org\"\n]", "jq -c"},
+		{"cut JSON array", "", `["a.org", "b.o`, "item 2: the JSON array is cut short"},
+		{"JSON array with no end", "", `["a.org"`, "the JSON array is cut short"},
+		{"missing comma", "", `["a.org" "b.org"]`, "item 2: not valid JSON"},
+		{"array of arrays", "", `[["a.org"]]`, "item 1: the item is an array"},
+		{"long item", "", `["a.org", "` + strings.Repeat("x", 2<<20) + `"]`, "item 2: the item is longer than 1 MiB"},
 		{"indented JSON", "", "{\n  \"url\": \"a.org\"\n}", "one whole object on each line"},
 	} {
 		_, err := readAll(strings.NewReader(test.text), "my.csv", test.column)
@@ -129,7 +159,7 @@ func TestReadRefuses(t *testing.T) {
 
 func TestRowsKnowTheirLines(t *testing.T) {
 	rows, err := readAll(strings.NewReader("Title\r\n\r\nurl,note\r\na.org,\"x\r\ny\"\r\nb.org,z"), "a.csv", "")
-	if err != nil || len(rows) != 2 || rows[0].Line != 4 || rows[1].Line != 6 {
+	if err != nil || len(rows) != 2 || rows[0].Number != 4 || rows[1].Number != 6 {
 		t.Errorf("got %+v, %v", rows, err)
 	}
 }
@@ -213,7 +243,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if row.Line == 1000 || row.Line == rows {
+			if row.Number == 1000 || row.Number == rows {
 				var stats runtime.MemStats
 				runtime.GC()
 				runtime.GC() // empties the pools
@@ -247,6 +277,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(list(format, 3), "", true)
 	}
 	f.Add([]byte("Title;\n;\na;b\n\"x\ny\";a.org\n"), "2", false)
+	f.Add([]byte(`["a.org", null, {"url": "b.org", "tag": 1}]`), "", false)
 	f.Fuzz(func(t *testing.T, text []byte, column string, isTable bool) {
 		name := "-"
 		if isTable {
@@ -255,10 +286,10 @@ func FuzzRead(f *testing.F) {
 		rows, _ := readAll(bytes.NewReader(text), name, column)
 		line := 0
 		for _, row := range rows {
-			if row.Line <= line || !utf8.ValidString(row.Input) || row.Meta != nil && !json.Valid(row.Meta) {
+			if row.Number <= line || !utf8.ValidString(row.Input) || row.Meta != nil && !json.Valid(row.Meta) {
 				t.Fatalf("after line %d came %+v", line, row)
 			}
-			line = row.Line
+			line = row.Number
 		}
 	})
 }

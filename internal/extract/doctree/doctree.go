@@ -3,6 +3,7 @@
 package doctree
 
 import (
+	"iter"
 	"time"
 
 	"golang.org/x/net/html"
@@ -24,11 +25,22 @@ type File struct {
 type Document struct {
 	// Body holds the content as HTML elements.
 	Body *html.Node
+	// Parts takes the place of Body in a workbook, whose tree would not fit in memory all at once.
+	Parts iter.Seq[Part]
 	// Plain takes the place of Body if the File asked for that.
-	Plain               string
+	Plain string
+	// MediaType is set by a reader that tells the format by itself.
+	MediaType           string
 	Title, Author, Lang string
 	Created             time.Time
 	Partial             jobs.PartialReason
+}
+
+// Part is some of a document's blocks.
+type Part struct {
+	Node *html.Node
+	// ContinuesTable says that Node is the table of the part before, with the same head and further rows.
+	ContinuesTable bool
 }
 
 // Unreadable returns the failure of a file that has no content for us.

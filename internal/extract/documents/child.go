@@ -12,10 +12,6 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/net/html"
-
-	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/extract/markdown"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -61,7 +57,7 @@ func serve(engineName, cacheDir string) error {
 		return err
 	}
 	out := gob.NewEncoder(os.Stdout)
-	for reply := (answer{}); ; reply = convert(read, <-requests) {
+	for reply := (answer{}); ; reply = engines[at].convert(read, <-requests) {
 		if err := out.Encode(reply); err != nil {
 			return err
 		}
@@ -70,7 +66,10 @@ func serve(engineName, cacheDir string) error {
 }
 
 // convert has the reader build the tree, and the renderer write it.
-func convert(read readFunc, request Request) answer {
+func (e *engine) convert(read readFunc, request Request) answer {
+	if e.maxMemory > 0 {
+		defer capMemory(e.maxMemory)()
+	}
 	document, err := read(request.File)
 	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
 		return answer{Failure: failure}
@@ -80,10 +79,12 @@ func convert(read readFunc, request Request) answer {
 	if request.Plain {
 		return answer{Converted: Converted{Plain: document.Plain}}
 	}
-	text := markdown.Render([]*html.Node{document.Body}, nil, request.URL)
+	text, links, fits := write(document, request.URL)
+	if !fits {
+		return answer{Failure: e.tooHeavy}
+	}
 	return answer{Converted: Converted{
-		Markdown: text.Markdown, Anchors: text.Anchors,
-		Links: extract.LinksOf(document.Body, request.URL),
+		Markdown: text.Markdown, Anchors: text.Anchors, Links: links, MediaType: document.MediaType,
 		Title: shortLine(document.Title), Author: shortLine(document.Author), Lang: shortLine(document.Lang),
 		Created: document.Created, Partial: document.Partial,
 	}}

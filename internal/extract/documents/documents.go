@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
+	"github.com/fetchmill/fetchmill/internal/extract/office"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -26,6 +27,8 @@ type engine struct {
 	start   func(cacheDir string) (readFunc, error)
 	slots   int
 	timeout time.Duration
+	// maxMemory caps a child whose reader is written in Go. PDFium has a cap of its own.
+	maxMemory uint64
 	// tooHeavy is the failure of a file that outlasts the timeout or ends the child.
 	// A child whose reader gives the same reason is replaced.
 	tooHeavy *jobs.Failure
@@ -36,9 +39,14 @@ type engine struct {
 var defaultSlots = max(2, runtime.GOMAXPROCS(0)/4)
 
 var (
-	pdfEngine = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: pdf.Timeout, tooHeavy: pdf.TooHeavy()}
-	engines   = []*engine{pdfEngine, scanEngine}
-	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine}
+	pdfEngine    = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: pdf.Timeout, tooHeavy: pdf.TooHeavy()}
+	officeEngine = &engine{
+		name: "Office", start: func(string) (readFunc, error) { return office.Read, nil },
+		slots: defaultSlots, timeout: time.Minute, maxMemory: 448 << 20,
+		tooHeavy: doctree.Unreadable(office.ReasonTooHeavy, "the document is too heavy: reading it needs more than 60 s or 448 MiB, or yields more than 32 MiB of text"),
+	}
+	engines   = []*engine{pdfEngine, scanEngine, officeEngine}
+	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine, content.Archive: officeEngine}
 )
 
 func startPDF(cacheDir string) (readFunc, error) {
@@ -59,8 +67,10 @@ type Request struct {
 // Converted is what a file has to say. A field is zero if the file does not tell.
 type Converted struct {
 	// Plain is set alone if the request asked for that.
-	Plain               string
-	Markdown            string
+	Plain    string
+	Markdown string
+	// MediaType is set if the reader told the format by itself.
+	MediaType           string
 	Anchors             []jobs.Anchor
 	Links               []jobs.Link
 	Title, Author, Lang string

@@ -1,0 +1,102 @@
+package office
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
+	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/tree"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+const epubContainer = "META-INF/container.xml"
+
+func readEPUB(a *archive) doctree.Document {
+	part := a.xml(epubContainer).find("rootfile").attr("full-path")
+	a.require(part)
+	book := a.xml(part)
+	files, locked, contents := map[string]string{}, map[string]bool{}, ""
+	for item := range book.child("manifest").all("item") {
+		files[item.attr("id")] = resolve(part, item.attr("href"))
+		if slices.Contains(strings.Fields(item.attr("properties")), "nav") {
+			contents = files[item.attr("id")] // links to the chapters, which would lead nowhere
+		}
+	}
+	// Books without DRM list their fonts here too.
+	for reference := range a.xml("META-INF/encryption.xml").search("CipherReference") {
+		locked[partKey(reference.attr("URI"))] = true
+	}
+	body, size := doctree.New(atom.Body), 0
+	for entry := range book.child("spine").all("itemref") {
+		if file := files[entry.attr("idref")]; locked[partKey(file)] {
+			a.fail(encrypted())
+		} else if a.expect(file) && file != contents {
+			size = a.addChapter(body, file, size)
+		}
+	}
+	return complete(epubMetadata(book.child("metadata")), body)
+}
+
+func epubMetadata(metadata *element) doctree.Document {
+	var authors []string
+	for creator := range metadata.search("creator") {
+		authors = append(authors, strings.TrimSpace(creator.content()))
+	}
+	return doctree.Document{
+		Title: metadata.find("title").content(), Author: strings.Join(authors, ", "),
+		Lang: metadata.find("language").content(), Created: parseDate(metadata.find("date").content()),
+	}
+}
+
+// selfClosed finds a tag such as <title/>, which an HTML parser would leave open.
+var selfClosed = regexp.MustCompile(`<([a-zA-Z][\w:-]*)(?:\s[^<>]*)?/>`)
+
+// addChapter reads XHTML as HTML, since many books are not well formed. It returns the size of the book so far, as package tree counts it.
+func (a *archive) addChapter(book *html.Node, file string, size int) int {
+	raw := jobs.Body{Bytes: a.bytes(file), Complete: true}
+	if kind := content.Identify("text/html", raw.Bytes).Kind; kind != content.HTML { // a picture as a page
+		return size
+	}
+	source, _ := content.FindCharset("", content.HTML, raw).Decode(raw)
+	closed := selfClosed.ReplaceAllStringFunc(string(source), func(tag string) string {
+		if name := tag[1:strings.IndexAny(tag, " \t\r\n\f/")]; !strings.EqualFold(name, "br") { // </br> is a second break
+			return strings.TrimSuffix(tag, "/>") + "></" + name + ">"
+		}
+		return tag
+	})
+	root, size, err := tree.Parse(closed, size)
+	if err != nil {
+		a.fail(tooHeavy("its chapters have more than %d elements and runs of text", tree.MaxNodes))
+		return size
+	}
+	if chapter := dom.Find(root, dom.Is(atom.Body)); chapter != nil {
+		chapter.Parent.RemoveChild(chapter)
+		chapter.DataAtom, chapter.Data, chapter.Attr = atom.Div, "div", nil
+		detachFromBook(chapter)
+		book.AppendChild(chapter)
+	}
+	return size
+}
+
+// detachFromBook drops what is hidden, and the ids, links and images that only work inside the book.
+func detachFromBook(parent *html.Node) {
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		if dom.Inspect(n).Has(dom.Hidden) || n.DataAtom == atom.Img && webLink(dom.Attr(n, "src")) == "" {
+			parent.RemoveChild(n)
+			continue
+		}
+		n.Attr = slices.DeleteFunc(n.Attr, func(attr html.Attribute) bool {
+			return attr.Key == "id" || attr.Key == "name" || (attr.Key == "href" || attr.Key == "src") && webLink(attr.Val) == ""
+		})
+		detachFromBook(n)
+	}
+}

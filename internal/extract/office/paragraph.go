@@ -1,0 +1,174 @@
+package office
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
+)
+
+// emphasis is a set of the ways in which text can be set.
+type emphasis uint8
+
+const (
+	bold emphasis = 1 << iota
+	italic
+	struck
+	raised
+	lowered
+	monospace
+	hidden
+)
+
+var emphasisTags = [...]struct {
+	emphasis
+	tag atom.Atom
+}{{bold, atom.B}, {italic, atom.I}, {struck, atom.S}, {raised, atom.Sup}, {lowered, atom.Sub}, {monospace, atom.Code}}
+
+// with returns e with some of its members switched on or off.
+func (e emphasis) with(members emphasis, on bool) emphasis {
+	if on {
+		return e | members
+	}
+	return e &^ members
+}
+
+// look is how a span of text appears.
+type look struct {
+	emphasis
+	link string
+}
+
+type span struct {
+	look
+	// text has "\n" for a line break. A formula takes its place.
+	text    string
+	formula *html.Node
+}
+
+// role is what a paragraph's style makes it. The roles from 1 to 9 are headings of that level.
+type role int8
+
+const (
+	roleText  role = 0
+	roleCode  role = -1
+	roleQuote role = -2
+)
+
+// paragraph is the unit of all Office formats, which know lists, listings and quotes only as properties of paragraphs.
+type paragraph struct {
+	role role
+	// item is nil outside a list.
+	item  *listItem
+	spans []span
+	// attached are the text boxes, charts and the like that are anchored in the paragraph. They follow it.
+	attached []*html.Node
+}
+
+func (p *paragraph) add(text string, l look) {
+	if text != "" && l.emphasis&hidden == 0 {
+		p.spans = append(p.spans, span{look: l, text: text})
+	}
+}
+
+// attach returns an empty flow whose blocks follow the paragraph.
+func (p *paragraph) attach() *flow {
+	box := doctree.New(atom.Div)
+	p.attached = append(p.attached, box)
+	return &flow{parent: box}
+}
+
+func (s span) isFilled() bool { return s.formula != nil || strings.TrimSpace(s.text) != "" }
+
+func (p *paragraph) isBlank() bool { return !slices.ContainsFunc(p.spans, span.isFilled) }
+
+// isMonospace reports whether all of the text is in a typewriter font.
+func (p *paragraph) isMonospace() bool {
+	return !p.isBlank() && !slices.ContainsFunc(p.spans, func(s span) bool { return s.isFilled() && s.emphasis&monospace == 0 })
+}
+
+func textOf(spans []span) string {
+	if len(spans) == 1 {
+		return spans[0].text
+	}
+	var text strings.Builder
+	for _, s := range spans {
+		text.WriteString(s.text)
+	}
+	return text.String()
+}
+
+// writeSpans joins the spans that look alike, since editors split text at every edit.
+func writeSpans(parent *html.Node, spans []span) {
+	var link *html.Node
+	for len(spans) > 0 {
+		first, alike := spans[0], 1
+		for alike < len(spans) && spans[alike].look == first.look && first.formula == nil && spans[alike].formula == nil {
+			alike++
+		}
+		into := parent
+		if first.link != "" {
+			if link == nil || link != parent.LastChild || link.Attr[0].Val != first.link {
+				link = doctree.Add(parent, atom.A, "href", first.link)
+			}
+			into = link
+		}
+		for _, e := range emphasisTags {
+			if first.emphasis&e.emphasis != 0 {
+				into = doctree.Add(into, e.tag)
+			}
+		}
+		if first.formula != nil {
+			into.AppendChild(first.formula)
+		}
+		writeLines(into, textOf(spans[:alike]))
+		spans = spans[alike:]
+	}
+}
+
+func writeLines(parent *html.Node, text string) {
+	for line := range strings.Lines(text) {
+		line, broken := strings.CutSuffix(line, "\n")
+		if doctree.AddText(parent, line); broken {
+			doctree.Add(parent, atom.Br)
+		}
+	}
+}
+
+// webLink returns a link's target if that is on the web or a mail address. Others lead into the file, or to the author's disk.
+func webLink(target string) string {
+	switch scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(target)), ":"); scheme {
+	case "http", "https", "mailto", "ftp", "tel":
+		return strings.TrimSpace(target)
+	default:
+		return ""
+	}
+}
+
+func isMonospaceFont(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "mono") || slices.ContainsFunc(monospaceFonts, func(part string) bool { return strings.Contains(name, part) })
+}
+
+var monospaceFonts = []string{" mono ", "monospace", "courier", "consolas", "menlo", "monaco", "lucida console", " code", "inconsolata"}
+
+// roleOfStyle knows the names that Word, LibreOffice and pandoc give to paragraph styles. Files have them in English, whatever the user sees.
+func roleOfStyle(name string) (r role, known bool) {
+	name = strings.ToLower(name)
+	if level, found := strings.CutPrefix(name, "heading "); found && len(level) == 1 && level >= "1" && level <= "9" {
+		return role(level[0] - '0'), true
+	}
+	switch name {
+	case "title":
+		return 1, true
+	case "source code", "code", "code block", "html preformatted", "preformatted text":
+		return roleCode, true
+	case "quote", "intense quote", "block text", "quotations", "block quotation":
+		return roleQuote, true
+	default:
+		return roleText, false
+	}
+}
