@@ -110,9 +110,8 @@ func testDeadSites(t *testing.T, urls int) {
 			if int(summary.Done) != c.done || int(summary.Errors["upstream_down"]) != urls-c.done {
 				t.Fatalf("%d done, and the failures are %v", summary.Done, summary.Errors)
 			}
-			// Jobs that are admitted after the verdict has lapsed try again, so load may bring a few more rounds.
-			if requests := len(site.Requests()); requests > 5*c.most {
-				t.Fatalf("%d requests, want about %d", requests, c.most)
+			if requests := len(site.Requests()); requests > c.most {
+				t.Fatalf("%d requests, want at most %d", requests, c.most)
 			}
 			t.Logf("%d requests", len(site.Requests()))
 			f.want("0", `

@@ -59,7 +59,7 @@ func TestDailyBudgetHoldsUntilTomorrow(t *testing.T) {
 		t.Fatalf("it waits until %v, with %.0f s left; want UTC midnight", until, *status.SecondsLeft)
 	}
 
-	f.exec(`UPDATE fetchmill.site SET day = day - 1; UPDATE fetchmill.lane SET ready_at = ready_at - interval '1 day'`)
+	f.exec(`UPDATE fetchmill.site SET day = day - 1; SELECT fetchmill.reschedule(ARRAY(SELECT site FROM fetchmill.lane), 0)`)
 	f.do("resume", "a") // wakes the workers, whose timers have missed the jump
 	f.awaitDone("a", 10)
 	f.awaitDone("b", 2)

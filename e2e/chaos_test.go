@@ -264,7 +264,7 @@ func (c *chaos) wantNothingLeft() {
 		}
 	}
 	testenv.Eventually(c.t, "no process is left", func() bool { return len(c.processes("cmdline"))+len(c.processes("environ")) == 0 })
-	c.want("0", `SELECT count(*) FROM fetchmill.site WHERE running <> 0`)
+	c.want("0", `SELECT count(*) FROM fetchmill.site_lease`)
 	c.want("capped", `SELECT name FROM fetchmill.lane JOIN fetchmill.batch ON id = batch_id`)
 }
 

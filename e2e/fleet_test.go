@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -37,11 +38,24 @@ func runningFleet(t testing.TB, workers int, flags ...string) *fleet {
 	return f
 }
 
+var distance = flag.Duration("distance", 0, "round trip from fetchmill's processes to Postgres and NATS")
+
 func fleetOn(t testing.TB, databaseURL, natsURL string) *fleet {
+	return fleetAt(t, *distance, databaseURL, natsURL)
+}
+
+// fleetAt puts a round trip between the servers and the fleet's processes. The test's own queries stay near.
+func fleetAt(t testing.TB, roundTrip time.Duration, databaseURL, natsURL string) *fleet {
 	db, err := pgxpool.New(t.Context(), databaseURL)
 	check(t, err)
 	t.Cleanup(db.Close)
 	servers := fetchmill.Config{DatabaseURL: databaseURL, NATS: fetchmill.NATSConfig{URL: natsURL, Replicas: 1}}
+	if roundTrip > 0 {
+		toPostgres, toNATS := testenv.LinkTo(t, databaseURL), testenv.LinkTo(t, natsURL)
+		toPostgres.Delay(roundTrip)
+		toNATS.Delay(roundTrip)
+		databaseURL, natsURL = toPostgres.URL, toNATS.URL
+	}
 	return &fleet{Command: testenv.Cluster(databaseURL, natsURL), t: t, db: db, servers: servers}
 }
 

@@ -51,6 +51,7 @@ CREATE TABLE fetchmill.robots (
     body        bytea,
     PRIMARY KEY (origin, route)
 );
+CREATE INDEX robots_expiry ON fetchmill.robots (until);
 CREATE INDEX robots_delayed ON fetchmill.robots (site) WHERE crawl_delay > '0';
 
 -- Each batch spends its own retries on a robots.txt that cannot be reached.
@@ -64,6 +65,7 @@ CREATE TABLE fetchmill.robots_failure (
     detail   jsonb       NOT NULL,
     PRIMARY KEY (origin, batch_id)
 );
+CREATE INDEX robots_failure_expiry ON fetchmill.robots_failure (until);
 CREATE INDEX robots_failure_by_batch ON fetchmill.robots_failure (batch_id, site);
 
 -- Lets a role read the views, and run the verbs sql, get, search and export. It can change nothing, and sees no secret.

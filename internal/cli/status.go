@@ -21,7 +21,7 @@ type statusCommand struct {
 }
 
 func (*statusCommand) Help() string {
-	return `With no batch, it shows those that have work and the latest others.
+	return `With no batch, it shows the 20 newest that have queued jobs, and the 20 latest.
 
 Examples:
 
@@ -33,6 +33,8 @@ type statusReport struct {
 	Batches  []operator.BatchStatus `json:"batches"`
 	Workers  []operator.Worker      `json:"workers"`
 	Troubles []operator.Trouble     `json:"troubles"`
+	// MoreBatches says that there are batches with queued jobs beyond those listed.
+	MoreBatches bool `json:"more_batches"`
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
@@ -53,7 +55,7 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 }
 
 func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client) (report statusReport, err error) {
-	if report.Batches, err = c.batches(ctx, cl); err != nil {
+	if report.Batches, report.MoreBatches, err = c.batches(ctx, cl); err != nil {
 		return report, err
 	}
 	if report.Troubles, err = cl.Troubles(ctx); err != nil {
@@ -73,16 +75,16 @@ func (a *app) liveWorkers(ctx context.Context, cl *operator.Client) ([]operator.
 	}
 }
 
-func (c *statusCommand) batches(ctx context.Context, cl *operator.Client) ([]operator.BatchStatus, error) {
+func (c *statusCommand) batches(ctx context.Context, cl *operator.Client) (_ []operator.BatchStatus, more bool, _ error) {
 	if c.Batch.name() == "" {
 		return cl.RecentBatches(ctx, listedBatches, listedSites)
 	}
 	batch, err := cl.Batch(ctx, c.Batch.name())
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	status, err := cl.Status(ctx, batch, listedSites)
-	return []operator.BatchStatus{status}, err
+	return []operator.BatchStatus{status}, false, err
 }
 
 // print writes a table for each kind of thing, with an empty line between them.
@@ -114,6 +116,9 @@ func (r statusReport) print() error {
 		if len(b.Limits) > 0 {
 			remarks = append(remarks, fmt.Sprintf("Links left out of %s by: %s", b.Name, strings.Join(b.Limits, ", ")))
 		}
+	}
+	if r.MoreBatches {
+		remarks = append(remarks, "More batches have queued jobs. To list them: fetchmill sql \"SELECT * FROM batches WHERE queued > 0\"")
 	}
 	if len(remarks) > 0 {
 		fmt.Fprintf(t, "\n%s\n", printable(strings.Join(remarks, "\n")))

@@ -68,7 +68,7 @@ func (s *Server) overview(ctx context.Context, _ url.Values) (screen, error) {
 	if o.activity, err = s.activityOf(ctx, "", totals); err != nil {
 		return shown, err
 	}
-	if o.Batches, err = s.Client.RecentBatches(ctx, listedBatches, 1); err != nil {
+	if o.Batches, _, err = s.Client.RecentBatches(ctx, listedBatches, 1); err != nil {
 		return shown, err
 	}
 	o.Workers, err = s.Client.Workers(ctx)

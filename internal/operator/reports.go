@@ -79,13 +79,14 @@ func (c *Client) Schedule(ctx context.Context, batch string) (Schedule, error) {
 	return schedule, err
 }
 
-// RecentBatches returns the Status of the batches that have queued jobs and of the latest others, newest first.
-func (c *Client) RecentBatches(ctx context.Context, latest, sites int) ([]BatchStatus, error) {
-	names, err := c.store.Reports.RecentBatches(ctx, latest)
+// RecentBatches returns the Status of up to limit batches that have queued jobs and up to limit of the latest others, newest first.
+// It also reports whether more batches have queued jobs.
+func (c *Client) RecentBatches(ctx context.Context, limit, sites int) (statuses []BatchStatus, more bool, err error) {
+	names, more, err := c.store.Reports.RecentBatches(ctx, limit)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	statuses := []BatchStatus{}
+	statuses = []BatchStatus{}
 	for _, name := range names {
 		var status BatchStatus
 		batch, err := c.Batch(ctx, name)
@@ -95,10 +96,10 @@ func (c *Client) RecentBatches(ctx context.Context, latest, sites int) ([]BatchS
 		if err == nil {
 			statuses = append(statuses, status)
 		} else if !errors.Is(err, fetchmill.ErrNotFound) { // it may have been pruned meanwhile
-			return nil, err
+			return nil, false, err
 		}
 	}
-	return statuses, nil
+	return statuses, more, nil
 }
 
 // Workers lists those that are alive.

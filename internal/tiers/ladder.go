@@ -84,6 +84,8 @@ type Request struct {
 	Stored *jobs.Response
 	// Gate may be nil, which permits everything.
 	Gate Gate
+	// Answered, if set, is called when a good response has arrived in full, before it is decoded and read.
+	Answered func()
 }
 
 // Gate lets whoever schedules jobs have a say in each request and each render.

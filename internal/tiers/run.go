@@ -52,7 +52,7 @@ func (l *Ladder) newRun(req Request) *run {
 
 	ask := httpfetch.Request{
 		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Cookies: true,
-		Urgent: req.Call != nil, Permit: req.Gate.Permit, BeforeDecode: r.takeCore,
+		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, BeforeDecode: r.takeCore,
 	}
 	switch {
 	case req.verbatim():

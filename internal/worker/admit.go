@@ -33,7 +33,11 @@ func (w *worker) admitURLs(ctx context.Context, messages [][]byte) error {
 	defer w.mayPublish.raise() // some fail as they are admitted
 	defer w.wake()
 	for _, urls := range gather(messages) {
-		if err := w.admit(ctx, urls); err != nil {
+		err := w.admit(ctx, urls)
+		if errors.Is(err, postgres.ErrNotFound) { // its batch was pruned at that moment, and is made again
+			err = w.admit(ctx, urls)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -75,10 +79,10 @@ func (w *worker) admit(ctx context.Context, urls queue.URLs) error {
 	if err = w.store.Frontier.Admit(ctx, admission); postgres.IsDataError(err) {
 		err = w.admitSingly(ctx, admission)
 	}
-	if err == nil && batch.Cancelled {
-		err = w.store.Frontier.Cancel(ctx, batch.ID)
+	if err != nil {
+		return err
 	}
-	return err
+	return w.store.Frontier.CancelQueued(ctx, batch.ID) // which does nothing unless the batch is cancelled
 }
 
 // admitSingly finds the meta that jsonb refuses, such as half a surrogate pair, and keeps it as a string.

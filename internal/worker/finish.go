@@ -90,8 +90,11 @@ func (f *finisher) write(ctx context.Context, group []*finish.Prepared) {
 func (f *finisher) persist(ctx context.Context, group []*finish.Prepared) (refusal error) {
 	for ctx.Err() == nil {
 		writing, cancel := context.WithTimeout(ctx, finishTimeout)
+		began := time.Now()
 		err := f.store.Finisher.Finish(writing, group)
-		cancel()
+		if cancel(); err == nil {
+			f.sites.timeFinish(time.Since(began))
+		}
 		if postgres.IsDataError(err) {
 			return err
 		}
@@ -110,7 +113,7 @@ func (f *finisher) announce(group []*finish.Prepared) {
 			f.queue.EndCall(c.Call.ID)
 		}
 		newWork = newWork || outcome.Found()
-		f.held.remove(c.Lease)
+		f.held.remove(c, outcome.Ends())
 	}
 	if f.mayClaim.raise(); newWork {
 		f.queue.WakeWorkers()

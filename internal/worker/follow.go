@@ -9,6 +9,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 const (
@@ -32,6 +33,24 @@ func (j *job) follow(ctx context.Context, outcome *finish.Outcome) error {
 		return j.followLinks(ctx, from, outcome)
 	}
 	return nil
+}
+
+// admitListing admits a long listing in parts. Listings take turns at that, so that they leave connections for all else.
+func (j *job) admitListing(ctx context.Context, outcome *finish.Outcome) error {
+	if len(outcome.Found) <= finish.EntriesAtOnce {
+		return nil
+	}
+	select {
+	case j.listings <- struct{}{}:
+		defer func() { <-j.listings }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer j.wake()
+	if err := outcome.AdmitListing(ctx, j.store.Frontier); !postgres.IsDataError(err) {
+		return err
+	}
+	return nil // the finisher meets the same refusal, and records it
 }
 
 func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *finish.Outcome) (err error) {

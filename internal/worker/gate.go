@@ -2,31 +2,20 @@ package worker
 
 import (
 	"context"
-	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
-const (
-	// A slot is stale once this share of its gap has passed, so that requests never bunch.
-	staleShare = 20
-	// minStale is as exactly as a timer fires on a busy machine.
-	minStale = 4 * time.Millisecond
-	// Below finestGap, lateness is no longer told from jitter, unless it is gross.
-	finestGap, grossStale = 20 * time.Millisecond, 250 * time.Millisecond
-	maxRebooks            = 3
-)
-
-// postponed is the error with which the gate sends a job back into line.
+// postponed is the error with which the gate sends a job back to its lane.
 type postponed struct {
 	frontier.Requeue
 	// keep is the response that the job will go on from.
 	keep *jobs.Response
 }
 
-func (*postponed) Error() string { return "the job goes back into line" }
+func (*postponed) Error() string { return "the job goes back to its lane" }
 
 // Permit holds each document request to its site's robots.txt and budget.
 func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
@@ -39,53 +28,51 @@ func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) 
 			return err
 		}
 	}
-	if j.asked {
-		return nil // hops within a site cost no budget
-	}
-	if err := j.awaitSlot(ctx); err != nil {
+	if err := j.ticket.awaitStart(ctx, j.stop(), j.mayBegin); err != nil {
 		return err
 	}
 	j.asked = true
 	return nil
 }
 
-// awaitSlot returns at the moment for which the site was charged.
-func (j *job) awaitSlot(ctx context.Context) error {
-	c := j.claim
-	tolerance := max(c.Gap/staleShare, minStale)
-	if c.Gap < finestGap {
-		tolerance = grossStale
-	}
-	for range maxRebooks + 1 {
-		if wait := j.clock.until(c.StartAt); wait > 0 && sleep.For(ctx, wait) != nil {
-			return ctx.Err()
-		}
-		if j.isDraining() && c.Call == nil || j.held.age(c.Lease) >= j.Lease {
-			break
-		}
-		if c.Gap == 0 || -j.clock.until(c.StartAt) <= tolerance {
-			return nil
-		}
-		if rebooked, err := j.store.Frontier.Rebook(ctx, c); err != nil {
-			return err
-		} else if !rebooked {
-			break
-		}
-	}
-	return &postponed{}
+// mayBegin is asked right before the first request. A worker that was frozen past the lease may have lost its slots.
+func (j *job) mayBegin() bool {
+	return (!j.isDraining() || j.claim.Call != nil) && j.held.age(j.claim.Lease) < j.Lease
 }
 
-// EnterBrowser waits for one of the worker's renders.
+// stop is closed once a job that has not begun should go back. A caller waits for its job, so that one goes on.
+func (j *job) stop() <-chan struct{} {
+	if j.claim.Call != nil {
+		return nil
+	}
+	return j.draining
+}
+
+// awaitIsolation returns once the job is its worker's only batch job, and Postgres knows that.
+func (j *job) awaitIsolation(ctx context.Context) error {
+	for !j.held.tryIsolate(j.claim.Lease) {
+		if sleep.For(ctx, isolationPoll) != nil || j.isDraining() {
+			return &postponed{}
+		}
+	}
+	return j.store.Frontier.MarkIsolated(ctx, j.claim.Lease)
+}
+
+// EnterBrowser waits for one of the worker's renders. A render makes requests of its own, and so takes one of its site's slots.
 func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
+	if err := j.ticket.awaitSlot(ctx, nil); err != nil {
+		return err
+	}
 	return j.enterSlow(ctx, frontier.ClassBrowser, j.renders, origin)
 }
 
 // EnterOCR waits for one of the worker's scans.
 func (j *job) EnterOCR(ctx context.Context, origin *jobs.Response) error {
+	j.ticket.releaseSlot()
 	return j.enterSlow(ctx, frontier.ClassScan, j.scans, origin)
 }
 
-// enterSlow makes a batch job give up its plain slot, so that slow work never starves fetches.
+// enterSlow makes a batch job give up its plain room, so that slow work never starves fetches.
 func (j *job) enterSlow(ctx context.Context, class frontier.Class, slots chan struct{}, origin *jobs.Response) error {
 	if j.claim.Call != nil || j.slow != nil {
 		return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
@@ -27,8 +28,9 @@ const (
 // job is one run of a claim. It is also the run's tiers.Gate.
 type job struct {
 	*worker
-	claim *frontier.Claim
-	plan  *plan
+	ticket *ticket
+	claim  *frontier.Claim
+	plan   *plan
 	// asked says that a request went out.
 	asked bool
 	// slow is the worker's renders or scans while the job has one of them, else nil.
@@ -36,20 +38,21 @@ type job struct {
 	// rules are those of the latest origin, or nil.
 	rules *robots.Rules
 	// settled says that the failure has had its retries, as that of a robots.txt.
-	settled bool
+	settled  bool
+	reported *politeness.Report
 }
 
 // run takes a job from its claim to its finisher. Whatever happens, it has one outcome.
-func (w *worker) run(ctx context.Context, c *frontier.Claim) {
-	j := &job{worker: w, claim: c, plan: &plan{}}
+func (w *worker) run(ctx context.Context, c *frontier.Claim, t *ticket) {
+	j := &job{worker: w, claim: c, ticket: t, plan: &plan{}}
 	ends := w.batchEnds
 	if c.Call != nil {
 		ends = w.callEnds
 	}
-	ends.outcomes <- j.sealedOutcome(ctx)
+	ends.outcomes <- j.preparedOutcome(ctx)
 }
 
-func (j *job) sealedOutcome(ctx context.Context) (sealed *finish.Prepared) {
+func (j *job) preparedOutcome(ctx context.Context) (prepared *finish.Prepared) {
 	defer func() {
 		if j.slow != nil {
 			<-j.slow
@@ -57,7 +60,7 @@ func (j *job) sealedOutcome(ctx context.Context) (sealed *finish.Prepared) {
 		if cause := recover(); cause != nil {
 			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
 			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
-			sealed = finish.Prepare(j.outcome(jobs.Result{Failure: failure}))
+			prepared = finish.Prepare(j.outcome(jobs.Result{Failure: failure}))
 		}
 	}()
 	outcome, err := j.fetch(ctx)
@@ -67,17 +70,24 @@ func (j *job) sealedOutcome(ctx context.Context) (sealed *finish.Prepared) {
 	return finish.Prepare(outcome)
 }
 
-// fetch returns an error if the job is to go back into line.
+// fetch returns an error if the job is to go back to its lane.
 func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	c := j.claim
 	plan, err := j.planOfClaim(ctx, c)
 	if err != nil {
 		return none, err
 	}
-	j.plan = plan
+	if j.plan = plan; c.NeedsIsolation() {
+		if err := j.awaitIsolation(ctx); err != nil {
+			return none, err
+		}
+	}
+	if err := j.ticket.awaitSlot(ctx, j.stop()); err != nil {
+		return none, err
+	}
 	request := tiers.Request{
 		URL: c.URL, Start: j.start(), Kind: c.Kind, Options: &plan.options, Call: plan.call,
-		Redirects: c.Redirects, Next: c.Next, Gate: j,
+		Redirects: c.Redirects, Next: c.Next, Gate: j, Answered: j.ticket.releaseSlot,
 	}
 	// A page that the batch has as the origin's Markdown stays so, or a refresh would find it changed.
 	request.NeedsMenus = plan.options.Crawl && (c.Previous == nil || c.Previous.Tier != jobs.TierMarkdown)
@@ -96,7 +106,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if j.Observe != nil {
 		j.Observe(result, time.Since(began))
 	}
-	if err := j.judgeSite(ctx, result.Failure); err != nil {
+	if err := j.applyVerdict(ctx, result.Failure); err != nil {
 		return none, err
 	}
 	outcome := j.outcome(result)
@@ -111,8 +121,10 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if err := j.rereadPrevious(ctx, result); err != nil {
 		return none, err
 	}
-	err = j.follow(ctx, &outcome)
-	return outcome, err
+	if err := j.follow(ctx, &outcome); err != nil {
+		return none, err
+	}
+	return outcome, j.admitListing(ctx, &outcome)
 }
 
 func (j *job) start() jobs.URL { return cmp.Or(j.claim.Start, j.claim.URL) }
@@ -125,12 +137,21 @@ func (j *job) trusted() bool {
 func (j *job) outcome(result jobs.Result) finish.Outcome {
 	outcome := finish.Outcome{
 		Claim: j.claim, BatchName: j.plan.batch, Options: &j.plan.options,
-		Result: result, ExtractorVersion: extract.Version, Asked: j.asked,
+		Result: result, ExtractorVersion: extract.Version, Report: j.report(result.Failure),
 	}
 	if !j.trusted() {
 		outcome.Reuse = j.plan.reuse
 	}
 	return outcome
+}
+
+// report ends the job's use of its site. Only the first call counts.
+func (j *job) report(failure *jobs.Failure) politeness.Report {
+	if j.reported == nil {
+		j.reported = new(j.ticket.end(politeness.AnswerOf(failure, &j.plan.options)))
+		j.reported.Refund, j.reported.ByMCP = !j.asked && j.claim.Call == nil, j.claim.ByMCP
+	}
+	return *j.reported
 }
 
 // storedResponse returns what the job can read in place of a request, or nil.
@@ -158,7 +179,7 @@ func (j *job) retryWait(failures int, failure *jobs.Failure) time.Duration {
 	return max(wait+rand.N(wait/2+1), min(failure.RetryAfter, maxRetryWait))
 }
 
-// handBack returns the outcome of a job that goes back into line, at no attempt.
+// handBack returns the outcome of a job that goes back to its lane, at no attempt.
 func (j *job) handBack(ctx context.Context, cause error) finish.Outcome {
 	later, planned := errors.AsType[*postponed](cause)
 	if !planned {

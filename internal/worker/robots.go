@@ -10,6 +10,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 const (
@@ -62,7 +63,7 @@ func (c *robotsCache) forget(key politeness.RobotsKey) {
 // through its robots.txt even by jobs that ignore it, so that they too end with few requests.
 func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	c, ignores := j.claim, j.plan.options.IgnoreRobots
-	if ignores && c.DoubtedAt == nil {
+	if ignores && c.Health.DoubtedAt.IsZero() {
 		return nil
 	}
 	rules, err := j.robotsOf(ctx, next)
@@ -96,7 +97,8 @@ func (j *job) robotsKey(u jobs.URL) politeness.RobotsKey {
 // robotsOf returns an origin's rules. Over the whole fleet one job fetches them, and the others wait for it.
 func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 	query := politeness.RobotsQuery{
-		RobotsKey: j.robotsKey(u), Site: u.Site(), Batch: j.claim.Batch, NotBefore: j.claim.DoubtedAt, Lease: j.plan.options.Timeout + time.Second,
+		RobotsKey: j.robotsKey(u), Site: u.Site(), Batch: j.claim.Batch,
+		NotBefore: postgres.OrNull(j.claim.Health.DoubtedAt), Lease: j.plan.options.Timeout + time.Second,
 	}
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
 		if rules := j.robots.get(query.RobotsKey, query.NotBefore); rules != nil {
@@ -160,7 +162,7 @@ func (j *job) postponeOrigin(ctx context.Context, u jobs.URL, wait time.Duration
 	return &postponed{Requeue: frontier.Requeue{After: wait}}
 }
 
-// failOrigin fails the jobs in line behind this one, and returns this one's failure.
+// failOrigin fails the jobs that are queued behind this one, and returns this one's failure.
 func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure, inferred bool) error {
 	if err := j.store.Frontier.FailOrigin(ctx, j.claim, u, failure); err != nil {
 		return err

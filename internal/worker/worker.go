@@ -1,5 +1,5 @@
 // Package worker is the engine. It admits URLs from JetStream (admit.go), claims the jobs that
-// are due (claim.go), runs each (job.go), and writes what came of them in groups (finish.go).
+// are due (claim.go), lets each wait for its site (sites.go), runs it (job.go), and writes the outcomes in groups (finish.go).
 package worker
 
 import (
@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -63,10 +65,14 @@ type worker struct {
 	queue  *queue.Queue
 	ladder *tiers.Ladder
 
+	id     uuid.UUID
 	clock  clock
 	plans  plans
 	robots robotsCache
-	held   *holdings
+	held   *leasedJobs
+	sites  *siteQueues
+	// listings lets one long listing be admitted at a time.
+	listings chan struct{}
 	// renders and scans bound the batch jobs in the browser and in OCR, so that a call finds room.
 	renders, scans chan struct{}
 	// Calls have a finisher of their own, so that none waits for a batch's group.
@@ -81,10 +87,11 @@ type worker struct {
 // started and hands back the rest. Once abort ends too, it hands back all.
 func Run(ctx, abort context.Context, config Config) (err error) {
 	w := &worker{
-		Config: config, held: newHoldings(config.Settings), renders: make(chan struct{}, max(1, config.BrowserTabs-1)),
-		scans:    make(chan struct{}, documents.BatchScans),
+		Config: config, id: uuid.New(), held: newLeasedJobs(config.Settings), listings: make(chan struct{}, 1),
+		renders: make(chan struct{}, max(1, config.BrowserTabs-1)), scans: make(chan struct{}, documents.BatchScans),
 		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(),
 	}
+	w.sites = newSiteQueues(&w.clock, w.mayClaim)
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
 	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {
 		return err
@@ -107,7 +114,7 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	return w.work(ctx, abort)
 }
 
-// work stops in order: intake and claims, then jobs, then their writes, and last the upkeep that these rely on.
+// work stops in order: intake and claims, then jobs, then their writes, and last the maintenance that these rely on.
 func (w *worker) work(ctx, abort context.Context) error {
 	taking, stopTaking := context.WithCancelCause(ctx)
 	defer stopTaking(nil)
@@ -118,8 +125,8 @@ func (w *worker) work(ctx, abort context.Context) error {
 		stopTaking(nil)
 		time.AfterFunc(lastWords, stopWriting)
 	})()
-	upkeep, stopUpkeep := context.WithCancel(writing)
-	defer stopUpkeep()
+	maintenance, stopMaintenance := context.WithCancel(writing)
+	defer stopMaintenance()
 
 	var intake, services sync.WaitGroup
 	for range 2 { // one reads and screens a chunk while the other's is being written
@@ -128,12 +135,12 @@ func (w *worker) work(ctx, abort context.Context) error {
 	intake.Go(func() { w.admitFrom(taking, w.queue.Calls(), w.admitCalls) })
 	services.Go(func() { w.batchEnds.run(writing) })
 	services.Go(func() { w.callEnds.run(writing) })
-	services.Go(func() { w.beat(upkeep, stopTaking) })
-	services.Go(func() { w.doChores(upkeep) })
-	services.Go(func() { w.publishEvents(upkeep) })
+	services.Go(func() { w.beat(maintenance, stopTaking) })
+	services.Go(func() { w.maintain(maintenance) })
+	services.Go(func() { w.publishEvents(maintenance) })
 	intake.Go(func() { w.keepSchedules(taking) })
-	services.Go(func() { w.indexPages(upkeep) })
-	services.Go(func() { w.buildIndexes(upkeep) })
+	services.Go(func() { w.indexPages(maintenance) })
+	services.Go(func() { w.buildIndexes(maintenance) })
 
 	w.claimJobs(abort)
 	w.Log.Info("draining", "jobs", w.held.count())
@@ -141,7 +148,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	w.held.wait()
 	close(w.batchEnds.outcomes)
 	close(w.callEnds.outcomes)
-	stopUpkeep()
+	stopMaintenance()
 	intake.Wait()
 	services.Wait()
 
@@ -158,18 +165,18 @@ func (w *worker) work(ctx, abort context.Context) error {
 // awaitServers creates missing streams and then migrates. It gives up only on what waiting cannot mend.
 func (w *worker) awaitServers(ctx context.Context) error {
 	for pause := new(backoff); ; {
-		passing, err := w.prepareServers(ctx)
+		retryable, err := w.prepareServers(ctx)
 		if err == nil || ctx.Err() != nil {
 			return nil //nolint:nilerr // to be stopped while waiting is no failure
 		}
-		if !passing {
+		if !retryable {
 			return err
 		}
 		pause.after(ctx, w.Log, "waiting for a server", err)
 	}
 }
 
-func (w *worker) prepareServers(ctx context.Context) (passing bool, err error) {
+func (w *worker) prepareServers(ctx context.Context) (retryable bool, err error) {
 	if w.queue == nil {
 		if w.queue, err = queue.Connect(w.NATS); err != nil {
 			return errors.Is(err, queue.ErrUnreachable), err

@@ -16,10 +16,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-const (
-	// followerPatience is when a call that waits for another's response goes by itself.
-	followerPatience = 2 * time.Minute
-)
+// followerPatience is when a call that waits for another's response goes by itself.
+const followerPatience = 2 * time.Minute
 
 // Admit makes a job of a saved call, as plan describes it, and reports whether the call has ended already.
 // A call that can reuse a response, or wait for one, is free; any other is charged now, or refused.
@@ -42,17 +40,13 @@ func (s *Calls) Admit(ctx context.Context, id uuid.UUID, plan func(frontier.Call
 		job, reuse := plan(call)
 		row := frontier.NewJobRow(job)
 		row.Key, row.Class = id, frontier.ClassCall
-		budgeted := job.Failure == nil && !job.Trusted
-		if budgeted {
+		if job.Trusted {
+			row.LaneSite = politeness.Unmetered(row.Site)
+		} else if job.Failure == nil {
 			if ended, err = repeatCall(ctx, tx, batch, row, request, reuse); ended || err != nil {
 				return err
 			}
-		}
-		if err := politeness.Lock(ctx, tx, row.Site, politeness.NoSite); err != nil {
-			return err
-		}
-		if budgeted {
-			if err := placeCall(ctx, tx, batch, &row, reuse); err != nil {
+			if err := placeCall(ctx, tx, &row, call.Options.Budget, reuse); err != nil {
 				return err
 			}
 		}
@@ -66,34 +60,40 @@ func (s *Calls) Admit(ctx context.Context, id uuid.UUID, plan func(frontier.Call
 	return ended, err
 }
 
-func placeCall(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, row *frontier.JobRow, reuse corpus.Reuse) error {
+// placeCall queues a call to reuse a response, to wait for another call's, or to ask its site.
+// It takes the site's lock, so that of two calls for one URL only one asks.
+func placeCall(ctx context.Context, tx pgx.Tx, row *frontier.JobRow, budget jobs.Budget, reuse corpus.Reuse) error {
 	var reusable bool
 	var leader *uuid.UUID
-	err := tx.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM fetchmill.visit WHERE url_key = $1 AND reuse_scope = $2 AND fetched_at > now() - $3::interval),
-		       (SELECT c.id FROM fetchmill.call c
-		        WHERE c.url_key = $1 AND c.reuse_scope = $2 AND c.created_at > now() - $4::interval
-		          AND (SELECT state IN ('queued', 'running') FROM fetchmill.job j WHERE (j.batch_id, j.key) = (c.batch_id, c.id))
-		        LIMIT 1)
-		WHERE $2::bigint <> 0 AND $3 > '0'`, postgres.URLKey(row.URL), reuse.Scope, reuse.MaxAge, followerPatience).Scan(&reusable, &leader)
+	var read, write pgx.Batch
+	key, unmetered := postgres.URLKey(row.URL), politeness.Unmetered(row.Site)
+	read.Queue(politeness.LockSQL, []jobs.Site{row.Site, unmetered})
+	sites := politeness.QueueLoad(&read, []jobs.Site{row.Site})
+	if reuse.Scope != 0 && reuse.MaxAge > 0 {
+		read.Queue(`
+			SELECT EXISTS (SELECT FROM fetchmill.visit WHERE url_key = $1 AND reuse_scope = $2 AND fetched_at > now() - $3::interval),
+			       (SELECT c.id FROM fetchmill.call c
+			        WHERE c.url_key = $1 AND c.reuse_scope = $2 AND c.created_at > now() - $4::interval
+			          AND (SELECT state IN ('queued', 'running') FROM fetchmill.job j WHERE (j.batch_id, j.key) = (c.batch_id, c.id))
+			        LIMIT 1)`, key, reuse.Scope, reuse.MaxAge, followerPatience,
+		).QueryRow(func(row pgx.Row) error { return row.Scan(&reusable, &leader) })
+	}
+	if err := tx.SendBatch(ctx, &read).Close(); err != nil {
+		return err
+	}
 	switch {
-	case err != nil && !errors.Is(err, pgx.ErrNoRows):
-		return err
 	case reusable:
-		row.LaneSite = politeness.NoSite
-		_, err = tx.Exec(ctx, `UPDATE fetchmill.call SET url_key = $2 WHERE id = $1`, row.Key, postgres.URLKey(row.URL))
-		return err
+		row.LaneSite = unmetered
+		write.Queue(`UPDATE fetchmill.call SET url_key = $2 WHERE id = $1`, row.Key, key)
 	case leader != nil:
-		row.LaneSite, row.WaitS = politeness.NoSite, followerPatience.Seconds()
-		_, err = tx.Exec(ctx, `UPDATE fetchmill.call SET follows = $2 WHERE id = $1`, row.Key, leader)
-		return err
+		row.LaneSite, row.WaitS = unmetered, followerPatience.Seconds()
+		write.Queue(`UPDATE fetchmill.call SET follows = $2 WHERE id = $1`, row.Key, leader)
+	default:
+		if refusal := sites[row.Site].ChargeCall(budget); refusal != nil {
+			row.Fail(refusal)
+		}
+		sites.QueueSave(&write)
+		write.Queue(`UPDATE fetchmill.call SET url_key = $2, reuse_scope = $3 WHERE id = $1`, row.Key, key, reuse.Scope)
 	}
-	refusal, err := politeness.ChargeCall(ctx, tx, row.Site, batch)
-	if refusal != nil {
-		row.Fail(refusal)
-	}
-	if err == nil {
-		_, err = tx.Exec(ctx, `UPDATE fetchmill.call SET url_key = $2, reuse_scope = $3 WHERE id = $1`, row.Key, postgres.URLKey(row.URL), reuse.Scope)
-	}
-	return err
+	return tx.SendBatch(ctx, &write).Close()
 }

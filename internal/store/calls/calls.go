@@ -132,19 +132,19 @@ func (s *Calls) Cancel(ctx context.Context, id uuid.UUID) error {
 	for {
 		err := s.db.Transact(ctx, func(tx pgx.Tx) error {
 			var job jobs.ID
-			var site jobs.Site
+			var site, laneSite jobs.Site
 			err := tx.QueryRow(ctx, `
-				SELECT j.id, j.lane_site FROM fetchmill.call c JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
-				WHERE c.id = $1 AND j.state IN ('queued', 'running')`, id).Scan(&job, &site)
+				SELECT j.id, j.site, j.lane_site FROM fetchmill.call c JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
+				WHERE c.id = $1 AND j.state IN ('queued', 'running')`, id).Scan(&job, &site, &laneSite)
 			if err != nil {
 				return err
 			}
 			var steps pgx.Batch
-			steps.Queue(politeness.LockSQL, []jobs.Site{site, politeness.NoSite})
+			steps.Queue(politeness.LockSQL, []jobs.Site{laneSite, politeness.Unmetered(site)})
 			steps.Queue(`
 				UPDATE fetchmill.job SET state = 'cancelled', lease_until = NULL, finished_at = now()
-				WHERE id = $1 AND lane_site = $2 AND state IN ('queued', 'running')`, job, site)
-			queueFollowers(&steps, id, frontier.JobUpdate{})
+				WHERE id = $1 AND lane_site = $2 AND state IN ('queued', 'running')`, job, laneSite)
+			queueFollowers(&steps, id, site, frontier.JobUpdate{})
 			return tx.SendBatch(ctx, &steps).Close()
 		})
 		if errors.Is(err, pgx.ErrNoRows) {

@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/google/uuid"
@@ -20,12 +19,10 @@ func Answer(result jobs.Result) json.RawMessage {
 }
 
 // End adds to the update of a job what only a call has: the charge for a hop to another site, its answer, and its followers.
-func End(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, claim *frontier.Claim, answer json.RawMessage, job *frontier.JobUpdate) error {
+// The sites, which the caller has locked and will save, include that of the hop.
+func End(steps *pgx.Batch, sites politeness.Loaded, claim *frontier.Claim, answer json.RawMessage, job *frontier.JobUpdate) {
 	if job.LaneSite != "" {
-		refusal, err := politeness.ChargeCall(ctx, tx, job.LaneSite, claim.Batch)
-		if err != nil {
-			return err
-		}
+		refusal := sites[job.LaneSite].ChargeCall(claim.Call.Options.Budget)
 		if refusal != nil {
 			job.Fail(refusal)
 		}
@@ -35,23 +32,22 @@ func End(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, claim *frontier.Claim
 	}
 	if job.State.Ended() {
 		steps.Queue(`UPDATE fetchmill.call SET answer = $2 WHERE id = $1`, claim.Call.ID, []byte(answer))
-		queueFollowers(steps, claim.Call.ID, *job)
+		queueFollowers(steps, claim.Call.ID, claim.URL.Site(), *job)
 	}
-	return nil
 }
 
 // queueFollowers lets the calls that waited for a leader go: to reuse its response, or to share its failure.
 // What comes of reading the body is not shared, since each has its own selector or format.
-func queueFollowers(steps *pgx.Batch, leader uuid.UUID, ended frontier.JobUpdate) {
+func queueFollowers(steps *pgx.Batch, leader uuid.UUID, site jobs.Site, ended frontier.JobUpdate) {
 	const followers = `
 		FROM fetchmill.call c
-		WHERE c.follows = $1 AND (j.batch_id, j.key) = (c.batch_id, c.id) AND (j.state = 'queued' AND j.lane_site = '') IS TRUE`
+		WHERE c.follows = $1 AND (j.batch_id, j.key) = (c.batch_id, c.id) AND (j.state = 'queued' AND j.lane_site = $2) IS TRUE`
 	if ended.State != jobs.Failed || ended.Error == jobs.NoContent || ended.Error == jobs.TooLarge {
-		steps.Queue(`UPDATE fetchmill.job j SET run_at = now()`+followers, leader)
+		steps.Queue(`UPDATE fetchmill.job j SET run_at = now()`+followers, leader, politeness.Unmetered(site))
 		return
 	}
 	detail := *ended.Detail
 	detail.Inferred = true
-	steps.Queue(`UPDATE fetchmill.job j SET state = 'failed', error = $2, detail = $3, visit_id = $4, finished_at = now()`+followers,
-		leader, ended.Error, postgres.JSONB(detail), postgres.OrNull(ended.Visit))
+	steps.Queue(`UPDATE fetchmill.job j SET state = 'failed', error = $3, detail = $4, visit_id = $5, finished_at = now()`+followers,
+		leader, politeness.Unmetered(site), ended.Error, postgres.JSONB(detail), postgres.OrNull(ended.Visit))
 }

@@ -55,8 +55,12 @@ func (f *Finisher) write(ctx context.Context, tx pgx.Tx, group []*Prepared) erro
 		return err
 	}
 	sites := sitesTouched(group, crawls)
-	held, err := frontier.LockHeld(ctx, tx, sites, postgres.Column(group, func(p *Prepared) frontier.Lease { return p.claim.Lease }))
-	if err != nil {
+	var held []frontier.Lease
+	var lock pgx.Batch
+	lock.Queue(politeness.LockSQL, sites)
+	frontier.QueueHeld(&lock, postgres.Column(group, func(p *Prepared) frontier.Lease { return p.claim.Lease }), &held)
+	budgets := politeness.QueueLoad(&lock, sitesCharged(group))
+	if err := tx.SendBatch(ctx, &lock).Close(); err != nil {
 		return err
 	}
 	if len(held) < len(group) {
@@ -71,35 +75,43 @@ func (f *Finisher) write(ctx context.Context, tx pgx.Tx, group []*Prepared) erro
 	if err != nil {
 		return err
 	}
+	var queuing []jobs.BatchID
 	updates := make([]frontier.JobUpdate, len(group))
 	for i, p := range group {
 		updates[i] = frontier.NewJobUpdate(p.claim, p.requeue, p.failure)
 		updates[i].Link(written[i])
+		budgets[p.claim.Site].Record(p.report)
 		if p.claim.Call != nil {
-			if err := calls.End(ctx, tx, &steps, p.claim, p.answer, &updates[i]); err != nil {
-				return err
-			}
+			calls.End(&steps, budgets, p.claim, p.answer, &updates[i])
+		}
+		if p.requeue != nil || p.Found() {
+			queuing = append(queuing, p.claim.Batch)
 		}
 	}
-	// Sites come first: the trigger on job reschedules them.
-	politeness.QueueReports(&steps, postgres.Column(group, func(p *Prepared) politeness.Report { return p.report }))
+	budgets.QueueSave(&steps) // first, since the trigger on job reads when the sites are due
 	frontier.QueueJobUpdates(&steps, updates)
-	if slices.ContainsFunc(group, func(p *Prepared) bool { return p.requeue != nil || p.Found() }) {
-		frontier.QueueCancellation(&steps, sites) // their batch may have been cancelled while they ran
+	if len(queuing) > 0 {
+		frontier.QueueCancellation(&steps, queuing, sites) // their batch may have been cancelled while they ran
 	}
 	return tx.SendBatch(ctx, &steps).Close()
 }
 
-// sitesTouched includes each job's own site, whose lock also guards the versions of its URL.
-func sitesTouched(group []*Prepared, crawls frontier.Crawls) []jobs.Site {
-	sites := crawls.Sites()
+// sitesCharged are those whose budgets the group can change: where each job ran, and where it goes on.
+func sitesCharged(group []*Prepared) (sites []jobs.Site) {
 	for _, p := range group {
-		sites = append(sites, p.claim.Site, p.claim.URL.Site())
-		if p.requeue != nil && p.requeue.Next != "" {
+		if sites = append(sites, p.claim.Site); p.requeue != nil && p.requeue.Next != "" {
 			sites = append(sites, p.requeue.Next.Site())
 		}
-		if p.claim.Call != nil {
-			sites = append(sites, politeness.NoSite) // its followers wait there
+	}
+	return sites
+}
+
+// sitesTouched includes each job's own site, whose lock also guards the versions of its URL.
+func sitesTouched(group []*Prepared, crawls frontier.Crawls) []jobs.Site {
+	sites := append(crawls.Sites(), sitesCharged(group)...)
+	for _, p := range group {
+		if sites = append(sites, p.claim.URL.Site()); p.claim.Call != nil {
+			sites = append(sites, politeness.Unmetered(p.claim.URL.Site())) // its followers wait there
 		}
 	}
 	slices.Sort(sites)

@@ -1,6 +1,7 @@
 package finish
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -9,6 +10,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 )
+
+// EntriesAtOnce is how many entries of a listing one transaction admits.
+const EntriesAtOnce = 1000
 
 // Outcome is all that one run of a job leaves behind.
 type Outcome struct {
@@ -19,8 +23,8 @@ type Outcome struct {
 	Result    jobs.Result
 	// ExtractorVersion is that of the extractor that wrote the page.
 	ExtractorVersion int
-	// Asked says that the site got a request. If not, its slot is given back.
-	Asked bool
+	// Report is what the run tells its site.
+	Report politeness.Report
 	// Reused says that the response is a stored one.
 	Reused bool
 	Reuse  corpus.Reuse
@@ -49,15 +53,13 @@ type Prepared struct {
 func Prepare(o Outcome) *Prepared {
 	c := o.Claim
 	p := &Prepared{
-		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: reportOf(o),
+		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: o.Report,
 		entry: corpus.NewEntry(corpus.Observation{
 			URL: c.URL, Kind: c.Kind, Batch: o.BatchName, Options: o.Options, Result: o.Result,
 			ExtractorVersion: o.ExtractorVersion, Reused: o.Reused, Reuse: o.Reuse, Previous: c.Previous, Call: c.Call != nil,
 			WritesPage: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && o.Options.Selector == ""),
 		}),
-		discovery: frontier.Discovery{
-			Claim: c, Crawling: o.Options.Crawling, Reuse: o.Reuse, Jobs: o.Found, Limits: o.Limits, Follow: o.Follow,
-		},
+		discovery: o.discovery(),
 	}
 	if c.Call != nil {
 		p.answer = calls.Answer(o.Result)
@@ -65,32 +67,33 @@ func Prepare(o Outcome) *Prepared {
 	return p
 }
 
-func reportOf(o Outcome) politeness.Report {
-	c, failure := o.Claim, o.Result.Failure
-	report := politeness.Report{Site: c.Site, Asked: o.Asked}
-	switch {
-	case !o.Asked:
-		if c.Call == nil {
-			report.Unused, report.SlotStart, report.SlotEnd = 1, c.StartAt, c.StartAt.Add(c.Gap)
+// AdmitListing makes jobs of the bulk of a long listing, a part at a time, and leaves the rest in the outcome.
+// Finishing holds up other jobs, and so must stay short.
+func (o *Outcome) AdmitListing(ctx context.Context, f *frontier.Frontier) error {
+	for ; len(o.Found) > EntriesAtOnce && o.Claim.Kind == jobs.KindListing; o.Found = o.Found[EntriesAtOnce:] {
+		part := o.discovery()
+		part.Jobs, part.Limits = o.Found[:EntriesAtOnce], nil
+		if err := f.AdmitEarly(ctx, &part); err != nil {
+			return err
 		}
-		if c.ByMCP {
-			report.UnusedByMCP = 1
-		}
-	case failure != nil && politeness.IsStrike(failure):
-		report.Strikes, report.Down = 1, failure.SiteDown()
-		report.RetryAfterS = failure.RetryAfter.Seconds()
-		report.RetryWaitS = o.Options.RetryWait.Seconds()
-	default:
-		report.Recovered = true
 	}
-	return report
+	return nil
+}
+
+func (o *Outcome) discovery() frontier.Discovery {
+	return frontier.Discovery{Claim: o.Claim, Crawling: o.Options.Crawling, Reuse: o.Reuse, Jobs: o.Found, Limits: o.Limits, Follow: o.Follow}
 }
 
 // Claim returns the job that this is the outcome of.
 func (p *Prepared) Claim() *frontier.Claim { return p.claim }
 
 // Urgent reports whether someone waits for the outcome: a caller, or a site that asked for a pause.
-func (p *Prepared) Urgent() bool { return p.claim.Call != nil || p.report.RetryAfterS > 0 }
+func (p *Prepared) Urgent() bool {
+	return p.claim.Call != nil || p.report.Answer != nil && p.report.Answer.RetryAfter > 0
+}
+
+// Ends reports whether the job is done or has failed, and so does not go back to its lane.
+func (p *Prepared) Ends() bool { return p.requeue == nil }
 
 // Found reports whether the outcome brings new work.
 func (p *Prepared) Found() bool { return len(p.discovery.Jobs) > 0 }

@@ -40,6 +40,8 @@ type Beat struct {
 	Unindexed     bool
 	// NextDue is when the next job is ready, nil if none will be.
 	NextDue *time.Time
+	// Now is a reading of the database's clock.
+	Now time.Time
 }
 
 // Heartbeat records that a worker lives, and frees the locks of any that is frozen.
@@ -57,15 +59,16 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
 		       EXISTS (SELECT FROM fetchmill.outbox),
 		       EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild),
-		       (SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = c))
+		       (SELECT min((SELECT min(due_at) FROM fetchmill.site_due WHERE class = c))
 		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
+		       clock_timestamp(),
 		       (SELECT count(pg_terminate_backend(pid)) FROM pg_stat_get_activity(NULL)
 		        WHERE application_name = $7 AND wait_event_type = 'Client' AND xact_start IS NOT NULL
 		          AND state_change < now() - $8::interval
 		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
 		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
 		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, postgres.EngineName, frozenAfter, postgres.OrNull(s.db.Fault()),
-	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, nil)
+	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.NextDue, &beat.Now, nil)
 	if err != nil {
 		return beat, err
 	}
@@ -88,7 +91,7 @@ func (s *Fleet) Workers(ctx context.Context) ([]Worker, error) {
 // HasWork reports whether any job runs, or will without anyone's help.
 func (s *Fleet) HasWork(ctx context.Context) (busy bool, err error) {
 	err = s.db.Engine.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM fetchmill.lane WHERE ready_at IS NOT NULL)
+		SELECT EXISTS (SELECT FROM fetchmill.site_due)
 		    OR EXISTS (SELECT FROM fetchmill.job WHERE state = 'running')`).Scan(&busy)
 	return busy, err
 }

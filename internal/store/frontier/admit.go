@@ -41,7 +41,7 @@ type Admission struct {
 	Chunk  int
 }
 
-// Admit makes jobs of the URLs that the batch does not yet have.
+// Admit makes jobs of the URLs that the batch does not yet have. It returns postgres.ErrNotFound if the batch has been pruned.
 func (s *Frontier) Admit(ctx context.Context, a Admission) error {
 	return s.db.Transact(ctx, func(tx pgx.Tx) error {
 		rows, err := screen(ctx, tx, a)
@@ -50,8 +50,11 @@ func (s *Frontier) Admit(ctx context.Context, a Admission) error {
 		}
 		// An admission locks its sites only after its jobs are in. Whoever has a site and waits for one
 		// of those jobs would deadlock with it, and so a batch takes no others meanwhile.
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, postgres.AdmissionLocks, a.Batch); err != nil {
-			return err
+		err = tx.QueryRow(ctx, `
+			SELECT pg_advisory_xact_lock($1, id) FROM (SELECT id FROM fetchmill.batch WHERE id = $2 FOR KEY SHARE) unpruned`,
+			postgres.AdmissionLocks, a.Batch).Scan(nil)
+		if err != nil {
+			return postgres.NotFound(err)
 		}
 		if a.Resend { // which changes jobs, and so needs the locks first
 			if err := politeness.Lock(ctx, tx, sitesOf(rows)...); err != nil {
@@ -111,10 +114,11 @@ func NewJobRow(job NewJob) JobRow {
 // Fail ends the job as it is inserted.
 func (r *JobRow) Fail(failure *jobs.Failure) { r.Error, r.Detail = failure.Code, &failure.Detail }
 
+// sitesOf returns the sites on which the rows will be queued.
 func sitesOf(rows []JobRow) []jobs.Site {
 	sites := make([]jobs.Site, 0, len(rows))
 	for _, row := range rows {
-		if sites = append(sites, row.Site); row.LaneSite != row.Site {
+		if row.Error == "" {
 			sites = append(sites, row.LaneSite)
 		}
 	}

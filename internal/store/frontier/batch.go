@@ -6,9 +6,9 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -85,33 +85,30 @@ func (s *Frontier) BatchByID(ctx context.Context, id jobs.BatchID) (Batch, error
 }
 
 // SaveBatch creates a batch, or gives an existing one these options for all its jobs to come.
-func (s *Frontier) SaveBatch(ctx context.Context, name string, source Source, options jobs.Options) (saved Batch, err error) {
-	err = s.db.Transact(ctx, func(tx pgx.Tx) error {
-		tag, err := tx.Exec(ctx, `
-			INSERT INTO fetchmill.batch AS b (name, source, options, gap, concurrency, daily, obeys_delay)
-			VALUES ($1, $2, $3, $4, $5, $6, $7)
-			ON CONFLICT (name) DO UPDATE
-			SET (source, options, gap, concurrency, daily, obeys_delay, revision) =
-			    ($2, $3, $4, $5, $6, $7, b.revision + 1)
-			WHERE (b.source, b.options) <> ($2, $3) AND (b.source = $2 OR b.source = 'nats' OR (b.source, $2) = ('mcp', 'enqueue'))`,
-			name, source, postgres.JSONB(options), options.Gap(), options.SiteConcurrency, options.SiteDaily, !options.IgnoreRobots)
-		if err != nil {
-			return err
-		}
-		if saved, err = scanBatch(tx.QueryRow(ctx, selectBatch+`WHERE name = $1`, name)); err != nil || tag.RowsAffected() == 0 {
-			return err
-		}
-		return rescheduleBatch(ctx, tx, saved.ID)
+func (s *Frontier) SaveBatch(ctx context.Context, name string, source Source, options jobs.Options) (Batch, error) {
+	args := []any{name, source, postgres.JSONB(options), options.Gap(), options.SiteConcurrency, options.SiteDaily, !options.IgnoreRobots}
+	var saved Batch
+	var changed bool
+	var steps pgx.Batch
+	// An insert uses up an id even if it meets a conflict, so it is tried only for a name that is free.
+	steps.Queue(`
+		INSERT INTO fetchmill.batch (name, source, options, gap, concurrency, daily, obeys_delay)
+		SELECT $1, $2, $3, $4, $5, $6, $7 WHERE NOT EXISTS (SELECT FROM fetchmill.batch WHERE name = $1 FOR KEY SHARE)
+		ON CONFLICT (name) DO NOTHING`, args...)
+	steps.Queue(`
+		UPDATE fetchmill.batch
+		SET (source, options, gap, concurrency, daily, obeys_delay, revision) = ($2, $3, $4, $5, $6, $7, revision + 1)
+		WHERE name = $1 AND (source, options) <> ($2, $3) AND (source = $2 OR source = 'nats' OR (source, $2) = ('mcp', 'enqueue'))`, args...,
+	).Exec(func(tag pgconn.CommandTag) error {
+		changed = tag.RowsAffected() > 0
+		return nil
 	})
-	return saved, err
-}
-
-// rescheduleBatch follows a change of a batch's state or pace.
-func rescheduleBatch(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
-	var sites []jobs.Site
-	err := tx.QueryRow(ctx, `SELECT ARRAY(SELECT DISTINCT site FROM fetchmill.lane WHERE batch_id = $1)`, batch).Scan(&sites)
-	if err != nil {
+	steps.Queue(selectBatch+`WHERE name = $1`, name).QueryRow(func(row pgx.Row) (err error) {
+		saved, err = scanBatch(row)
 		return err
+	})
+	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil || !changed {
+		return saved, err
 	}
-	return politeness.Repace(ctx, tx, sites)
+	return saved, s.reschedule(ctx, saved.ID)
 }

@@ -2,180 +2,250 @@ package frontier
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// Class names the slots of a worker that a job needs.
-type Class string
-
-// The classes, in the order in which they are claimed.
-const (
-	ClassCall Class = "call"
-	// ClassSuspect jobs were twice on a worker that died. They run one to a worker, so that the guilty one shows.
-	ClassSuspect Class = "suspect"
-	// ClassBrowser jobs need a browser and found none free.
-	ClassBrowser Class = "browser"
-	// ClassScan jobs need OCR and found no slot free.
-	ClassScan  Class = "scan"
-	ClassPlain Class = "plain"
-)
-
-const (
-	// Lookahead is how long before its slot a job can be claimed.
-	Lookahead = 30 * time.Millisecond
-	// lead is the least time between the claim of a paced job and its slot.
-	lead = 10 * time.Millisecond
-)
-
-// Claim is a job that a worker holds. Its times are on the database's clock.
-type Claim struct {
-	Lease
-	Class    Class
-	Batch    jobs.BatchID
-	Revision int32
-	URL      jobs.URL
-	Kind     jobs.Kind
-	Depth    int
-	// Start and Root are empty for a start URL.
-	Start, Root jobs.URL
-	Attempts    int
-	Refresh     bool
-	// Next and Redirects continue a chain that began under another site.
-	Next      jobs.URL
-	Redirects []jobs.Redirect
-
-	// Site is the one whose budget was charged for a request at StartAt, and for a Gap after it.
-	Site    jobs.Site
-	StartAt time.Time
-	Gap     time.Duration
-	// ByMCP says that the job is in a batch FromMCP, and so was charged to the day's calls.
-	ByMCP bool
-	// CrawlDelay is what the claim kept to; ObeysDelay says whether it has to.
-	CrawlDelay time.Duration
-	ObeysDelay bool
-	// Strikes counts the site's failures and refusals in a row.
-	Strikes int
-	// DoubtedAt, if set, is when the site came to look dead.
-	DoubtedAt *time.Time
-	// SharedAt, if set, is when the URL last gave a response that some job may reuse.
-	SharedAt *time.Time
-	// Kept, if set, brought the response with which the job has waited for a browser or for OCR.
-	Kept *corpus.VisitID
-
-	// Previous is nil unless the batch has seen a page at this URL.
-	Previous *corpus.Previous
-	// Call is nil for a batch job.
-	Call *CallRequest
+// Request is a worker's request for jobs.
+type Request struct {
+	Worker uuid.UUID
+	Lease  time.Duration
+	// Room is how many jobs of each class it can take. At most Ahead of them may be claimed ahead of a free slot.
+	Room  map[Class]int
+	Ahead int
+	// Latency is how long its claims take, with their commit.
+	Latency time.Duration
+	Demands map[jobs.Site]Demand
 }
 
-// Room is how many jobs of a class a worker can take.
-type Room struct {
-	Class Class
-	Slots int
-}
+// Lead is the time that a job is given to get from its claim to its request.
+func (r *Request) Lead() time.Duration { return 10*time.Millisecond + r.Latency*3/2 }
 
-// Claimed is the answer to a claim.
+// Lookahead is how long before its moment a job can take a free slot.
+func (r *Request) Lookahead() time.Duration { return 2*r.Lead() + 10*time.Millisecond }
+
+// Claimed is the answer to a Request.
 type Claimed struct {
+	// Jobs are in the order in which they should start on their sites.
 	Jobs []*Claim
-	// NextDue is when the next job of these classes is ready, nil if none will be.
+	// Grants has each site that the claim could lock.
+	Grants map[jobs.Site]Grant
+	// NextDue is when a job of a class with room may next be ready, nil if none will be.
 	NextDue *time.Time
-	Now     time.Time
 }
 
-const claimSQL = `
-	SELECT j.id, j.claims, j.class::text, j.batch_id, (SELECT revision FROM fetchmill.batch WHERE id = j.batch_id),
-	       j.url, j.kind, j.depth, coalesce(j.start_url, ''), coalesce(j.scope_root, ''), j.attempts, j.refresh,
-	       coalesce(j.next_url, ''), j.redirects,
-	       j.lane_site, c.start_at, c.gap, c.by_mcp, c.crawl_delay, c.obeys_delay, c.strikes, c.doubted_at,
-	       (SELECT fetched_at FROM fetchmill.visit
-	        WHERE url_key = CASE WHEN j.class = 'call' THEN fetchmill.url_key(j.url) ELSE j.key END AND reuse_scope IS NOT NULL
-	        ORDER BY fetched_at DESC LIMIT 1),
-	       CASE WHEN j.class IN ('browser', 'scan') THEN (SELECT id FROM fetchmill.visit WHERE id = j.visit_id AND error IS NULL) END,
-	       CASE WHEN j.good_visit_id IS NOT NULL THEN (
-	           SELECT json_build_object(
-	               'visit', v.id, 'version', ver.id, 'tier', v.tier, 'url', v.final_url,
-	               'etag', v.headers -> 'etag', 'last_modified', v.headers -> 'last-modified',
-	               'extractor', ver.extractor, 'selector', ver.selector, 'extractor_version', ver.extractor_version,
-	               'fields_digest', v.fields_digest)
-	           FROM fetchmill.visit v JOIN fetchmill.version ver ON ver.id = v.version_id
-	           WHERE v.id = j.good_visit_id) END,
-	       j.key, CASE WHEN j.class = 'call' THEN (SELECT request FROM fetchmill.call WHERE id = j.key) END
-	FROM fetchmill.claim($1::text::fetchmill.class, $2, $3, $4, $5) c, LATERAL (SELECT (c.job).*) j`
+// lockedSites passes the sites from the statement that locks them to those that read them, which need a later snapshot.
+const lockedSites = `current_setting('fetchmill.claimed_sites')::text[]`
 
-// Claim takes due jobs, site first, and charges their sites. It never waits for a lock.
-func (s *Frontier) Claim(ctx context.Context, rooms []Room, lease time.Duration) (Claimed, error) {
-	var claimed Claimed
-	var steps pgx.Batch
-	for _, room := range rooms {
-		steps.Queue(claimSQL, room.Class, room.Slots, lease, Lookahead, lead).Query(func(rows pgx.Rows) (err error) {
-			claimed.Jobs, err = pgx.AppendRows(claimed.Jobs, rows, scanClaim)
-			return err
-		})
+const (
+	lockDueSQL = `
+		SELECT set_config('fetchmill.claimed_sites', ARRAY(
+			SELECT name FROM unnest($1::text[], $2::integer[]) AS room (class, jobs),
+			LATERAL (
+				SELECT s.name FROM fetchmill.site_due d JOIN fetchmill.site s ON s.name = d.site
+				WHERE d.class = room.class::fetchmill.class AND d.due_at <= now() + $3::interval
+				ORDER BY d.due_at LIMIT room.jobs
+				FOR NO KEY UPDATE OF s SKIP LOCKED
+			) due
+			UNION
+			SELECT name FROM (SELECT name FROM fetchmill.site WHERE name = ANY ($4) FOR NO KEY UPDATE SKIP LOCKED) demanded
+		)::text, true)`
+	nextDueSQL = `
+		SELECT min((SELECT min(due_at) FROM fetchmill.site_due WHERE class = wanted::fetchmill.class)) FROM unnest($1::text[]) AS wanted`
+)
+
+var (
+	loadSitesSQL = politeness.LoadSQL(lockedSites)
+	// Each lane brings no more jobs than the claim could take of it: its site's part of the room, and what is demanded.
+	loadLanesSQL = `
+		SELECT ` + LaneColumns + `, ARRAY(
+			SELECT id FROM fetchmill.job
+			WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued' AND run_at <= now() + $1::interval
+			ORDER BY run_at, id
+			LIMIT coalesce(($3::integer[])[array_position($2::text[], l.site)], 0) + least(
+				$4::integer / (SELECT cardinality(` + lockedSites + `)) + 1,
+				CASE WHEN l.class <> 'call' THEN coalesce((SELECT rule_concurrency FROM fetchmill.site WHERE name = l.site), b.concurrency) END))
+		FROM ` + FrontLanesSQL(lockedSites) + `
+		ORDER BY l.ready_at`
+)
+
+// Claim takes jobs, site first, and charges their sites. It takes two round trips, and never waits for a site's lock.
+func (s *Frontier) Claim(ctx context.Context, request Request) (claimed Claimed, err error) {
+	conn, err := s.db.Engine.Acquire(ctx)
+	if err != nil {
+		return claimed, err
 	}
-	steps.Queue(`
-		SELECT min((SELECT min(ready_at) FROM fetchmill.lane WHERE class = wanted::fetchmill.class)), clock_timestamp()
-		FROM unnest($1::text[]) AS wanted`, postgres.Column(rooms, func(r Room) Class { return r.Class }),
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&claimed.NextDue, &claimed.Now) })
-	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
+	classes := slices.Collect(maps.Keys(request.Room))
+	queueNextDue := func(steps *pgx.Batch) {
+		steps.Queue(nextDueSQL, classes).QueryRow(func(row pgx.Row) error { return row.Scan(&claimed.NextDue) })
+	}
+
+	var read pgx.Batch
+	read.Queue(`BEGIN`)
+	locked := queueLockAndLoad(&read, &request, classes)
+	queueNextDue(&read)
+	if err = conn.SendBatch(ctx, &read).Close(); err != nil || len(locked.sites) == 0 {
+		go rollBack(conn) // the next claim need not wait for that
+		return claimed, err
+	}
+
+	schedules := locked.schedule(&request)
+	claimed.Grants = make(map[jobs.Site]Grant, len(schedules))
+	for _, schedule := range schedules {
+		claimed.Grants[schedule.site.Name] = schedule.close()
+	}
+	var write pgx.Batch
+	locked.sites.QueueSave(&write)
+	queueTurns(&write, schedules)
+	queueLeases(&write, &request, schedules, &claimed.Jobs)
+	queueDueTimes(&write, schedules)
+	queueNextDue(&write)
+	write.Queue(`COMMIT`)
+	if err := conn.SendBatch(ctx, &write).Close(); err != nil {
+		go rollBack(conn)
 		return Claimed{}, err
 	}
+	conn.Release()
 	return claimed, nil
 }
 
-func scanClaim(row pgx.CollectableRow) (*Claim, error) {
-	var c Claim
-	var call postgres.Key
-	var request []byte
-	err := row.Scan(&c.Job, &c.Claims, &c.Class, &c.Batch, &c.Revision,
-		&c.URL, &c.Kind, &c.Depth, &c.Start, &c.Root, &c.Attempts, &c.Refresh, &c.Next, &c.Redirects,
-		&c.Site, &c.StartAt, &c.Gap, &c.ByMCP, &c.CrawlDelay, &c.ObeysDelay, &c.Strikes, &c.DoubtedAt, &c.SharedAt, &c.Kept,
-		&c.Previous, &call, &request)
-	if err != nil || request == nil {
-		return &c, err
-	}
-	c.Call = &CallRequest{ID: uuid.UUID(call)}
-	return &c, json.Unmarshal(request, c.Call)
+func rollBack(conn *pgxpool.Conn) {
+	defer conn.Release() // which closes a connection that is still in its transaction
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	_, _ = conn.Exec(ctx, `ROLLBACK`)
 }
 
-// Rebook moves a slot that has gone stale to the present, and reports whether it could:
-// not if the site's next slot is taken, the site is blocked or the lease is lost.
-func (s *Frontier) Rebook(ctx context.Context, c *Claim) (bool, error) {
-	var startAt time.Time
-	var steps pgx.Batch
-	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})
-	steps.Queue(`
-		UPDATE fetchmill.site SET next_at = clock_timestamp() + $3::interval + $4::interval
-		WHERE name = $1 AND next_at = $2 AND blocked_until <= clock_timestamp()
-		  AND (SELECT claims = $6 AND state = 'running' FROM fetchmill.job WHERE id = $5)
-		RETURNING next_at - $4::interval`, c.Site, c.StartAt.Add(c.Gap), lead, c.Gap, c.Job, c.Claims,
-	).QueryRow(func(row pgx.Row) error {
-		if err := row.Scan(&startAt); !errors.Is(err, pgx.ErrNoRows) {
-			return err
+// snapshot is the sites that a claim has locked, and their first lanes.
+type snapshot struct {
+	sites politeness.Loaded
+	lanes []*candidate
+}
+
+func queueLockAndLoad(steps *pgx.Batch, request *Request, classes []Class) *snapshot {
+	var urgent, demanded []jobs.Site
+	var demandedJobs []int
+	for site, demand := range request.Demands {
+		if demand.Urgent {
+			urgent = append(urgent, site)
 		}
-		return nil
-	})
-	steps.Queue(politeness.RescheduleSQL, []jobs.Site{c.Site})
-	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil || startAt.IsZero() {
-		return false, err
+		if demand.Jobs > 0 {
+			demanded, demandedJobs = append(demanded, site), append(demandedJobs, min(demand.Jobs, request.Ahead))
+		}
 	}
-	c.StartAt = startAt
-	return true, nil
+	room := postgres.Column(classes, func(class Class) int { return request.Room[class] })
+
+	locked := &snapshot{sites: politeness.Loaded{}}
+	steps.Queue(lockDueSQL, classes, room, request.Lookahead(), urgent)
+	steps.Queue(loadSitesSQL, request.Worker).Query(locked.sites.Scan)
+	steps.Queue(loadLanesSQL, request.Lookahead(), demanded, demandedJobs, slices.Max(append(room, 0))).Query(func(rows pgx.Rows) (err error) {
+		locked.lanes, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*candidate, error) {
+			var lane candidate
+			return &lane, row.Scan(append(lane.Fields(), &lane.due)...)
+		})
+		return err
+	})
+	return locked
 }
 
-// CallRequest is an MCP call: one job, with options of its own.
-type CallRequest struct {
-	ID      uuid.UUID    `json:"-"`
-	Input   string       `json:"-"`
-	Options jobs.Options `json:"options"`
-	jobs.Call
+// schedule deals the worker's room out to the sites in rounds: first for free slots, and then for jobs that are claimed ahead.
+func (locked *snapshot) schedule(request *Request) (schedules []*schedule) {
+	bySite := make(map[jobs.Site][]*candidate, len(locked.sites))
+	var order []jobs.Site
+	for _, lane := range locked.lanes {
+		if bySite[lane.Site] = append(bySite[lane.Site], lane); len(bySite[lane.Site]) == 1 {
+			order = append(order, lane.Site)
+		}
+	}
+	for name := range locked.sites {
+		if bySite[name] == nil {
+			order = append(order, name)
+		}
+	}
+	for _, name := range order {
+		schedules = append(schedules, newSchedule(locked.sites[name], bySite[name], request))
+	}
+
+	room, ahead := maps.Clone(request.Room), request.Ahead
+	dealInRounds(schedules, func(s *schedule) bool { return s.takeFree(room) })
+	dealInRounds(schedules, func(s *schedule) bool {
+		if ahead <= 0 {
+			s.wantsRoom = true
+			return false
+		}
+		took := s.takeAhead(room)
+		if took {
+			ahead--
+		}
+		return took
+	})
+	return schedules
+}
+
+func dealInRounds(schedules []*schedule, take func(*schedule) bool) {
+	for open := slices.Clone(schedules); len(open) > 0; {
+		still := open[:0]
+		for _, s := range open {
+			if take(s) {
+				still = append(still, s)
+			}
+		}
+		open = still
+	}
+}
+
+// queueTurns sends the lanes that were served to the back, and takes those out of the order that cannot be served.
+func queueTurns(steps *pgx.Batch, schedules []*schedule) {
+	type turn struct {
+		*candidate
+		at time.Time
+	}
+	var turns []turn
+	for _, s := range schedules {
+		for _, lane := range s.lanes {
+			switch {
+			case lane.parked:
+				turns = append(turns, turn{lane, s.site.Tomorrow()})
+			case lane.turn > 0 && lane.Queued > 0, !lane.Active:
+				turns = append(turns, turn{lane, s.site.Now.Add(time.Duration(lane.turn) * time.Microsecond)})
+			}
+		}
+	}
+	if len(turns) == 0 {
+		return
+	}
+	// The trigger on job moves the ready_at of a lane that gave a job.
+	steps.Queue(`
+		UPDATE fetchmill.lane l
+		SET served_at = t.at, ready_at = CASE WHEN NOT t.active THEN NULL WHEN t.parked THEN greatest(ready_at, t.at) ELSE ready_at END
+		FROM unnest($1::text[], $2::integer[], $3::text[], $4::timestamptz[], $5::boolean[], $6::boolean[])
+		     AS t (site, batch_id, class, at, active, parked)
+		WHERE (l.site, l.batch_id, l.class) = (t.site, t.batch_id, t.class::fetchmill.class)`,
+		postgres.Column(turns, func(t turn) jobs.Site { return t.Site }), postgres.Column(turns, func(t turn) jobs.BatchID { return t.Batch }),
+		postgres.Column(turns, func(t turn) Class { return t.Class }), postgres.Column(turns, func(t turn) time.Time { return t.at }),
+		postgres.Column(turns, func(t turn) bool { return t.Active }), postgres.Column(turns, func(t turn) bool { return t.parked }))
+}
+
+func queueDueTimes(steps *pgx.Batch, schedules []*schedule) {
+	var sites []jobs.Site
+	var classes []Class
+	var times []*time.Time
+	for _, s := range schedules {
+		for class, at := range s.dueTimes() {
+			sites, classes, times = append(sites, s.site.Name), append(classes, class), append(times, postgres.OrNull(at))
+		}
+	}
+	steps.Queue(`
+		SELECT fetchmill.set_due(ARRAY(
+			SELECT (site, class::fetchmill.class, coalesce(at, 'infinity'))::fetchmill.site_due
+			FROM unnest($1::text[], $2::text[], $3::timestamptz[]) AS due (site, class, at)))`, sites, classes, times)
 }

@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,8 +11,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// slice is how many jobs one transaction moves, so that no site stays locked for long.
-const slice = 5000
+// One transaction moves at most this many jobs, and locks at most this many sites, so that no site stays locked for long.
+const jobsAtOnce, sitesAtOnce = 5000, 500
 
 // Pause holds a batch's queued jobs back. Those that run go on to their end.
 func (s *Frontier) Pause(ctx context.Context, batch jobs.BatchID) error {
@@ -29,7 +30,7 @@ func (s *Frontier) Resume(ctx context.Context, batch Batch) error {
 
 // Reopen lets a cancelled batch take new jobs, once all of its old ones are cancelled.
 func (s *Frontier) Reopen(ctx context.Context, batch jobs.BatchID) error {
-	if err := s.cancelQueued(ctx); err != nil {
+	if err := s.CancelQueued(ctx, batch); err != nil {
 		return err
 	}
 	return s.setState(ctx, batch, "active", "cancelled")
@@ -48,45 +49,50 @@ func (s *Frontier) Cancel(ctx context.Context, batch jobs.BatchID) error {
 	if err := s.setState(ctx, batch, "cancelled", "active", "paused"); err != nil {
 		return err
 	}
-	return s.cancelQueued(ctx)
+	return s.CancelQueued(ctx, batch)
 }
 
+// setState takes effect with its first commit, since a claim reads the batch's state. The lanes follow.
 func (s *Frontier) setState(ctx context.Context, batch jobs.BatchID, state string, from ...string) error {
-	return s.db.Transact(ctx, func(tx pgx.Tx) error {
-		tag, err := tx.Exec(ctx, `UPDATE fetchmill.batch SET state = $2 WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
-		if err != nil || tag.RowsAffected() == 0 {
-			return err
-		}
-		return rescheduleBatch(ctx, tx, batch)
-	})
+	tag, err := s.db.Engine.Exec(ctx, `UPDATE fetchmill.batch SET state = $2 WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
+	if err != nil || tag.RowsAffected() == 0 {
+		return err
+	}
+	return s.reschedule(ctx, batch)
 }
 
-const (
-	cancelledLanes = `fetchmill.lane l JOIN fetchmill.batch b ON b.id = l.batch_id AND b.state = 'cancelled'`
-	// cancelSliceSQL needs the locks of the sites that it is given.
-	cancelSliceSQL = `
-		UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
-		WHERE id = ANY (ARRAY(
-			SELECT j.id FROM ` + cancelledLanes + `,
-			LATERAL (
-				SELECT id FROM fetchmill.job
-				WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
-				ORDER BY run_at, id LIMIT $2
-			) j
-			WHERE l.site = ANY ($1) LIMIT $2))`
-)
+// reschedule follows a committed change of a batch's state or pace, a few sites at a time.
+// It also takes the locks of the sites where the batch has running jobs, and so outwaits every writer that saw the old state.
+func (s *Frontier) reschedule(ctx context.Context, batch jobs.BatchID) error {
+	var sites []jobs.Site
+	err := s.db.Engine.QueryRow(ctx, `
+		SELECT ARRAY(
+			SELECT site FROM fetchmill.lane WHERE batch_id = $1
+			UNION SELECT lane_site FROM (SELECT lane_site, batch_id FROM fetchmill.job WHERE state = 'running' OFFSET 0) running WHERE batch_id = $1)`,
+		batch).Scan(&sites)
+	for some := range slices.Chunk(sites, sitesAtOnce) {
+		if err == nil {
+			err = s.db.Transact(ctx, func(tx pgx.Tx) error { return politeness.Reschedule(ctx, tx, some, batch) })
+		}
+	}
+	return err
+}
 
-// cancelQueued empties the lanes of all cancelled batches.
-func (s *Frontier) cancelQueued(ctx context.Context) error {
+// CancelQueued cancels a batch's queued jobs, for as long as the batch is cancelled.
+func (s *Frontier) CancelQueued(ctx context.Context, batch jobs.BatchID) error {
 	for {
 		var sites []jobs.Site
-		err := s.db.Reads.QueryRow(ctx, `SELECT ARRAY(SELECT l.site FROM `+cancelledLanes+` LIMIT $1)`, slice).Scan(&sites)
+		err := s.db.Engine.QueryRow(ctx, `
+			SELECT ARRAY(
+				SELECT site FROM fetchmill.lane
+				WHERE batch_id = $1 AND (SELECT state = 'cancelled' FROM fetchmill.batch WHERE id = $1) ORDER BY queued LIMIT $2)`,
+			batch, sitesAtOnce).Scan(&sites)
 		if err != nil || len(sites) == 0 {
 			return err
 		}
 		var steps pgx.Batch
 		steps.Queue(politeness.LockSQL, sites)
-		QueueCancellation(&steps, sites)
+		QueueCancellation(&steps, []jobs.BatchID{batch}, sites)
 		if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
 			return err
 		}
@@ -125,7 +131,7 @@ func (s *Frontier) requeue(ctx context.Context, batch jobs.BatchID, set, match s
 		Key  postgres.Key
 		Site jobs.Site
 	}
-	args["batch"], args["slice"], args["after"] = batch, slice, postgres.Key{}
+	args["batch"], args["slice"], args["after"] = batch, jobsAtOnce, postgres.Key{}
 	var total int64
 	for {
 		found, err := postgres.Collect[candidate](ctx, s.db.Engine, `
@@ -154,7 +160,19 @@ func (s *Frontier) requeue(ctx context.Context, batch jobs.BatchID, set, match s
 	}
 }
 
-// QueueCancellation adds a step that cancels what cancelled batches have queued on some sites, whose locks the caller holds.
-func QueueCancellation(steps *pgx.Batch, sites []jobs.Site) {
-	steps.Queue(cancelSliceSQL, sites, slice)
+// QueueCancellation adds a step that cancels what those of the batches that are cancelled have queued on some sites.
+// The caller holds the sites' locks.
+func QueueCancellation(steps *pgx.Batch, batches []jobs.BatchID, sites []jobs.Site) {
+	steps.Queue(`
+		UPDATE fetchmill.job SET state = 'cancelled', finished_at = now()
+		WHERE id = ANY (ARRAY(
+			SELECT j.id
+			FROM (SELECT id FROM fetchmill.batch WHERE id = ANY ($1) AND state = 'cancelled' OFFSET 0) b,
+			LATERAL (SELECT * FROM fetchmill.lane WHERE site = ANY ($2) AND batch_id = b.id OFFSET 0) l,
+			LATERAL (
+				SELECT id FROM fetchmill.job
+				WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+				ORDER BY run_at, id LIMIT $3
+			) j
+			LIMIT $3))`, batches, sites, jobsAtOnce)
 }

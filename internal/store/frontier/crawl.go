@@ -9,6 +9,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -125,6 +126,30 @@ func (c *crawl) leaveOut(limit string, beyond func(JobRow) bool) {
 	if c.rows = slices.DeleteFunc(c.rows, beyond); len(c.rows) < wanted {
 		c.limits = append(c.limits, limit)
 	}
+}
+
+// AdmitEarly makes jobs of a part of a long listing ahead of its job's end, which would otherwise hold its locks for seconds.
+// It does nothing if the job's lease is lost.
+func (s *Frontier) AdmitEarly(ctx context.Context, part *Discovery) error {
+	return s.db.Transact(ctx, func(tx pgx.Tx) error {
+		crawls, err := ScreenCrawls(ctx, tx, []*Discovery{part})
+		if err != nil {
+			return err
+		}
+		var held []Lease
+		var lock, cancel pgx.Batch
+		sites := append(crawls.Sites(), part.Claim.Site)
+		lock.Queue(politeness.LockSQL, sites)
+		QueueHeld(&lock, []Lease{part.Claim.Lease}, &held)
+		if err := tx.SendBatch(ctx, &lock).Close(); err != nil || len(held) == 0 {
+			return err
+		}
+		if err := crawls.Write(ctx, tx); err != nil {
+			return err
+		}
+		QueueCancellation(&cancel, []jobs.BatchID{part.Claim.Batch}, sites)
+		return tx.SendBatch(ctx, &cancel).Close()
+	})
 }
 
 // Sites are those whose locks Write needs.

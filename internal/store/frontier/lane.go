@@ -1,74 +1,77 @@
 package frontier
 
 import (
-	"context"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// A claim's lane is the queued jobs that share its site, batch and class.
+// Class names the kind of room in a worker that a job needs.
+type Class string
+
+// The classes.
 const (
-	selectLane = `
-		SELECT id, run_at FROM fetchmill.job
-		WHERE (lane_site, batch_id, class) = ($1, $2, $3::text::fetchmill.class) AND state = 'queued'
-		ORDER BY run_at, id LIMIT $4`
-	inLane = `id = ANY (ARRAY(SELECT id FROM (` + selectLane + `) queued))`
-	// ofOrigin looks at one slice of the lane. The first job behind that will come here again.
-	ofOrigin = inLane + ` AND starts_with(coalesce(next_url, url), $5)`
-	// sampledJobs is how far down a lane a sample reaches.
-	sampledJobs = 100_000
+	// ClassCall jobs have a caller who waits, and go before all others.
+	ClassCall Class = "call"
+	// ClassSuspect jobs were twice on a worker that died. Few of them run at once, so that the one to blame shows.
+	ClassSuspect Class = "suspect"
+	// ClassBrowser jobs need a browser and found none free.
+	ClassBrowser Class = "browser"
+	// ClassScan jobs need OCR and found no slot free.
+	ClassScan  Class = "scan"
+	ClassPlain Class = "plain"
 )
 
-// PostponeOrigin makes the next jobs in the lane of c that are for the origin of u wait, so that none is claimed only to learn that it must.
-func (s *Frontier) PostponeOrigin(ctx context.Context, c *Claim, u jobs.URL, wait time.Duration) error {
-	_, err := s.updateLane(ctx, c, `run_at = greatest(run_at, now() + $6::interval) WHERE `+ofOrigin, slice, u.Origin()+"/", wait)
-	return err
+// FrontLanes is how many lanes of each class on a site are read, so that no cost grows with the number of batches.
+const FrontLanes = 16
+
+// Lane is the queued jobs that share a site, a batch and a class. The lanes of a site take turns.
+type Lane struct {
+	Site   jobs.Site
+	Batch  jobs.BatchID
+	Class  Class
+	Queued int
+	// ReadyAt is its place in the order of turns, and no later than its first job may run.
+	ReadyAt time.Time
+	// Active says that its batch is neither paused nor cancelled.
+	Active bool
+	Pace   politeness.Pace
 }
 
-// FailOrigin fails the same jobs, with no request.
-func (s *Frontier) FailOrigin(ctx context.Context, c *Claim, u jobs.URL, failure *jobs.Failure) error {
-	_, err := s.failSlice(ctx, c, u.Origin()+"/", failure)
-	return err
+// LaneColumns reads the lane l of the batch b, for Fields to scan.
+const LaneColumns = `l.site, l.batch_id, l.class::text, l.queued, coalesce(l.ready_at, now()), b.state = 'active', ` + politeness.PaceColumns
+
+// Fields are the destinations of LaneColumns.
+func (l *Lane) Fields() []any {
+	return append([]any{&l.Site, &l.Batch, &l.Class, &l.Queued, &l.ReadyAt, &l.Active}, l.Pace.Fields()...)
 }
 
-// FailLane fails the whole lane of c, with no request.
-func (s *Frontier) FailLane(ctx context.Context, c *Claim, failure *jobs.Failure) error {
-	for {
-		if failed, err := s.failSlice(ctx, c, "", failure); err != nil || failed < slice {
-			return err
-		}
+// FrontLanesSQL is a FROM clause with the first lanes l, and their batches b, on the sites that an SQL array names.
+func FrontLanesSQL(sites string) string {
+	return `
+		unnest(` + sites + `) AS named (site)
+		CROSS JOIN unnest(enum_range(NULL::fetchmill.class)) AS each (class)
+		CROSS JOIN LATERAL (
+			SELECT * FROM fetchmill.lane
+			WHERE (site, class) = (named.site COLLATE "C", each.class) AND ready_at IS NOT NULL ORDER BY ready_at LIMIT ` + strconv.Itoa(FrontLanes) + `
+		) l
+		CROSS JOIN LATERAL (SELECT * FROM fetchmill.batch WHERE id = l.batch_id LIMIT 1) b`
+}
+
+// Limits returns what holds the lane's next job back on its site.
+func (l *Lane) Limits(site *politeness.Site) politeness.Limits {
+	if l.Class == ClassCall {
+		return site.CallLimits(l.Pace)
 	}
+	return site.Limits(l.Pace)
 }
 
-func (s *Frontier) failSlice(ctx context.Context, c *Claim, prefix string, failure *jobs.Failure) (int64, error) {
-	detail := failure.Detail
-	detail.Inferred = true
-	return s.updateLane(ctx, c, `state = 'failed', error = $6, detail = $7, finished_at = now() WHERE `+ofOrigin,
-		slice, prefix, failure.Code, postgres.JSONB(detail))
-}
-
-// SampleLane moves a round of due jobs, picked at random, to the head of the lane of c.
-func (s *Frontier) SampleLane(ctx context.Context, c *Claim) error {
-	_, err := s.updateLane(ctx, c, `
-		run_at = 'epoch'
-		WHERE id = ANY (ARRAY(SELECT id FROM (`+selectLane+`) queued WHERE run_at <= now() ORDER BY random() LIMIT $5))`,
-		sampledJobs, politeness.StrikeRound)
-	return err
-}
-
-func (s *Frontier) updateLane(ctx context.Context, c *Claim, set string, args ...any) (updated int64, err error) {
-	var steps pgx.Batch
-	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})
-	steps.Queue(`UPDATE fetchmill.job SET `+set, append([]any{c.Site, c.Batch, c.Class}, args...)...).Exec(func(tag pgconn.CommandTag) error {
-		updated = tag.RowsAffected()
-		return nil
-	})
-	err = s.db.Engine.SendBatch(ctx, &steps).Close()
-	return updated, err
+// ScanLane reads a row of LaneColumns.
+func ScanLane(row pgx.CollectableRow) (*Lane, error) {
+	var l Lane
+	return &l, row.Scan(l.Fields()...)
 }

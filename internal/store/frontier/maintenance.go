@@ -8,32 +8,36 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-const (
-	// suspectCrashes makes a job a suspect, and fatalCrashes ends it. A call gets only the first.
-	suspectCrashes = 2
-	fatalCrashes   = 5
-	// CallLife is how long a call's options and answer are kept.
-	CallLife = time.Hour
-)
+// CallLife is how long a call's options and answer are kept.
+const CallLife = time.Hour
 
 // Maintain does the work that no job waits for. Workers that call it at once leave it to the first.
 func (s *Frontier) Maintain(ctx context.Context) error {
-	return errors.Join(s.cancelQueued(ctx), s.scheduleMissedLanes(ctx), s.foldAndExpire(ctx))
+	return errors.Join(s.mendLanes(ctx), s.foldAndExpire(ctx))
 }
 
-// scheduleMissedLanes finds the lanes that were made while their batch was being resumed, and so were never scheduled.
-func (s *Frontier) scheduleMissedLanes(ctx context.Context) error {
-	var sites []jobs.Site
-	err := s.db.Reads.QueryRow(ctx, `
-		SELECT ARRAY(SELECT site FROM fetchmill.lane_limits WHERE ready_at IS NULL AND active AND running = 0)`).Scan(&sites)
-	if err != nil || len(sites) == 0 {
-		return err
+// mendLanes catches up with the lanes that missed a change of their batch's state: they were made at that very moment,
+// or the command was killed halfway.
+func (s *Frontier) mendLanes(ctx context.Context) error {
+	type behind struct {
+		Batch     jobs.BatchID
+		Cancelled bool
 	}
-	return s.db.Transact(ctx, func(tx pgx.Tx) error { return politeness.Repace(ctx, tx, sites) })
+	batches, err := postgres.Collect[behind](ctx, s.db.Reads, `
+		SELECT id, state = 'cancelled' FROM fetchmill.batch b
+		WHERE state = 'cancelled' AND EXISTS (SELECT FROM fetchmill.lane WHERE batch_id = b.id)
+		   OR state = 'active' AND id IN (SELECT batch_id FROM fetchmill.lane WHERE ready_at IS NULL)`)
+	for _, b := range batches {
+		if b.Cancelled {
+			err = errors.Join(err, s.CancelQueued(ctx, b.Batch))
+		} else {
+			err = errors.Join(err, s.reschedule(ctx, b.Batch))
+		}
+	}
+	return err
 }
 
 // foldAndExpire folds tallies into one row for each ten seconds of the last hour, and one for all before.

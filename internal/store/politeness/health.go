@@ -1,96 +1,93 @@
 package politeness
 
 import (
-	"maps"
+	"math"
 	"net/http"
-	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
-// StrikeRound is after how many strikes in a row a site that is down is looked into, again and again.
-const StrikeRound = 12
+const (
+	// slowAfter strikes in a row, a site gets one fetch at a time, with pauses.
+	slowAfter = 8
+	// StrikeRound is after how many strikes in a row a site that is down is examined, again and again.
+	StrikeRound = 12
+	// minRounds of failures, all but the first picked at random, show that a site is dead and not just broken in part.
+	minRounds = 4
+)
 
-// Report is what one or more runs learned of a site's health, and what they give back of its budget.
-type Report struct {
-	Site  jobs.Site `json:"site"`
-	Asked bool      `json:"asked,omitempty"`
-	// Recovered says that an answer was fine; Strikes counts the failures and refusals since.
-	Recovered bool `json:"recovered,omitempty"`
-	Strikes   int  `json:"strikes"`
-	// Down says that the last strike was no refusal, but no answer worth the name.
-	Down        bool    `json:"down,omitempty"`
-	RetryAfterS float64 `json:"retry_after_s,omitempty"`
-	RetryWaitS  float64 `json:"retry_wait_s,omitempty"`
-	// Unused counts the slots in which no request was made; the latest ran from SlotStart to SlotEnd.
-	Unused    int       `json:"unused"`
-	SlotStart time.Time `json:"slot_start,omitzero"`
-	SlotEnd   time.Time `json:"slot_end,omitzero"`
-	// UnusedByMCP is the part of Unused that was charged to the day's calls.
-	UnusedByMCP int `json:"unused_by_mcp"`
+// Health is the state of a site that fails. The zero value is a healthy site, and any good answer leads back to it.
+//
+//	healthy -> slowed (8 strikes) -> doubted (each 12 while it is down) -> dead (4 such rounds)
+//
+// A doubted site is asked for its robots.txt again, and is dead sooner if that cannot be had.
+type Health struct {
+	// Strikes counts the failures and refusals in a row.
+	Strikes int
+	// DoubtedAt, if set, rules out the copies of robots.txt that were fetched before.
+	DoubtedAt time.Time
 }
 
-// IsStrike reports whether a failure counts against the health of its site.
-func IsStrike(f *jobs.Failure) bool {
-	return f.Code == jobs.UpstreamDown || f.Retryable() || f.Status == http.StatusForbidden || f.Reason == jobs.ReasonBotWall
+// Slowed reports whether the site gets one fetch at a time.
+func (h Health) Slowed() bool { return h.Strikes >= slowAfter }
+
+// Answer is what a fetch says about its site's health. The zero value is a good answer.
+type Answer struct {
+	// Strike is a failure or a refusal. Down says that it was no refusal, but no answer or a server error.
+	Strike, Down bool
+	RetryAfter   time.Duration
+	// RetryWait and Retries are the job's options, which also set the patience with its site.
+	RetryWait time.Duration
+	Retries   int
 }
 
-// then returns the report of r followed by next.
-func (r Report) then(next Report) Report {
-	r.Site, r.Asked = next.Site, r.Asked || next.Asked
-	r.RetryAfterS, r.RetryWaitS = max(r.RetryAfterS, next.RetryAfterS), max(r.RetryWaitS, next.RetryWaitS)
-	switch {
-	case next.Recovered:
-		r.Recovered, r.Strikes, r.Down = true, 0, false
-	case next.Strikes > 0:
-		r.Strikes, r.Down = r.Strikes+next.Strikes, next.Down
+// AnswerOf judges the result of a fetch. The failure is nil if it went well.
+func AnswerOf(f *jobs.Failure, options *jobs.Options) Answer {
+	if f == nil || f.Code != jobs.UpstreamDown && !f.Retryable() && f.Status != http.StatusForbidden && f.Reason != jobs.ReasonBotWall {
+		return Answer{}
 	}
-	r.UnusedByMCP += next.UnusedByMCP
-	if r.Unused += next.Unused; next.SlotEnd.After(r.SlotEnd) {
-		r.SlotStart, r.SlotEnd = next.SlotStart, next.SlotEnd
-	}
-	return r
+	return Answer{Strike: true, Down: f.SiteDown(), RetryAfter: f.RetryAfter, RetryWait: options.RetryWait, Retries: options.Retries}
 }
 
-// QueueReports slows a site from its eighth strike in a row: its next slot moves off by a
-// twentieth of --retry-wait, half as much again with each strike, up to twice --retry-wait.
-// After each round, a site that is down is doubted. One good answer ends both.
-// Fetches that fail side by side may be one blip, so they count only up to the eighth.
-func QueueReports(steps *pgx.Batch, reports []Report) {
-	bySite := map[jobs.Site]Report{}
-	for _, report := range reports {
-		if report.Site != NoSite {
-			bySite[report.Site] = bySite[report.Site].then(report)
+// Verdict is what becomes of the jobs that are queued behind a failure.
+type Verdict int
+
+// The verdicts.
+const (
+	// Continue leaves them alone.
+	Continue Verdict = iota
+	// Sample draws the next round from all over the queue, in case only a part of the site is broken.
+	Sample
+	// Dead fails them with no request.
+	Dead
+)
+
+// Reaction is what an answer leads to.
+type Reaction struct {
+	// Pause is how long the site gets no further fetch.
+	Pause   time.Duration
+	Verdict Verdict
+}
+
+// After returns the health that follows an answer. Fetches that fail side by side may be one short outage,
+// so while others are running, strikes count only until the site is slowed.
+func (h Health) After(a Answer, now time.Time, othersRunning bool) (Health, Reaction) {
+	if !a.Strike {
+		return Health{}, Reaction{}
+	}
+	var r Reaction
+	if counts := !othersRunning || !h.Slowed(); counts {
+		if h.Strikes++; a.Down && h.Strikes%StrikeRound == 0 {
+			h.DoubtedAt, r.Verdict = now, Sample
+			if rounds := h.Strikes / StrikeRound; rounds%max(minRounds, a.Retries+1) == 0 {
+				r.Verdict = Dead
+			}
 		}
 	}
-	if len(bySite) == 0 {
-		return
+	if h.Slowed() {
+		// A twentieth of --retry-wait, half as much again with each strike, and at most twice --retry-wait.
+		r.Pause = time.Duration(float64(a.RetryWait) * min(2, 0.05*math.Pow(1.5, float64(h.Strikes-slowAfter))))
 	}
-	steps.Queue(`
-		UPDATE fetchmill.site s
-		SET (strikes, next_at, doubted_at) = (
-				SELECT now.strikes,
-				       greatest(
-				           CASE WHEN s.next_at = r.slot_end THEN r.slot_start ELSE s.next_at END,
-				           CASE WHEN r.strikes > 0 AND now.strikes >= fetchmill.strike_limit() THEN clock_timestamp() + make_interval(
-				               secs => r.retry_wait_s * least(2, 0.05 * 1.5 ^ least(20, now.strikes - fetchmill.strike_limit()))) END),
-				       CASE WHEN r.down AND now.strikes / $2 > before / $2 THEN clock_timestamp()
-				            WHEN r.recovered IS NULL THEN s.doubted_at END
-				FROM (SELECT CASE WHEN r.recovered THEN 0 ELSE s.strikes END AS before) earlier,
-				LATERAL (SELECT least(
-				    before + r.strikes, CASE WHEN s.running > 1 THEN greatest(before, fetchmill.strike_limit()) END) AS strikes) now),
-		    blocked_until = greatest(s.blocked_until, clock_timestamp() + make_interval(secs => r.retry_after_s)),
-		    answered_at = CASE WHEN r.asked THEN clock_timestamp() ELSE s.answered_at END,
-		    day_fetches = greatest(0, s.day_fetches - r.unused + r.unused_by_mcp),
-		    day_calls = greatest(0, s.day_calls - r.unused_by_mcp)
-		FROM jsonb_to_recordset($1) AS r (
-			site text, asked boolean, recovered boolean, strikes integer, down boolean,
-			retry_after_s float8, retry_wait_s float8, unused integer, unused_by_mcp integer, slot_start timestamptz, slot_end timestamptz)
-		WHERE s.name = r.site
-		  AND (r.strikes + r.unused + s.strikes > 0 OR r.retry_after_s > 0 OR s.crawl_delay > '0')`,
-		postgres.JSONB(slices.Collect(maps.Values(bySite))), StrikeRound)
+	return h, r
 }

@@ -1,6 +1,7 @@
 package politeness
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -17,6 +18,21 @@ type Rule struct {
 	Concurrency *int      `json:"concurrency"`
 	Daily       *int      `json:"daily"`
 	WaiveDelay  *bool     `json:"waive_crawl_delay"`
+}
+
+// rule is a Rule as the site's row has it.
+type rule struct {
+	gap                *time.Duration
+	concurrency, daily *int
+	waiveDelay         bool
+}
+
+func (r rule) applyTo(pace Pace) Pace {
+	pace.Gap = *cmp.Or(r.gap, &pace.Gap)
+	pace.Concurrency = *cmp.Or(r.concurrency, &pace.Concurrency)
+	pace.Daily = *cmp.Or(r.daily, &pace.Daily)
+	pace.ObeysDelay = pace.ObeysDelay && !r.waiveDelay
+	return pace
 }
 
 // Rules lists the sites that have a rule.
@@ -60,6 +76,6 @@ func (s *Sites) changeSite(ctx context.Context, site jobs.Site, update string, a
 		if _, err := tx.Exec(ctx, update, append([]any{site}, args...)...); err != nil {
 			return err
 		}
-		return Repace(ctx, tx, []jobs.Site{site})
+		return Reschedule(ctx, tx, []jobs.Site{site}, AllBatches)
 	})
 }

@@ -95,14 +95,21 @@ func (s *Reports) ProgressSince(ctx context.Context, batch jobs.BatchID, since t
 	return p, given, err
 }
 
-// RecentBatches names the batches that have queued jobs or a schedule, and the latest others, newest first.
-func (s *Reports) RecentBatches(ctx context.Context, latest int) (names []string, err error) {
-	err = s.db.Reads.QueryRow(ctx, `
+// RecentBatches names up to limit batches each that have queued jobs, that have a schedule, and that are the latest, newest first.
+// It also reports whether more batches have queued jobs.
+func (s *Reports) RecentBatches(ctx context.Context, limit int) (names []string, more bool, err error) {
+	err = s.db.Engine.QueryRow(ctx, `
+		WITH RECURSIVE open (id, n) AS (
+			SELECT max(batch_id), 1 FROM fetchmill.lane
+			UNION ALL
+			SELECT (SELECT max(batch_id) FROM fetchmill.lane WHERE batch_id < id), n + 1 FROM open WHERE id IS NOT NULL AND n <= $1
+		)
 		SELECT ARRAY(
-			SELECT name FROM fetchmill.batch
-			WHERE id = ANY (ARRAY(
-				SELECT batch_id FROM fetchmill.lane UNION SELECT id FROM fetchmill.batch WHERE every IS NOT NULL
-				UNION (SELECT id FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)))
-			ORDER BY started_at DESC)`, latest).Scan(&names)
-	return names, err
+			SELECT name FROM (
+				SELECT name, started_at FROM fetchmill.batch WHERE id = ANY (ARRAY(SELECT id FROM open WHERE n <= $1))
+				UNION (SELECT name, started_at FROM fetchmill.batch WHERE every IS NOT NULL ORDER BY next_run_at LIMIT $1)
+				UNION (SELECT name, started_at FROM fetchmill.batch ORDER BY started_at DESC LIMIT $1)
+			) listed ORDER BY started_at DESC),
+		       EXISTS (SELECT FROM open WHERE n > $1 AND id IS NOT NULL)`, limit).Scan(&names, &more)
+	return names, more, err
 }

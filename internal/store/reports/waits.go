@@ -1,10 +1,16 @@
 package reports
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -58,39 +64,156 @@ type SiteWait struct {
 	Seconds float64 `json:"seconds_left"`
 }
 
-// SiteWaits returns the lanes that will take longest, of one batch or, with zero, of all.
-// To stay cheap it looks only at the thousand with most jobs, and the thousand that are due last.
+const (
+	// sampledLanes of a batch are those with most jobs. As many sites are sampled from those that are due last.
+	sampledLanes = 100
+	// sampledBatches stand for all, in a report that names none.
+	sampledBatches = 20
+)
+
+// waitingLane is a lane, and what only a report needs to know of it.
+type waitingLane struct {
+	frontier.Lane
+	batch         string
+	robotsFailing bool
+}
+
+// SiteWaits returns the lanes that will take longest, of one batch or, with zero, of the recent ones.
+// It looks at a sample, so that its cost grows with neither sites nor batches.
 func (s *Reports) SiteWaits(ctx context.Context, batch jobs.BatchID, limit int) ([]SiteWait, error) {
-	return postgres.Collect[SiteWait](ctx, s.db.Reads, `
-		WITH lanes AS (SELECT * FROM fetchmill.lane WHERE $1 IN (0, batch_id))
-		SELECT l.site, b.name, l.queued, l.running,
-		       CASE WHEN NOT l.active THEN 'paused'
-		            WHEN l.left_today <= 0 THEN 'site_daily'
-		            WHEN l.blocked_until > now() THEN 'retry_after'
-		            WHEN EXISTS (SELECT FROM fetchmill.robots_failure f
-		                         WHERE (f.batch_id, f.site, f.state) = (l.batch_id, l.site, 'failing') AND f.until > now() - interval '1 minute')
-		                THEN 'robots_unreachable'
-		            WHEN l.strikes >= fetchmill.strike_limit() THEN 'site_failing'
-		            WHEN l.delayed_until > greatest(now(), l.paced_until) OR l.crawl_delay > '0' AND l.running > 0 THEN 'crawl_delay'
-		            WHEN l.ready_at IS NULL THEN 'site_concurrency'
-		            WHEN l.ready_at > now() AND l.paced_until >= l.ready_at THEN 'site_rpm'
-		            WHEN l.ready_at > now() THEN 'retry_wait'
-		            WHEN l.class = 'browser' THEN 'browser'
-		            WHEN l.class = 'scan' THEN 'ocr'
-		            ELSE 'worker' END,
-		       l.ready_at,
-		       greatest(
-		           extract(epoch FROM greatest(l.ready_at, now()) - now()) + (
-		               SELECT coalesce(sum(
-		                   (least(rival.queued, l.queued) - ((rival.batch_id, rival.class) = (l.batch_id, l.class))::integer)
-		                   * extract(epoch FROM greatest(rival.gap, rival.crawl_delay))), 0)
-		               FROM fetchmill.lane_limits rival WHERE rival.site = l.site AND (rival.active OR rival.batch_id = l.batch_id)),
-		           CASE WHEN l.queued > l.left_today THEN extract(epoch FROM
-		               (fetchmill.today() + 1 + (l.queued - greatest(l.left_today, 0) - 1) / l.daily)::timestamp AT TIME ZONE 'UTC' - now()) END
-		       )::float8 AS seconds
-		FROM ((SELECT site, batch_id, class FROM lanes ORDER BY queued DESC LIMIT 1000)
-		      UNION (SELECT site, batch_id, class FROM lanes ORDER BY ready_at DESC NULLS LAST LIMIT 1000)) longest
-		JOIN fetchmill.lane_limits l USING (site, batch_id, class)
-		JOIN fetchmill.batch b ON b.id = l.batch_id
-		ORDER BY l.active DESC, seconds DESC, l.queued DESC, l.site LIMIT $2`, batch, limit)
+	lanes, err := s.sampleLanes(ctx, batch)
+	if err != nil || len(lanes) == 0 {
+		return []SiteWait{}, err
+	}
+	names := postgres.Column(lanes, func(l *waitingLane) jobs.Site { return l.Site })
+	slices.Sort(names)
+	names = slices.Compact(names)
+
+	rivals := map[jobs.Site][]*frontier.Lane{}
+	var steps pgx.Batch
+	sites := politeness.QueueLoad(&steps, names)
+	steps.Queue(`SELECT `+frontier.LaneColumns+` FROM `+frontier.FrontLanesSQL(`$1::text[]`), names).Query(func(rows pgx.Rows) error {
+		front, err := pgx.CollectRows(rows, frontier.ScanLane)
+		for _, lane := range front {
+			rivals[lane.Site] = append(rivals[lane.Site], lane)
+		}
+		return err
+	})
+	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
+		return nil, err
+	}
+
+	waits := make([]SiteWait, 0, len(lanes))
+	for _, lane := range lanes {
+		if site := sites[lane.Site]; site != nil {
+			waits = append(waits, lane.wait(site, rivals[lane.Site]))
+		}
+	}
+	paused := func(w SiteWait) int {
+		if w.Reason == WaitPaused {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(waits, func(a, b SiteWait) int {
+		return cmp.Or(paused(a)-paused(b), cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(b.Queued, a.Queued), cmp.Compare(a.Site, b.Site))
+	})
+	return waits[:min(limit, len(waits))], nil
+}
+
+func (s *Reports) sampleLanes(ctx context.Context, batch jobs.BatchID) (_ []*waitingLane, err error) {
+	var names []string
+	if batch == 0 {
+		if names, _, err = s.RecentBatches(ctx, sampledBatches); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := s.db.Engine.Query(ctx, `
+		WITH due_last AS MATERIALIZED (
+			SELECT site, class FROM unnest(enum_range(NULL::fetchmill.class)) AS each (class),
+			LATERAL (SELECT site FROM fetchmill.site_due WHERE class = each.class AND due_at > now() ORDER BY due_at DESC LIMIT $3) due
+		)
+		SELECT `+frontier.LaneColumns+`, b.name, EXISTS (
+		           SELECT FROM fetchmill.robots_failure f
+		           WHERE (f.batch_id, f.site, f.state) = (l.batch_id, l.site, 'failing') AND f.until > now() - interval '1 minute')
+		FROM (SELECT * FROM fetchmill.batch WHERE id = $1 UNION ALL SELECT * FROM fetchmill.batch WHERE name = ANY ($2)) b,
+		LATERAL (
+			(SELECT * FROM fetchmill.lane WHERE batch_id = b.id ORDER BY queued DESC LIMIT $3)
+			UNION
+			SELECT own.* FROM due_last d,
+			LATERAL (SELECT * FROM fetchmill.lane WHERE (site, batch_id, class) = (d.site, b.id, d.class) LIMIT 1) own
+		) l`, batch, names, sampledLanes)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*waitingLane, error) {
+		var l waitingLane
+		return &l, row.Scan(append(l.Fields(), &l.batch, &l.robotsFailing)...)
+	})
+}
+
+func (l *waitingLane) wait(site *politeness.Site, rivals []*frontier.Lane) SiteWait {
+	limits := l.Limits(site)
+	next := politeness.Latest(l.ReadyAt, limits.OpensAt(), limits.PacedUntil)
+	if limits.DaySpent() {
+		next = politeness.Latest(next, site.Tomorrow())
+	}
+	// The lane's jobs follow one another, and before each of them every rival may have a turn.
+	concurrency := limits.Concurrency
+	left := max(0, next.Sub(site.Now)).Seconds() + float64(l.Queued-1)*limits.Spacing().Seconds()
+	for _, rival := range rivals {
+		if theirs := rival.Limits(site); rival.Active && (rival.Batch != l.Batch || rival.Class != l.Class) {
+			left += float64(min(rival.Queued, l.Queued)) * theirs.Spacing().Seconds()
+			if rival.ReadyAt.Before(l.ReadyAt) && !theirs.DaySpent() {
+				concurrency = min(concurrency, theirs.Concurrency)
+			}
+		}
+	}
+	left = max(left, site.DailyWait(limits, l.Queued))
+
+	full := site.Leased.Slots >= concurrency
+	wait := SiteWait{
+		Site: l.Site, Batch: l.batch, Queued: int64(l.Queued), Running: site.Leased.Jobs, Seconds: left,
+		Reason: l.reason(site, limits, full, next),
+	}
+	if politeness.IsUnmetered(l.Site) {
+		wait.Site = politeness.NoSite
+	}
+	if l.Active && (!full || limits.DaySpent()) {
+		wait.Until = &next
+	}
+	return wait
+}
+
+func (l *waitingLane) reason(site *politeness.Site, limits politeness.Limits, full bool, next time.Time) WaitReason {
+	now := site.Now
+	// A worker may hold all slots for jobs that only wait for their moments. It then books no more than a gap for each.
+	booked := limits.PacedUntil.Sub(now)
+	paced := booked > 0 && limits.PacedUntil.Equal(next) && (!full || booked <= limits.Gap*time.Duration(site.Leased.Jobs+1))
+	switch {
+	case !l.Active:
+		return WaitPaused
+	case limits.DaySpent():
+		return WaitDaily
+	case limits.BlockedUntil.After(now):
+		return WaitRetryAfter
+	case l.robotsFailing:
+		return WaitRobots
+	case site.Health.Slowed():
+		return WaitFailing
+	case limits.DelayedUntil.After(politeness.Latest(now, limits.PacedUntil)), limits.CrawlDelay > 0 && full:
+		return WaitCrawlDelay
+	case paced:
+		return WaitRPM
+	case full:
+		return WaitConcurrency
+	case next.After(now):
+		return WaitRetry
+	case l.Class == frontier.ClassBrowser:
+		return WaitBrowser
+	case l.Class == frontier.ClassScan:
+		return WaitOCR
+	default:
+		return WaitWorker
+	}
 }

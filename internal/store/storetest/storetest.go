@@ -2,9 +2,12 @@
 package storetest
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
@@ -26,4 +29,30 @@ func OpenAt(t testing.TB, databaseURL string) *store.Store {
 		t.Fatal(err)
 	}
 	return s
+}
+
+// URLs returns n URLs on an origin.
+func URLs(origin string, n int) []jobs.URL {
+	urls := make([]jobs.URL, n)
+	for i := range urls {
+		urls[i] = jobs.URL(fmt.Sprint(origin, "/", i))
+	}
+	return urls
+}
+
+// Queue saves a batch, and makes a job of each URL.
+func Queue(t testing.TB, s *store.Store, name string, options jobs.Options, urls ...jobs.URL) frontier.Batch {
+	t.Helper()
+	batch, err := s.Frontier.SaveBatch(t.Context(), name, frontier.FromEnqueue, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	admission := frontier.Admission{Batch: batch.ID}
+	for _, u := range urls {
+		admission.Jobs = append(admission.Jobs, frontier.NewJob{URL: u, Input: string(u), Kind: jobs.KindPage})
+	}
+	if err := s.Frontier.Admit(t.Context(), admission); err != nil {
+		t.Fatal(err)
+	}
+	return batch
 }

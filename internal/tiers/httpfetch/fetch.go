@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ type Request struct {
 	Urgent bool
 	// Permit, if set, is asked right before each request. Its time does not count toward Timeout.
 	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	// Answered, if set, is called when the last byte of a 2xx response has arrived, and so the origin has no more work with it.
+	Answered func()
 	// BeforeDecode, if set, is called when a body has arrived and only CPU work is left. Its time does not count either.
 	BeforeDecode func(ctx context.Context) error
 }
@@ -157,11 +160,29 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 		x.discard(answer.Body)
 		return response, answer.Header.Get("Location"), nil
 	}
+	if f.req.Answered != nil && answer.StatusCode/100 == 2 {
+		answer.Body = &watchedBody{ReadCloser: answer.Body, atEnd: f.req.Answered}
+	}
 	response.Body, err = x.readBody(answer)
 	if _, failed := errors.AsType[*jobs.Failure](err); failed && answer.StatusCode >= http.StatusMultipleChoices {
 		err = nil // the status says more than a broken error page
 	}
 	return response, "", err
+}
+
+// watchedBody calls atEnd once it has been read to its end.
+type watchedBody struct {
+	io.ReadCloser
+	atEnd func()
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err == io.EOF && b.atEnd != nil {
+		b.atEnd()
+		b.atEnd = nil
+	}
+	return n, err
 }
 
 func flatten(header http.Header) jobs.Headers {

@@ -6,8 +6,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
@@ -17,14 +15,14 @@ import (
 const (
 	// statementTimeout ends a short statement to a server that has gone silent.
 	statementTimeout = 15 * time.Second
-	tidyEvery        = 30 * time.Second
+	maintainEvery    = 30 * time.Second
 	publishEvery     = 100 * time.Millisecond
 )
 
 // beat renews leases and reports that the worker lives. Its answer stands in for any hint that was lost.
 func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 	host, _ := os.Hostname() // only for people
-	self := fleet.Worker{ID: uuid.New(), Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
+	self := fleet.Worker{ID: w.id, Host: host, PID: os.Getpid(), Version: jobs.Version(), Slots: w.Concurrency}
 	period := min(w.Lease/4, fleet.MaxBeat)
 	healthy := true
 	for ok := true; ok; ok = sleep.For(ctx, period) == nil {
@@ -67,19 +65,28 @@ func (w *worker) beatOnce(ctx context.Context, self fleet.Worker, period time.Du
 		w.held.renewed(leases, kept, askedAt)
 	}
 	self.Running = w.held.count()
-	return w.store.Fleet.Heartbeat(ctx, self)
+	askedAt := time.Now()
+	beat, err := w.store.Fleet.Heartbeat(ctx, self)
+	if err == nil {
+		w.clock.observe(askedAt, beat.Now, time.Now())
+	}
+	return beat, err
 }
 
-// doChores does what may take long, apart from the heartbeat.
-func (w *worker) doChores(ctx context.Context) {
-	tidy := time.NewTicker(tidyEvery)
-	defer tidy.Stop()
+// maintain does what may take long, apart from the heartbeat.
+func (w *worker) maintain(ctx context.Context) {
+	ticker := time.NewTicker(maintainEvery)
+	defer ticker.Stop()
+	var sweptTo jobs.Site
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-tidy.C:
-			w.logFault(ctx, "tidy up", w.store.Frontier.Maintain(ctx))
+		case <-ticker.C:
+			w.logFault(ctx, "maintain the queues", w.store.Frontier.Maintain(ctx))
+			var err error
+			sweptTo, err = w.store.Sites.Expire(ctx, sweptTo)
+			w.logFault(ctx, "forget idle sites", err)
 		case <-w.mayReap:
 			reaped, err := w.store.Frontier.Reap(ctx)
 			if w.logFault(ctx, "take back expired jobs", err); reaped > 0 {

@@ -1,0 +1,74 @@
+package frontier
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// These select jobs from the lane of a claim.
+const (
+	selectLane = `
+		SELECT id, run_at FROM fetchmill.job
+		WHERE (lane_site, batch_id, class) = ($1, $2, $3::text::fetchmill.class) AND state = 'queued'
+		ORDER BY run_at, id LIMIT $4`
+	inLane = `id = ANY (ARRAY(SELECT id FROM (` + selectLane + `) queued))`
+	// ofOrigin looks at one slice of the lane. The first job behind that will come here again.
+	ofOrigin = inLane + ` AND starts_with(coalesce(next_url, url), $5)`
+	// sampledJobs is how far down a lane a sample reaches.
+	sampledJobs = 100_000
+)
+
+// PostponeOrigin makes the next jobs in the lane of c that are for the origin of u wait, so that none is claimed only to learn that it must.
+func (s *Frontier) PostponeOrigin(ctx context.Context, c *Claim, u jobs.URL, wait time.Duration) error {
+	_, err := s.updateLane(ctx, c, `run_at = greatest(run_at, now() + $6::interval) WHERE `+ofOrigin, jobsAtOnce, u.Origin()+"/", wait)
+	return err
+}
+
+// FailOrigin fails the same jobs, with no request.
+func (s *Frontier) FailOrigin(ctx context.Context, c *Claim, u jobs.URL, failure *jobs.Failure) error {
+	_, err := s.failSlice(ctx, c, u.Origin()+"/", failure)
+	return err
+}
+
+// FailLane fails the whole lane of c, with no request.
+func (s *Frontier) FailLane(ctx context.Context, c *Claim, failure *jobs.Failure) error {
+	for {
+		if failed, err := s.failSlice(ctx, c, "", failure); err != nil || failed < jobsAtOnce {
+			return err
+		}
+	}
+}
+
+func (s *Frontier) failSlice(ctx context.Context, c *Claim, prefix string, failure *jobs.Failure) (int64, error) {
+	detail := failure.Detail
+	detail.Inferred = true
+	return s.updateLane(ctx, c, `state = 'failed', error = $6, detail = $7, finished_at = now() WHERE `+ofOrigin,
+		jobsAtOnce, prefix, failure.Code, postgres.JSONB(detail))
+}
+
+// SampleLane moves a round of due jobs, picked at random, to the head of the lane of c.
+func (s *Frontier) SampleLane(ctx context.Context, c *Claim) error {
+	_, err := s.updateLane(ctx, c, `
+		run_at = 'epoch'
+		WHERE id = ANY (ARRAY(SELECT id FROM (`+selectLane+`) queued WHERE run_at <= now() ORDER BY random() LIMIT $5))`,
+		sampledJobs, politeness.StrikeRound)
+	return err
+}
+
+func (s *Frontier) updateLane(ctx context.Context, c *Claim, set string, args ...any) (updated int64, err error) {
+	var steps pgx.Batch
+	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})
+	steps.Queue(`UPDATE fetchmill.job SET `+set, append([]any{c.Site, c.Batch, c.Class}, args...)...).Exec(func(tag pgconn.CommandTag) error {
+		updated = tag.RowsAffected()
+		return nil
+	})
+	err = s.db.Engine.SendBatch(ctx, &steps).Close()
+	return updated, err
+}

@@ -1,0 +1,243 @@
+package frontier
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+)
+
+// Demand is what a worker that has jobs on a site wants of it beyond its free slots. Its times are on the database's clock.
+type Demand struct {
+	// Urgent asks for the site even if it is not due.
+	Urgent bool
+	// Jobs is how many more may wait in the worker for its slots on the site, as long as each can start within Reach.
+	Jobs  int
+	Reach time.Duration
+	// Response is how long the site takes to answer.
+	Response time.Duration
+	// WindowEnd is the end of the time that the worker has booked.
+	WindowEnd time.Time
+	// The jobs that wait in the worker need Backlog of the site's time, from NextStart on. Stalled says that they lack it.
+	NextStart time.Time
+	Backlog   time.Duration
+	Stalled   bool
+}
+
+// Grant is a worker's share of a site after a claim.
+type Grant struct {
+	// Slots is how many requests the worker may have in flight there.
+	Slots int
+	// Window is zero if no time was booked.
+	Window politeness.Window
+	// More says that another Demand could be met.
+	More bool
+}
+
+// candidate is a lane with the jobs at its head that are due.
+type candidate struct {
+	Lane
+	due []jobs.ID
+	// turn is zero until it gives a job, and then says when it last did, from 1.
+	turn int
+	// parked says that it has spent its daily budget.
+	parked bool
+}
+
+// pick is a job that a schedule has chosen.
+type pick struct {
+	job jobs.ID
+	Permit
+}
+
+// schedule decides what one claim takes from one locked site, and charges the site. It does no I/O.
+type schedule struct {
+	site    *politeness.Site
+	request *Request
+	demand  Demand
+	// lanes are in the order of their turns, calls first.
+	lanes []*candidate
+	// hidden has the classes that may have more lanes than were read.
+	hidden map[Class]bool
+	// cursor is when the next paced job would start. continued says that the worker was the last to book the site's time.
+	cursor    time.Time
+	continued bool
+	// booking says that the site's time is to be booked up to cursor.
+	booking bool
+	picks   []pick
+	// wantsRoom says that a job was left only for lack of room in the worker.
+	wantsRoom bool
+}
+
+func newSchedule(site *politeness.Site, lanes []*candidate, request *Request) *schedule {
+	s := &schedule{site: site, request: request, demand: request.Demands[site.Name], hidden: map[Class]bool{}}
+	read := map[Class]int{}
+	for _, lane := range lanes {
+		read[lane.Class]++
+		s.hidden[lane.Class] = read[lane.Class] >= FrontLanes
+	}
+	s.lanes = slices.SortedStableFunc(slices.Values(lanes), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(priority(b.Class), priority(a.Class)), a.ReadyAt.Compare(b.ReadyAt))
+	})
+
+	// The claim has yet to commit and travel, so no job can count on starting before the lead has passed.
+	s.cursor, s.continued = site.Now.Add(request.Lead()), site.NextAt.Equal(s.demand.WindowEnd)
+	if s.continued {
+		s.cursor = politeness.Latest(s.cursor, politeness.Latest(site.Now, s.demand.NextStart).Add(s.demand.Backlog))
+	} else {
+		s.cursor = politeness.Latest(s.cursor, site.NextAt)
+	}
+	if s.demand.Stalled && !site.BlockedUntil.After(site.Now) && (s.continued || !s.cursor.After(s.horizon())) {
+		s.cursor = politeness.Latest(s.cursor, site.Now.Add(request.Lead()+s.demand.Backlog))
+		if s.booking = true; !s.continued {
+			s.cursor = politeness.Latest(s.cursor, site.NextAt.Add(s.demand.Backlog))
+		}
+	}
+	return s
+}
+
+func priority(class Class) int {
+	if class == ClassCall {
+		return 1
+	}
+	return 0
+}
+
+// horizon is the latest start for which a job takes a free slot.
+func (s *schedule) horizon() time.Time { return s.site.Now.Add(s.request.Lookahead()) }
+
+// takeFree takes a job for a free slot, and reports whether there was one.
+func (s *schedule) takeFree(room map[Class]int) bool { return s.take(room, false) }
+
+// takeAhead takes a job that will wait in the worker, for one of its slots or for its moment.
+func (s *schedule) takeAhead(room map[Class]int) bool {
+	return s.demand.Reach > 0 && !s.site.Health.Slowed() && s.take(room, true)
+}
+
+func (s *schedule) take(room map[Class]int, ahead bool) bool {
+	site, concurrency := s.site, math.MaxInt
+	for i, lane := range s.lanes {
+		limits := lane.Limits(site)
+		if !lane.Active || len(lane.due) == 0 || limits.DaySpent() {
+			continue
+		}
+		// A lane also keeps to the concurrency of those before it, or they would never find a slot.
+		concurrency = min(concurrency, limits.Concurrency)
+		free := site.Leased.Slots < concurrency
+		usable := concurrency - (site.Leased.Slots - site.Own.Slots)
+		if !free && (!ahead || usable < 1) || ahead && limits.CrawlDelay > 0 {
+			return false
+		}
+		if !s.canStart(limits, ahead) {
+			continue
+		}
+		if room[lane.Class] <= 0 || lane.turn > 0 && s.hidden[lane.Class] || ahead && s.demand.Jobs <= 0 && lane.Class != ClassCall {
+			s.wantsRoom = true
+			continue
+		}
+		room[lane.Class]--
+		s.grant(lane, limits, free, usable)
+		// It goes to the back, behind the others of its priority.
+		rest := s.lanes[i:]
+		for n := 1; n < len(rest) && priority(rest[n].Class) == priority(lane.Class); n++ {
+			rest[n-1], rest[n] = rest[n], rest[n-1]
+		}
+		return true
+	}
+	return false
+}
+
+// canStart reports whether a job's start is near enough for it to be claimed.
+// Only the worker that booked the site's time last may book far ahead, so that a paced site stays with one worker.
+func (s *schedule) canStart(limits politeness.Limits, ahead bool) bool {
+	switch latest := s.horizon(); {
+	case limits.OpensAt().After(latest):
+		return false
+	case limits.Gap == 0:
+		return !limits.PacedUntil.After(latest)
+	case ahead && (s.continued || s.booking):
+		return !s.cursor.After(latest.Add(s.demand.Reach))
+	default:
+		return !s.cursor.After(latest)
+	}
+}
+
+func (s *schedule) grant(lane *candidate, limits politeness.Limits, takesSlot bool, usable int) {
+	site := s.site
+	permit := Permit{
+		NotBefore: limits.OpensAt(), Gap: limits.Gap, Concurrency: usable,
+		ByMCP: limits.ByMCP, CrawlDelay: limits.CrawlDelay, ObeysDelay: limits.ObeysDelay, Health: site.Health,
+	}
+	if limits.Gap == 0 {
+		permit.NotBefore = politeness.Latest(permit.NotBefore, limits.PacedUntil)
+	} else {
+		// Where the slots are the narrower limit, jobs start further apart than the gap, and need the time for that.
+		interval := limits.Gap
+		if s.demand.Reach > 0 {
+			interval = max(interval, s.demand.Response/time.Duration(limits.Concurrency))
+		}
+		s.cursor, s.booking = politeness.Latest(s.cursor, permit.NotBefore).Add(interval), true
+	}
+	if lane.Class != ClassCall { // which was charged when it was admitted
+		site.Charge(limits.ByMCP)
+	}
+	if takesSlot {
+		site.Own.Slots++
+		site.Leased.Slots++
+	} else {
+		s.demand.Jobs--
+	}
+	site.Own.Jobs++
+	site.Leased.Jobs++
+	s.picks = append(s.picks, pick{lane.due[0], permit})
+	lane.due, lane.turn = lane.due[1:], len(s.picks)
+	lane.Queued--
+}
+
+// close books the site's time, and parks the lanes that are done for the day. A running job may yet be refunded, so they wait for it.
+func (s *schedule) close() Grant {
+	grant := Grant{Slots: s.site.Own.Slots}
+	if s.booking {
+		grant.Window = s.site.Book(s.cursor)
+	}
+	for _, lane := range s.lanes {
+		limits := lane.Limits(s.site)
+		lane.parked = limits.DaySpent() && s.site.Leased.Jobs == 0
+		open := lane.Active && !limits.DaySpent() && limits.CrawlDelay == 0
+		left := len(lane.due) > 0 || lane.turn > 0 && (lane.Queued > 0 || s.hidden[lane.Class])
+		grant.More = grant.More || open && left && (len(s.picks) > 0 || s.wantsRoom)
+	}
+	return grant
+}
+
+// dueTimes says for each class when its next job could take a free slot. The zero time says that it waits for a job to end.
+func (s *schedule) dueTimes() map[Class]time.Time {
+	due, concurrency := map[Class]time.Time{}, math.MaxInt
+	if len(s.picks) == 0 { // it may have been due for a class that has no lane left
+		for class := range s.request.Room {
+			due[class] = time.Time{}
+		}
+	}
+	for _, lane := range s.lanes {
+		limits := lane.Limits(s.site)
+		at := politeness.Latest(lane.ReadyAt, limits.OpensAt(), limits.PacedUntil)
+		if lane.Active && !limits.DaySpent() && (len(lane.due) > 0 || lane.turn > 0 && lane.Queued > 0) {
+			concurrency = min(concurrency, limits.Concurrency)
+		}
+		switch {
+		case !lane.Active, lane.parked:
+			at = lane.ReadyAt // it is about to move out of the way of others
+		case limits.DaySpent(), s.site.Leased.Slots >= min(concurrency, limits.Concurrency):
+			at = time.Time{}
+		case lane.Queued == 0 && !s.hidden[lane.Class]:
+			at = time.Time{}
+		}
+		if first := due[lane.Class]; first.IsZero() || !at.IsZero() && at.Before(first) {
+			due[lane.Class] = at
+		}
+	}
+	return due
+}

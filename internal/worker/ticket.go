@@ -1,0 +1,206 @@
+package worker
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+)
+
+// Below finestGap, a request that is late for its moment cannot be told from jitter, unless it is by more than grossDelay.
+const finestGap, grossDelay = 20 * time.Millisecond, 250 * time.Millisecond
+
+// ticket is one job's place in its site's queue, from its claim until its outcome is stored. The queues' lock guards it.
+type ticket struct {
+	frontier.Permit
+	queue    *siteQueue
+	patience time.Duration
+	// granted answers each wait: true with a slot, false if the job is to go back to Postgres.
+	granted chan bool
+	// pending says that the job has yet to read that answer.
+	pending bool
+	urgent  bool
+	since   time.Time
+
+	holdsSlot bool
+	reserved  reservation
+	// asked says that the job's first request has gone out. Later ones need a slot, but no budget.
+	asked bool
+	// usedAt is when the job began to use its slot, and answeredAt when it last gave one up.
+	usedAt, answeredAt time.Time
+	struck             bool
+}
+
+func (q *siteQueue) issue(c *frontier.Claim, patience time.Duration) *ticket {
+	t := &ticket{Permit: c.Permit, queue: q, patience: patience, granted: make(chan bool, 1)}
+	q.running++
+	if q.held++; q.strikes == 0 {
+		q.health = c.Health
+	}
+	if c.Class != frontier.ClassCall {
+		q.gap = c.Gap
+	}
+	if t.pending = !c.NeedsIsolation(); t.pending { // which has a longer wait before it
+		q.enqueue(t, c.Class == frontier.ClassCall)
+	}
+	return t
+}
+
+func (t *ticket) paced() bool { return t.Gap > 0 && !t.asked }
+
+// awaitSlot returns once the job has a slot and, before its first request, once its moment has come.
+// Until that request it gives up if stop is closed, or if the wait grows long.
+func (t *ticket) awaitSlot(ctx context.Context, stop <-chan struct{}) error {
+	q := t.queue
+	q.mu.Lock()
+	if !t.pending && t.holdsSlot {
+		q.mu.Unlock()
+		return nil
+	}
+	if !t.pending {
+		q.enqueue(t, true)
+		q.dispatch()
+	}
+	t.pending = false
+	var impatient <-chan time.Time
+	if t.asked {
+		stop = nil
+	} else {
+		impatient = time.After(t.patience)
+	}
+	q.mu.Unlock()
+
+	tooSlow := false
+	select {
+	case granted := <-t.granted:
+		if granted {
+			return nil
+		}
+	case <-impatient:
+		tooSlow = true
+	case <-stop:
+	case <-ctx.Done():
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if tooSlow {
+		q.response = 0 // claim no more ahead until the site answers again
+	}
+	t.leave()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &postponed{}
+}
+
+// awaitStart returns when a request may go out. If the job has let its moment pass, as over robots.txt, it waits for another.
+func (t *ticket) awaitStart(ctx context.Context, stop <-chan struct{}, mayBegin func() bool) error {
+	for {
+		if err := t.awaitSlot(ctx, stop); err != nil {
+			return err
+		}
+		if !t.asked && !mayBegin() {
+			return &postponed{}
+		}
+		if t.start() {
+			return nil
+		}
+	}
+}
+
+func (t *ticket) start() bool {
+	q := t.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := q.clock.now()
+	if !t.asked && q.halted || t.paced() && !t.confirmMoment(now) {
+		t.leave()
+		return false
+	}
+	if t.asked, t.reserved = true, (reservation{}); t.usedAt.IsZero() {
+		t.usedAt = now
+	}
+	return true
+}
+
+// confirmMoment moves the job's reservation to the present, so that the next request keeps its distance.
+func (t *ticket) confirmMoment(now time.Time) bool {
+	pacer, reserved := &t.queue.pacer, t.reserved
+	if t.reserved = (reservation{}); !pacer.undo(reserved) {
+		return t.Gap < finestGap && now.Sub(reserved.start) < grossDelay
+	}
+	start, booked := pacer.earliest(now, reserved.start, t.Gap)
+	if !booked || start.After(now.Add(catchUp(t.Gap))) {
+		return false
+	}
+	pacer.reserve(start, t.Gap)
+	return true
+}
+
+// releaseSlot passes the slot on, as the site has answered.
+func (t *ticket) releaseSlot() {
+	t.queue.mu.Lock()
+	defer t.queue.mu.Unlock()
+	t.leave()
+}
+
+// leave gives up the job's slot or its place, and a moment that it has not used.
+func (t *ticket) leave() {
+	q := t.queue
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *ticket) bool { return other == t })
+	select {
+	case <-t.granted:
+	default:
+	}
+	if q.pacer.undo(t.reserved); t.holdsSlot {
+		q.busy--
+	}
+	if t.holdsSlot && t.asked {
+		t.answeredAt = q.clock.now()
+	}
+	if !t.usedAt.IsZero() {
+		took := max(t.answeredAt.Sub(t.usedAt), time.Microsecond)
+		if q.response == 0 {
+			q.response = took
+		}
+		q.response += (took - q.response) / 4
+	}
+	t.pending, t.holdsSlot, t.reserved, t.usedAt = false, false, reservation{}, time.Time{}
+	q.dispatch()
+}
+
+// end returns what the job has to report to its site. The answer counts only if the job has asked.
+func (t *ticket) end(answer politeness.Answer) (report politeness.Report) {
+	q := t.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if t.asked && q.metered {
+		q.health, _ = q.health.After(answer, q.clock.now(), false)
+		if t.struck = answer.Strike; t.struck {
+			q.strikes++
+		}
+		if answer.RetryAfter > 0 || q.health.Slowed() {
+			q.halted = true
+			q.refuseWaiting()
+		}
+	}
+	if t.leave(); t.asked {
+		report.Answer, report.AnsweredAt = &answer, t.answeredAt
+	}
+	if q.running--; q.running == 0 {
+		report.Unused = q.pacer.giveUp()
+	}
+	return report
+}
+
+// stored says that Postgres has the job's outcome.
+func (t *ticket) stored() {
+	q := t.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.held--; t.struck {
+		q.strikes--
+	}
+}
