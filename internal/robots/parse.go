@@ -37,23 +37,35 @@ func Parse(body []byte, agent string) *Rules {
 		sitemaps          []string
 		named             bool // some group names the agent
 		forOwn, forAnyone bool // whom the present group is for
-		listingAgents     bool
+		listingAgents     bool // only Allow and Disallow end a list of agents
+		// Crawl-delay is no part of the RFC. It is for the agents that are named right above it.
+		delayForOwn, delayForAnyone, delaySeen bool
 	)
 	for line := range strings.FieldsFuncSeq(text(body), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		key, value := splitRecord(line)
 		switch key {
 		case "useragent":
+			if !listingAgents || delaySeen {
+				delayForOwn, delayForAnyone, delaySeen = false, false, false
+			}
 			if !listingAgents {
 				forOwn, forAnyone, listingAgents = false, false, true
 			}
-			forOwn = forOwn || agent != "" && strings.EqualFold(productToken(value), agent)
-			forAnyone = forAnyone || value == "*" || strings.HasPrefix(value, "* ")
+			isOwn, isAnyone := agent != "" && strings.EqualFold(productToken(value), agent), value == "*" || strings.HasPrefix(value, "* ")
+			forOwn, forAnyone = forOwn || isOwn, forAnyone || isAnyone
+			delayForOwn, delayForAnyone = delayForOwn || isOwn, delayForAnyone || isAnyone
 			named = named || forOwn
 		case "sitemap":
 			if value != "" {
 				sitemaps = append(sitemaps, jobs.CleanText(strings.Clone(value)))
 			}
-		case "allow", "disallow", "crawldelay", "contentsignal":
+		case "crawldelay":
+			if delaySeen = true; delayForOwn {
+				own.add(key, value)
+			} else if delayForAnyone {
+				anyone.add(key, value)
+			}
+		case "allow", "disallow", "contentsignal":
 			listingAgents = listingAgents && key == "contentsignal"
 			if forOwn {
 				own.add(key, value)

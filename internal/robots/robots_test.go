@@ -52,6 +52,7 @@ func TestCheck(t *testing.T) {
 		{"percent-encoding", all + "Disallow: /ツ\nDisallow: /%7euser\nDisallow: /a%2fb", "/a/b", "/%e3%83%84 /ツ /~user /a%2Fb"},
 		{"literal star", all + "Disallow: /a%2Ab", "/axb", "/a*b"},
 		{"index page", all + "Disallow: /\nAllow: /a/index.html", "/a/ /a/index.html", "/a/b /"},
+		{"a delay ends no group", "User-agent: fetchmill\nCrawl-delay: 1\nUser-agent: b\nDisallow: /secret", "/a", "/secret"},
 		{"odd delay", all + "Crawl-delay: soon\nDisallow: /a", "/b", "/a"},
 		{"500 KiB count", all + strings.Repeat("# padding\n", 51_000) + "Disallow: /a", "/b", "/a"},
 		{"half a rule is none", all + strings.Repeat("#", MaxSize-len(all+"\nDisallow: /")) + "\nDisallow: /long", "/ /a", ""},
