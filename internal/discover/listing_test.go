@@ -53,6 +53,7 @@ var listings = []struct {
 	{"bare ampersand", "/s.xml", urlset("/a?x=1&copy=2"), "/a?x=1&copy=2", ""},
 	{"images and alternates", "/s.xml", `<urlset xmlns="s" xmlns:i="i"><url><i:image><i:loc>/i</i:loc></i:image><i:link href="/de"/><loc>/a</loc></url></urlset>`, "/a", ""},
 	{"prefixes", "/s.xml", `<s:urlset xmlns:s="s"><s:url><s:loc>/a</s:loc></s:url></s:urlset>`, "/a", ""},
+	{"XML 1.1", "/s.xml", `<?xml version="1.1"?>` + urlset("/a"), "/a", ""},
 	{"Latin-1", "/s.xml", `<?xml version="1.0" encoding="ISO-8859-1"?>` + urlset("/caf\xe9"), "/caf%C3%A9", ""},
 	{"an entry that is no URL", "/s.xml", urlset("ftp://a.org/", "/a"), "ftp://a.org/ /a", ""},
 	{"index", "/s.xml", "<sitemapindex><sitemap><loc>/1.xml.gz</loc></sitemap></sitemapindex>", "+/1.xml.gz", ""},

@@ -75,6 +75,8 @@ func (l *listing) readXML(text []byte, decoded bool) *jobs.Failure {
 
 var (
 	declaredEncoding = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
+	// declaration is dropped once it is read, since encoding/xml refuses any version but 1.0.
+	declaration      = regexp.MustCompile(`^\s*<\?xml\s[^>]*>`)
 	controlReference = regexp.MustCompile(`&#(?:0*[12]?\d|0*3[01]|x0*1?[[:xdigit:]]);`)
 )
 
@@ -90,7 +92,7 @@ func wellFormedText(text []byte, decoded bool) []byte {
 			return -1
 		}
 		return r
-	}, controlReference.ReplaceAll(text, nil))
+	}, controlReference.ReplaceAll(text[len(declaration.Find(text)):], nil))
 }
 
 func (x *xmlListing) start(tag xml.StartElement) *jobs.Failure {
