@@ -215,3 +215,14 @@ func TestOurOwnWaitsAreOffTheClock(t *testing.T) {
 		t.Errorf("only %v went uncounted", uncounted)
 	}
 }
+
+func TestCookiesGoBackAsTheyCame(t *testing.T) {
+	for _, cookie := range []string{`consent={"ok":true}`, "prefs[consent]=1", "app:sid=1", "city=München", "n=a b,c", `q="a"`} {
+		site := testweb.NewSite(t)
+		start := site.Handle("/", testweb.WithHeader("Set-Cookie", cookie+"; Path=/; HttpOnly", testweb.Redirect(http.StatusFound, site.Handle("/in", testweb.Text("ok")))))
+		mustGet(t, loopback(), start)
+		if got := site.Requests()[1].Header.Get("Cookie"); got != cookie {
+			t.Errorf("%s came back as %s", cookie, got)
+		}
+	}
+}

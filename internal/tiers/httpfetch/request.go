@@ -2,13 +2,11 @@ package httpfetch
 
 import (
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
-	"golang.org/x/net/publicsuffix"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -37,11 +35,8 @@ func (f *Fetch) newRequest(u jobs.URL) *http.Request {
 	if len(f.req.Headers) > 0 && u.Origin() == f.req.Start.Origin() {
 		addUserHeaders(header, f.req.Headers)
 	}
-	request := &http.Request{Method: http.MethodGet, URL: exactURL(u, f.req.Guard.Forwards(u)), Host: header.Get("Host"), Header: header}
-	for _, cookie := range f.Cookies(u) {
-		request.AddCookie(cookie)
-	}
-	return request
+	addCookies(header, f.Cookies(u))
+	return &http.Request{Method: http.MethodGet, URL: exactURL(u, f.req.Guard.Forwards(u)), Host: header.Get("Host"), Header: header}
 }
 
 // acceptLanguage adds the bare language to a tag such as de-DE.
@@ -68,9 +63,6 @@ func addUserHeaders(header http.Header, own []jobs.Header) {
 	for _, h := range own {
 		header.Add(h.Split())
 	}
-	if cookies := header["Cookie"]; len(cookies) > 1 {
-		header.Set("Cookie", strings.Join(cookies, "; "))
-	}
 }
 
 // exactURL returns a URL that net/http sends byte for byte. Parsing would refuse /100% and re-encode /a|b.
@@ -86,26 +78,4 @@ func exactURL(u jobs.URL, absoluteForm bool) *url.URL {
 		exact.Opaque = path
 	}
 	return exact
-}
-
-// Cookies returns those that the fetch has been given for u.
-func (f *Fetch) Cookies(u jobs.URL) []*http.Cookie {
-	if f.jar == nil {
-		return nil
-	}
-	return f.jar.Cookies(cookieURL(u))
-}
-
-func (f *Fetch) keepCookies(u jobs.URL, answer *http.Response) {
-	if !f.req.Cookies || len(answer.Header["Set-Cookie"]) == 0 {
-		return
-	}
-	if f.jar == nil {
-		f.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
-	}
-	f.jar.SetCookies(cookieURL(u), answer.Cookies())
-}
-
-func cookieURL(u jobs.URL) *url.URL {
-	return &url.URL{Scheme: u.Scheme(), Host: u.Authority(), Path: u.Path()}
 }
