@@ -17,15 +17,22 @@ var shells = []string{"chromium-headless-shell", "chrome-headless-shell", "/usr/
 
 // Find returns the browser that path names or, if that is empty, the installed one that
 // costs least to run. Its error is a *jobs.Failure that says how to install one.
-func Find(path string) (string, error) { return find(path, kind{}) }
+func Find(path string) (string, error) {
+	programs, err := find(path, kind{})
+	if err != nil {
+		return "", err
+	}
+	return programs[0], nil
+}
 
-func find(path string, k kind) (string, error) {
+// find returns the browsers to try, best first. There is at least one.
+func find(path string, k kind) (programs []string, err error) {
 	if path != "" {
 		found, err := exec.LookPath(programIn(path))
 		if err != nil {
-			return "", unavailable("--browser-path %s is not a program that can be run; "+howToInstall, path)
+			return nil, unavailable("--browser-path %s is not a program that can be run; "+howToInstall, path)
 		}
-		return found, nil
+		return []string{found}, nil
 	}
 	candidates := slices.Concat(shells, fullBrowsers())
 	switch {
@@ -35,11 +42,14 @@ func find(path string, k kind) (string, error) {
 		candidates = slices.Concat(fullBrowsers(), shells)
 	}
 	for _, name := range candidates {
-		if found, err := exec.LookPath(name); err == nil {
-			return found, nil
+		if found, err := exec.LookPath(name); err == nil && !slices.Contains(programs, found) {
+			programs = append(programs, found)
 		}
 	}
-	return "", unavailable("no Chrome, Chromium or Edge was found; " + howToInstall)
+	if len(programs) == 0 {
+		return nil, unavailable("no Chrome, Chromium or Edge was found; " + howToInstall)
+	}
+	return programs, nil
 }
 
 func fullBrowsers() []string {

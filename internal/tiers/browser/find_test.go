@@ -31,7 +31,7 @@ func TestFindOnPath(t *testing.T) {
 	t.Setenv("PATH", bin)
 	wantFound := func(k kind, want string) {
 		t.Helper()
-		if got, err := find("", k); got != want {
+		if got, err := find("", k); err != nil || got[0] != want {
 			t.Errorf("find(%+v) = %q, %v; want %q", k, got, err, want)
 		}
 	}
@@ -43,6 +43,20 @@ func TestFindOnPath(t *testing.T) {
 	wantFound(kind{}, install(t, filepath.Join(bin, "chromium-headless-shell"), ""))
 	wantFound(kind{headed: true}, full)
 	wantFound(kind{profile: "folder"}, full)
+}
+
+func TestTheNextBrowserIsTriedIfOneDoesNotStart(t *testing.T) {
+	bin := t.TempDir()
+	tried := filepath.Join(bin, "tried")
+	install(t, filepath.Join(bin, shells[0]), "touch "+tried+"; echo 156.0.1.2; echo No usable sandbox >&2; exit 1")
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	request := requestFor(testweb.NewSite(t).Handle("/", testweb.HTML("<p>The wheel turns.")))
+	if _, err := newPool(t, Config{}).Render(t.Context(), request); err != nil {
+		t.Error(err)
+	}
+	if _, err := os.Stat(tried); err != nil {
+		t.Errorf("the first browser was not tried: %v", err)
+	}
 }
 
 func TestFindOpensBundles(t *testing.T) {

@@ -47,6 +47,7 @@ var quietFlags = []string{
 	"--disable-features=" + strings.Join([]string{
 		"AutofillServerCommunication", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints",
 		"PaintHolding", "Prerender2", "SpareRendererForSitePerProcess", "Translate", "WebRtcHideLocalIpsWithMdns",
+		"MacAppCodeSignClone", // a copy of the app, which only a clean exit removes
 	}, ","),
 	// A key ring would ask for its password.
 	"--password-store=basic",

@@ -3,6 +3,7 @@ package browser
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,10 +35,27 @@ func launch(ctx context.Context, config Config, k kind, guard *netguard.Guard) (
 	if k.headed && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return nil, unavailable("a visible browser needs a display, and the worker has none; " + howToShow)
 	}
-	program, err := find(config.Path, k)
+	programs, err := find(config.Path, k)
 	if err != nil {
 		return nil, err
 	}
+	if k.profile != "" {
+		programs = programs[:1] // another browser could damage the profile
+	}
+	// One may be unable to start where the next can: AppArmor denies a sandbox to a browser that no package installed.
+	var firstErr error
+	for _, program := range programs {
+		c, err := launchProgram(ctx, program, config, k, guard)
+		if err == nil || ctx.Err() != nil {
+			return c, err
+		}
+		config.Log.Debug("a browser did not start", "cause", err)
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return nil, firstErr
+}
+
+func launchProgram(ctx context.Context, program string, config Config, k kind, guard *netguard.Guard) (*chromium, error) {
 	c := &chromium{log: config.Log, tabs: map[proto.TargetSessionID]*tab{}}
 	c.life, c.died = context.WithCancel(context.Background())
 	if k.profile != "" {
@@ -139,7 +157,8 @@ func cannotStart(program string, err error, stderr string) *jobs.Failure {
 	advice := howToInstall
 	switch {
 	case strings.Contains(stderr, "sandbox"):
-		advice = "its sandbox needs user namespaces, or Debian's chromium-sandbox package"
+		advice = "its sandbox needs user namespaces: on Debian, install chromium-sandbox; " +
+			"on Ubuntu 23.10 and later, install Chrome or Chromium from a package, which brings the AppArmor profile that allows them"
 	case strings.Contains(stderr, "Singleton") || strings.Contains(stderr, "profile appears to be in use"):
 		advice = "close the browser that has the profile open"
 	case strings.Contains(stderr, "X server"):

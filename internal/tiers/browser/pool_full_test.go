@@ -103,10 +103,11 @@ func builds(t *testing.T) map[string]string {
 	t.Helper()
 	paths := map[string]string{}
 	for name, k := range map[string]kind{"cheapest": {}, "full": {headed: true}} {
-		var err error
-		if paths[name], err = find("", k); err != nil {
+		programs, err := find("", k)
+		if err != nil {
 			t.Fatal(err)
 		}
+		paths[name] = programs[0]
 	}
 	return paths
 }
