@@ -22,7 +22,7 @@ type Choice struct {
 // Measured returns the page as the classifier sees it.
 func (d *Document) Measured() *classify.Page {
 	m := d.describe()
-	return classify.NewPage(d.Blocks(), classify.Hints{Title: m.TitleBlock, Kinds: m.Kinds})
+	return classify.NewPage(d.Blocks(), classify.Hints{Title: m.TitleBlock, TitleIsDeclared: m.TitleIsDeclared, Kinds: m.Kinds})
 }
 
 // Choose selects the main content. It asks for the model only if the page needs one.

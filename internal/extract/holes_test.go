@@ -132,3 +132,11 @@ func TestConsentBannersAreNoContent(t *testing.T) {
 		inBothSizes(t, `<main><h1>Cookie banners</h1>`+repeated(5, "<p>"+text+"</p>")+`<button>Save</button></main>`, lines(repeated(5, text+"\n")), nil)
 	})
 }
+
+func TestTheNextStoryIsAnotherPage(t *testing.T) {
+	stories := `<main><article><h1>Sea wall</h1>` + repeated(4, "<p>"+sentence+"</p>") + `</article><div><article><h1>A history of rope</h1>` +
+		repeated(9, "<p>SECOND Rope was laid by hand in a walk of # fathoms, and the longest of them stood behind the harbour until the war.</p>") + `</article></div></main>`
+	inBothSizes(t, `<title>Sea wall | Harbour News</title>`+stories, lines(repeated(4, sentence+"\n")), []string{"SECOND", "rope"})
+	// A page that is named for neither holds both.
+	inBothSizes(t, `<title>Harbour News</title>`+stories, []string{"day 10", "walk of 10"}, nil)
+}

@@ -48,6 +48,9 @@ func TestBodiesThatAreNoPage(t *testing.T) {
 		{"text/html", "", "no_content/empty"},
 		{"text/html", "<title>Blank</title><body></body>", "no_content/empty"},
 		{"text/html", "<p>Loading…</p>", "no_content/empty"},
+		{"text/html", "<h1>Page not found</h1>", "no_content/soft_404"},
+		{"text/markdown", "# 404: Page not found\n", "no_content/soft_404"},
+		{"text/html", "<h1>Before you continue</h1><p>We use cookies to show ads.</p><button>Accept all</button>", "upstream_refused/consent_wall"},
 		{"text/plain", " \n", "no_content/empty"},
 	} {
 		result := fetch(t, ask(site.Handle("/", testweb.Serve(c.contentType, c.body))))

@@ -22,7 +22,7 @@ func (p *Page) IsArticle() bool {
 func (s *selection) markForeign() {
 	s.foreign = make([]bool, len(s.Blocks))
 	for i := range s.foreign {
-		if s.Within(i).Has(blocks.InConsent) || s.article && s.isAside(i) {
+		if s.isForeign(i) || s.article && s.isAside(i) {
 			s.foreign[i], s.probabilities[i] = true, 0
 		}
 	}

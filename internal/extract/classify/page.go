@@ -17,6 +17,8 @@ import (
 type Hints struct {
 	// Title is the block that heads the page, or -1.
 	Title int
+	// TitleIsDeclared says that the page declares the same title, so that block names the whole page.
+	TitleIsDeclared bool
 	meta.Kinds
 }
 
@@ -96,7 +98,10 @@ func (p *Page) placeElements() {
 		} else if own.words-own.linkWords > 0.7*(all.words-all.linkWords) {
 			here.roles &= comments | body
 		}
-		if e.Node.DataAtom == atom.Article {
+		if here.roles |= parent.roles & otherStory; e.Node.DataAtom == atom.Article {
+			if p.isOtherStory(&e) {
+				here.roles |= otherStory
+			}
 			here.article = int32(i)
 		}
 		if e.Blocks.Len() > 1 {
@@ -124,6 +129,32 @@ func (p *Page) placeElements() {
 	}
 }
 
+// isOtherStory reports whether an article element has a headline of its own, and follows the article that the page is named for.
+func (p *Page) isOtherStory(e *blocks.Element) bool {
+	if !p.TitleIsDeclared || p.Discussion || int(e.Blocks.Start) <= p.Title || e.Blocks.Len() == 0 ||
+		!p.Within(p.Title).Has(blocks.InArticle) || p.Elements[e.Parent].Within.Has(blocks.InArticle) {
+		return false
+	}
+	const leastStory, headlineWithin = 50, 4
+	own := p.places[p.Blocks[p.Title].Box].article
+	if own == 0 || p.total(p.Elements[own].Blocks).words < leastStory {
+		return false
+	}
+	hasHeadline := false
+	for i := int(e.Blocks.Start); i < int(e.Blocks.End); i++ {
+		if p.Within(i).Has(blocks.InCode) {
+			return false // more likely the next chapter of a manual on one page
+		}
+		hasHeadline = hasHeadline || i < int(e.Blocks.Start)+headlineWithin && p.headingLevel(i) == 1 && p.Blocks[i].Hash != p.Blocks[p.Title].Hash
+	}
+	return hasHeadline
+}
+
+// isForeign reports whether a block is no content, whatever kind of page it is on.
+func (p *Page) isForeign(i int) bool {
+	return p.Within(i).Has(blocks.InConsent) || p.places[p.Blocks[i].Box].roles&otherStory != 0
+}
+
 func (p *Page) addBlock(i int) {
 	b, sum := &p.Blocks[i], p.sums[i]
 	sum.words, sum.linkWords = sum.words+b.Words, sum.linkWords+b.LinkWords
@@ -131,7 +162,7 @@ func (p *Page) addBlock(i int) {
 		sum.headings++
 		sum.linkedHeadings += flag(2*b.LinkWords > b.Words)
 	}
-	if isProse(b) && !p.Within(i).Has(blocks.InConsent) {
+	if isProse(b) && !p.isForeign(i) {
 		credit := b.Words - b.LinkWords
 		sum.prose += credit
 		if p.places[b.Owner].roles&comments != 0 {

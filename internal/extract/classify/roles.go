@@ -21,6 +21,8 @@ const (
 	byline
 	body
 	callOut
+	// otherStory is known by its place, and has no words.
+	otherStory
 )
 
 var roleWords = map[role]string{

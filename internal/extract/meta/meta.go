@@ -25,6 +25,8 @@ type Metadata struct {
 	PublishedAt         time.Time
 	// TitleBlock is the heading that states the title, or -1.
 	TitleBlock int
+	// TitleIsDeclared says that the declared titles have all the words of that heading.
+	TitleIsDeclared bool
 	Kinds
 }
 
@@ -57,6 +59,7 @@ func Read(declarations []*html.Node, page *blocks.Page, url jobs.URL) Metadata {
 	d.siteNames = [...]string{letters(d.tag("og:site_name", "application-name")), letters(site), letters(label)}
 	m := Metadata{Lang: d.language(page), Kinds: d.kinds(url)}
 	m.Title, m.TitleBlock = d.findTitle(page)
+	m.TitleIsDeclared = m.TitleBlock >= 0 && overlap(clean(page.Text(m.TitleBlock)), d.titleWords()) == 1
 	m.Author = d.findAuthor(page, m.TitleBlock, m.Kinds)
 	m.PublishedAt = d.findDate(page, m.TitleBlock, url, m.Kinds)
 	return m

@@ -26,12 +26,17 @@ type heading struct {
 	part string
 }
 
+func (d *declared) titles() []string {
+	return []string{d.tag("og:title", "twitter:title"), d.title, d.headline}
+}
+
+func (d *declared) titleWords() string { return strings.ToLower(strings.Join(d.titles(), " ")) }
+
 // findTitle returns the title and the block that states it. The heading that a reader sees wins
 // over the declared titles, which add the site's name, as long as they are about the same thing.
 func (d *declared) findTitle(page *blocks.Page) (string, int) {
-	titles := [...]string{d.tag("og:title", "twitter:title"), d.title, d.headline}
-	known := strings.ToLower(strings.Join(titles[:], " "))
-	candidates := headings(page, titleParts(titles[:]))
+	titles, known := d.titles(), d.titleWords()
+	candidates := headings(page, titleParts(titles))
 	banner := d.findBanner(page, candidates)
 	block, title, best := -1, "", 0.0
 	for _, h := range candidates {
@@ -39,7 +44,7 @@ func (d *declared) findTitle(page *blocks.Page) (string, int) {
 		switch {
 		case h.level == 1:
 			score += 0.5
-		case h.part == "" && (score < 0.8 || 2*len(h.text) < len(cmp.Or(titles[:]...))):
+		case h.part == "" && (score < 0.8 || 2*len(h.text) < len(cmp.Or(titles...))):
 			continue // it heads a section
 		}
 		if d.isSite(h.text) || h.text == banner || isMasthead(page, h.block) {
@@ -52,7 +57,7 @@ func (d *declared) findTitle(page *blocks.Page) (string, int) {
 		}
 	}
 	isBanner := block >= 0 && (title == banner || isMasthead(page, block))
-	if declared := cmp.Or(titles[:]...); declared != "" && (block < 0 || overlap(title, known) == 0 || isBanner) {
+	if declared := cmp.Or(titles...); declared != "" && (block < 0 || overlap(title, known) == 0 || isBanner) {
 		title = withoutSite(declared, func(s string) bool { return d.isSite(s) || s == title || letters(s) == letters(banner) })
 	}
 	return title, block

@@ -108,7 +108,7 @@ func (s *consentScan) walk(n, block *html.Node, at place) {
 		case c.Type == html.TextNode:
 			s.addText(c.Data, block, at)
 		case c.Type != html.ElementNode, c.DataAtom != atom.Body && dom.Inspect(c).Has(dom.Silent|dom.Hidden|dom.Code):
-		case s.accept == nil && isAcceptControl(c):
+		case s.accept == nil && isAcceptControl(c, at):
 			s.accept, s.acceptAt = c, at
 			s.isInArticle = slices.ContainsFunc(slices.Collect(c.Ancestors()), dom.Is(atom.Article))
 		case dom.IsBlock(c):
@@ -138,7 +138,7 @@ func (s *consentScan) addText(text string, block *html.Node, at place) {
 	found.mentionsTracking = found.mentionsTracking || found.isAboutConsent && mentionsTracking(text)
 }
 
-func isAcceptControl(n *html.Node) bool {
+func isAcceptControl(n *html.Node, at place) bool {
 	const longestLabel = 60
 	var label string
 	switch {
@@ -146,6 +146,9 @@ func isAcceptControl(n *html.Node) bool {
 		label = dom.Attr(n, "value")
 	case n.DataAtom == atom.Button, n.DataAtom == atom.A, dom.Attr(n, "role") == "button":
 		label = dom.Text(n)
+	}
+	if at&inMain != 0 && strings.EqualFold(label, "ok") {
+		return false // within the content it may answer anything
 	}
 	return label != "" && len(label) <= longestLabel && acceptLabel().MatchString(label)
 }

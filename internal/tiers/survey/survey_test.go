@@ -63,6 +63,7 @@ var pages = map[string]string{
 	"two words":               "<p>It works</p>",
 	"with a bundle":           short + bundle,
 	"with analytics":          `<h1>Soon</h1><div></div><script async src="https://stats.example/gtag/js"></script>`,
+	"with a stock library":    `<h1>Hours</h1><p>Nine to five.</p><div></div><script src="/js/jquery.min.js"></script>`,
 	"with data":               `<div id="root"></div><p>Hi</p><script type="application/ld+json">{}</script>`,
 	"with comments":           short + `<div id="disqus_thread"></div><script>load("disqus_thread")</script>`,
 	"with a widget":           `<article>` + short + `</article><div id="app"></div>` + bundle,
