@@ -20,6 +20,7 @@ var referenceParts = []string{
 	`<dl class="terms"><dt><code>@</code></dt><dd><p>Boolean @.</p></dd><dt><code>@</code></dt><dd>@</dd></dl>`,
 	`<ul class="simple"><li>@</li><li><a href="a.html">Ebb and flood</a> @</li></ul>`,
 	`<div class="note"><h3 class="title">Note</h3><p>Mind @.</p></div>`,
+	`<div class="sidebar"><p class="title"><b>Aside @</b></p><p>A staff @ is a pole with a scale on it.</p></div>`,
 	`<div class="versionadded"><p><span class="version">New in @.</span></p></div>`,
 	`<div class="table"><table><tr><th>Name<th>@<tr><td><a href="p.html">a long name that links</a><td>@</table></div>`,
 }

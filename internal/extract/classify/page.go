@@ -86,8 +86,12 @@ func (p *Page) placeElements() {
 	// lastChild finds an element's latest child of a kind, through a table small enough to stay in cache.
 	var lastChild [1024]int32
 	first, all := make([]int32, len(p.Elements)), p.total(p.all())
+	lastProse := p.lastProseChildren()
 	for i, e := range p.Elements {
 		roles := p.Names.addNames(e.Node, p.idIsAnchor(&e))
+		if roles&furniture != 0 && p.isInset(&e, lastProse[e.Parent]) {
+			roles = callOut
+		}
 		p.Names.end()
 		bag, parent := p.Names.At(i), p.places[e.Parent]
 		here := place{roles: roles | parent.roles, path: (parent.path ^ uint32(bag[0])) * hashPrime, branch: parent.branch, up: parent.up, article: parent.article}
@@ -127,27 +131,6 @@ func (p *Page) placeElements() {
 			p.mostCardWords = max(p.mostCardWords, here.alikeWords*flag(!e.Within.Has(blocks.InNav|blocks.InHeader|blocks.InFooter) && here.roles&furniture == 0))
 		}
 	}
-}
-
-// isOtherStory reports whether an article element has a headline of its own, and follows the article that the page is named for.
-func (p *Page) isOtherStory(e *blocks.Element) bool {
-	if !p.TitleIsDeclared || p.Discussion || int(e.Blocks.Start) <= p.Title || e.Blocks.Len() == 0 ||
-		!p.Within(p.Title).Has(blocks.InArticle) || p.Elements[e.Parent].Within.Has(blocks.InArticle) {
-		return false
-	}
-	const leastStory, headlineWithin = 50, 4
-	own := p.places[p.Blocks[p.Title].Box].article
-	if own == 0 || p.total(p.Elements[own].Blocks).words < leastStory {
-		return false
-	}
-	hasHeadline := false
-	for i := int(e.Blocks.Start); i < int(e.Blocks.End); i++ {
-		if p.Within(i).Has(blocks.InCode) {
-			return false // more likely the next chapter of a manual on one page
-		}
-		hasHeadline = hasHeadline || i < int(e.Blocks.Start)+headlineWithin && p.headingLevel(i) == 1 && p.Blocks[i].Hash != p.Blocks[p.Title].Hash
-	}
-	return hasHeadline
 }
 
 // isForeign reports whether a block is no content, whatever kind of page it is on.

@@ -13,6 +13,8 @@ type region struct {
 	// isDocument says that it is written text throughout, as a manual's page is. Shops, forums and
 	// news sites put their widgets among the text, so there the model's doubts count for more.
 	isDocument bool
+	// hasCode says that it has a fair amount of code, inline or in listings.
+	hasCode bool
 	// styles holds the style of each block in it that the model kept.
 	styles map[uint32]bool
 }
@@ -41,7 +43,8 @@ func (s *selection) findRegion() region {
 			root = wider
 		}
 	}
-	r := region{Range: s.Elements[root].Blocks, isDocument: s.isDocument(root), styles: make(map[uint32]bool)}
+	r := region{Range: s.Elements[root].Blocks, styles: make(map[uint32]bool)}
+	r.isDocument, r.hasCode = s.judgeMarkup(root)
 	for i := r.Start; i < r.End; i++ {
 		if s.keep[i] {
 			r.styles[s.style(i)] = true
@@ -72,8 +75,8 @@ func (s *selection) style(i int32) uint32 {
 	return hashOf(s.places[box].path, dom.Attr(n, "class")) + hashOf(hashStart, dom.Attr(n.Parent, "class"))
 }
 
-// isDocument judges an element by its markup. A document has code, or few pictures and few styled boxes for each block of text.
-func (s *selection) isDocument(root int32) bool {
+// judgeMarkup says what kind of region an element is. A document has code, or few pictures and few styled boxes for each block of text.
+func (s *selection) judgeMarkup(root int32) (isDocument, hasCode bool) {
 	var code, images, classBytes, text float32
 	for _, e := range s.Subtree(root) {
 		switch e.Node.DataAtom {
@@ -92,14 +95,14 @@ func (s *selection) isDocument(root int32) bool {
 		text += flag(s.isText(b.Box))
 	}
 	n := float32(e.Blocks.Len())
-	hasCode, isPlain := code > n/20, classBytes < 8*n && images < n/20
+	hasCode, isPlain, isMostlyText := code > n/20, classBytes < 8*n && images < n/20, text > 0.8*n
 	switch {
-	case s.Discussion: // so says a manual's page on threads, too
-		return isPlain && (hasCode || text > 0.8*n)
+	case s.Discussion: // the address of a manual's page on threads says so too
+		return isPlain && (hasCode || isMostlyText), hasCode
 	case s.article, s.Product, s.Catalogue:
-		return hasCode || isPlain
+		return hasCode || isPlain, hasCode
 	default:
-		return hasCode || classBytes < 30*n && images < n/10 || text > 0.8*n
+		return hasCode || isMostlyText || classBytes < 30*n && images < n/10, hasCode
 	}
 }
 
@@ -178,10 +181,12 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 			return true
 		case g.hasKeptStyle && (!g.isLinks || !s.article) && (!isNamed || g.isBetween && isLikeKept):
 			return true
-		case isNamed:
-			return g.probability > doubtful
-		case g.isText && (g.isBetween || !g.isLinks):
+		case !isNamed && g.isText && (g.isBetween || !g.isLinks):
 			return true
+		case s.article && !r.hasCode: // the other boxes in a story are the publisher's
+			return false
+		case isWidget, names&^byline != 0, isNamed && s.article:
+			return g.probability > doubtful
 		case g.isLinks:
 			return g.probability > possible
 		default:
@@ -194,7 +199,8 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 	case g.isText && !g.isLinks && amongText:
 		return isLikeKept || g.isBetween && (g.probability > unlikely || s.places[s.Blocks[i].Box].roles&callOut != 0)
 	default:
-		return isLikeKept && within.Has(blocks.InHeading) && g.probability > possible
+		isRow := !s.article && !s.Discussion && g.isBetween && !g.isLinks && s.Blocks[i].Words >= 3
+		return isLikeKept && (isRow || within.Has(blocks.InHeading)) && g.probability > possible
 	}
 }
 

@@ -94,3 +94,46 @@ func isOneOfSections(n *html.Node) bool {
 	}
 	return dom.Attr(n, "id") != "" && (isAlike(dom.ElementBefore(n)) || isAlike(dom.ElementAfter(n)) || isAlike(n.Parent))
 }
+
+// lastProseChildren returns, for each element, the last block of prose that is a child of it, or 0.
+func (p *Page) lastProseChildren() []int32 {
+	last := make([]int32, len(p.Elements))
+	for i := range p.Blocks {
+		if b := &p.Blocks[i]; isProse(b) && p.Elements[b.Box].Blocks.Len() == 1 {
+			last[p.Elements[b.Box].Parent] = int32(i)
+		}
+	}
+	return last
+}
+
+// isInset tells a book's sidebar, which is a box of text among the paragraphs of a section, from a site's.
+// lastProse is the last paragraph beside it.
+func (p *Page) isInset(e *blocks.Element, lastProse int32) bool {
+	if own := p.total(e.Blocks); lastProse == 0 || 3*own.linkWords > own.words || !dom.HasClass(e.Node, "sidebar") {
+		return false
+	}
+	parent := &p.Elements[e.Parent]
+	isSection := (parent.Node.DataAtom == atom.Div || parent.Node.DataAtom == atom.Section) && p.headingLevel(int(parent.Blocks.Start)) > 0
+	return lastProse >= e.Blocks.End && e.Blocks.Start > parent.Blocks.Start || isSection && dom.Attr(parent.Node, "class") != ""
+}
+
+// isOtherStory reports whether an article element has a headline of its own, and follows the article that the page is named for.
+func (p *Page) isOtherStory(e *blocks.Element) bool {
+	if !p.TitleIsDeclared || p.Discussion || int(e.Blocks.Start) <= p.Title || e.Blocks.Len() == 0 ||
+		!p.Within(p.Title).Has(blocks.InArticle) || p.Elements[e.Parent].Within.Has(blocks.InArticle) {
+		return false
+	}
+	const leastStory, headlineWithin = 50, 4
+	own := p.places[p.Blocks[p.Title].Box].article
+	if own == 0 || p.total(p.Elements[own].Blocks).words < leastStory {
+		return false
+	}
+	hasHeadline := false
+	for i := int(e.Blocks.Start); i < int(e.Blocks.End); i++ {
+		if p.Within(i).Has(blocks.InCode) {
+			return false // more likely the next chapter of a manual on one page
+		}
+		hasHeadline = hasHeadline || i < int(e.Blocks.Start)+headlineWithin && p.headingLevel(i) == 1 && p.Blocks[i].Hash != p.Blocks[p.Title].Hash
+	}
+	return hasHeadline
+}

@@ -48,10 +48,11 @@ func (p *Page) Select(probabilities []float32) []bool {
 		s.keep[s.Title] = true
 	}
 	s.count()
-	s.fillGaps(s.findRegion())
+	region := s.findRegion()
+	s.fillGaps(region)
 	s.count()
 	s.keepFootnotes()
-	s.followHeadings()
+	s.followHeadings(region)
 	s.dropVariants()
 	s.keepTitleOnce()
 	return s.keep
@@ -72,7 +73,7 @@ func (s *selection) keptShare(r blocks.Range) float32 {
 }
 
 // followHeadings keeps a heading if the text that it heads is kept, and drops one that heads nothing.
-func (s *selection) followHeadings() {
+func (s *selection) followHeadings(r region) {
 	// From the end, so that a heading over a subheading follows it. nextKept is the nearest kept block
 	// after i, and ends[level] the next heading of that level or above.
 	n := len(s.Blocks)
@@ -80,6 +81,7 @@ func (s *selection) followHeadings() {
 	for i := n - 1; i >= 0; i-- {
 		if level := s.headingLevel(i); level > 0 {
 			switch heads := nextKept < ends[level]; {
+			case s.keep[i] && r.hasCode && i < int(r.End) && s.probabilities[i] > doubtful: // in a reference, a heading may be a whole entry
 			case s.keep[i]:
 				s.keep[i] = nextKept < n && (heads || !s.article || s.probabilities[i] > 0.5) || s.kept[n] < 2*s.Blocks[i].Words+50 || s.Blocks[i].Words > 12
 			case heads && nextKept-i <= 4 && s.probabilities[i] > ruledOut:
