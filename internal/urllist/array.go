@@ -12,8 +12,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// arrayStart tells a JSON array from a line such as [::1]:8080 or [a link](…).
-var arrayStart = regexp.MustCompile(`^\s*\[\s*(["{\[\]]|null\b|$)`)
+// arrayStart tells a JSON array from a line such as [::1]:8080 or [a link](…). Its first group is the remarks above the array.
+var arrayStart = regexp.MustCompile(`^((?:\s*(?:#|//|\x60{3})[^\r\n]*[\r\n])*)\s*\[\s*(["{\[\]]|null\b|$)`)
 
 // array is a JSON array of URLs or of objects, or several such arrays in a row, as the pages of an API give.
 type array struct {
@@ -59,7 +59,9 @@ func (a *array) nextItem() (json.RawMessage, error) {
 	a.in.N = maxRowBytes
 	for !a.isOpen || !a.decoder.More() {
 		token, err := a.decoder.Token()
-		if err != nil {
+		if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax && !a.isOpen && a.endsInRemarks() {
+			return nil, io.EOF
+		} else if err != nil {
 			return nil, notJSON(err)
 		}
 		if !a.isOpen && token != json.Delim('[') {
@@ -70,6 +72,17 @@ func (a *array) nextItem() (json.RawMessage, error) {
 	var item json.RawMessage
 	err := a.decoder.Decode(&item)
 	return item, notJSON(err)
+}
+
+// endsInRemarks reads what is left, and reports whether that is only comments or the fence of a Markdown block.
+func (a *array) endsInRemarks() bool {
+	rest, err := io.ReadAll(io.MultiReader(a.decoder.Buffered(), a.in))
+	for line := range bytes.Lines(rest) {
+		if !isRemark(string(line)) {
+			return false
+		}
+	}
+	return err == nil
 }
 
 func notJSON(err error) error {

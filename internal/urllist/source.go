@@ -53,6 +53,7 @@ func open(r io.Reader, namedTable bool, column string) (format, error) {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return newWorkbook(in, column)
 	case arrayStart.Match(head):
+		_, _ = in.Discard(len(arrayStart.FindSubmatch(head)[1])) // they are in the buffer
 		return newArray(in, column), nil
 	}
 	if err := refuseOtherFormats(head); err != nil {

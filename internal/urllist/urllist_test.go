@@ -72,6 +72,7 @@ func TestRead(t *testing.T) {
 	for _, test := range []struct{ name, file, column, text, want string }{
 		{"empty", "-", "", "", ""},
 		{"a JSON array", "-", "", "[\n  \"https://a.org/1\", null, \"\",\n  \"b.org/2\"\n]\n", two},
+		{"a JSON array pasted from Markdown", "-", "", "// mine\n```json\n[\"https://a.org/1\", \"b.org/2\"]\n```\n", two},
 		{"an empty JSON array", "-", "", "[ ]", ""},
 		{"arrays of objects in a row", "-", "", utf16(`[{"Link": "https://a.org/1", "tag": "x"}] [{"Link": "b.org/2", "tag": "y"}]`), twoRows},
 		{"an address in brackets is no array", "-", "", "[::1]:8080/a", "[::1]:8080/a"},
@@ -145,6 +146,7 @@ func TestReadRefuses(t *testing.T) {
 		{"sitemap", "", "<?xml version=\"1.0\"?>\n<urlset>", "--sitemap"},
 		{"cut JSON array", "", `["a.org", "b.o`, "item 2: the JSON array is cut short"},
 		{"JSON array with no end", "", `["a.org"`, "the JSON array is cut short"},
+		{"a URL after the array", "", "[\"a.org\"]\n```\nb.org", "not valid JSON"},
 		{"missing comma", "", `["a.org" "b.org"]`, "item 2: not valid JSON"},
 		{"array of arrays", "", `[["a.org"]]`, "item 1: the item is an array"},
 		{"long item", "", `["a.org", "` + strings.Repeat("x", 2<<20) + `"]`, "item 2: the item is longer than 1 MiB"},
