@@ -19,8 +19,9 @@ const (
 
 var (
 	sectionNumber = regexp.MustCompile(`^((?:\d{1,2}|[A-Z]\.\d{1,2})(?:\.\d{1,2})*)\.?\s+\S`)
-	chapterLabel  = regexp.MustCompile(`(?i)^((chapter|part|appendix|section|kapitel|teil|anhang|chapitre|partie|annexe|cap[ií]tulo|capitolo|глава) ?(\d+|[IVX]+|[A-Z])|第 ?\d+ ?[章部]|\d{1,2})\.?$`)
-	captionStart  = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart|рис\.|таблица|図|表|图|그림|표) ?[A-Z]?[\dIVX]+\b`)
+	chapterLabel  = regexp.MustCompile(`(?i)^((chapter|part|appendix|section|kapitel|teil|anhang|chapitre|partie|annexe|cap[ií]tulo|capitolo|глава) ?(\d+|[IVX]+|[A-Z])|第 ?\d+ ?[章部]|\d{1,2}|` +
+		`(chapter )?(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen|twenty))\.?$`)
+	captionStart = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart|рис\.|таблица|図|表|图|그림|표) ?[A-Z]?[\dIVX]+\b`)
 )
 
 func isCaption(text string) bool { return captionStart.MatchString(text) }

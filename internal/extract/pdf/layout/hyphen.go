@@ -59,6 +59,8 @@ func (v vocabulary) mend(end, next string) string {
 		return end
 	case v.words[head+tail]:
 		return stem
+	case strings.Contains(head, "-"): // a compound breaks at its own hyphens
+		return end
 	case unicode.IsUpper(firstRune(next)) != unicode.IsUpper(lastRune(stem)) || !v.breaksWords || len(head) < 2 || len(tail) < 2 || len(head) > 2 && len(tail) > 3 && v.words[head] && v.words[tail]:
 		return end
 	default:

@@ -182,6 +182,38 @@ func TestRunningHeadsAndPageNumbersGo(t *testing.T) {
 	want(t, flowing, newSheet().text(roman, 50, 80, prose...).text(roman, 280, 770, "Page 1 of 1"))
 }
 
+func TestAChaptersHeadGoesThoughItsSectionChanges(t *testing.T) {
+	var sheets []*sheet
+	for _, section := range []string{"WHEEL", "AXLE", "SLUICE"} {
+		sheets = append(sheets, newSheet().text(roman, 50, 40, "CHAPTER 2. WATER").text(roman, 400, 40, section).text(roman, 50, 200, prose...))
+	}
+	want(t, flowing+"\n\n"+flowing+"\n\n"+flowing, sheets...)
+}
+
+func TestARunningHeadGoesFromRightAboveATable(t *testing.T) {
+	gridded := func(grain string) *sheet {
+		s := newSheet().text(roman, 50, 40, "On mills").rows([]float64{54, 154}, 55, "Grain|Sacks").rows([]float64{54, 154}, 75, grain+"|4")
+		for i := range 3 {
+			at := float64(i)
+			s.rule(50, 42+20*at, 250, 42.5+20*at).rule(50+100*at, 42, 50.5+100*at, 82)
+		}
+		return s
+	}
+	if got := render(&Document{}, gridded("Rye"), gridded("Oats")).Markdown; strings.Contains(got, "On mills") || !strings.Contains(got, "| Oats | 4 |") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestASpelledChapterNumberJoinsItsHeading(t *testing.T) {
+	want(t, "# THREE Water\n\n"+flowing, newSheet().text(large, 400, 200, "THREE").text(huge, 400, 260, "Water").text(roman, 50, 320, prose...))
+}
+
+func TestACompoundKeepsItsHyphenAtALinesEnd(t *testing.T) {
+	if got := (vocabulary{breaksWords: true}).mend("grain-to-", "flour"); got != "grain-to-" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAParagraphRunsOverPagesPastAFootnote(t *testing.T) {
 	got := render(&Document{},
 		newSheet().text(roman, 50, 600, prose[:2]...).text(small, 50, 700, "A footnote."), newSheet(),

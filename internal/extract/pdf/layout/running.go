@@ -18,8 +18,9 @@ const (
 )
 
 var (
-	number     = regexp.MustCompile(`\d+`)
-	pageNumber = regexp.MustCompile(`^[-–—(\[ ]*(?:(?i:page|p\.|seite|página|pagina|стр\.) ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur|di) ?\d{1,4})?[-–—)\] ]*$`)
+	runningChapter = regexp.MustCompile(`(?i)^(chapter|appendix|kapitel|anhang|chapitre|annexe|cap[ií]tulo|capitolo|глава) (\d+|[A-Z])\.$`)
+	number         = regexp.MustCompile(`\d+`)
+	pageNumber     = regexp.MustCompile(`^[-–—(\[ ]*(?:(?i:page|p\.|seite|página|pagina|стр\.) ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur|di) ?\d{1,4})?[-–—)\] ]*$`)
 )
 
 // place is a height on the page, counted from the top or, if it is negative, from the bottom.
@@ -38,7 +39,7 @@ type marginLine struct {
 	line
 	place     place
 	sightings []sighting
-	// apart says that a space sets the line off from the next one inward.
+	// apart says that a space or a table's rule sets the line off from the next one inward.
 	apart bool
 }
 
@@ -112,7 +113,10 @@ func (p *page) margins() [2][]marginLine {
 			if math.Abs(depth) > marginShare*p.Height() || l.table() != nil || len(lines) == 1 && !pageNumber.MatchString(l.text()) {
 				break
 			}
-			m := marginLine{line: l, place: place(math.Round(depth / 2)), apart: i+1 == len(lines) || !l.touchesInHeight(lines[i+1])}
+			m := marginLine{line: l, place: place(math.Round(depth / 2)), apart: true}
+			if i+1 < len(lines) && lines[i+1].table() == nil {
+				m.apart = !l.touchesInHeight(lines[i+1])
+			}
 			m.sightings = sightingsOf(m, p.number)
 			margins[side] = append(margins[side], m)
 		}
@@ -128,6 +132,10 @@ func (l line) touchesInHeight(o line) bool {
 func sightingsOf(l marginLine, page int) []sighting {
 	text := l.text()
 	sightings := []sighting{{place: l.place, text: text}}
+	// "Chapter 6." recurs, though the section that is named beside it changes with each page.
+	if words := strings.SplitN(text, " ", 3); len(words) == 3 && !l.hasLeader() && runningChapter.MatchString(words[0]+" "+words[1]) {
+		sightings = append(sightings, sighting{place: l.place, text: words[0] + " " + words[1]})
+	}
 	segments := l.segments()
 	for _, digits := range slices.Compact(number.FindAllString(text, 8)) {
 		n, _ := strconv.Atoi(digits)
