@@ -26,6 +26,8 @@ run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else t
 
 test: ## Run the Go tests, with the race detector.
 	@scripts/setup.sh postgres browser cc
+	@# This compiles PDFium into the user's cache: seconds here, but minutes under the race detector.
+	go test -vet=off -run '^TestRead$$' -count=1 ./internal/extract/pdf
 	go test -race -vet=off -skip '^TestFull' -count=1 ./...
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, a NATS cluster, minutes of load or dozens of commands.
