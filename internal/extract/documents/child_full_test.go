@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/extract/office"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -88,12 +90,53 @@ func TestFullMemoryIsCapped(t *testing.T) {
 		t.Errorf("got %v, %v", reply.Failure, err)
 	}
 	lifeline.Close()
+	wantPeakBelow(t, cmd, 500)
+}
+
+func TestFullMemoryOfOfficeReadersIsCapped(t *testing.T) {
+	cmd, lifeline, answers := startChild(t, testweb.DOCX(`<p>`+strings.Repeat(`<r><t>a</t></r>`, 3_900_000)+`</p>`).Zip())
+	defer lifeline.Close()
+	if err := answers.Decode(new(answer)); err == nil {
+		t.Fatal("the child has not ended itself")
+	}
+	wantPeakBelow(t, cmd, 560) // the cap is polled, so the child overshoots it a little
+}
+
+func wantPeakBelow(t *testing.T, cmd *exec.Cmd, megabytes int64) {
+	t.Helper()
 	_ = cmd.Wait()
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS == "linux" {
 		peak <<= 10
 	}
-	if t.Logf("the child peaked at %d MB", peak/1e6); peak > 500e6 {
-		t.Error("that is over 500 MB")
+	if t.Logf("the child peaked at %d MB", peak/1e6); peak > megabytes*1e6 {
+		t.Errorf("that is over %d MB", megabytes)
+	}
+}
+
+func TestFullHeavyOfficeFilesGetTheirReason(t *testing.T) {
+	mebibytes := func(n int, unit string) string { return strings.Repeat(unit, n<<20/len(unit)) }
+	for name, parts := range map[string]testweb.Parts{
+		"a zip bomb":      testweb.DOCX(mebibytes(257, "        ")),
+		"empty elements":  testweb.DOCX(mebibytes(40, "<p/>")),
+		"too much text":   testweb.ODF("text", "", mebibytes(40, "<p>"+strings.Repeat("grain ", 999)+"</p>")),
+		"a giant chapter": testweb.EPUB(mebibytes(100, "<p>a</p>")),
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantReason(t, shared, parts.Zip(), office.ReasonTooHeavy)
+		})
+	}
+}
+
+func TestFullLongSheetsConvert(t *testing.T) {
+	const rows = 100_000
+	row := "Rye" + strings.Repeat("|<c><v>4</v></c>", 9)
+	got, err := shared.Convert(t.Context(), requestFor(testweb.XLSX(testweb.SheetData(slices.Repeat([]string{row}, rows)...)).Zip()))
+	if err != nil || strings.Count(got.Markdown, "\n| Rye | 4 |") != rows || strings.Count(got.Markdown, "\n| --- |") != 1 {
+		t.Errorf("got %d bytes, %v", len(got.Markdown), err)
+	}
+	empty := testweb.XLSX(`<sheetData>` + strings.Repeat(`<row><c s="0"/></row>`, 1_000_000) + `<row><c><v>4</v></c></row></sheetData>`)
+	if got, err := shared.Convert(t.Context(), requestFor(empty.Zip())); err != nil || got.Markdown != "## Sheet1\n\n4" {
+		t.Errorf("got %.100q, %v", got.Markdown, err)
 	}
 }

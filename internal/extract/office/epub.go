@@ -59,6 +59,9 @@ var selfClosed = regexp.MustCompile(`<([a-zA-Z][\w:-]*)(?:\s[^<>]*)?/>`)
 
 // addChapter reads XHTML as HTML, since many books are not well formed. It returns the size of the book so far, as package tree counts it.
 func (a *archive) addChapter(book *html.Node, file string, size int) int {
+	if a.parts[partKey(file)].UncompressedSize64 > maxChapter {
+		a.fail(tooHeavy("a chapter has more than %d MiB", maxChapter>>20))
+	}
 	raw := jobs.Body{Bytes: a.bytes(file), Complete: true}
 	if kind := content.Identify("text/html", raw.Bytes).Kind; kind != content.HTML { // a picture as a page
 		return size

@@ -29,6 +29,10 @@ const (
 	maxElements, maxDepth = 8_000_000, 256
 	// maxCells bounds the positions in a workbook's tables, and maxCellText the bytes in them.
 	maxCells, maxCellText = 5_000_000, 128 << 20
+	// maxRowWidths bounds the sum of the widths of a sheet's rows, since excelize fills in every empty cell left of a row's last.
+	maxRowWidths = 100_000_000
+	// maxChapter bounds the bytes of one file in an EPUB, which is copied several times before it is a tree.
+	maxChapter = 32 << 20
 )
 
 func broken(format string, args ...any) *jobs.Failure {

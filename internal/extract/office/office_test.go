@@ -107,9 +107,10 @@ func TestUnreadableFilesGetTheirReason(t *testing.T) {
 		"encrypted ODT": {
 			samples[odtType].With(testweb.Parts{"META-INF/manifest.xml": `<manifest><file-entry><encryption-data/></file-entry></manifest>`}).Zip(), ReasonEncrypted,
 		},
-		"DRM":      {samples[epubType].With(testweb.Parts{"META-INF/encryption.xml": `<e><CipherReference URI="book/1.xhtml"/></e>`}).Zip(), ReasonEncrypted},
-		"drawing":  {testweb.ODF("graphics", "", "").Zip(), ReasonArchive},
-		"deep XML": {testweb.DOCX(strings.Repeat("<ins>", 300)).Zip(), ReasonTooHeavy},
+		"DRM":         {samples[epubType].With(testweb.Parts{"META-INF/encryption.xml": `<e><CipherReference URI="book/1.xhtml"/></e>`}).Zip(), ReasonEncrypted},
+		"drawing":     {testweb.ODF("graphics", "", "").Zip(), ReasonArchive},
+		"deep XML":    {testweb.DOCX(strings.Repeat("<ins>", 300)).Zip(), ReasonTooHeavy},
+		"far columns": {testweb.XLSX(`<sheetData>` + strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 7000) + `</sheetData>`).Zip(), ReasonTooHeavy},
 		"repeated cells": {
 			testweb.ODF("spreadsheet", "", `<table><table-row number-rows-repeated="1000000"><table-cell number-columns-repeated="999"><p>a</p></table-cell></table-row></table>`).Zip(),
 			ReasonTooHeavy,

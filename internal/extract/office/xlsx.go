@@ -54,6 +54,8 @@ type worksheetReader struct {
 	at Position
 	// lastFilled is the number of the last row that has a value.
 	lastFilled int
+	// rowWidths counts towards maxRowWidths.
+	rowWidths int
 	// formulas has, by row, the cells whose formula no spreadsheet has ever computed.
 	formulas map[int][]Cell
 	// ranges are the hyperlinks that cover several cells.
@@ -73,6 +75,9 @@ func (r *worksheetReader) readStructure(part string) {
 			r.at = Position{Row: e.number("r", r.at.Row+1)}
 			for cell := range e.all("c") {
 				r.noteCell(cell)
+			}
+			if r.rowWidths += max(r.at.Column, 0); r.rowWidths > maxRowWidths && r.lastFilled == r.at.Row {
+				r.fail(tooHeavy("a sheet spans more than %d cells, empty ones included", maxRowWidths))
 			}
 		case e.name == "mergeCell":
 			first, last := parseRange(e.attr("ref"))
