@@ -99,6 +99,9 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/discover
+            - github.com/fetchmill/fetchmill/internal/outline
+            - github.com/fetchmill/fetchmill/internal/sleep
             - github.com/fetchmill/fetchmill/internal/terms
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/migrations

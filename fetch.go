@@ -8,8 +8,11 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// Fetch has a worker fetch one URL ahead of all batches, and returns its page. The page is stored too,
-// unless Options.Selector is set. Options may be nil for [DefaultOptions]. A response as fresh as Options.MaxAge
+// Fetch has a worker fetch one URL ahead of all batches, and returns its page. The page is stored too.
+// A stored page keeps its Extraction: Fetch reads with that if Options has the defaults, and otherwise stores nothing.
+// Nor does it store a new page that it reads with a Selector or Drop.
+//
+// Options may be nil for [DefaultOptions]. A response as fresh as Options.MaxAge
 // is reused with no request.
 // Fetch follows no links and makes no retry, and the page's ChangedAt is its FetchedAt.
 //

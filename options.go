@@ -29,6 +29,7 @@ import (
 //	Extraction
 //	  Extractor       Extractor     // ExtractAuto
 //	  Selector        string        // CSS: keep only what matches, whatever the Extractor
+//	  Drop            string        // CSS: leave out what matches
 //	Scraping
 //	  Fields          []Field       // values to take from each page, for Job.Fields and Page.Fields
 //	Scans
@@ -41,6 +42,7 @@ import (
 //	  Viewport        Viewport      // 1280 by 800
 //	  Headed          bool
 //	  BrowserProfile  string        // a folder; a cluster's workers use their own instead
+//	  WaitFor         time.Duration // let each page run this long in the browser, up to 1m
 //	Guard
 //	  DenyHosts       []string      // never fetched, with their subdomains
 //	  AllowPrivate    []CIDR        // a cluster's workers use their own instead
@@ -54,6 +56,8 @@ import (
 //	  Include         []string      // globs on the path
 //	  Exclude         []string
 //	  StripParams     []string      // globs on the names of query parameters
+//	  IncludeRegex    []string      // regular expressions that match any part of the path
+//	  ExcludeRegex    []string
 type Options = jobs.Options
 
 // DefaultOptions returns the options that "fetchmill enqueue" has with no flags.

@@ -56,8 +56,7 @@ type Page struct {
 	CanonicalURL *URL    `json:"canonical_url"`
 	// Data is what an HTML page declares for machines: {"json_ld": [objects], "open_graph": {property: text}}.
 	Data json.RawMessage `json:"data"`
-	// Fields is an object with the value of each of Options.Fields. They belong to a job, and so only [Client.Fetch]
-	// and [Client.Pages] set it.
+	// Fields is an object with the value of each of Options.Fields, from the latest fetch of this content that had any.
 	Fields json.RawMessage `json:"fields,omitempty"`
 }
 
@@ -95,12 +94,17 @@ const (
 )
 
 // Page returns the latest stored content of a URL, or [ErrNotFound] if it has none or is gone. It makes no request.
+// The URL may also be the one at which another's redirects ended.
 func (c *Client) Page(ctx context.Context, url string) (Page, error) {
 	u, err := parseURL("url", url)
 	if err != nil {
 		return Page{}, err
 	}
-	stored, err := c.conn().Store().Corpus.Page(ctx, u)
+	pages := c.conn().Store().Corpus
+	if u, err = pages.StoredUnder(ctx, u); err != nil {
+		return Page{}, err
+	}
+	stored, err := pages.Page(ctx, u)
 	if errors.Is(err, ErrNotFound) {
 		err = fmt.Errorf("page %s %w", u, err)
 	}
@@ -129,6 +133,9 @@ func (c *Client) Pages(ctx context.Context, filter PageFilter) iter.Seq2[Page, e
 		if err = cmp.Or(siteErr, err); err != nil {
 			yield(Page{}, err)
 			return
+		}
+		if host, err := jobs.ParseHost(string(site)); err == nil {
+			selection.Hosts = []string{host.Authority()}
 		}
 		wanted := func(s corpus.ExportStatus) bool {
 			return (site == "" || s.URL.Site() == site) && (s.Changed || filter.ChangedSince.IsZero())

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
@@ -72,6 +73,8 @@ type Receipt struct {
 	Added int64
 	// Extended says that the batch already had URLs.
 	Extended bool
+	// Excluded counts the jobs that left the batch, since Options.Include and Options.Exclude no longer let them pass.
+	Excluded int64
 	// StartedAt is on the database's clock. The jobs of this submission were created after it.
 	StartedAt time.Time
 }
@@ -131,6 +134,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 		return Receipt{}, err
 	}
 	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, headers: headers, receipt: Receipt{Batch: batch.Name}}
+	if u.receipt.Excluded, err = c.applyFilters(ctx, batch); err != nil {
+		return u.receipt, err
+	}
 	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
 		return u.receipt, err
 	}
@@ -170,6 +176,15 @@ func (c *Client) saveBatch(ctx context.Context, s Submission) (batch frontier.Ba
 		err = jobs.BadOption("header", "needs a URL of each origin that is to get it, since %v", err)
 	}
 	return batch, nil, err
+}
+
+// applyFilters takes the URLs out of a batch that it found, and that its filters no longer let pass.
+func (c *Client) applyFilters(ctx context.Context, batch frontier.Batch) (excluded int64, err error) {
+	rules, err := discover.NewRules(batch.Options.Crawling)
+	if err != nil || batch.Revision == 1 || !batch.Options.HasFilters() {
+		return 0, err
+	}
+	return c.conn().Store().Eraser.Exclude(ctx, batch.ID, rules.Wants)
 }
 
 func (s *Submission) hasURLs() bool { return len(s.URLs)+len(s.Sitemaps) > 0 || s.Entries != nil }

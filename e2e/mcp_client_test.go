@@ -171,6 +171,12 @@ func (c *mcpClient) await(t testing.TB, id int) mcpMessage {
 	}
 }
 
+func (c *mcpClient) answered(id int) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.replies[id-1]) > 0
+}
+
 func (c *mcpClient) heard(method string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

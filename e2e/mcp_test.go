@@ -172,6 +172,9 @@ func (s mcpStack) testCancel(t *testing.T) {
 	s.notify("notifications/cancelled", object{"requestId": first})
 	objectOf(t, s.plain(t, second)).want(t, object{"body": "second"})
 	s.awaitJobs(t, site, "cancelled done")
+	if s.answered(first) {
+		t.Error("the cancelled call got a response")
+	}
 	testenv.Eventually(t, "the end of the first request", func() bool { return !site.RequestsFor("/")[0].Ended.IsZero() })
 }
 

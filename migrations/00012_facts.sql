@@ -7,6 +7,7 @@ ALTER TABLE fetchmill.version
     ADD description   text,
     ADD canonical_url text,
     ADD data          jsonb,
+    ADD dropped       text    NOT NULL DEFAULT '', -- the selector of what was left out
     -- How often a new reading of its bytes has given it other Markdown.
     ADD rewrites      integer NOT NULL DEFAULT 0;
 ALTER TABLE fetchmill.version
@@ -16,11 +17,17 @@ ALTER TABLE fetchmill.version
 ALTER TABLE fetchmill.visit ADD fields jsonb, ADD fields_digest bigint;
 ALTER TABLE fetchmill.visit ALTER fields SET STATISTICS 0;
 
-ALTER TABLE fetchmill.page
-    -- Nothing that an export follows has changed at this URL since, in the corpus or in any batch.
-    ADD touched_at timestamptz NOT NULL DEFAULT now(),
-    -- The name of the operator's batch that last stored it. If NULL, the batch of its visit did.
-    ADD owner      text;
+-- Nothing that an export follows has changed at this URL since, in the corpus or in any batch.
+ALTER TABLE fetchmill.page ADD touched_at timestamptz NOT NULL DEFAULT now();
+
+-- The number by which MCP callers know a version's text. It is the id until the text is rewritten, and stays below 2^53.
+CREATE FUNCTION fetchmill.edition(id bigint, rewrites integer) RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN id + ((rewrites % 4096)::bigint << 40);
+
+-- A URL's host, reversed and with a dot at its end, so that a host and its subdomains are one range of an index.
+CREATE FUNCTION fetchmill.host_key(url text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN reverse('.' || rtrim(CASE WHEN starts_with(split_part(url, '/', 3), '[') THEN split_part(split_part(url, '/', 3), ']', 1) || ']'
+                                 ELSE split_part(split_part(url, '/', 3), ':', 1) END, '.'));
 
 -- +goose StatementBegin
 DO $$
@@ -50,11 +57,10 @@ END $$;
 -- +goose StatementEnd
 
 CALL fetchmill.add_index('page_touched', 'fetchmill.page', '(touched_at)');
--- Reversed, so that the sites below a suffix such as github.io are one range.
-CALL fetchmill.add_index('version_site', 'fetchmill.version', '((reverse(site) COLLATE "C"))');
+CALL fetchmill.add_index('visit_host', 'fetchmill.visit', '((fetchmill.host_key(url) COLLATE "C"))');
 CALL fetchmill.add_index('visit_final_url', 'fetchmill.visit', '
-    ((hashtextextended(coalesce(rendered_url, final_url), 0)))
-    WHERE version_id IS NOT NULL AND bytes IS NOT NULL AND coalesce(rendered_url, final_url) <> url');
+    ((fetchmill.host_key(coalesce(rendered_url, final_url)) COLLATE "C"), (hashtextextended(coalesce(rendered_url, final_url), 0)))
+    WHERE coalesce(rendered_url, final_url) <> url');
 
 CREATE OR REPLACE VIEW public.pages AS
 SELECT c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site, v.status::integer, v.tier, c.content_type,

@@ -54,6 +54,7 @@ type root struct {
 	Budget    budgetCommand    `cmd:"" group:"Manage" help:"List, set or clear a site's own budget."`
 	Reextract reextractCommand `cmd:"" group:"Manage" help:"Extract stored pages again, with no request."`
 	Prune     pruneCommand     `cmd:"" group:"Manage" help:"Drop old batches and, if asked, history and bytes."`
+	Delete    deleteCommand    `cmd:"" group:"Manage" help:"Erase pages with all their history, and block them if asked."`
 	Doctor    doctorCommand    `cmd:"" group:"Manage" help:"Check the servers, schema, browser and disk."`
 	Stop      stopCommand      `cmd:"" group:"Manage" help:"Stop local mode's service."`
 

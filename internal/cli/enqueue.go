@@ -120,7 +120,7 @@ func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client
 		return err
 	}
 	summary.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
-	return errors.Join(c.report(ctx, a, cl, summary), c.verdict(a, batch))
+	return errors.Join(c.report(ctx, a, cl, summary), c.verdict(ctx, a, cl, batch))
 }
 
 func (c *enqueueCommand) checkFlags(a *app) error {
@@ -159,7 +159,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Cl
 	if a.gave("depth") || a.gave("max-pages") && !hasListings {
 		options.Crawl = true
 	}
-	if a.gave("include", "exclude") && !options.Crawl && !hasListings {
+	if a.gave("include", "exclude", "include-regex", "exclude-regex") && !options.Crawl && !hasListings {
 		return options, wrongUsage("--include and --exclude filter what is followed; add --crawl or --sitemap")
 	}
 	if a.gave("scope") && !options.Crawl {
@@ -199,16 +199,18 @@ func (c *enqueueCommand) inputArguments() (args []string) {
 	return append(args, c.Inputs...)
 }
 
-func (c *enqueueCommand) verdict(a *app, p fetchmill.Batch) error {
-	failed := p.Failed - p.Changes[jobs.Gone]
+func (c *enqueueCommand) verdict(ctx context.Context, a *app, cl *operator.Client, p fetchmill.Batch) error {
 	switch {
 	case c.NoWait:
 		return nil
 	case p.State == fetchmill.BatchPaused || p.State == fetchmill.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
-	case c.MaxFailures != nil && 100*float64(failed) > float64(*c.MaxFailures)*float64(p.Total):
-		return exitError{fmt.Errorf("%s of %s failed, which is more than --max-failures %g%%", number(failed), count(p.Total, "job"), *c.MaxFailures), exitManyFailed}
-	default:
+	case c.MaxFailures == nil:
 		return nil
 	}
+	gone, err := cl.GoneJobs(ctx, p.Name)
+	if failed := p.Failed - gone; err == nil && 100*float64(failed) > float64(*c.MaxFailures)*float64(p.Total) {
+		return exitError{fmt.Errorf("%s of %s failed, which is more than --max-failures %g%%", number(failed), count(p.Total, "job"), *c.MaxFailures), exitManyFailed}
+	}
+	return err
 }

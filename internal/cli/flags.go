@@ -73,6 +73,7 @@ type fetchingFlags struct {
 type extractionFlags struct {
 	Extractor jobs.Extractor `default:"auto" enum:"auto,trafilatura,full" help:"What chooses the main content: auto, trafilatura, or full for the whole page."`
 	Selector  string         `placeholder:"CSS" help:"Keep only the elements that match."`
+	Drop      string         `placeholder:"CSS" help:"Leave out the elements that match."`
 }
 
 type scrapingFlags struct {
@@ -93,6 +94,7 @@ type browsingFlags struct {
 	Viewport       jobs.Viewport   `default:"1280x800" help:"Size of the browser's window."`
 	Headed         bool            `help:"Show the browser's window."`
 	BrowserProfile string          `type:"path" placeholder:"DIR" help:"Chromium profile whose cookies persist; implies --render always."`
+	WaitFor        time.Duration   `placeholder:"DURATION" help:"Let each page run this long, up to 1m, before watching for it to settle; implies --render always."`
 }
 
 type guardFlags struct {
@@ -103,11 +105,13 @@ type guardFlags struct {
 }
 
 type crawlingFlags struct {
-	Crawl       bool       `help:"Follow links."`
-	Depth       *int       `placeholder:"N" help:"Follow links N deep."`
-	MaxPages    int        `placeholder:"N" help:"Follow links, or a sitemap, until the batch has N pages."`
-	Scope       jobs.Scope `default:"path" enum:"path,host,site" help:"Which links to follow: those in the start URL's folder (path), on its host, or on its site."`
-	Include     []string   `sep:"none" placeholder:"GLOB" help:"Follow only paths that match; * stops at /, ** does not. Repeatable."`
-	Exclude     []string   `sep:"none" placeholder:"GLOB" help:"Never follow paths that match. Repeatable."`
-	StripParams []string   `placeholder:"GLOBS" help:"Query parameters to drop, such as utm_*."`
+	Crawl        bool       `help:"Follow links."`
+	Depth        *int       `placeholder:"N" help:"Follow links N deep."`
+	MaxPages     int        `placeholder:"N" help:"Follow links, or a sitemap, until the batch has N pages."`
+	Scope        jobs.Scope `default:"path" enum:"path,host,site" help:"Which links to follow: those in the start URL's folder (path), on its host, or on its site."`
+	Include      []string   `sep:"none" placeholder:"GLOB" help:"Follow only paths that match; * stops at /, ** does not. Repeatable."`
+	Exclude      []string   `sep:"none" placeholder:"GLOB" help:"Never follow paths that match. Repeatable."`
+	StripParams  []string   `placeholder:"GLOBS" help:"Query parameters to drop, such as utm_*."`
+	IncludeRegex []string   `sep:"none" placeholder:"RE" help:"As --include, with a regular expression that matches any part of the path."`
+	ExcludeRegex []string   `sep:"none" placeholder:"RE" help:"As --exclude, with a regular expression."`
 }

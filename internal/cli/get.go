@@ -17,7 +17,7 @@ import (
 )
 
 type getCommand struct {
-	URL  string   `arg:"" help:"A URL as it was submitted."`
+	URL  string   `arg:"" help:"A URL as it was submitted, or as it ended after redirects."`
 	At   timeFlag `placeholder:"TIME" help:"What it said then: a time such as 2026-05-01T09:30Z, or an age such as 7d."`
 	Raw  bool     `xor:"form" help:"Print the bytes that the origin sent."`
 	Diff bool     `xor:"form" help:"Print its last change or, with --at, all that has changed since."`
@@ -59,6 +59,10 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		return wrongUsage("%w", failure)
 	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
+		u, err := cl.StoredUnder(ctx, u)
+		if err != nil {
+			return err
+		}
 		l := lookup{cl, a, u, c.At.Time}
 		found, err := l.find(ctx)
 		switch {

@@ -72,7 +72,7 @@ func (c *reextractCommand) reextraction(a *app) (operator.Reextraction, error) {
 		r.URLs = append(r.URLs, u)
 	}
 	options := jobs.Defaults()
-	if options.Extraction = jobs.Extraction(c.Extraction); a.gave("extractor", "selector") {
+	if options.Extraction = jobs.Extraction(c.Extraction); a.gave("extractor", "selector", "drop") {
 		r.Extraction = &options.Extraction
 	}
 	if options.Scraping = jobs.Scraping(c.Scraping); len(options.Fields) > 0 && c.Batch == "" {

@@ -56,6 +56,10 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 	if partial := sum(s.Partial); partial > 0 {
 		say("Stored only in part: %s (%s). The view pages has partial_reason for each.", count(partial, "page"), breakdown(s.Partial))
 	}
+	if s.Excluded > 0 {
+		say("Excluded %s that --include and --exclude no longer let pass. The batch will not fetch or export them; `fetchmill delete` erases their pages.",
+			count(s.Excluded, "URL"))
+	}
 	if len(s.Limits) > 0 {
 		say("Links were left out by: %s", strings.Join(s.Limits, ", "))
 	}

@@ -42,16 +42,17 @@ const DepthCeiling = 1000
 type Rules struct {
 	options          jobs.Crawling
 	include, exclude *regexp.Regexp // nil if not given
+	signedIn         bool
 	now              func() time.Time
 }
 
-// NewRules returns a jobs.OptionError if a glob is malformed.
+// NewRules returns a jobs.OptionError if a glob or a regular expression is malformed.
 func NewRules(c jobs.Crawling) (*Rules, error) {
-	include, err := compileGlobs("include", c.Include)
+	include, err := compileFilter("include", c.Include, c.IncludeRegex)
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := compileGlobs("exclude", c.Exclude)
+	exclude, err := compileFilter("exclude", c.Exclude, c.ExcludeRegex)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,11 @@ func (r *Rules) Follow(start Start, depth int, links []jobs.Link) (next []jobs.U
 	root, inScope := start.Landed, r.scope(start)
 	var candidates []jobs.URL
 	for _, link := range links {
-		if inScope(link.URL) {
+		switch {
+		case !inScope(link.URL):
+		case r.signedIn && SignsOut(link):
+			note(LimitSignOut)
+		default:
 			candidates = append(candidates, StripParams(link.URL, r.options.StripParams))
 		}
 	}
@@ -123,6 +128,16 @@ func leadsNowhere(start Start, next []jobs.URL) bool {
 		}
 	}
 	return others <= 1
+}
+
+// Wants reports whether --include and --exclude let a URL pass.
+func (r *Rules) Wants(u jobs.URL) bool { return r.filteredBy(u) == "" }
+
+// WithCredentials returns the rules of a crawl that has a session to lose.
+func (r *Rules) WithCredentials() *Rules {
+	own := *r
+	own.signedIn = true
+	return &own
 }
 
 // filteredBy applies --include and --exclude to the path, as it is sent and as it is read. It returns the one that refuses u, or "".

@@ -52,7 +52,7 @@ type Options struct {
 	ChangedSince time.Time
 	// Where is an SQL condition on the columns of pages, and meta.
 	Where string
-	// DropDuplicates keeps, of pages with the same Markdown, the one that has had it longest.
+	// DropDuplicates keeps, of pages with the same Markdown, the canonical one, or else the one that has had it longest.
 	DropDuplicates bool
 	// DropOptedOut drops the pages whose signals opt out of AI use.
 	DropOptedOut bool
@@ -67,12 +67,8 @@ func (h *Host) UnmarshalText(text []byte) error {
 	if err != nil {
 		return err
 	}
-	*h = Host(strings.TrimRight(u.Host(), "."))
+	*h = Host(u.Authority())
 	return nil
-}
-
-func (h Host) has(u jobs.URL) bool {
-	return strings.HasSuffix("."+strings.TrimRight(u.Host(), "."), "."+string(h))
 }
 
 // ChosenFormat is Format, or else what the name of Out suggests.

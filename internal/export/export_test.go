@@ -163,25 +163,6 @@ func TestChunkIDsAreDistinctAndOutliveEditsElsewhere(t *testing.T) {
 	}
 }
 
-func TestSiteHasItsSubdomains(t *testing.T) {
-	for _, test := range []struct {
-		site string
-		url  jobs.URL
-		want bool
-	}{
-		{"Example.org", "https://docs.example.org/a", true},
-		{"https://docs.example.org/x", "https://example.org/a", false},
-		{"example.org", "https://myexample.org/a", false},
-		{"mühle.example", "https://xn--mhle-0ra.example./", true},
-		{"::1", "http://[::1]:8080/", true},
-	} {
-		var host Host
-		if err := host.UnmarshalText([]byte(test.site)); err != nil || host.has(test.url) != test.want {
-			t.Errorf("--site %s and %s: %v, want %t", test.site, test.url, err, test.want)
-		}
-	}
-}
-
 func TestChunksInParquetHaveTheirAnchorsAndDeletes(t *testing.T) {
 	page := pageAt("https://example.org/a.pdf", "# A\n\nSee [the weir](https://example.org/weir).\n\n# B\n\nThe pond is calm.")
 	page.Anchors = []jobs.Anchor{{Offset: 0, Fragment: "page=1"}, {Offset: strings.Index(page.Markdown, "# B"), Fragment: "page=2"}}

@@ -2,9 +2,8 @@ package export
 
 import (
 	"context"
-	"slices"
+	"iter"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
@@ -18,7 +17,11 @@ type exporter struct {
 }
 
 func newExporter(ctx context.Context, client *operator.Client, o Options) (*exporter, error) {
-	source, err := client.Export(ctx, operator.ExportFilter{Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince})
+	filter := operator.ExportFilter{Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince, WithUnchanged: o.DropDuplicates}
+	for _, host := range o.Site {
+		filter.Hosts = append(filter.Hosts, string(host))
+	}
+	source, err := client.Export(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -44,24 +47,31 @@ func (e *exporter) survey(ctx context.Context, out encoder) error {
 	if !deletes && !e.DropDuplicates {
 		return nil
 	}
-	for s, err := range e.source.Statuses(ctx) {
-		if err != nil {
-			return err
-		}
-		if !e.onSite(s.URL) {
-			continue
-		}
-		if e.DropDuplicates {
-			e.duplicates.note(s)
-		}
-		if deletes && s.Stale {
-			e.summary.Deleted++
-			if err := index.delete(s.URL); err != nil {
+	sendDeletes := func(statuses iter.Seq2[operator.ExportStatus, error], isVoid func(operator.ExportStatus) bool) error {
+		for s, err := range statuses {
+			if err == nil && isVoid(s) && deletes {
+				e.summary.Deleted++
+				err = index.delete(s.URL)
+			}
+			if err != nil {
 				return err
 			}
 		}
+		return nil
 	}
-	return nil
+	isStale := func(s operator.ExportStatus) bool {
+		if e.DropDuplicates {
+			e.duplicates.note(s)
+		}
+		return s.Stale
+	}
+	if err := sendDeletes(e.source.Tombstones(ctx), isStale); err != nil {
+		return err
+	}
+	if err := sendDeletes(e.source.Statuses(ctx), isStale); err != nil || !deletes || !e.duplicates.anyDisplaced() {
+		return err
+	}
+	return sendDeletes(e.source.Statuses(ctx), e.duplicates.isDisplaced)
 }
 
 func (e *exporter) writePages(ctx context.Context, out encoder) error {
@@ -79,9 +89,6 @@ func (e *exporter) writePages(ctx context.Context, out encoder) error {
 
 // wants decides on a selected page, and counts it if it is dropped as a duplicate.
 func (e *exporter) wants(s operator.ExportStatus) bool {
-	if !e.onSite(s.URL) {
-		return false
-	}
 	due := s.Changed || !e.incremental()
 	duplicate, promoted := e.duplicates.judge(s)
 	if duplicate && due {
@@ -89,10 +96,6 @@ func (e *exporter) wants(s operator.ExportStatus) bool {
 		return false
 	}
 	return due || promoted
-}
-
-func (e *exporter) onSite(u jobs.URL) bool {
-	return len(e.Site) == 0 || slices.ContainsFunc(e.Site, func(h Host) bool { return h.has(u) })
 }
 
 // inUTC also drops a date that JSON cannot write, so that no page can fail an export.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,39 +27,56 @@ type Content struct {
 }
 
 // Content returns the main content and metadata. Markdown is empty if nothing is readable, or
-// nothing matches the selector. It fails only if the selector is not CSS.
+// nothing matches the selector. It fails only if a selector is not CSS.
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
 	m := d.describe()
 	content := Content{Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: m.Lang, PublishedAt: m.PublishedAt}
-	var text markdown.Text
-	var keptWords float32
-	visibleWords := d.Blocks().Words(nil)
-	switch {
-	case how.Selector != "":
-		selector, err := cascadia.ParseGroup(how.Selector)
-		if err != nil {
-			return Content{}, fmt.Errorf("selector %q is not CSS: %w", how.Selector, err)
-		}
-		roots, omit := outermost(d.root, selector, nil), d.Blocks().Hidden()
-		for _, root := range roots {
-			delete(omit, root) // hidden, but asked for by name
-			keptWords += blocks.CountWords(dom.Text(root))
-		}
-		text = markdown.Render(roots, omit, d.base)
-	case how.Extractor == jobs.ExtractFull:
-		text = markdown.Render([]*html.Node{d.root}, d.Blocks().Hidden(), d.base)
-		keptWords = visibleWords
-	default:
-		keep := d.mainBlocks(how.Extractor)
-		text = d.render(keep)
-		keptWords = d.Blocks().Words(keep)
+	roots, omit, keptWords, err := d.choose(how)
+	if err != nil {
+		return Content{}, err
 	}
+	if how.Drop != "" {
+		unwanted, err := cascadia.ParseGroup(how.Drop)
+		if err != nil {
+			return Content{}, fmt.Errorf("selector %q is not CSS: %w", how.Drop, err)
+		}
+		for _, n := range outermost(d.root, unwanted, nil) {
+			omit[n] = true
+			for inner := range n.Descendants() { // which may be roots
+				omit[inner] = true
+			}
+		}
+		roots = slices.DeleteFunc(roots, func(n *html.Node) bool { return omit[n] })
+	}
+	text, visibleWords := markdown.Render(roots, omit, d.base), d.Blocks().Words(nil)
 	content.Markdown, content.Anchors = text.Markdown, text.Anchors
 	content.KeptShare = new(float32(1))
 	if keptWords < visibleWords {
 		*content.KeptShare = keptWords / visibleWords
 	}
 	return content, nil
+}
+
+// choose returns the subtrees that hold the content, the nodes to leave out of them, and how many words that keeps.
+func (d *Document) choose(how jobs.Extraction) (roots []*html.Node, omit map[*html.Node]bool, words float32, err error) {
+	switch page := d.Blocks(); {
+	case how.Selector != "":
+		selector, err := cascadia.ParseGroup(how.Selector)
+		if err != nil {
+			return nil, nil, 0, fmt.Errorf("selector %q is not CSS: %w", how.Selector, err)
+		}
+		roots, omit = outermost(d.root, selector, nil), page.Hidden()
+		for _, root := range roots {
+			delete(omit, root) // hidden, but asked for by name
+			words += blocks.CountWords(dom.Text(root))
+		}
+		return roots, omit, words, nil
+	case how.Extractor == jobs.ExtractFull:
+		return []*html.Node{d.root}, page.Hidden(), page.Words(nil), nil
+	default:
+		keep := d.mainBlocks(how.Extractor)
+		return []*html.Node{d.root}, page.Omitted(keep), page.Words(keep), nil
+	}
 }
 
 // mainBlocks falls back on the classifier where go-trafilatura has no answer.
@@ -72,10 +90,8 @@ func (d *Document) mainBlocks(extractor jobs.Extractor) []bool {
 }
 
 // Render writes the kept blocks as Markdown.
-func (d *Document) Render(keep []bool) string { return d.render(keep).Markdown }
-
-func (d *Document) render(keep []bool) markdown.Text {
-	return markdown.Render([]*html.Node{d.root}, d.Blocks().Omitted(keep), d.base)
+func (d *Document) Render(keep []bool) string {
+	return markdown.Render([]*html.Node{d.root}, d.Blocks().Omitted(keep), d.base).Markdown
 }
 
 // outermost appends the matches below n that are inside no other match.

@@ -39,4 +39,6 @@ type Call struct {
 	// RangeBytes, if above zero, is the length of that range.
 	RangeBytes int64 `json:"range_bytes,omitempty"`
 	Wait       Wait  `json:"wait,omitzero"`
+	// Detached leaves the stored page alone, since the call extracts in a way of its own.
+	Detached bool `json:"detached,omitempty"`
 }

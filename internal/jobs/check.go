@@ -40,6 +40,8 @@ func (o *Options) Check() error {
 		{httpguts.ValidHeaderFieldValue(o.UserAgent), "user-agent", "must hold no control character"},
 		{httpguts.ValidHeaderFieldValue(o.Contact), "contact", "must hold no control character"},
 		{o.BrowserProfile == "" || o.Render != RenderNever, "browser-profile", "needs the browser, which the render mode never forbids"},
+		{o.WaitFor >= 0 && o.WaitFor <= time.Minute, "wait-for", "must be from 0 to 1m"},
+		{o.WaitFor == 0 || o.Render != RenderNever, "wait-for", "needs the browser, which the render mode never forbids"},
 		{o.Viewport.valid(), "viewport", "must have sides from 1 to 8192"},
 		{!slices.ContainsFunc(o.AllowPrivate, func(c CIDR) bool { return !c.IsValid() }), "allow-private", "takes address ranges such as 10.0.0.0/8"},
 		{!slices.ContainsFunc(o.AllowHosts, func(h HostPort) bool { return h.UnmarshalText([]byte(h)) != nil }), "allow-host", "takes a host and port such as localhost:3000"},
@@ -61,7 +63,7 @@ func (o *Options) Check() error {
 		checkChoice("ocr", o.OCR, OCRAuto, OCRNever),
 		checkChoice("render", o.Render, RenderAuto, RenderNever, RenderAlways),
 		checkChoice("scope", o.Scope, ScopePath, ScopeHost, ScopeSite),
-		checkSelector(o.Selector), checkLocale(o.Locale), checkProxy(o.Proxy))
+		checkSelector("selector", o.Selector), checkSelector("drop", o.Drop), checkLocale(o.Locale), checkProxy(o.Proxy))
 }
 
 func checkChoice[T ~string](option string, value T, choices ...T) error {
@@ -71,9 +73,9 @@ func checkChoice[T ~string](option string, value T, choices ...T) error {
 	return nil
 }
 
-func checkSelector(selector string) error {
+func checkSelector(option, selector string) error {
 	if _, err := cascadia.ParseGroup(selector); selector != "" && err != nil {
-		return BadOption("selector", "%q is not a CSS selector: %v", selector, err)
+		return BadOption(option, "%q is not a CSS selector: %v", selector, err)
 	}
 	return nil
 }

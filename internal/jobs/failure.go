@@ -46,6 +46,8 @@ const (
 	RuleTooManyRedirects Rule = "too_many_redirects"
 	RuleInvalidRedirect  Rule = "invalid_redirect"
 	RuleRobots           Rule = "robots"
+	RuleDeleted          Rule = "deleted"
+	RuleSignOut          Rule = "sign_out"
 )
 
 // Phase names the step at which a fetch broke.

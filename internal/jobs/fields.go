@@ -81,4 +81,4 @@ func (s Scraping) FieldsDigest() int64 {
 }
 
 // NeedsHTML reports whether CSS selectors will read the response, so that an origin's Markdown would not do.
-func (o *Options) NeedsHTML() bool { return o.Selector != "" || len(o.Fields) > 0 }
+func (o *Options) NeedsHTML() bool { return o.Selector != "" || o.Drop != "" || len(o.Fields) > 0 }

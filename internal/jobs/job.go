@@ -92,3 +92,9 @@ type Event struct {
 
 // BatchID identifies a batch.
 type BatchID int32
+
+// Edition names one text of a version, for MCP callers. A version that is extracted again with another result gets a new one.
+type Edition int64
+
+// Version returns the version that has, or had, this text. The SQL function edition is its inverse.
+func (e Edition) Version() VersionID { return VersionID(e & (1<<40 - 1)) }

@@ -53,6 +53,8 @@ const (
 type Extraction struct {
 	Extractor Extractor `json:"extractor"`
 	Selector  string    `json:"selector"`
+	// Drop is a CSS selector of elements to leave out of whatever is chosen.
+	Drop string `json:"drop"`
 }
 
 // OCRMode says whether Tesseract may read a PDF's pages that have no text.
@@ -87,10 +89,11 @@ const (
 
 // Browsing shapes the browser tier.
 type Browsing struct {
-	Render         RenderMode `json:"render"`
-	Viewport       Viewport   `json:"viewport"`
-	Headed         bool       `json:"headed"`
-	BrowserProfile string     `json:"browser-profile"`
+	Render         RenderMode    `json:"render"`
+	Viewport       Viewport      `json:"viewport"`
+	Headed         bool          `json:"headed"`
+	BrowserProfile string        `json:"browser-profile"`
+	WaitFor        time.Duration `json:"wait-for"`
 }
 
 // Guard says which addresses a job may reach beyond the public ones.
@@ -113,13 +116,15 @@ const (
 
 // Crawling says which links and listing entries become jobs.
 type Crawling struct {
-	Crawl       bool     `json:"crawl"`
-	Depth       *int     `json:"depth"`
-	MaxPages    int      `json:"max-pages"`
-	Scope       Scope    `json:"scope"`
-	Include     []string `json:"include"`
-	Exclude     []string `json:"exclude"`
-	StripParams []string `json:"strip-params"`
+	Crawl        bool     `json:"crawl"`
+	Depth        *int     `json:"depth"`
+	MaxPages     int      `json:"max-pages"`
+	Scope        Scope    `json:"scope"`
+	Include      []string `json:"include"`
+	Exclude      []string `json:"exclude"`
+	StripParams  []string `json:"strip-params"`
+	IncludeRegex []string `json:"include-regex"`
+	ExcludeRegex []string `json:"exclude-regex"`
 }
 
 // Defaults returns the options that hold where a user has chosen none.
@@ -167,4 +172,9 @@ func (g Guard) Trusts(u URL) bool {
 		}
 	}
 	return false
+}
+
+// HasFilters reports whether any path is included or excluded by name.
+func (c Crawling) HasFilters() bool {
+	return len(c.Include)+len(c.Exclude)+len(c.IncludeRegex)+len(c.ExcludeRegex) > 0
 }

@@ -75,7 +75,7 @@ type statusResult struct {
 type listedJob struct {
 	URL           string             `json:"url"`
 	State         jobs.State         `json:"state"`
-	Version       jobs.VersionID     `json:"version,omitempty"`
+	Version       jobs.Edition       `json:"version,omitempty"`
 	Title         string             `json:"title,omitempty"`
 	Error         string             `json:"error,omitempty"`
 	PartialReason jobs.PartialReason `json:"partial_reason,omitempty"`
@@ -120,7 +120,7 @@ func (r *batchStatus) describe(ctx context.Context, c *operator.Client, p fetchm
 	found, err := c.JobsByOffset(ctx, p.Name, r.offset, listedJobs)
 	listed := make([]listedJob, len(found))
 	for i, job := range found {
-		listed[i] = listedJob{URL: clip(job.URL, longestText), State: job.State, Version: job.Version, Title: clip(job.Title, longestTitle), PartialReason: job.Partial}
+		listed[i] = listedJob{URL: clip(job.URL, longestText), State: job.State, Version: job.Edition, Title: clip(job.Title, longestTitle), PartialReason: job.Partial}
 		if job.Error != "" {
 			listed[i].Error = clip(fmt.Sprintf("%s: %s", job.Error, job.Message), longestTitle)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
@@ -38,7 +39,7 @@ type pendingJob struct {
 func (s *Server) fetch(ctx context.Context, request jobRequest) (none operator.CallResult, err error) {
 	key := encode(request)
 	job := s.parked.take(key)
-	if job == nil {
+	if job == nil || s.wasErased(ctx, job) {
 		if failure := s.hour.spend(1); failure != nil {
 			return none, failure
 		}
@@ -64,6 +65,19 @@ func (s *Server) fetch(ctx context.Context, request jobRequest) (none operator.C
 	default:
 		return job.result, nil
 	}
+}
+
+// wasErased reports whether a parked job has an answer whose page has been deleted since.
+func (s *Server) wasErased(ctx context.Context, job *pendingJob) bool {
+	select {
+	case <-job.ended:
+	default:
+		return false
+	}
+	_, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (*jobs.Response, error) {
+		return c.Response(ctx, job.result.Visit)
+	})
+	return job.result.Visit != 0 && errors.Is(err, fetchmill.ErrNotFound)
 }
 
 func (s *Server) launch(key string, request jobRequest) *pendingJob {

@@ -45,13 +45,13 @@ func (r *readPage) params() []param {
 
 // readResult is the result of read_page.
 type readResult struct {
-	FinalURL       string         `json:"final_url"`
-	Title          string         `json:"title,omitempty"`
-	FetchedAt      string         `json:"fetched_at"`
-	Tier           jobs.Tier      `json:"tier"`
-	SHA256         string         `json:"sha256,omitempty"`
-	MarkdownSHA256 string         `json:"markdown_sha256"`
-	Version        jobs.VersionID `json:"version,omitempty"`
+	FinalURL       string       `json:"final_url"`
+	Title          string       `json:"title,omitempty"`
+	FetchedAt      string       `json:"fetched_at"`
+	Tier           jobs.Tier    `json:"tier"`
+	SHA256         string       `json:"sha256,omitempty"`
+	MarkdownSHA256 string       `json:"markdown_sha256"`
+	Version        jobs.Edition `json:"version,omitempty"`
 	// Partial says that the page is known to have more than its Markdown, and PartialReason why.
 	Partial       bool               `json:"partial,omitempty"`
 	PartialReason jobs.PartialReason `json:"partial_reason,omitempty"`
@@ -84,10 +84,13 @@ func (r *readPage) page(ctx context.Context, s *Server) (operator.Page, error) {
 		if failure != nil {
 			return operator.Page{}, failure
 		}
+		wanted := jobs.Edition(max(r.version, 0))
 		page, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.Page, error) {
-			return c.PublicVersion(ctx, u, jobs.VersionID(max(r.version, 0)))
+			return c.PublicVersion(ctx, u, wanted.Version())
 		})
-		if !errors.Is(err, fetchmill.ErrNotFound) {
+		if err == nil && wanted != 0 && wanted != page.Edition {
+			return page, jobs.Fail(codeNotFound, "version %d has been extracted again, so its offsets no longer hold; read version %d from its start", wanted, page.Edition)
+		} else if !errors.Is(err, fetchmill.ErrNotFound) {
 			return page, err
 		} else if r.version > 0 {
 			return page, jobs.Fail(codeNotFound, "this URL has no version %d; leave version out to fetch the page", r.version)
@@ -97,14 +100,14 @@ func (r *readPage) page(ctx context.Context, s *Server) (operator.Page, error) {
 	if err != nil {
 		return operator.Page{}, err
 	}
-	return operator.Page{Page: fetchmill.Page(result.Row()), Anchors: result.Page.Anchors}, nil
+	return operator.Page{Page: fetchmill.Page(result.Row()), Anchors: result.Page.Anchors, Edition: result.Edition}, nil
 }
 
 func (r *readPage) read(page operator.Page) (readResult, error) {
 	out := readResult{
 		FinalURL: clip(string(page.FinalURL), longestText), Title: clip(orZero(page.Title), longestTitle),
 		FetchedAt: timestamp(page.FetchedAt), Tier: page.Tier, SHA256: orZero(page.SHA256), MarkdownSHA256: page.MarkdownSHA256,
-		Version: page.Version, Size: len(page.Markdown),
+		Version: page.Edition, Size: len(page.Markdown),
 		Partial: page.Partial, PartialReason: orZero(page.PartialReason), KeptShare: math.Round(100*float64(orZero(page.KeptShare))) / 100,
 	}
 	p := part{markdown: page.Markdown, anchors: page.Anchors, end: len(page.Markdown)}

@@ -53,12 +53,12 @@ type matches struct {
 }
 
 type match struct {
-	URL     string         `json:"url"`
-	Version jobs.VersionID `json:"version"`
-	Title   string         `json:"title"`
-	Snippet string         `json:"snippet"`
-	Section string         `json:"section,omitempty"`
-	Anchor  string         `json:"anchor"`
+	URL     string       `json:"url"`
+	Version jobs.Edition `json:"version"`
+	Title   string       `json:"title"`
+	Snippet string       `json:"snippet"`
+	Section string       `json:"section,omitempty"`
+	Anchor  string       `json:"anchor"`
 }
 
 func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
@@ -100,7 +100,7 @@ func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out 
 	for i, hit := range hits {
 		urls[i] = hit.URL
 	}
-	versions, err := c.CurrentVersions(ctx, urls)
+	versions, err := c.CurrentEditions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
 		found[i] = match{

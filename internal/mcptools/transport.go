@@ -1,7 +1,9 @@
 package mcptools
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -29,10 +31,23 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	} {
 		option(stdio)
 	}
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	if err := stdio.Listen(ctx, in, withoutCancelled{out}); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
+}
+
+// errUnwanted marks the response to a cancelled call. The protocol forbids one, but the library sends it.
+var errUnwanted = errors.New("cancelled " + rand.Text())
+
+// withoutCancelled drops those responses. The library writes each message in one piece.
+type withoutCancelled struct{ out io.Writer }
+
+func (w withoutCancelled) Write(message []byte) (int, error) {
+	if bytes.Contains(message, []byte(errUnwanted.Error())) {
+		return len(message), nil
+	}
+	return w.out.Write(message)
 }
 
 func (s *Server) protocol() *server.MCPServer {
@@ -43,6 +58,9 @@ func (s *Server) protocol() *server.MCPServer {
 				defer reportProgress(ctx, protocol, meta.ProgressToken)()
 			}
 			answer := s.call(ctx, t, call.Params.RawArguments)
+			if ctx.Err() != nil {
+				return nil, errUnwanted
+			}
 			result := mcp.NewToolResultText(answer.text)
 			if result.IsError = answer.failure != ""; t.output != nil && !result.IsError {
 				result.StructuredContent = json.RawMessage(answer.text)

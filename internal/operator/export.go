@@ -15,11 +15,15 @@ import (
 type ExportFilter struct {
 	// Batch gives the versions that this batch last saw.
 	Batch string
+	// Hosts, if set, are the only ones to take, with their subdomains.
+	Hosts []string
 	// Where is a user's SQL condition on the columns of pages, and meta.
 	Where        string
 	DropOptedOut bool
 	// Since is the time after which a URL counts as changed.
 	Since time.Time
+	// WithUnchanged makes Statuses yield the URLs that have not changed, too.
+	WithUnchanged bool
 }
 
 // ErrBadCondition comes with the error that Postgres gave for an ExportFilter's Where.
@@ -45,7 +49,9 @@ type Export struct {
 
 // Export begins an export. It holds nothing that must be closed.
 func (c *Client) Export(ctx context.Context, filter ExportFilter) (e *Export, err error) {
-	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since}}
+	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{
+		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since, WithUnchanged: filter.WithUnchanged,
+	}}
 	if filter.Batch != "" {
 		batch, err := c.store.Frontier.Identify(ctx, filter.Batch)
 		if err != nil {
@@ -65,7 +71,12 @@ func (e *Export) Statuses(ctx context.Context) iter.Seq2[ExportStatus, error] {
 	return e.corpus.ExportStatuses(ctx, e.selection)
 }
 
-// Pages yields, in that order, the selected pages whose status is wanted.
+// Tombstones yields the status of every page that was deleted, or excluded from the batch.
+func (e *Export) Tombstones(ctx context.Context) iter.Seq2[ExportStatus, error] {
+	return e.corpus.Tombstones(ctx, e.selection)
+}
+
+// Pages yields, in the order of Statuses, the selected pages whose status is wanted.
 func (e *Export) Pages(ctx context.Context, wanted func(ExportStatus) bool) iter.Seq2[ExportedPage, error] {
 	return func(yield func(ExportedPage, error) bool) {
 		for stored, err := range e.corpus.ExportPages(ctx, e.selection, wanted) {

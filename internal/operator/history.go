@@ -38,10 +38,16 @@ type Page struct {
 	// Private says that it was fetched with credentials.
 	Private bool          `json:"-"`
 	Anchors []jobs.Anchor `json:"-"`
+	Edition jobs.Edition  `json:"-"`
 }
 
 func pageOf(stored corpus.Page) Page {
-	return Page{Page: fetchmill.Page(stored.Row), Visit: stored.Visit, Private: stored.Private, Anchors: stored.Anchors}
+	return Page{Page: fetchmill.Page(stored.Row), Visit: stored.Visit, Private: stored.Private, Anchors: stored.Anchors, Edition: stored.Edition}
+}
+
+// StoredUnder returns u, unless it has no page and another URL's page ended there after redirects.
+func (c *Client) StoredUnder(ctx context.Context, u jobs.URL) (jobs.URL, error) {
+	return c.store.Corpus.StoredUnder(ctx, u)
 }
 
 // CurrentPage returns a URL's latest good version.

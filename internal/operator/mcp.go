@@ -30,9 +30,9 @@ func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionI
 	return pageOf(stored), err
 }
 
-// CurrentVersions returns the version of each URL's page, or zero where there is none.
-func (c *Client) CurrentVersions(ctx context.Context, urls []jobs.URL) ([]jobs.VersionID, error) {
-	return c.store.Corpus.CurrentVersions(ctx, urls)
+// CurrentEditions returns the edition of each URL's page, or zero where there is none.
+func (c *Client) CurrentEditions(ctx context.Context, urls []jobs.URL) ([]jobs.Edition, error) {
+	return c.store.Corpus.CurrentEditions(ctx, urls)
 }
 
 // PublicSources returns some of the batches and sites whose pages a search with PublicOnly finds.

@@ -30,6 +30,8 @@ type Summary struct {
 	Changes    map[jobs.Change]int64 `json:"changes"`
 	Limits     []string              `json:"limits"`
 	Whole      fetchmill.Batch       `json:"whole_batch"`
+	// Excluded counts the jobs that a narrower --include or --exclude took out of the batch.
+	Excluded int64 `json:"excluded"`
 	// Partial counts, by reason, the pages among Done that are known to lack something.
 	Partial map[jobs.PartialReason]int64 `json:"partial"`
 }
@@ -41,7 +43,7 @@ func (s Summary) Total() int64 { return s.Done + s.Failed + s.Cancelled + s.Queu
 func (c *Client) Summarize(ctx context.Context, receipt fetchmill.Receipt, refresh bool, b fetchmill.Batch) (s Summary, err error) {
 	s = Summary{
 		Batch: b.Name, State: b.State, Input: receipt.Sent, Done: b.Done, Failed: b.Failed, Cancelled: b.Cancelled, Queued: b.Open(),
-		Errors: b.Errors, Tiers: b.Tiers, Changes: b.Changes, Limits: b.Limits, Whole: b, Partial: b.Partial,
+		Errors: b.Errors, Tiers: b.Tiers, Changes: b.Changes, Limits: b.Limits, Whole: b, Partial: b.Partial, Excluded: receipt.Excluded,
 	}
 	given := receipt.Added
 	switch {
@@ -70,4 +72,13 @@ func (c *Client) countOwnJobs(ctx context.Context, receipt fetchmill.Receipt, s 
 	s.Done, s.Failed, s.Cancelled, s.Queued = own.Done, own.Failed, own.Cancelled, own.Open()
 	s.Errors, s.Tiers, s.Changes, s.Partial = own.Errors, own.Tiers, own.Changes, own.Partial
 	return given, err
+}
+
+// GoneJobs counts a batch's jobs that failed only because their page has gone, in this run or an earlier one.
+func (c *Client) GoneJobs(ctx context.Context, batch string) (int64, error) {
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return 0, err
+	}
+	return c.store.Reports.GoneJobs(ctx, id)
 }

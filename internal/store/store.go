@@ -9,6 +9,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/erase"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
@@ -33,6 +34,7 @@ type Store struct {
 	Reports  *reports.Reports
 	Pruner   *prune.Pruner
 	Runs     *runs.Runs
+	Eraser   *erase.Eraser
 }
 
 // Open prepares a store, which connects on first use.
@@ -46,7 +48,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 		Fleet: fleet.New(db), Reports: reports.New(db), Pruner: prune.New(db),
 	}
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(db, s.Corpus), search.New(db, s.Frontier)
-	s.Runs = runs.New(db, s.Frontier)
+	s.Runs, s.Eraser = runs.New(db, s.Frontier), erase.New(db, s.Corpus)
 	return s, nil
 }
 

@@ -26,7 +26,7 @@ func (req *Request) accept() string {
 func (req *Request) verbatim() bool { return req.Call != nil && req.Call.Verbatim }
 
 func (req *Request) mustRender(u jobs.URL) bool {
-	return req.Options.Render == jobs.RenderAlways || req.Options.BrowserProfile != "" || u.IsRoute()
+	return req.Options.Render == jobs.RenderAlways || req.Options.BrowserProfile != "" || req.Options.WaitFor > 0 || u.IsRoute()
 }
 
 // run is the state of one Fetch.

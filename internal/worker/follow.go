@@ -60,11 +60,7 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 			return err
 		}
 	}
-	landed := response.URL
-	if response.Rendering != nil {
-		landed = response.Rendering.URL
-	}
-	outcome.Found, outcome.Limits = j.plan.follow(from, landed, links)
+	outcome.Found, outcome.Limits = j.plan.follow(from, landingOf(response), links)
 	return nil
 }
 

@@ -77,7 +77,11 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if err != nil {
 		return none, err
 	}
-	if j.plan = plan; c.NeedsIsolation() {
+	j.plan = plan
+	if refusal := j.refusal(); refusal != nil {
+		return j.outcome(jobs.Result{Failure: refusal}), nil
+	}
+	if c.NeedsIsolation() {
 		if err := j.awaitIsolation(ctx); err != nil {
 			return none, err
 		}
@@ -107,6 +111,9 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 		j.Observe(result, time.Since(began))
 	}
 	if err := j.applyVerdict(ctx, result.Failure); err != nil {
+		return none, err
+	}
+	if result, err = j.unlessBlocked(ctx, result); err != nil {
 		return none, err
 	}
 	outcome := j.outcome(result)

@@ -85,7 +85,9 @@ func (w *worker) planOf(batch frontier.Batch) *plan {
 	if batch.HasHeaders {
 		p.headers, p.reuse.Scope = &originHeaders{}, 0
 	}
-	p.rules, _ = discover.NewRules(p.options.Crawling)
+	if p.rules, _ = discover.NewRules(p.options.Crawling); p.rules != nil && (batch.HasHeaders || p.options.Private()) {
+		p.rules = p.rules.WithCredentials()
+	}
 	return p
 }
 
@@ -123,7 +125,7 @@ func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
 		asked = jobs.Call{Verbatim: call.Verbatim, RangeFrom: call.RangeFrom, Wait: call.Wait}
 	}
 	hash := jobs.HashOf(fmt.Appendf(nil, "%v %q %q %q %v", asked, o.Agent(), o.Locale, o.Proxy,
-		[]any{o.NeedsHTML(), o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard}))
+		[]any{o.NeedsHTML(), o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard, o.WaitFor}))
 	return int64(binary.BigEndian.Uint64(hash[:])>>1) | 1
 }
 

@@ -43,10 +43,14 @@ type Result struct {
 	State    jobs.State
 	Admitted bool
 	Job      jobs.ID
+	// Visit is zero unless an origin answered.
+	Visit corpus.VisitID
 	// Result has a Response if an origin answered. Only a verbatim call gets the body's bytes.
 	jobs.Result
 	// Version is the stored content that Page is, or zero if the call wrote no page.
 	Version corpus.VersionID
+	// Edition is zero also if that version has been extracted again since.
+	Edition jobs.Edition
 	// SHA256 is in hex, and empty unless the body is complete.
 	SHA256 string
 	Reused bool
@@ -90,14 +94,16 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 	err := s.db.Engine.QueryRow(ctx, `
 		SELECT coalesce(j.state, 'queued'), j.id IS NOT NULL, coalesce(j.id, 0), coalesce(j.error, ''), coalesce(j.detail, '{}'),
 		       coalesce(c.answer, (SELECT answer FROM fetchmill.call WHERE id = c.follows), '{}'),
-		       v.id, coalesce(v.version_id, 0), CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
+		       v.id, coalesce(v.version_id, 0), coalesce((
+		           SELECT fetchmill.edition(id, rewrites) FROM fetchmill.version WHERE id = v.version_id AND markdown_sha256 = v.markdown_sha256), 0),
+		       CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
 		       coalesce(j.url, ''), coalesce(v.bytes, 0), v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
 		       v.headers, v.redirects, coalesce(v.fetched_at, now()), coalesce(v.user_agent, '')
 		FROM fetchmill.call c
 		LEFT JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
 		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND v.status IS NOT NULL
 		WHERE c.id = $1`, call.ID,
-	).Scan(&r.State, &r.Admitted, &r.Job, &failure.Code, &failure.Detail, &answer, &visit, &r.Version, &r.SHA256,
+	).Scan(&r.State, &r.Admitted, &r.Job, &failure.Code, &failure.Detail, &answer, &visit, &r.Version, &r.Edition, &r.SHA256,
 		&r.url, &r.bytes, &r.Reused, &response.URL, &response.Status,
 		&response.Headers, &response.Redirects, &response.FetchedAt, &response.UserAgent)
 	if err != nil || !r.State.Ended() {
@@ -108,7 +114,7 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 		return r, err
 	}
 	if r.Response = extra.Redirect; visit != nil {
-		r.Response = &response
+		r.Response, r.Visit = &response, *visit
 	}
 	if r.State == jobs.Failed {
 		r.Failure = &failure

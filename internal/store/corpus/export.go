@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -15,9 +14,6 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
-
-// exportWindow is how many URLs one transaction looks at. A long snapshot would slow every claim.
-const exportWindow = 500
 
 // A load of pages ends at whichever of these limits comes first.
 const (
@@ -28,25 +24,14 @@ const (
 // ErrBadCondition comes with the error that Postgres gave for a Selection's Where.
 var ErrBadCondition = errors.New("the condition failed")
 
-// Selection says which pages an export is of.
-type Selection struct {
-	// Batch, if set, gives the versions that this batch last saw.
-	Batch jobs.BatchID
-	// Where is a user's SQL condition on the columns of pages, and meta.
-	Where        string
-	DropOptedOut bool
-	// Since is zero for an export of everything.
-	Since time.Time
-	// After, if set, starts after this URL in the order of ExportStatuses.
-	After jobs.URL
-}
-
 // ExportStatus is what decides whether a URL is exported, or deleted from an index.
 type ExportStatus struct {
 	URL       jobs.URL
 	Markdown  string // its hash
 	Size      int
 	ChangedAt time.Time
+	// Canonical is the URL that the page names as canonical, if any.
+	Canonical jobs.URL
 	// Selected is false for a page that is gone, or that a filter drops.
 	Selected bool
 	// Changed says that it came, changed or went after Since.
@@ -120,14 +105,6 @@ func pageAt(visit string) string {
 		) pages`
 }
 
-// matches is the verdict of Where on the nearest row of pages, whose columns hide all others.
-func (sel Selection) matches() string {
-	if strings.TrimSpace(sel.Where) == "" {
-		return "true"
-	}
-	return `(SELECT (` + sel.Where + "\n" + `) IS TRUE FROM (SELECT pages.*) pages)` // the line break ends a comment
-}
-
 // from joins each state s to its row of pages, and to the verdict of the filters.
 func (sel Selection) from() string {
 	source := sel.source()
@@ -139,11 +116,10 @@ func (sel Selection) from() string {
 // ExportStatuses yields the status of every URL that has or had a page, in a fixed order.
 // It holds no transaction while it yields.
 func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[ExportStatus, error] {
-	source, batch := sel.source(), sel.Batch
 	// Opting out, or in again, changes no content, yet an index must follow it.
 	query := `
-		SELECT pages.url, pages.markdown_sha256, octet_length(pages.markdown), s.changed_at, selected,
-		       changed,
+		SELECT pages.url, pages.markdown_sha256, octet_length(pages.markdown), s.changed_at, coalesce(pages.canonical_url, ''),
+		       selected, changed,
 		       CASE WHEN s.gone AND $4::timestamptz IS NULL OR changed AND (s.gone OR turned OR s.first_content IS NOT TRUE)
 		            THEN ` + sel.matches() + ` OR EXISTS (
 		                SELECT FROM fetchmill.version old, ` + pageAt("old.visit_id") + ` WHERE old.url_key = s.url_key AND ` + sel.matches() + `)
@@ -159,16 +135,10 @@ func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[Ex
 		LATERAL (SELECT turned OR (s.changed_at > $4) IS TRUE AS changed) news
 		ORDER BY s.url_key`
 	return func(yield func(ExportStatus, error) bool) {
-		var after postgres.Key
-		if sel.After != "" {
-			after = postgres.URLKey(sel.After)
-		}
-		for more := true; more; {
-			var keys []postgres.Key
+		for keys, err := range s.windows(ctx, sel) {
 			var window []ExportStatus
-			err := s.db.Engine.QueryRow(ctx, `SELECT ARRAY(`+source.keys+`)`, batch, after, exportWindow).Scan(&keys)
 			if err == nil {
-				window, err = collectSelected[ExportStatus](ctx, s, sel, query, keys, batch, sel.DropOptedOut, postgres.OrNull(sel.Since))
+				window, err = collectSelected[ExportStatus](ctx, s, sel, query, keys, sel.Batch, sel.DropOptedOut, postgres.OrNull(sel.Since))
 			}
 			if err != nil {
 				yield(ExportStatus{}, err)
@@ -178,9 +148,6 @@ func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[Ex
 				if !yield(status, nil) {
 					return
 				}
-			}
-			if more = len(keys) == exportWindow; more {
-				after = keys[len(keys)-1]
 			}
 		}
 	}

@@ -21,7 +21,7 @@ type urlState struct {
 	PreviousPartial jobs.PartialReason
 	// SameSource says that this version was read from the very bytes that the entry has. It is false for HTML.
 	SameSource bool
-	// HadPage says that a URL which is missing has, or had, a page that this job could have seen.
+	// HadPage says that a URL which is missing had a page until now, for this batch or for the corpus, that this job could have seen.
 	HadPage bool
 	// Now is on the database's clock.
 	Now time.Time
@@ -43,7 +43,7 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		       CASE WHEN o.markdown_sha256 IS NOT NULL AND same.id IS NULL THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
 		       previous.markdown_sha256, coalesce(previous.partial_reason, ''), (previous.source_sha256 = o.source_sha256) IS TRUE,
 		       o.missing AND (
-		           SELECT o.private OR NOT c.private
+		           SELECT (o.private OR NOT c.private) AND (o.previous > 0 OR NOT p.gone)
 		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE,
 		       clock_timestamp(),
 		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous_visit)

@@ -11,8 +11,9 @@ import (
 
 // Page is a Row with what the views do not show.
 type Page struct {
-	Visit   VisitID `json:"-"`
-	Private bool    `json:"-"`
+	Visit   VisitID      `json:"-"`
+	Private bool         `json:"-"`
+	Edition jobs.Edition `json:"-"`
 	Row
 	// Anchors are what chunks and search hits are cited by.
 	Anchors []jobs.Anchor `json:"-"`
@@ -47,7 +48,7 @@ type Row struct {
 	Description    *string             `json:"description"`
 	CanonicalURL   *jobs.URL           `json:"canonical_url"`
 	Data           json.RawMessage     `json:"data"`
-	Fields         json.RawMessage     `json:"fields,omitempty" db:"-"`
+	Fields         json.RawMessage     `json:"fields,omitempty"`
 }
 
 // partialReason reads the visit too, since a version of format v1 has no reason of its own.
@@ -56,12 +57,16 @@ const partialReason = `coalesce(c.partial_reason, CASE WHEN NOT v.body_complete 
 // pageColumns selects the fields of Page from a version c, a visit v, and the two expressions for its times.
 func pageColumns(fetchedAt, changedAt string) string {
 	return `
-		v.id AS visit_id, c.private, c.id AS version_id, c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site,
+		v.id AS visit_id, c.private, fetchmill.edition(c.id, c.rewrites), c.id AS version_id,
+		c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site,
 		v.status, v.tier, c.content_type, c.title, c.author, c.published_at, c.lang, c.markdown,
 		CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') END AS sha256, encode(c.markdown_sha256, 'hex') AS markdown_sha256,
 		v.bytes, v.body_complete, ` + partialReason + ` IS NOT NULL AS partial, v.headers, v.redirects, v.signals,
 		` + fetchedAt + ` AS fetched_at, ` + changedAt + ` AS changed_at,
-		` + partialReason + ` AS partial_reason, c.kept_share, c.description, c.canonical_url, c.data, c.anchors`
+		` + partialReason + ` AS partial_reason, c.kept_share, c.description, c.canonical_url, c.data,
+		coalesce(v.fields, (
+			SELECT fields FROM fetchmill.visit WHERE url_key = v.url_key AND version_id = c.id AND fields IS NOT NULL
+			ORDER BY fetched_at DESC LIMIT 1)) AS fields, c.anchors`
 }
 
 // Page returns a URL's latest good version.

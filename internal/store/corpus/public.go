@@ -18,11 +18,20 @@ func (s *Corpus) PublicVersion(ctx context.Context, u jobs.URL, id VersionID) (P
 		ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1`, postgres.URLKey(u), id, u)
 }
 
-// CurrentVersions returns the version of each URL's page, or zero where there is none.
-func (s *Corpus) CurrentVersions(ctx context.Context, urls []jobs.URL) (versions []VersionID, err error) {
+// CurrentEditions returns the edition of each URL's page, or zero where there is none.
+func (s *Corpus) CurrentEditions(ctx context.Context, urls []jobs.URL) (editions []jobs.Edition, err error) {
 	err = s.db.Engine.QueryRow(ctx, `
 		SELECT ARRAY(
-			SELECT coalesce((SELECT version_id FROM fetchmill.page WHERE url_key = wanted.key), 0)
-			FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (key, number) ORDER BY number)`, postgres.Column(urls, postgres.URLKey)).Scan(&versions)
-	return versions, err
+			SELECT coalesce((
+				SELECT fetchmill.edition(c.id, c.rewrites) FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id
+				WHERE p.url_key = wanted.key), 0)
+			FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (key, number) ORDER BY number)`, postgres.Column(urls, postgres.URLKey)).Scan(&editions)
+	return editions, err
+}
+
+// ExtractionOf returns the settings with which a URL's page was extracted, or postgres.ErrNotFound.
+func (s *Corpus) ExtractionOf(ctx context.Context, u jobs.URL) (jobs.Extraction, error) {
+	return postgres.One[jobs.Extraction](ctx, s.db.Engine, `
+		SELECT c.extractor, c.selector, c.dropped FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id
+		WHERE p.url_key = $1 AND NOT c.private`, postgres.URLKey(u))
 }

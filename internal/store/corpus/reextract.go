@@ -27,7 +27,7 @@ func (s *Corpus) VersionsAfter(ctx context.Context, after VersionID, filter Vers
 		           SELECT v.id FROM fetchmill.visit v
 		           WHERE v.url_key = c.url_key AND v.version_id = c.id AND v.bytes IS NOT NULL AND (c.private OR NOT v.private)
 		           ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1), 0),
-		       c.url, c.extractor, c.selector
+		       c.url, c.extractor, c.selector, c.dropped
 		FROM fetchmill.version c
 		WHERE c.id > $1 AND ($2::uuid[] = '{}' OR c.url_key = ANY ($2)) AND $3 IN ('', c.site) AND ($4 = 0 OR c.extractor_version < $4)
 		  AND ($5 = 0 OR (SELECT true FROM fetchmill.job j WHERE j.batch_id = $5 AND j.key = c.url_key))
@@ -50,13 +50,13 @@ func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result,
 	err = s.db.Engine.QueryRow(ctx, `
 		UPDATE fetchmill.version v
 		SET `+metadataList+` = `+metadataParameters+`,
-		    (markdown, markdown_sha256, extractor, selector, extractor_version) = ($13, $14, $15, $16, $17),
+		    (markdown, markdown_sha256, extractor, selector, dropped, extractor_version) = ($13, $14, $15, $16, $17, $18),
 		    rewrites = v.rewrites + (v.markdown_sha256 <> $14)::integer
 		FROM (SELECT markdown_sha256 FROM fetchmill.version WHERE id = $1) old
 		WHERE v.id = $1
 		RETURNING old.markdown_sha256 <> $14`,
 		slices.Concat([]any{old.Version}, v.metadata(),
-			[]any{v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, extractorVersion})...,
+			[]any{v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, v.extraction.Drop, extractorVersion})...,
 	).Scan(&differs)
 	return differs, postgres.NotFound(err)
 }

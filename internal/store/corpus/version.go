@@ -100,11 +100,11 @@ var metadataList = "(" + strings.Join(metadataColumns, ", ") + ")"
 func insertVersions(ctx context.Context, tx pgx.Tx, versions []*versionRow) error {
 	return postgres.CopyRows(ctx, tx, "version", versions, append([]string{
 		"id", "visit_id", "url_key", "url", "site", "content_type", "private",
-		"markdown", "markdown_sha256", "source_sha256", "extractor", "selector", "extractor_version",
+		"markdown", "markdown_sha256", "source_sha256", "extractor", "selector", "dropped", "extractor_version",
 	}, metadataColumns...), func(v *versionRow) []any {
 		return append([]any{
 			v.id, v.visit, postgres.URLKey(v.url), v.url, v.url.Site(), v.contentType, v.private,
-			v.markdown, v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extractorVersion,
+			v.markdown, v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extraction.Drop, v.extractorVersion,
 		}, v.metadata()...)
 	})
 }

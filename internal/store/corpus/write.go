@@ -56,6 +56,8 @@ type pendingRows struct {
 	fresh, seenAgain []*versionRow
 	pages            []pageRow
 	gone             []postgres.Key
+	// touched are the URLs that are news to their batch, while the corpus may have known it already.
+	touched []postgres.Key
 }
 
 type pageRow struct {
@@ -94,6 +96,9 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 		visit.change = jobs.Gone
 		w.gone = append(w.gone, e.urlKey)
 	}
+	if visit.change != "" && visit.change != jobs.Same && (e.version == nil || known.SameVersion != 0 || visit.reused) {
+		w.touched = append(w.touched, e.urlKey)
+	}
 	w.visits = append(w.visits, &visit)
 	written.Visit, written.Tier, written.Change = visit.id, visit.tier, visit.change
 	return written
@@ -124,6 +129,9 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 	if len(w.gone) > 0 {
 		steps.Queue(`UPDATE fetchmill.page SET gone = true, changed_at = now() WHERE url_key = ANY ($1) AND NOT gone`, w.gone)
 	}
+	if len(w.touched) > 0 {
+		steps.Queue(`UPDATE fetchmill.page SET touched_at = clock_timestamp() WHERE url_key = ANY ($1)`, w.touched)
+	}
 	if len(w.pages) == 0 {
 		return nil
 	}
@@ -139,7 +147,11 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 		    visit_id = CASE WHEN p.version_id = excluded.version_id THEN greatest(p.visit_id, excluded.visit_id)
 		                    ELSE excluded.visit_id END,
 		    changed_at = CASE WHEN p.version_id = excluded.version_id AND NOT p.gone THEN p.changed_at
-		                      ELSE excluded.changed_at END
+		                      ELSE excluded.changed_at END,
+		    touched_at = CASE WHEN p.version_id = excluded.version_id AND NOT p.gone AND (p.visit_id >= excluded.visit_id OR (
+		                          SELECT bool_and(`+optsOut+`) = bool_or(`+optsOut+`)
+		                          FROM fetchmill.visit WHERE id IN (p.visit_id, excluded.visit_id)) IS NOT FALSE)
+		                      THEN p.touched_at ELSE clock_timestamp() END
 		WHERE excluded.fetched_at >= CASE WHEN p.gone THEN p.changed_at ELSE p.fetched_at END`,
 		postgres.Column(w.pages, func(p pageRow) postgres.Key { return p.urlKey }),
 		postgres.Column(w.pages, func(p pageRow) VersionID { return p.version }),

@@ -57,7 +57,7 @@ func Prepare(o Outcome) *Prepared {
 		entry: corpus.NewEntry(corpus.Observation{
 			URL: c.URL, Kind: c.Kind, Batch: o.BatchName, Options: o.Options, Result: o.Result,
 			ExtractorVersion: o.ExtractorVersion, Reused: o.Reused, Reuse: o.Reuse, Previous: c.Previous, Call: c.Call != nil,
-			WritesPage: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && o.Options.Selector == ""),
+			WritesPage: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && !c.Call.Detached),
 		}),
 		discovery: o.discovery(),
 	}

@@ -28,6 +28,8 @@ type Claim struct {
 	// Crashes counts the workers that have died or frozen while they held it.
 	Crashes int
 	Refresh bool
+	// Blocked says that a delete has blocked the URL.
+	Blocked bool
 	// Next and Redirects continue a chain that began under another site.
 	Next      jobs.URL
 	Redirects []jobs.Redirect
@@ -75,7 +77,7 @@ const leaseJobsSQL = `
 	WHERE id = ANY ($1)
 	RETURNING j.id, j.claims, j.class::text, j.batch_id, (SELECT revision FROM fetchmill.batch WHERE id = j.batch_id),
 	       j.url, j.kind, j.depth, coalesce(j.start_url, ''), coalesce(j.scope_root, ''), j.attempts, j.crashes, j.refresh,
-	       coalesce(j.next_url, ''), j.redirects, j.lane_site, j.run_at,
+	       coalesce(j.next_url, ''), j.redirects, j.lane_site, j.run_at, fetchmill.is_blocked(j.url),
 	       (SELECT fetched_at FROM fetchmill.visit
 	        WHERE url_key = CASE WHEN j.class = 'call' THEN fetchmill.url_key(j.url) ELSE j.key END AND reuse_scope IS NOT NULL
 	        ORDER BY fetched_at DESC LIMIT 1),
@@ -85,7 +87,7 @@ const leaseJobsSQL = `
 	               'visit', v.id, 'version', ver.id, 'tier', v.tier, 'url', v.final_url,
 	               'etag', v.headers -> 'etag', 'last_modified', v.headers -> 'last-modified',
 	               'extractor', ver.extractor, 'selector', ver.selector, 'extractor_version', ver.extractor_version,
-	               'fields_digest', v.fields_digest)
+	               'drop', ver.dropped, 'fields_digest', v.fields_digest)
 	           FROM fetchmill.visit v JOIN fetchmill.version ver ON ver.id = v.version_id
 	           WHERE v.id = j.good_visit_id) END,
 	       j.key, CASE WHEN j.class = 'call' THEN (SELECT request FROM fetchmill.call WHERE id = j.key) END`
@@ -130,7 +132,7 @@ func scanClaim(row pgx.CollectableRow) (*Claim, error) {
 	var request []byte
 	err := row.Scan(&c.Job, &c.Claims, &c.Class, &c.Batch, &c.Revision,
 		&c.URL, &c.Kind, &c.Depth, &c.Start, &c.Root, &c.Attempts, &c.Crashes, &c.Refresh, &c.Next, &c.Redirects,
-		&c.Site, &c.NotBefore, &c.SharedAt, &c.Kept, &c.Previous, &call, &request)
+		&c.Site, &c.NotBefore, &c.Blocked, &c.SharedAt, &c.Kept, &c.Previous, &call, &request)
 	if err != nil || request == nil {
 		return &c, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
@@ -76,11 +77,7 @@ func ScreenCrawls(ctx context.Context, tx pgx.Tx, group []*Discovery) (Crawls, e
 }
 
 func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
-	lock := `SELECT pg_advisory_xact_lock_shared($1, $2)`
-	if c.options.MaxPages > 0 || c.options.Depth != nil {
-		lock = `SELECT pg_advisory_xact_lock($1, $2)`
-	}
-	if _, err := tx.Exec(ctx, lock, postgres.AdmissionLocks, c.batch); err != nil {
+	if err := c.lock(ctx, tx); err != nil {
 		return err
 	}
 	if c.options.Depth != nil {
@@ -104,6 +101,28 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 		_, err = tx.Exec(ctx, `
 			UPDATE fetchmill.batch SET limits = ARRAY(SELECT DISTINCT unnest(limits || $2) ORDER BY 1)
 			WHERE id = $1 AND NOT limits @> $2`, c.batch, c.limits)
+	}
+	return err
+}
+
+// lock also drops the links that --include or --exclude have come to refuse while their pages were being fetched.
+func (c *crawl) lock(ctx context.Context, tx pgx.Tx) error {
+	var steps pgx.Batch
+	if c.options.MaxPages > 0 || c.options.Depth != nil {
+		steps.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, postgres.AdmissionLocks, c.batch)
+	} else {
+		steps.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, postgres.AdmissionLocks, c.batch)
+	}
+	var newer *jobs.Crawling
+	revision := slices.Min(postgres.Column(c.discoveries, func(d *Discovery) int32 { return d.Claim.Revision }))
+	steps.Queue(`SELECT (SELECT options FROM fetchmill.batch WHERE id = $1 AND revision > $2)`, c.batch, revision).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&newer) })
+	if err := tx.SendBatch(ctx, &steps).Close(); err != nil || newer == nil {
+		return err
+	}
+	rules, err := discover.NewRules(*newer)
+	if err == nil {
+		c.found.Jobs = slices.DeleteFunc(c.found.Jobs, func(job NewJob) bool { return job.Kind == jobs.KindPage && job.URL != "" && !rules.Wants(job.URL) })
 	}
 	return err
 }

@@ -2,26 +2,39 @@ package postgres
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/sleep"
 )
 
-// PendingIndex is an index that a migration has left to be built later, since its table is large.
-type PendingIndex struct{ Name, Definition string }
+// pendingIndex is an index that a migration has left to be built later, since its table is large.
+type pendingIndex struct{ Name, Definition string }
 
-// PendingIndexes lists the indexes that are not yet built.
-func (db *DB) PendingIndexes(ctx context.Context) ([]PendingIndex, error) {
-	return Collect[PendingIndex](ctx, db.Reads, `SELECT name, definition FROM fetchmill.pending_index ORDER BY name`)
+// BuildIndexes returns once every pending index is built, here or by another process. It blocks no write.
+func (db *DB) BuildIndexes(ctx context.Context) error {
+	for wait := time.Duration(0); ; wait = min(2*wait+10*time.Millisecond, 10*time.Second) {
+		pending, err := Collect[pendingIndex](ctx, db.Reads, `SELECT name, definition FROM fetchmill.pending_index ORDER BY name LIMIT 1`)
+		if err != nil || len(pending) == 0 {
+			return err
+		}
+		if err := sleep.For(ctx, wait); err != nil {
+			return err
+		}
+		if err := db.buildIndex(ctx, pending[0]); err != nil {
+			return fmt.Errorf("build the index %s: %w", pending[0].Name, err)
+		}
+	}
 }
 
-// BuildIndex builds a pending index without blocking writes, unless another process is building one.
-// A build that was interrupted starts again.
-func (db *DB) BuildIndex(ctx context.Context, index PendingIndex) error {
-	pooled, err := db.Reads.Acquire(ctx)
+// buildIndex does nothing if another process is building one. A build that was interrupted starts again.
+func (db *DB) buildIndex(ctx context.Context, index pendingIndex) error {
+	conn, err := db.TakeConn(ctx)
 	if err != nil {
 		return err
 	}
-	conn := pooled.Hijack() // to close it releases the lock
 	defer CloseConn(conn)
 	var locked, pending, valid bool
 	if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1, $2)`, LockSpace, indexLock).Scan(&locked); err != nil || !locked {

@@ -80,6 +80,7 @@ func (p *Plan) dropBatches(ctx context.Context, ids []jobs.BatchID, dropped *Pru
 		var names []string
 		err := tx.QueryRow(ctx, `
 			WITH batch AS (DELETE FROM fetchmill.batch b WHERE id = ANY ($1) AND started_at <= $2 AND `+idleBatch+` RETURNING id, name),
+			     tombstone AS (DELETE FROM fetchmill.tombstone WHERE batch_id IN (SELECT id FROM batch)),
 			     tally AS (DELETE FROM fetchmill.tally WHERE batch_id IN (SELECT id FROM batch))
 			SELECT ARRAY(SELECT name FROM batch)`, ids, p.madeAt).Scan(&names)
 		dropped.Batches = append(dropped.Batches, names...)

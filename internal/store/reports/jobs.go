@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -63,7 +62,7 @@ type ListedJob struct {
 	State   jobs.State
 	Error   jobs.Code
 	Message string
-	Version corpus.VersionID
+	Edition jobs.Edition
 	Title   string
 	Partial jobs.PartialReason
 }
@@ -71,10 +70,19 @@ type ListedJob struct {
 // BatchJobs returns some of a batch's jobs, in the order of their admission. It reads them all, and so suits a small batch.
 func (s *Reports) BatchJobs(ctx context.Context, batch jobs.BatchID, skip, limit int64) ([]ListedJob, error) {
 	return postgres.Collect[ListedJob](ctx, s.db.Engine, `
-		SELECT j.url, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', ''), coalesce(c.id, 0), coalesce(c.title, ''),
-		       coalesce(j.partial_reason, '')
+		SELECT j.url, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', ''),
+		       coalesce(fetchmill.edition(c.id, c.rewrites), 0), coalesce(c.title, ''), coalesce(j.partial_reason, '')
 		FROM (SELECT * FROM fetchmill.job WHERE batch_id = $1 ORDER BY id + 0 OFFSET $2 LIMIT $3) j -- + 0 keeps the plan on the batch's index
 		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND NOT v.private
 		LEFT JOIN fetchmill.version c ON c.id = v.version_id
 		ORDER BY j.id`, batch, skip, limit)
+}
+
+// GoneJobs counts a batch's failed jobs whose URL had a page, and now answers 404 or 410.
+func (s *Reports) GoneJobs(ctx context.Context, batch jobs.BatchID) (n int64, err error) {
+	err = s.db.Reads.QueryRow(ctx, `
+		SELECT count(*) FROM fetchmill.job j
+		WHERE batch_id = $1 AND state = 'failed' AND (change = 'gone' OR detail ->> 'status' IN ('404', '410')
+		  AND (SELECT gone FROM fetchmill.page WHERE url_key = j.key))`, batch).Scan(&n)
+	return n, err
 }

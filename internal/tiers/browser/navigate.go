@@ -53,6 +53,12 @@ func (t *tab) visitAndRead() (*jobs.Rendering, error) {
 		if err := t.awaitDocument(deadline + watched); err != nil {
 			return nil, err
 		}
+		if watched == 0 {
+			if err := t.sleep(t.request.Options.WaitFor, nil); err != nil {
+				return nil, err
+			}
+			deadline += t.request.Options.WaitFor
+		}
 		if watched >= t.request.maxSettle() {
 			t.update(func() { t.history.frozen = true })
 		}

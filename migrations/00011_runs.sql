@@ -1,4 +1,4 @@
--- Schedules, webhooks and erased pages.
+-- Schedules and webhooks.
 
 -- +goose Up
 

@@ -1,0 +1,83 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+func product(name, canonical, price string) http.HandlerFunc {
+	head := `<meta name="description" content="Fine ` + name + `"><link rel="canonical" href="` + canonical + `"><meta name="sku" content="` + price + `">
+		<script type="application/ld+json">{"@graph": [{"@type": "Product", "offers": {"price": "` + price + `"}}]}</script><title>`
+	return testweb.HTML(strings.Replace(testweb.Article(name), "<title>", head, 1))
+}
+
+func TestFactsAndFields(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	flour := site.Handle("/flour", testweb.Sequence(product("Flour", "/flour", "4.50"), product("Flour", "/flour", "12")))
+	if result := f.Run(t, "enqueue", "--field", "price=p[", string(flour)); result.Code != 2 || !strings.Contains(result.Stderr, "CSS") {
+		t.Errorf("a bad selector gives %+v", result)
+	}
+	f.enqueue("shop", []string{string(flour)}, "--field", "sku=meta[name=sku]@content", "--field", "none=.absent")
+	const cheap = `SELECT count(*) FROM pages WHERE data @? '$.json_ld[*] ? (@."@type" == "Product" && @.offers.price.double() < 10)'`
+	f.want("1", cheap)
+	f.want("Fine Flour "+string(flour), `SELECT description || ' ' || canonical_url FROM pages`)
+	f.want(`{"sku": "4.50", "none": null}`, `SELECT fields::text FROM jobs`)
+	wantParts(t, f.do("export", "--batch", "shop"), `"sku":"4.50"`, `"description":"Fine Flour"`)
+	wantParts(t, f.do("export"), `"sku":"4.50"`)
+
+	since := f.now()
+	f.enqueue("shop", nil, "--refresh")
+	f.want("0", cheap)
+	f.want("changed 12 1", `SELECT concat_ws(' ', change, fields ->> 'sku', (SELECT count(*) FROM versions)) FROM jobs`)
+	wantParts(t, f.do("export", "--batch", "shop", "--changed-since", since), `"sku":"12"`)
+
+	f.exec(`UPDATE fetchmill.version SET (description, data, extractor_version) = (NULL, NULL, 0)`)
+	f.do("reextract", "--batch", "shop", "--field", "name=h1")
+	f.want("Fine Flour Flour", `SELECT description || ' ' || (fields ->> 'name') FROM pages, jobs WHERE data IS NOT NULL`)
+}
+
+func TestDuplicatesGiveWayToTheCanonicalURL(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	variant, canonical := site.Handle("/print", product("Oats", "/oats", "1")), site.Handle("/oats", product("Oats", "/oats", "1"))
+	f.enqueue("a", []string{string(variant)})
+	since := f.now()
+	f.enqueue("a", []string{string(canonical)})
+	if pages := f.export("--drop-duplicates"); len(pages) != 1 || pages[0].URL != string(canonical) {
+		t.Errorf("exported %+v", pages)
+	}
+	f.wantDeletes(variant, "--drop-duplicates", "--changed-since", since)
+}
+
+func TestReadingChangesNothing(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	url := site.Handle("/guide", testweb.HTML(testweb.Article("Guide")))
+	moved := site.Handle("/moved", testweb.Redirect(http.StatusFound, site.Handle("/new", testweb.HTML(testweb.Article("New")))))
+	f.enqueue("docs", []string{string(url), string(moved)}, "--selector", "h1")
+	wantParts(t, f.do("get", string(site.URL("/new"))), "# New")
+
+	since, agent := f.now(), startMCP(t, f.Command)
+	first := agent.own(t, "read_page", object{"url": url, "max_age_s": 0})
+	if text := strings.TrimSpace(first.text("markdown")); text != "# Guide" {
+		t.Errorf("the call read %q", text)
+	}
+	other := testweb.Options()
+	other.Extractor = jobs.ExtractFull
+	if page, err := f.client().Fetch(t.Context(), string(url), &other); err != nil || !strings.Contains(page.Markdown, "mill") {
+		t.Errorf("a fetch with its own extractor gives %q, %v", page.Markdown, err)
+	}
+	if changes := f.export("--changed-since", since); len(changes) > 0 {
+		t.Errorf("reading changed %+v", changes)
+	}
+
+	f.do("reextract", "--selector", "p")
+	agent.own(t, "read_page", object{"url": url, "version": first["version"]}).want(t, object{"error": "not_found"})
+	second := agent.own(t, "read_page", object{"url": url})
+	agent.own(t, "read_page", object{"url": url, "version": second["version"]}).want(t, object{"markdown": second["markdown"]})
+}

@@ -1,0 +1,91 @@
+package erase
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+const jobsAtOnce = 2000
+
+// dropJobs deletes the jobs that a query with one parameter selects, with their calls, and leaves a tombstone in each batch
+// that had a page. A worker that runs one loses its lease, and so stores nothing. It locks their sites, and also those given.
+func dropJobs[Parameter any](ctx context.Context, tx pgx.Tx, sites []jobs.Site, query string, parameter Parameter) (dropped int64, err error) {
+	type job struct {
+		ID   jobs.ID
+		Site jobs.Site
+	}
+	var locked []jobs.Site
+	var found []job
+	for { // until no job has moved to a site whose lock we lack
+		if found, err = postgres.Collect[job](ctx, tx, `SELECT id, lane_site FROM (`+query+`) j`, parameter); err != nil {
+			return 0, err
+		}
+		sites = append(sites, postgres.Column(found, func(j job) jobs.Site { return j.Site })...)
+		if sites = slices.Compact(slices.Sorted(slices.Values(sites))); len(sites) == len(locked) {
+			break
+		}
+		if err := politeness.Lock(ctx, tx, sites...); err != nil {
+			return 0, err
+		}
+		locked = slices.Clone(sites)
+	}
+	ids := postgres.Column(found, func(j job) jobs.ID { return j.ID })
+	var steps pgx.Batch
+	// The trigger on job, which does not follow deletes, takes these out of their lanes.
+	steps.Queue(`
+		UPDATE fetchmill.job SET state = 'cancelled', lease_until = NULL, finished_at = now()
+		WHERE id = ANY ($1) AND state IN ('queued', 'running')`, ids)
+	steps.Queue(`
+		WITH job AS (DELETE FROM fetchmill.job WHERE id = ANY ($1) RETURNING *),
+		     call AS (DELETE FROM fetchmill.call WHERE id = ANY (ARRAY(SELECT key FROM job WHERE class = 'call'))),
+		     tombstone AS (
+		         INSERT INTO fetchmill.tombstone (batch_id, url, hashes)
+		         SELECT batch_id, url, hashes FROM job j,
+		         LATERAL (SELECT array_agg(encode(markdown_sha256, 'hex')) FROM fetchmill.version WHERE url_key = j.key) AS c (hashes)
+		         WHERE hashes IS NOT NULL)
+		INSERT INTO fetchmill.tally AS t
+		SELECT batch_id, statement_timestamp(), kind, state, coalesce(error, ''), coalesce(tier, ''), coalesce(change, ''), -count(*),
+		       coalesce(partial_reason, '')
+		FROM job GROUP BY 1, 3, 4, 5, 6, 7, 9
+		ON CONFLICT ON CONSTRAINT tally_pkey DO UPDATE SET n = t.n + excluded.n`, ids)
+	return int64(len(ids)), tx.SendBatch(ctx, &steps).Close()
+}
+
+// Exclude takes out of a batch the pages that its links and listings led to and that are no longer wanted, and returns how many.
+// They stay in the corpus.
+func (e *Eraser) Exclude(ctx context.Context, batch jobs.BatchID, wanted func(jobs.URL) bool) (total int64, err error) {
+	// This outwaits the workers that are adding links by the old rules.
+	if _, err := e.db.Engine.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, postgres.AdmissionLocks, batch); err != nil {
+		return 0, err
+	}
+	type job struct {
+		Key postgres.Key
+		ID  jobs.ID
+		URL jobs.URL
+	}
+	for after := (postgres.Key{}); ; {
+		found, err := postgres.Collect[job](ctx, e.db.Reads, `
+			SELECT key, id, url FROM fetchmill.job
+			WHERE batch_id = $1 AND key > $2 AND start_url IS NOT NULL AND kind = 'page' AND site <> '' ORDER BY key LIMIT $3`, batch, after, jobsAtOnce)
+		if err != nil || len(found) == 0 {
+			return total, err
+		}
+		after = found[len(found)-1].Key
+		ids := postgres.Column(slices.DeleteFunc(found, func(j job) bool { return wanted(j.URL) }), func(j job) jobs.ID { return j.ID })
+		var dropped int64
+		err = e.db.Transact(ctx, func(tx pgx.Tx) (err error) {
+			dropped, err = dropJobs(ctx, tx, nil, `SELECT * FROM fetchmill.job WHERE id = ANY ($1)`, ids)
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+		total += dropped
+	}
+}

@@ -1,0 +1,48 @@
+package worker
+
+import (
+	"context"
+
+	"github.com/fetchmill/fetchmill/internal/discover"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// refusal returns why a job ends with no request, or nil. Only a sitemap or an earlier release has queued a sign-out link.
+func (j *job) refusal() *jobs.Failure {
+	switch c := j.claim; {
+	case c.Blocked:
+		return deleted(c.URL)
+	case c.Start != "" && j.plan.options.Private() && discover.SignsOut(jobs.Link{URL: c.URL}):
+		return jobs.Blocked(jobs.RuleSignOut, "this URL would probably end the session of the batch's credentials")
+	default:
+		return nil
+	}
+}
+
+func deleted(u jobs.URL) *jobs.Failure {
+	return jobs.Blocked(jobs.RuleDeleted, "%s was deleted and blocked; `fetchmill delete --unblock` lifts that", u)
+}
+
+// unlessBlocked replaces a result that redirects have fetched from a blocked URL, so that nothing of it is stored.
+func (j *job) unlessBlocked(ctx context.Context, result jobs.Result) (jobs.Result, error) {
+	if result.Response == nil {
+		return result, nil
+	}
+	landed := landingOf(result.Response)
+	if landed == j.claim.URL {
+		return result, nil
+	}
+	blocked, err := j.store.Eraser.Blocked(ctx, landed)
+	if blocked {
+		result = jobs.Result{Failure: deleted(landed).AtHop(len(result.Response.Redirects))}
+	}
+	return result, err
+}
+
+// landingOf returns the URL at which a fetch ended, in the browser if one ran.
+func landingOf(response *jobs.Response) jobs.URL {
+	if response.Rendering != nil {
+		return response.Rendering.URL
+	}
+	return response.URL
+}
