@@ -5,10 +5,12 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
 func TestFullSlowSiteDelaysNoOther(t *testing.T) {
@@ -59,5 +61,26 @@ func BenchmarkBacklog(b *testing.B) {
 			b.ReportMetric(1000*times[i][runs/2].Seconds(), fmt.Sprintf("ms/%s-%d", task, size))
 		}
 	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkBesideSitemaps times an enqueue of one URL alone, and its worst while four sitemaps of 50,000 entries are stored.
+func BenchmarkBesideSitemaps(b *testing.B) {
+	f, other := runningFleet(b, 1), pageSite(b, markdownPage)
+	var sitemaps []string
+	for range 4 {
+		site := pageSite(b, markdownPage)
+		entries := "<url><loc>" + strings.Join(pageURLs(site, "a", 50_000), "</loc></url><url><loc>") + "</loc></url>"
+		sitemaps = append(sitemaps, "--sitemap", string(site.Handle("/sitemap.xml", testweb.Serve("application/xml", "<urlset>"+entries+"</urlset>"))))
+	}
+	b.ReportMetric(f.enqueue("alone", pageURLs(other, "alone", 1)).Seconds, "s/alone")
+	f.submit("maps", nil, append(sitemaps, "--site-rpm", "60")...)
+	var worst float64
+	run := 0
+	for ; f.count(`SELECT total FROM batches WHERE name = 'maps'`) < 200_000; run++ {
+		worst = max(worst, f.enqueue(fmt.Sprint(run), pageURLs(other, fmt.Sprint(run), 1)).Seconds)
+	}
+	b.ReportMetric(worst, "s/beside")
+	b.ReportMetric(float64(run), "tries")
 	b.ReportMetric(0, "ns/op")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -71,4 +72,29 @@ func TestOneBatchDoesNotSpoilRobotsForAnother(t *testing.T) {
 	if slices.ContainsFunc(closed.Requests(), func(r testweb.Request) bool { return strings.HasPrefix(r.Target, "/p/b") }) {
 		t.Error("a page was fetched against robots.txt")
 	}
+}
+
+func TestFailingProxyHoldsBackOnlyItsOwnBatch(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 2), pageSite(t, markdownPage)
+	proxied := func(answer http.HandlerFunc) (*testweb.Site, []string) {
+		proxy := testweb.NewSite(t)
+		proxy.Handle("*", answer)
+		return proxy, []string{"--proxy", "http://" + proxy.Addr().String(), "--ignore-robots"}
+	}
+	_, flags := proxied(testweb.Status(http.StatusBadGateway))
+	f.submit("broken", pageURLs(site, "broken", 100), append(flags, "--retry-wait", "24h")...)
+	f.awaitReason("broken", reports.WaitFailing)
+	_, flags = proxied(testweb.WithHeader("Retry-After", "3600", testweb.Status(http.StatusTooManyRequests)))
+	f.submit("throttled", pageURLs(site, "throttled", 100), flags...)
+	f.await("true", `SELECT max(attempts) > 0 FROM jobs WHERE batch = 'throttled'`)
+	f.want("0", `SELECT max(strikes) FROM fetchmill.site`)
+	f.enqueue("direct", pageURLs(site, "direct", 20))
+	f.awaitDone("direct", 20)
+
+	dead, flags := proxied(testweb.Status(http.StatusBadGateway))
+	if summary := f.enqueue("dead", pageURLs(site, "dead", 1000), append(flags, "--retry-wait", "20ms")...); summary.Failed != 1000 || len(dead.Requests()) > 30 {
+		t.Errorf("%d jobs failed, after %d requests to the proxy", summary.Failed, len(dead.Requests()))
+	}
+	f.want("true", `SELECT sum(attempts) <= 2 FROM jobs WHERE batch = 'throttled'`)
 }

@@ -34,6 +34,11 @@ CREATE INDEX lane_turn ON fetchmill.lane (site, class, ready_at);
 CREATE INDEX lane_batch ON fetchmill.lane (batch_id, queued);
 CREATE INDEX batch_started ON fetchmill.batch (started_at);
 
+-- The health of a site as a batch with a proxy sees it, which holds back no other batch.
+ALTER TABLE fetchmill.lane
+    ADD strikes    integer NOT NULL DEFAULT 0,
+    ADD doubted_at timestamptz;
+
 -- No job of this class can start on the site before due_at. With no row, none can until some job ends or arrives.
 CREATE TABLE fetchmill.site_due (
     site   text COLLATE "C",

@@ -79,7 +79,7 @@ func (a *app) work(ctx context.Context, c workerCommand, servers fetchmill.Confi
 	}
 	config := worker.Config{
 		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: queue.Config(servers.NATS),
-		Options: c.options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Log: a.log,
+		Options: c.options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Memory: worker.LimitMemory(c.Worker.Settings), Log: a.log,
 	}
 	if c.listener == nil {
 		return worker.Run(ctx, a.abort, config)

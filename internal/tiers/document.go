@@ -63,7 +63,7 @@ func (r *run) convert(ctx context.Context, b *body, plain bool) (documents.Conve
 		}
 		return documents.Converted{}, tooLarge(b.Response, "the %s is larger than the %d bytes that were read; %s", name, len(b.Body.Bytes), advice)
 	}
-	r.leaveCore()
+	r.handOff(b)
 	return r.ladder.documents.Convert(ctx, documents.Request{
 		Kind: b.Kind, URL: b.URL, BeforeOCR: func() error { return r.Gate.EnterOCR(ctx, b.Response) },
 		File: doctree.File{Bytes: b.Body.Bytes, MediaType: b.MediaType, Plain: plain, Scans: r.Options.Scans},

@@ -8,7 +8,6 @@ import (
 	"crypto/x509"
 	"errors"
 	"log/slog"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
@@ -27,8 +26,9 @@ type Config struct {
 	CacheDir string
 	Resolver netguard.Resolver
 	// Roots are the authorities that the HTTP tier trusts.
-	Roots *x509.CertPool
-	Log   *slog.Logger
+	Roots  *x509.CertPool
+	Memory Memory
+	Log    *slog.Logger
 }
 
 // Ladder holds the connections and child processes that fetches share. It is safe for concurrent use.
@@ -38,19 +38,20 @@ type Ladder struct {
 	http      *httpfetch.Client
 	documents *documents.Converter
 	browsers  *browser.Pool
-	// cores has room for each fetch that may decode and parse. A call may also use spareCore, and so never queues behind a batch.
-	cores, spareCore chan struct{}
+	memory    Memory
+	readers   *readers
 }
 
 // New returns a ladder. It starts no process.
 func New(config Config) *Ladder {
 	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	config.Memory.Budget = cmp.Or(config.Memory.Budget, DefaultMemory)
 	return &Ladder{
 		resolver: config.Resolver, log: log,
-		http:      httpfetch.NewClient(config.Roots),
+		http:      httpfetch.NewClient(config.Roots, config.Memory.Budget/3),
 		documents: documents.NewConverter(config.CacheDir),
 		browsers:  browser.New(browser.Config{Tabs: config.Tabs, Path: config.BrowserPath, TempDir: config.TempDir, Log: log}),
-		cores:     make(chan struct{}, runtime.GOMAXPROCS(0)), spareCore: make(chan struct{}, 1),
+		memory:    config.Memory, readers: newReaders(config.Memory),
 	}
 }
 
@@ -86,6 +87,12 @@ type Request struct {
 	Gate Gate
 	// Answered, if set, is called when a good response has arrived in full, before it is decoded and read.
 	Answered func()
+	// AwaitMemory, if set, runs the wait of a heavy page, and Fetch returns its error.
+	// If parked is set, all that the run holds is counted, so that another may start in its place.
+	AwaitMemory func(ctx context.Context, parked bool, wait func(context.Context) error) error
+	// Keep, if set, is asked before a result is returned, while its memory is still counted here.
+	// It must not wait for Read, which may be waiting for that memory. It gets a reader that needs none.
+	Keep func(ctx context.Context, result jobs.Result, read Reader) error
 }
 
 // Gate lets whoever schedules jobs have a say in each request and each render.
@@ -107,29 +114,44 @@ func (openGate) EnterOCR(context.Context, *jobs.Response) error          { retur
 
 // Fetch runs a job. The error is the Gate's or the context's: all that the web can do is in the result.
 func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
-	return l.attempt(req, func(r *run) (jobs.Result, error) {
+	return l.attempt(req, func(r *run) (result jobs.Result, err error) {
 		switch {
 		case req.Kind == jobs.KindListing:
-			return r.listing(ctx)
+			result, err = r.listing(ctx)
 		case req.verbatim():
-			return r.verbatim(ctx)
+			result, err = r.verbatim(ctx)
 		default:
-			return r.page(ctx)
+			result, err = r.page(ctx)
 		}
+		if err == nil && req.Keep != nil {
+			r.turn.leaveCore()
+			err = req.Keep(ctx, result, l.reader(r.turn.held()))
+		}
+		return result, err
 	})
 }
 
+// Reader is the type of Read.
+type Reader func(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result
+
 // Read extracts a stored response again, with no request and no browser.
 func (l *Ladder) Read(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result {
-	req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how, Scans: scans}}
-	result, err := l.attempt(req, func(r *run) (jobs.Result, error) {
-		found, err := r.read(ctx, response)
-		return found.Result, err
-	})
-	if err != nil {
-		return jobs.Result{Response: response, Failure: jobs.Fail(jobs.InternalError, "reading was interrupted: %v", err)}
+	return l.reader(false)(ctx, response, how, scans)
+}
+
+func (l *Ladder) reader(inTurn bool) Reader {
+	return func(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result {
+		req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how, Scans: scans}}
+		result, err := l.attempt(req, func(r *run) (jobs.Result, error) {
+			r.turn.borrowed = inTurn
+			found, err := r.read(ctx, response)
+			return found.Result, err
+		})
+		if err != nil {
+			return jobs.Result{Response: response, Failure: jobs.Fail(jobs.InternalError, "reading was interrupted: %v", err)}
+		}
+		return result
 	}
-	return result
 }
 
 // attempt does work in a new run, so that a panic fails that job alone and leaves nothing held.

@@ -37,7 +37,8 @@ func peakMemory(t *testing.T, work func()) (megabytes int) {
 func fill(part string) string { return strings.Repeat(part, (10<<20-200)/len(part)) }
 
 func TestFullHeavyBodiesEndInBoundedMemory(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(200)) // as a worker has it
+	defer debug.SetGCPercent(debug.SetGCPercent(200))       // as a worker has it
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(400e6)) // as one has it in a container of 500 MB
 	const start = "<p>" + story + "</p>"
 	var attributes strings.Builder
 	for i := 0; attributes.Len() < 10<<20-200; i++ {

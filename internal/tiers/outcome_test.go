@@ -173,7 +173,7 @@ func TestRefusalDoesNotRepeatCredentials(t *testing.T) {
 func TestPanicFailsOneJobAndHoldsNothing(t *testing.T) {
 	site, ladder := testweb.NewSite(t), newLadder(t, Config{})
 	u := site.Handle("/", testweb.HTML(story))
-	for range cap(ladder.cores) + 1 {
+	for range cap(ladder.readers.cores) + 1 {
 		result, err := ladder.attempt(ask(u), func(r *run) (jobs.Result, error) {
 			_, _ = r.page(t.Context())
 			panic("a bug")
@@ -183,28 +183,6 @@ func TestPanicFailsOneJobAndHoldsNothing(t *testing.T) {
 		}
 	}
 	wantPage(t, fetchBy(t, ladder, ask(u)), jobs.TierHTTP, story)
-}
-
-func TestHeavyPagesWaitTheirTurnAndHoldUpNoOther(t *testing.T) {
-	site := testweb.NewSite(t)
-	heavy := site.Handle("/heavy", testweb.HTML("<p>"+story+"<!--"+strings.Repeat(" ", heavyBytes)+"-->"))
-	heavyTurn <- struct{}{}
-	done := make(chan jobs.Result, cap(shared.cores))
-	for range cap(done) {
-		go func() {
-			result, _ := shared.Fetch(t.Context(), ask(heavy))
-			done <- result
-		}()
-	}
-	wantPage(t, fetch(t, browse(heavy)), jobs.TierHTTP, story)
-	wantPage(t, fetch(t, ask(site.Handle("/light", testweb.HTML(story)))), jobs.TierHTTP, story)
-	early := len(done)
-	if <-heavyTurn; early > 0 {
-		t.Error("a heavy page was read out of turn")
-	}
-	for range cap(done) {
-		wantPage(t, <-done, jobs.TierHTTP, story)
-	}
 }
 
 func TestCancellingIsNoOutcome(t *testing.T) {

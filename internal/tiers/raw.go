@@ -13,7 +13,7 @@ import (
 func (r *run) listing(ctx context.Context) (jobs.Result, error) {
 	response, err := r.first(ctx)
 	if err == nil {
-		err = r.takeCore(ctx)
+		err = r.takeTurn(ctx, 0)
 	}
 	if err != nil {
 		return outcome(response, err)

@@ -38,6 +38,7 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 	}
 	b, err := r.open(ctx, response)
 	if err != nil {
+		found.Result, err = outcome(response, err)
 		return found, err
 	}
 	if found.Failure = r.refusal(b); found.Failure != nil {

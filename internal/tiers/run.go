@@ -35,10 +35,7 @@ type run struct {
 	ladder *Ladder
 	guard  *netguard.Guard
 	fetch  *httpfetch.Fetch
-	// core is the one that the run holds, or nil.
-	core chan struct{}
-	// endHeavy is set while the run reads a heavy page.
-	endHeavy func()
+	turn   turn
 	// last is the latest response.
 	last *jobs.Response
 }
@@ -52,7 +49,7 @@ func (l *Ladder) newRun(req Request) *run {
 
 	ask := httpfetch.Request{
 		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Cookies: true,
-		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, BeforeDecode: r.takeCore,
+		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn,
 	}
 	switch {
 	case req.verbatim():

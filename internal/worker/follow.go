@@ -28,6 +28,11 @@ func (j *job) follow(ctx context.Context, outcome *finish.Outcome) error {
 	outcome.Follow = j.plan.follow
 	switch {
 	case c.Kind == jobs.KindListing:
+		if len(outcome.Result.Response.Body.Bytes) > longListing {
+			if err := j.awaitListingTurn(ctx); err != nil {
+				return err
+			}
+		}
 		j.plan.followEntries(from, outcome)
 	case j.plan.options.Crawl:
 		return j.followLinks(ctx, from, outcome)
@@ -35,16 +40,13 @@ func (j *job) follow(ctx context.Context, outcome *finish.Outcome) error {
 	return nil
 }
 
-// admitListing admits a long listing in parts. Listings take turns at that, so that they leave connections for all else.
+// admitListing admits a long listing in parts.
 func (j *job) admitListing(ctx context.Context, outcome *finish.Outcome) error {
 	if len(outcome.Found) <= finish.EntriesAtOnce {
 		return nil
 	}
-	select {
-	case j.listings <- struct{}{}:
-		defer func() { <-j.listings }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := j.awaitListingTurn(ctx); err != nil {
+		return err
 	}
 	defer j.wake()
 	if err := outcome.AdmitListing(ctx, j.store.Frontier); !postgres.IsDataError(err) {

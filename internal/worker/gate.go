@@ -31,7 +31,7 @@ func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) 
 	if err := j.ticket.awaitStart(ctx, j.stop(), j.mayBegin); err != nil {
 		return err
 	}
-	j.asked = true
+	j.asked, j.secure = true, next.Scheme() == "https"
 	return nil
 }
 
@@ -74,17 +74,18 @@ func (j *job) EnterOCR(ctx context.Context, origin *jobs.Response) error {
 
 // enterSlow makes a batch job give up its plain room, so that slow work never starves fetches.
 func (j *job) enterSlow(ctx context.Context, class frontier.Class, slots chan struct{}, origin *jobs.Response) error {
-	if j.claim.Call != nil || j.slow != nil {
+	if j.claim.Call != nil || j.slow.of != nil {
 		return nil
 	}
 	later := &postponed{Requeue: frontier.Requeue{Class: class}, keep: origin}
 	if !j.held.moveTo(class, j.claim.Lease) {
 		return later
 	}
+	j.stored.release() // its class bounds it from here on
 	j.mayClaim.raise()
 	select {
 	case slots <- struct{}{}:
-		j.slow = slots
+		j.slow.of = slots
 		return nil
 	case <-j.draining:
 		return later

@@ -31,10 +31,10 @@ type job struct {
 	ticket *ticket
 	claim  *frontier.Claim
 	plan   *plan
-	// asked says that a request went out.
-	asked bool
-	// slow is the worker's renders or scans while the job has one of them, else nil.
-	slow chan struct{}
+	// asked says that a request went out, and secure that the last was for https.
+	asked, secure bool
+	// slow is one of the worker's renders or scans.
+	slow, listing, stored permit
 	// rules are those of the latest origin, or nil.
 	rules *robots.Rules
 	// settled says that the failure has had its retries, as that of a robots.txt.
@@ -54,9 +54,9 @@ func (w *worker) run(ctx context.Context, c *frontier.Claim, t *ticket) {
 
 func (j *job) preparedOutcome(ctx context.Context) (prepared *finish.Prepared) {
 	defer func() {
-		if j.slow != nil {
-			<-j.slow
-		}
+		j.slow.release()
+		j.listing.release()
+		j.stored.release()
 		if cause := recover(); cause != nil {
 			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
 			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
@@ -91,7 +91,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	}
 	request := tiers.Request{
 		URL: c.URL, Start: j.start(), Kind: c.Kind, Options: &plan.options, Call: plan.call,
-		Redirects: c.Redirects, Next: c.Next, Gate: j, Answered: j.ticket.releaseSlot,
+		Redirects: c.Redirects, Next: c.Next, Gate: j, Answered: j.ticket.releaseSlot, AwaitMemory: j.awaitMemory, Keep: j.keepResult,
 	}
 	// A page that the batch has as the origin's Markdown stays so, or a refresh would find it changed.
 	request.NeedsMenus = plan.options.Crawl && (c.Previous == nil || c.Previous.Tier != jobs.TierMarkdown)
@@ -125,9 +125,6 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if result.Page != nil {
 		j.noteRobotsSignal(ctx, result)
 	}
-	if err := j.rereadPrevious(ctx, result); err != nil {
-		return none, err
-	}
 	if err := j.follow(ctx, &outcome); err != nil {
 		return none, err
 	}
@@ -155,7 +152,7 @@ func (j *job) outcome(result jobs.Result) finish.Outcome {
 // report ends the job's use of its site. Only the first call counts.
 func (j *job) report(failure *jobs.Failure) politeness.Report {
 	if j.reported == nil {
-		j.reported = new(j.ticket.end(politeness.AnswerOf(failure, &j.plan.options)))
+		j.reported = new(j.ticket.end(j.answerOf(failure)))
 		j.reported.Refund, j.reported.ByMCP = !j.asked && j.claim.Call == nil, j.claim.ByMCP
 	}
 	return *j.reported
@@ -165,7 +162,7 @@ func (j *job) report(failure *jobs.Failure) politeness.Report {
 func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	c, reuse := j.claim, j.plan.reuse
 	if c.Kept != nil {
-		response, err := j.store.Corpus.Response(ctx, *c.Kept)
+		response, err := j.loadStored(ctx, func() (*jobs.Response, error) { return j.store.Corpus.Response(ctx, *c.Kept) })
 		if !errors.Is(err, postgres.ErrNotFound) && !errors.Is(err, corpus.ErrNoBytes) {
 			return response, err
 		}
@@ -174,7 +171,7 @@ func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	if !fresh || reuse.Scope == 0 || c.Refresh || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
 		return nil, nil
 	}
-	return j.store.Corpus.Reusable(ctx, c.URL, reuse)
+	return j.loadStored(ctx, func() (*jobs.Response, error) { return j.store.Corpus.Reusable(ctx, c.URL, reuse) })
 }
 
 // retryWait doubles with each failure until it reaches maxRetryWait, and adds up to half as much again at random.
@@ -201,7 +198,7 @@ func (j *job) handBack(ctx context.Context, cause error) finish.Outcome {
 }
 
 // rereadPrevious runs today's extractor over what the batch last saw, so that a better extractor is no change.
-func (j *job) rereadPrevious(ctx context.Context, result jobs.Result) error {
+func (j *job) rereadPrevious(ctx context.Context, result jobs.Result, read tiers.Reader) error {
 	seen := j.claim.Previous
 	if seen == nil || seen.ExtractorVersion >= extract.Version || result.Page == nil {
 		return nil
@@ -212,7 +209,7 @@ func (j *job) rereadPrevious(ctx context.Context, result jobs.Result) error {
 	} else if err != nil {
 		return err
 	}
-	if reread := j.ladder.Read(ctx, response, seen.Extraction, j.plan.options.Scans); reread.Page != nil {
+	if reread := read(ctx, response, seen.Extraction, j.plan.options.Scans); reread.Page != nil {
 		old := corpus.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
 		_, err = j.store.Corpus.Rewrite(ctx, old, reread, extract.Version)
 	}

@@ -24,6 +24,9 @@ const (
 	isolationPoll = 20 * time.Millisecond
 )
 
+// classParked is for the plain jobs that wait for memory, or have waited. It has no limit, and no job is claimed for it.
+const classParked frontier.Class = "parked"
+
 // leasedJob is a claimed job, from its claim until its outcome is stored.
 type leasedJob struct {
 	call uuid.UUID
@@ -35,6 +38,8 @@ type leasedJob struct {
 	renewedAt time.Time
 	// awaitsIsolation says that it must run alone, and has not begun.
 	awaitsIsolation bool
+	// release, if set, frees the memory of its result.
+	release func()
 }
 
 // leasedJobs are a worker's jobs, and the room that they take up.
@@ -95,7 +100,9 @@ func (h *leasedJobs) remove(c *frontier.Claim, ended bool) {
 	defer h.mu.Unlock()
 	job := h.byJob[c.Lease]
 	job.cancel()
-	job.ticket.stored()
+	if job.ticket.stored(); job.release != nil {
+		job.release()
+	}
 	delete(h.byJob, c.Lease)
 	if h.taken[job.class]--; c.NeedsIsolation() {
 		h.isolating--
@@ -132,16 +139,35 @@ func (h *leasedJobs) moveTo(class frontier.Class, lease frontier.Lease) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	job := h.byJob[lease]
-	if job.class != frontier.ClassPlain {
+	if job.class != frontier.ClassPlain && job.class != classParked {
 		return true
 	}
 	if h.taken[class] >= h.limit[class] {
 		return false
 	}
-	job.class = class
-	h.taken[class]++
-	h.taken[frontier.ClassPlain]--
+	h.reclass(job, class)
 	return true
+}
+
+// park frees the room of a plain job.
+func (h *leasedJobs) park(lease frontier.Lease) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if job := h.byJob[lease]; job.class == frontier.ClassPlain {
+		h.reclass(job, classParked)
+	}
+}
+
+func (h *leasedJobs) reclass(job *leasedJob, class frontier.Class) {
+	h.taken[job.class]--
+	h.taken[class]++
+	job.class = class
+}
+
+func (h *leasedJobs) onRemoval(lease frontier.Lease, release func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.byJob[lease].release = release
 }
 
 func (h *leasedJobs) cancelCall(id uuid.UUID) {

@@ -63,7 +63,7 @@ func (c *robotsCache) forget(key politeness.RobotsKey) {
 // through its robots.txt even by jobs that ignore it, so that they too end with few requests.
 func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	c, ignores := j.claim, j.plan.options.IgnoreRobots
-	if ignores && c.Health.DoubtedAt.IsZero() {
+	if ignores && j.doubtedAt().IsZero() {
 		return nil
 	}
 	rules, err := j.robotsOf(ctx, next)
@@ -85,6 +85,10 @@ func (j *job) obeyRobots(ctx context.Context, next jobs.URL) error {
 	return nil
 }
 
+func (j *job) doubtedAt() time.Time {
+	return politeness.Latest(j.claim.Health.DoubtedAt, j.claim.LaneHealth.DoubtedAt)
+}
+
 // robotsKey keeps apart the jobs whose proxy, guard, agent or headers might get them another file.
 func (j *job) robotsKey(u jobs.URL) politeness.RobotsKey {
 	key := politeness.RobotsKey{Origin: u.Origin(), Route: j.plan.route}
@@ -98,7 +102,7 @@ func (j *job) robotsKey(u jobs.URL) politeness.RobotsKey {
 func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 	query := politeness.RobotsQuery{
 		RobotsKey: j.robotsKey(u), Site: u.Site(), Batch: j.claim.Batch,
-		NotBefore: postgres.OrNull(j.claim.Health.DoubtedAt), Lease: j.plan.options.Timeout + time.Second,
+		NotBefore: postgres.OrNull(j.doubtedAt()), Lease: j.plan.options.Timeout + time.Second,
 	}
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
 		if rules := j.robots.get(query.RobotsKey, query.NotBefore); rules != nil {

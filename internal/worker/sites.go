@@ -48,6 +48,8 @@ type siteQueue struct {
 	gap, response time.Duration
 	// more says that Postgres has further jobs to give.
 	more bool
+	// heavy counts the jobs that have had to wait for memory. To fetch ahead of them would only lengthen that wait.
+	heavy int
 
 	// health runs ahead of the stored one by the strikes that are not stored yet.
 	health  politeness.Health
@@ -141,7 +143,7 @@ func (q *siteQueue) interval(gap time.Duration) time.Duration {
 // reserveJobs is how many waiting jobs last for the horizon. A slow site needs none: a trip to Postgres is little beside its pace.
 func (q *siteQueue) reserveJobs() int {
 	interval, horizon := q.interval(q.gap), q.horizon()
-	if !q.metered || q.halted || q.response == 0 || interval > 2*horizon {
+	if !q.metered || q.halted || q.heavy > 0 || q.response == 0 || interval > 2*horizon {
 		return 0
 	}
 	return int((horizon + interval - 1) / interval)

@@ -30,7 +30,7 @@ type ticket struct {
 	asked bool
 	// usedAt is when the job began to use its slot, and answeredAt when it last gave one up.
 	usedAt, answeredAt time.Time
-	struck             bool
+	struck, heavy      bool
 }
 
 func (q *siteQueue) issue(c *frontier.Claim, patience time.Duration) *ticket {
@@ -146,6 +146,16 @@ func (t *ticket) releaseSlot() {
 	t.leave()
 }
 
+// markHeavy says that the job has to wait for memory.
+func (t *ticket) markHeavy() {
+	t.queue.mu.Lock()
+	defer t.queue.mu.Unlock()
+	if !t.heavy {
+		t.heavy = true
+		t.queue.heavy++
+	}
+}
+
 // leave gives up the job's slot or its place, and a moment that it has not used.
 func (t *ticket) leave() {
 	q := t.queue
@@ -176,7 +186,11 @@ func (t *ticket) end(answer politeness.Answer) (report politeness.Report) {
 	q := t.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if t.asked && q.metered {
+	switch {
+	case !t.asked || !q.metered:
+	case answer.Proxied: // Postgres has its lane's health, and decides anew on each job that waits here
+		q.refuseWaiting()
+	default:
 		q.health, _ = q.health.After(answer, q.clock.now(), false)
 		if t.struck = answer.Strike; t.struck {
 			q.strikes++
@@ -202,5 +216,8 @@ func (t *ticket) stored() {
 	defer q.mu.Unlock()
 	if q.held--; t.struck {
 		q.strikes--
+	}
+	if t.heavy {
+		q.heavy--
 	}
 }

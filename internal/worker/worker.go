@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -54,7 +56,9 @@ type Config struct {
 	TrustJobs bool
 	// CacheDir keeps what is costly to make at each start.
 	CacheDir string
-	Log      *slog.Logger
+	// Memory is best had from LimitMemory.
+	Memory tiers.Memory
+	Log    *slog.Logger
 	// Observe, if set, hears of each attempt that has a result.
 	Observe func(result jobs.Result, took time.Duration)
 }
@@ -71,8 +75,9 @@ type worker struct {
 	robots robotsCache
 	held   *leasedJobs
 	sites  *siteQueues
-	// listings lets one long listing be admitted at a time.
-	listings chan struct{}
+	// These bound what jobs hold in memory outside the ladder: long listings, stored responses, and results.
+	listings, storedBodies chan struct{}
+	unstored               *semaphore.Weighted
 	// renders and scans bound the batch jobs in the browser and in OCR, so that a call finds room.
 	renders, scans chan struct{}
 	// Calls have a finisher of their own, so that none waits for a batch's group.
@@ -91,6 +96,8 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 		renders: make(chan struct{}, max(1, config.BrowserTabs-1)), scans: make(chan struct{}, documents.BatchScans),
 		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(),
 	}
+	w.Memory.Budget = cmp.Or(w.Memory.Budget, tiers.DefaultMemory)
+	w.storedBodies, w.unstored = make(chan struct{}, largeStored), semaphore.NewWeighted(w.unstoredSize())
 	w.sites = newSiteQueues(&w.clock, w.mayClaim)
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
 	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {
@@ -108,9 +115,9 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	if err := w.queue.ListenAsWorker(w.mayClaim.raise, w.held.cancelCall); err != nil {
 		return err
 	}
-	w.ladder = tiers.New(tiers.Config{Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Log: config.Log})
+	w.ladder = tiers.New(tiers.Config{Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Memory: w.Memory, Log: config.Log})
 	defer w.ladder.Close()
-	w.Log.Info("the worker is up", "version", jobs.Version(), "concurrency", w.Concurrency)
+	w.Log.Info("the worker is up", "version", jobs.Version(), "concurrency", w.Concurrency, "memory_mb", w.Memory.Budget/1e6)
 	return w.work(ctx, abort)
 }
 

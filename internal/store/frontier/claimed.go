@@ -60,7 +60,8 @@ type Permit struct {
 	// CrawlDelay is what the claim kept to; ObeysDelay says whether it has to.
 	CrawlDelay time.Duration
 	ObeysDelay bool
-	Health     politeness.Health
+	// Health is the site's, and LaneHealth what the job's proxy has shown of it.
+	Health, LaneHealth politeness.Health
 }
 
 // CallRequest is an MCP call: one job, with options of its own.

@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -40,14 +41,18 @@ type Lane struct {
 	// Active says that its batch is neither paused nor cancelled.
 	Active bool
 	Pace   politeness.Pace
+	// Strikes and DoubtedAt are the failures that its jobs have met through a proxy.
+	Strikes   int
+	DoubtedAt *time.Time
 }
 
 // LaneColumns reads the lane l of the batch b, for Fields to scan.
-const LaneColumns = `l.site, l.batch_id, l.class::text, l.queued, coalesce(l.ready_at, now()), b.state = 'active', ` + politeness.PaceColumns
+const LaneColumns = `l.site, l.batch_id, l.class::text, l.queued, coalesce(l.ready_at, now()), b.state = 'active',
+	l.strikes, l.doubted_at, ` + politeness.PaceColumns
 
 // Fields are the destinations of LaneColumns.
 func (l *Lane) Fields() []any {
-	return append([]any{&l.Site, &l.Batch, &l.Class, &l.Queued, &l.ReadyAt, &l.Active}, l.Pace.Fields()...)
+	return append([]any{&l.Site, &l.Batch, &l.Class, &l.Queued, &l.ReadyAt, &l.Active, &l.Strikes, &l.DoubtedAt}, l.Pace.Fields()...)
 }
 
 // FrontLanesSQL is a FROM clause with the first lanes l, and their batches b, on the sites that an SQL array names.
@@ -67,7 +72,16 @@ func (l *Lane) Limits(site *politeness.Site) politeness.Limits {
 	if l.Class == ClassCall {
 		return site.CallLimits(l.Pace)
 	}
-	return site.Limits(l.Pace)
+	limits := site.Limits(l.Pace)
+	if l.Health().Slowed() {
+		limits.Concurrency = 1
+	}
+	return limits
+}
+
+// Health is that of the site as the lane's proxy shows it. It is zero without one.
+func (l *Lane) Health() politeness.Health {
+	return politeness.Health{Strikes: l.Strikes, DoubtedAt: *cmp.Or(l.DoubtedAt, new(time.Time))}
 }
 
 // ScanLane reads a row of LaneColumns.

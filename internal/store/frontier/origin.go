@@ -62,6 +62,30 @@ func (s *Frontier) SampleLane(ctx context.Context, c *Claim) error {
 	return err
 }
 
+// RecordInLane applies an answer to the health of the lane of c, and holds the lane back for as long as that calls for.
+func (s *Frontier) RecordInLane(ctx context.Context, c *Claim, answer politeness.Answer) (health politeness.Health, reaction politeness.Reaction, err error) {
+	const ofLane = ` WHERE (site, batch_id, class) = ($1, $2, $3::text::fetchmill.class)`
+	err = s.db.Transact(ctx, func(tx pgx.Tx) error {
+		var lane Lane
+		var now time.Time
+		var read, write pgx.Batch
+		read.Queue(politeness.LockSQL, []jobs.Site{c.Site})
+		read.Queue(`SELECT coalesce(max(strikes), 0), max(doubted_at), clock_timestamp() FROM fetchmill.lane`+ofLane, c.Site, c.Batch, c.Class).
+			QueryRow(func(row pgx.Row) error { return row.Scan(&lane.Strikes, &lane.DoubtedAt, &now) })
+		if err := tx.SendBatch(ctx, &read).Close(); err != nil {
+			return err
+		}
+		othersRan := lane.Strikes != c.LaneHealth.Strikes
+		health, reaction = lane.Health().After(answer, now, othersRan)
+		write.Queue(`
+			UPDATE fetchmill.lane
+			SET strikes = $4, doubted_at = $5, served_at = greatest(served_at, $6), ready_at = CASE WHEN ready_at < $6 THEN $6 ELSE ready_at END`+ofLane,
+			c.Site, c.Batch, c.Class, health.Strikes, postgres.OrNull(health.DoubtedAt), now.Add(max(reaction.Pause, answer.RetryAfter)))
+		return tx.SendBatch(ctx, &write).Close()
+	})
+	return health, reaction, err
+}
+
 func (s *Frontier) updateLane(ctx context.Context, c *Claim, set string, args ...any) (updated int64, err error) {
 	var steps pgx.Batch
 	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})

@@ -121,8 +121,11 @@ func (s *schedule) take(room map[Class]int, ahead bool) bool {
 	site, concurrency := s.site, math.MaxInt
 	for i, lane := range s.lanes {
 		limits := lane.Limits(site)
-		if !lane.Active || len(lane.due) == 0 || limits.DaySpent() {
+		if !lane.Active || len(lane.due) == 0 || limits.DaySpent() || lane.ReadyAt.After(s.horizon()) {
 			continue
+		}
+		if lane.Strikes > 0 && ahead {
+			return false
 		}
 		// A lane also keeps to the concurrency of those before it, or they would never find a slot.
 		concurrency = min(concurrency, limits.Concurrency)
@@ -169,7 +172,7 @@ func (s *schedule) grant(lane *candidate, limits politeness.Limits, takesSlot bo
 	site := s.site
 	permit := Permit{
 		NotBefore: limits.OpensAt(), Gap: limits.Gap, Concurrency: usable,
-		ByMCP: limits.ByMCP, CrawlDelay: limits.CrawlDelay, ObeysDelay: limits.ObeysDelay, Health: site.Health,
+		ByMCP: limits.ByMCP, CrawlDelay: limits.CrawlDelay, ObeysDelay: limits.ObeysDelay, Health: site.Health, LaneHealth: lane.Health(),
 	}
 	if limits.Gap == 0 {
 		permit.NotBefore = politeness.Latest(permit.NotBefore, limits.PacedUntil)
@@ -224,7 +227,7 @@ func (s *schedule) dueTimes() map[Class]time.Time {
 	for _, lane := range s.lanes {
 		limits := lane.Limits(s.site)
 		at := politeness.Latest(lane.ReadyAt, limits.OpensAt(), limits.PacedUntil)
-		if lane.Active && !limits.DaySpent() && (len(lane.due) > 0 || lane.turn > 0 && lane.Queued > 0) {
+		if lane.Active && !limits.DaySpent() && !lane.ReadyAt.After(s.horizon()) && (len(lane.due) > 0 || lane.turn > 0 && lane.Queued > 0) {
 			concurrency = min(concurrency, limits.Concurrency)
 		}
 		switch {

@@ -185,6 +185,9 @@ func (s *Site) Record(r Report) {
 	if s.CrawlDelay > 0 {
 		s.AnsweredAt = Latest(s.AnsweredAt, r.AnsweredAt)
 	}
+	if r.Answer.Proxied {
+		return
+	}
 	var reaction Reaction
 	if s.Health, reaction = s.Health.After(*r.Answer, s.Now, s.Leased.Jobs > 1); reaction.Pause > 0 {
 		s.NextAt = Latest(s.NextAt, s.Now.Add(reaction.Pause))

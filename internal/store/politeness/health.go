@@ -37,6 +37,8 @@ type Answer struct {
 	// Strike is a failure or a refusal. Down says that it was no refusal, but no answer or a server error.
 	Strike, Down bool
 	RetryAfter   time.Duration
+	// Proxied says that the strike may be a proxy's. It counts against the job's lane, and not against its site.
+	Proxied bool
 	// RetryWait and Retries are the job's options, which also set the patience with its site.
 	RetryWait time.Duration
 	Retries   int
@@ -47,7 +49,10 @@ func AnswerOf(f *jobs.Failure, options *jobs.Options) Answer {
 	if f == nil || f.Code != jobs.UpstreamDown && !f.Retryable() && f.Status != http.StatusForbidden && f.Reason != jobs.ReasonBotWall {
 		return Answer{}
 	}
-	return Answer{Strike: true, Down: f.SiteDown(), RetryAfter: f.RetryAfter, RetryWait: options.RetryWait, Retries: options.Retries}
+	return Answer{
+		Strike: true, Down: f.SiteDown(), RetryAfter: f.RetryAfter, Proxied: options.Proxy != "",
+		RetryWait: options.RetryWait, Retries: options.Retries,
+	}
 }
 
 // Verdict is what becomes of the jobs that are queued behind a failure.

@@ -199,7 +199,7 @@ func (l *waitingLane) reason(site *politeness.Site, limits politeness.Limits, fu
 		return WaitRetryAfter
 	case l.robotsFailing:
 		return WaitRobots
-	case site.Health.Slowed():
+	case site.Health.Slowed(), l.Health().Slowed():
 		return WaitFailing
 	case limits.DelayedUntil.After(politeness.Latest(now, limits.PacedUntil)), limits.CrawlDelay > 0 && full:
 		return WaitCrawlDelay

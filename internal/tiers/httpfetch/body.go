@@ -1,7 +1,6 @@
 package httpfetch
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -16,15 +15,14 @@ import (
 )
 
 const (
-	// smallBody is the most that is read before decoding. Nearly every page travels in less, and so
-	// waits for its turn on the CPU while still packed. A longer body is decoded as it comes.
+	// smallBody is the most that is read of an error page.
 	smallBody = 512 << 10
 	// glimpse is what is read of a body that cannot become a page.
 	glimpse = 64 << 10
 	// discardWait is how long the body of a redirect may take, before a new connection is cheaper.
 	discardWait = 100 * time.Millisecond
 	// maxPooledBuffer keeps one huge page from staying in memory.
-	maxPooledBuffer = 2 << 20
+	maxPooledBuffer = 4 << 20
 )
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -55,100 +53,60 @@ func (x *exchange) readBody(answer *http.Response) (jobs.Body, error) {
 		return jobs.Body{}, nil
 	}
 	limit, codings := x.limitFor(answer), parseCodings(answer.Header["Content-Encoding"])
-	first := int64(smallBody)
-	if len(codings) == 0 {
-		first = min(first, limit)
+	most := limit + 1
+	if len(codings) > 0 {
+		most += limit/16 + glimpse // what does not compress grows a little
 	}
-	wire, readErr := readUpTo(answer.Body, first+1, answer.ContentLength)
-
-	var body jobs.Body
-	var err error
-	switch arrived := int64(len(wire)) <= first; {
-	case len(codings) == 0 && (arrived || first == limit), len(wire) == 0:
-		body.Bytes, err = wire, readErr
-	case arrived:
-		body, err = x.decodeSmall(wire, codings, limit)
-		if readErr != nil {
-			err = readErr
-		}
-	default:
-		body.Bytes, err = x.decodeLarge(answer, wire, codings, limit)
+	if answer.ContentLength >= 0 {
+		most = min(most, answer.ContentLength+1)
 	}
-	switch {
-	case int64(len(body.Bytes)) > limit:
-		return jobs.Body{Bytes: body.Bytes[:limit]}, nil
+	wire, readErr := x.receive(answer.Body, most)
+	packed := packedBody{wire: wire, codings: codings, limit: limit}
+	if len(codings) == 0 || len(wire) == 0 {
+		packed.Bytes = wire
+	} else if x.req.Decode == nil {
+		packed.decode(limit + 1)
+	} else if err := x.offClock(func(ctx context.Context) error { return x.req.Decode(ctx, packed.decode) }); err != nil {
+		return jobs.Body{}, err
+	}
+	switch size, err := int64(len(packed.Bytes)), cmp.Or(readErr, packed.err); {
+	case size > limit, size > 0 && int64(len(wire)) == most:
+		return jobs.Body{Bytes: packed.Bytes[:min(size, limit)]}, nil
 	case err != nil:
-		return jobs.Body{Bytes: body.Bytes}, x.explainBadBody(err)
+		return jobs.Body{Bytes: packed.Bytes}, x.explainBadBody(err)
 	default:
-		body.Complete = answer.StatusCode != http.StatusPartialContent
-		return body, nil
+		packed.Complete = answer.StatusCode != http.StatusPartialContent
+		return packed.Body, nil
 	}
 }
 
-func (x *exchange) decodeSmall(wire []byte, codings []coding, limit int64) (jobs.Body, error) {
-	if x.req.BeforeDecode != nil {
-		if err := x.offClock(x.req.BeforeDecode); err != nil {
-			return jobs.Body{}, err
-		}
-	}
-	source := bytes.NewReader(wire)
-	decoded, regular, err := decode(source, codings, limit+1)
-	body := jobs.Body{Bytes: decoded}
-	if len(codings) == 1 && codings[0] != deflateCoding && source.Len() == 0 && regular {
-		body.Packed, body.Packing = wire, string(codings[0])
-	}
-	return body, err
+// packedBody is a body as it has arrived, and what its last decoding gave.
+type packedBody struct {
+	wire    []byte
+	codings []coding
+	limit   int64
+	jobs.Body
+	err error
 }
 
-// decodeLarge reads on from start, once there is memory for all that may come.
-func (x *exchange) decodeLarge(answer *http.Response, start []byte, codings []coding, limit int64) (decoded []byte, err error) {
-	most := limit
-	if len(codings) == 0 && answer.ContentLength >= 0 {
-		most = min(limit, answer.ContentLength)
-	}
-	if err := x.offClock(func(ctx context.Context) error { return x.reserve(ctx, most) }); err != nil {
-		return nil, err
-	}
-	defer func() { x.keepOnly(int64(len(decoded))) }()
-	var readErr error
-	source := io.MultiReader(bytes.NewReader(start), watched{answer.Body, &readErr})
-	if len(codings) == 0 {
-		return readUpTo(source, limit+1, answer.ContentLength)
-	}
-	decoded, _, err = decode(bufio.NewReaderSize(source, 32<<10), codings, limit+1)
-	return decoded, cmp.Or(err, readErr)
-}
-
-func (f *Fetch) reserve(ctx context.Context, size int64) error {
-	if f.req.Urgent {
+func (p *packedBody) decode(most int64) []byte {
+	if p.Body, p.err = (jobs.Body{}), nil; most == 0 {
 		return nil
 	}
-	size = min(size, largeBodyMemory)
-	if err := f.client.memory.Acquire(ctx, size); err != nil {
-		return err
+	source := bytes.NewReader(p.wire)
+	var regular bool
+	p.Bytes, regular, p.err = decode(source, p.codings, min(most, p.limit+1))
+	if len(p.codings) == 1 && p.codings[0] != deflateCoding && source.Len() == 0 && regular {
+		p.Packed, p.Packing = p.wire, string(p.codings[0])
 	}
-	f.reserved = size
-	return nil
+	return p.Bytes
 }
 
-func (f *Fetch) keepOnly(size int64) {
-	if f.reserved > size {
-		f.client.memory.Release(f.reserved - size)
-		f.reserved = size
-	}
-}
-
-// readUpTo reads r to its end, or until it has given most bytes. length is what r holds, or -1 if unknown.
-func readUpTo(r io.Reader, most, length int64) ([]byte, error) {
-	r = io.LimitReader(r, most)
-	if length >= 0 {
-		buffer := bytes.NewBuffer(make([]byte, 0, min(length, most)+bytes.MinRead))
-		_, err := buffer.ReadFrom(r)
-		return buffer.Bytes(), err
-	}
+// readUpTo reads r to its end, or until it has given most bytes.
+func readUpTo(r io.Reader, most int64) ([]byte, error) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
-	_, err := buffer.ReadFrom(r)
+	_, err := buffer.ReadFrom(io.LimitReader(r, most))
 	if buffer.Cap() <= maxPooledBuffer {
 		defer buffers.Put(buffer)
 	}

@@ -7,7 +7,9 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -59,19 +61,47 @@ func TestCodings(t *testing.T) {
 	}
 }
 
-func TestLargeBodiesGiveTheirMemoryBack(t *testing.T) {
-	site, client, text := testweb.NewSite(t), NewClient(nil), digits(5*smallBody/2)
+func TestBodiesBeyondTheBudgetAllArriveAndGiveItBack(t *testing.T) {
+	const budget = 2 << 20
+	site, client, text := testweb.NewSite(t), NewClient(nil, budget), digits(5*smallBody/2)
 	defer client.CloseIdle()
-	for _, answer := range []http.HandlerFunc{
+	var fetches sync.WaitGroup
+	for i, answer := range slices.Repeat([]http.HandlerFunc{
 		packed("identity", text), packed("gzip", testweb.Compress("gzip", text)), testweb.WithHeader("Content-Length", fmt.Sprint(len(text)), testweb.Text(text)),
-	} {
-		if response, failure := getBy(t, client, loopback(), site.Handle("/", answer)); failure != nil || string(response.Body.Bytes) != text || !response.Body.Complete {
-			t.Errorf("got %d bytes, %v", len(response.Body.Bytes), failure)
-		}
+	}, 4) {
+		u := site.Handle(fmt.Sprint("/", i), answer)
+		fetches.Go(func() {
+			if response, failure := getBy(t, client, loopback(), u); failure != nil || string(response.Body.Bytes) != text || !response.Body.Complete {
+				t.Errorf("got %d bytes, %v", len(response.Body.Bytes), failure)
+			}
+		})
 	}
-	if !client.memory.TryAcquire(largeBodyMemory) {
+	if fetches.Wait(); !client.memory.arriving.TryAcquire(budget/4) || !client.memory.reserved.TryAcquire(budget/4) {
 		t.Error("memory is still set aside")
 	}
+}
+
+func TestSlowBodiesHoldOnlyWhatTheyHaveSent(t *testing.T) {
+	const slow = 40
+	site, client, text := testweb.NewSite(t), NewClient(nil, testMemory), digits(700_000)
+	defer client.CloseIdle()
+	release, sent := make(chan struct{}), make(chan struct{}, slow)
+	dripping := site.Handle("/slow", func(w http.ResponseWriter, r *http.Request) {
+		packed("identity", text)(w, r)
+		w.(http.Flusher).Flush()
+		sent <- struct{}{}
+		<-release
+	})
+	var fetches sync.WaitGroup
+	for range slow {
+		fetches.Go(func() { getBy(t, client, loopback(), dripping) })
+		<-sent
+	}
+	if response, failure := getBy(t, client, loopback(), site.Handle("/fast", packed("identity", text))); failure != nil || !response.Body.Complete {
+		t.Errorf("the fast page ended with %v", failure)
+	}
+	close(release)
+	fetches.Wait()
 }
 
 func TestBrokenBodies(t *testing.T) {

@@ -8,13 +8,14 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 )
 
@@ -30,19 +31,25 @@ const (
 	maxDials = 1 << 14
 	// maxHeaderBytes is Chromium's limit.
 	maxHeaderBytes = 256 << 10
-	// largeBodyMemory is shared by the bodies that are longer than smallBody.
-	largeBodyMemory = 128 << 20
 )
 
 // Client keeps connections between fetches. It is safe for concurrent use.
 type Client struct {
 	roots       *x509.CertPool
-	memory      *semaphore.Weighted
+	memory      memory
 	connections atomic.Int64
 
 	mu sync.Mutex
 	// pools are kept apart by guard, since a pooled connection skips the check at dial time.
-	pools map[string]*pool
+	pools   map[poolKey]*pool
+	issuers map[guardedHost][]*x509.Certificate
+}
+
+type poolKey struct {
+	guard string
+	// completesChains is for the hosts that leave out an intermediate certificate. address is set for one that has no name.
+	completesChains bool
+	address         string
 }
 
 type pool struct {
@@ -50,9 +57,9 @@ type pool struct {
 	dials atomic.Int64
 }
 
-// NewClient returns a client that trusts roots, or the system's if that is nil.
-func NewClient(roots *x509.CertPool) *Client {
-	return &Client{roots: roots, memory: semaphore.NewWeighted(largeBodyMemory), pools: map[string]*pool{}}
+// NewClient returns a client that trusts roots, or the system's if that is nil. Bodies as they arrive share a budget of memory.
+func NewClient(roots *x509.CertPool, budget int64) *Client {
+	return &Client{roots: roots, memory: newMemory(budget), pools: map[poolKey]*pool{}, issuers: map[guardedHost][]*x509.Certificate{}}
 }
 
 // CloseIdle closes the connections that no fetch is using.
@@ -65,8 +72,21 @@ func (c *Client) CloseIdle() {
 	}
 }
 
-func (c *Client) poolFor(guard *netguard.Guard) *pool {
-	key := guard.Key()
+func (f *Fetch) guardedHost(u jobs.URL) guardedHost {
+	return guardedHost{f.req.Guard.Key(), strings.TrimSuffix((&url.URL{Host: u.Authority()}).Hostname(), ".")}
+}
+
+func (f *Fetch) poolKey(u jobs.URL) poolKey {
+	host := f.guardedHost(u)
+	key := poolKey{guard: host.guard, completesChains: f.client.issuersOf(host) != nil}
+	if key.completesChains && net.ParseIP(host.host) != nil {
+		key.address = host.host
+	}
+	return key
+}
+
+func (f *Fetch) poolFor(u jobs.URL) *pool {
+	c, key := f.client, f.poolKey(u)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if p, ok := c.pools[key]; ok && p.dials.Load() < maxDials {
@@ -78,11 +98,11 @@ func (c *Client) poolFor(guard *netguard.Guard) *pool {
 			delete(c.pools, other)
 		}
 	}
-	c.pools[key] = c.newPool(guard)
+	c.pools[key] = c.newPool(f.req.Guard, key)
 	return c.pools[key]
 }
 
-func (c *Client) newPool(guard *netguard.Guard) *pool {
+func (c *Client) newPool(guard *netguard.Guard, key poolKey) *pool {
 	p := &pool{Transport: guard.Transport()}
 	dial := p.DialContext
 	p.DialContext = func(ctx context.Context, network, addr string) (net.Conn, error) {
@@ -96,10 +116,10 @@ func (c *Client) newPool(guard *netguard.Guard) *pool {
 		}
 		return &countedConn{Conn: conn, uncount: sync.OnceFunc(func() { c.connections.Add(-1) })}, nil
 	}
-	p.TLSClientConfig = c.tlsConfig()
+	p.TLSClientConfig = c.tlsConfig(key)
 	p.TLSHandshakeTimeout = time.Minute // a handshake outlives its request
 	p.ForceAttemptHTTP2 = true
-	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: smallBody, SendPingTimeout: idleTimeout / 3}
+	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: int(min(max(2*c.memory.free, glimpse), smallBody)), SendPingTimeout: idleTimeout / 3}
 	p.DisableCompression = true
 	p.MaxIdleConns, p.MaxIdleConnsPerHost, p.IdleConnTimeout = maxIdle, maxIdlePerHost, idleTimeout
 	p.MaxResponseHeaderBytes = maxHeaderBytes
@@ -108,14 +128,18 @@ func (c *Client) newPool(guard *netguard.Guard) *pool {
 }
 
 // tlsConfig adds to Go's cipher suites those that browsers still offer to old servers. Go prefers them least.
-func (c *Client) tlsConfig() *tls.Config {
+func (c *Client) tlsConfig(key poolKey) *tls.Config {
 	suites := []uint16{
 		tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA,
 	}
 	for _, suite := range tls.CipherSuites() {
 		suites = append(suites, suite.ID)
 	}
-	return &tls.Config{RootCAs: c.roots, Renegotiation: tls.RenegotiateOnceAsClient, CipherSuites: suites}
+	config := &tls.Config{RootCAs: c.roots, Renegotiation: tls.RenegotiateOnceAsClient, CipherSuites: suites}
+	if key.completesChains {
+		c.useIssuers(config, key)
+	}
+	return config
 }
 
 type countedConn struct {

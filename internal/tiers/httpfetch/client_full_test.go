@@ -49,7 +49,7 @@ func visit(t *testing.T, client *Client, names netguard.Resolver, scheme string,
 func TestFullIdleConnectionsAreBounded(t *testing.T) {
 	secure := testweb.NewTLSSite(t, "*.far.test")
 	for scheme, site := range map[string]*testweb.Site{"http": testweb.NewSite(t), "https": secure} {
-		client := NewClient(secure.Roots())
+		client := NewClient(secure.Roots(), testMemory)
 		peak, failed := visit(t, client, everyName(site.Addr().Addr()), scheme, site.Addr().Port(), maxConnections+500)
 		client.CloseIdle()
 		if peak < maxIdle || peak > maxConnections+16 || failed > 0 {
@@ -66,7 +66,7 @@ func TestFullDeadHostsAreForgotten(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	client, before := NewClient(nil), heap()
+	client, before := NewClient(nil, testMemory), heap()
 	_, failed := visit(t, client, testweb.Resolver{}, "http", 80, hosts)
 	if kept := heap() - before; failed != hosts || kept > 12<<20 {
 		t.Errorf("%d hosts failed, and left %d bytes", failed, kept)

@@ -75,7 +75,7 @@ func decode(source flate.Reader, codings []coding, most int64) (decoded []byte, 
 	d := decoders.Get().(*decoder)
 	reader, err := d.open(source, last)
 	if err == nil {
-		decoded, err = readUpTo(reader, most, -1)
+		decoded, err = readUpTo(reader, most)
 	}
 	if err = cmp.Or(err, *outerErr); err != nil {
 		return decoded, false, fmt.Errorf("bad %s data: %w", last, err)

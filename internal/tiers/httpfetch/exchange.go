@@ -71,6 +71,17 @@ var malformed = regexp.MustCompile(`connection broken: (malformed|unsupported tr
 
 func (x *exchange) send(p *pool, request *http.Request) (*http.Response, error) {
 	answer, err := p.RoundTrip(request)
+	if chain := unknownAuthority(err); chain != nil && !x.req.forIssuer {
+		var found bool
+		_ = x.offClock(func(ctx context.Context) error {
+			found = x.findIssuers(ctx, chain)
+			return nil
+		})
+		if found {
+			x.tlsFailed.Store(false)
+			answer, err = x.poolFor(x.url).RoundTrip(request)
+		}
+	}
 	if err != nil && malformed.MatchString(err.Error()) && !x.req.Guard.Forwards(x.url) {
 		return x.sendForgiving(request)
 	}

@@ -36,8 +36,12 @@ type Request struct {
 	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
 	// Answered, if set, is called when the last byte of a 2xx response has arrived, and so the origin has no more work with it.
 	Answered func()
-	// BeforeDecode, if set, is called when a body has arrived and only CPU work is left. Its time does not count either.
-	BeforeDecode func(ctx context.Context) error
+	// Decode, if set, runs the decoding of a compressed body that has arrived. Its time does not count either.
+	// Each call of decode drops what the last one gave, and yields at most so many bytes. The last call's are the body.
+	Decode func(ctx context.Context, decode func(most int64) []byte) error
+
+	// forIssuer is set on the fetch of a missing certificate, which leads to no other.
+	forIssuer bool
 }
 
 // Fetch is one chain of requests, with one time limit and one cookie jar. It is for one goroutine.
@@ -47,15 +51,12 @@ type Fetch struct {
 	jar    http.CookieJar
 	// left is what remains of the timeout.
 	left time.Duration
-	// reserved is the last body's share of the client's memory.
-	reserved int64
+	// share is the last body's part of the client's memory.
+	share share
 }
 
 // Begin returns a fetch that has made no request yet. Release it when done.
 func (c *Client) Begin(req Request) *Fetch { return &Fetch{req: req, client: c, left: req.Timeout} }
-
-// Release lets other fetches use the memory that was set aside for the last body.
-func (f *Fetch) Release() { f.keepOnly(0) }
 
 // AddContact puts a contact into the default agent of the requests to come.
 func (f *Fetch) AddContact(contact string) { f.req.Contact = contact }
@@ -137,7 +138,7 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 	if failure := f.req.Guard.Check(u); failure != nil {
 		return nil, "", failure
 	}
-	pool, request := f.client.poolFor(f.req.Guard), f.newRequest(u)
+	pool, request := f.poolFor(u), f.newRequest(u)
 	if f.req.Permit != nil {
 		if err := f.req.Permit(ctx, u, chain); err != nil {
 			return nil, "", err

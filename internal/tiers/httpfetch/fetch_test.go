@@ -16,6 +16,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
+const testMemory = 300 << 20
+
 // loopback returns a request that may reach loopback, knows no names and is in no hurry.
 func loopback() Request {
 	options := testweb.Options()
@@ -37,7 +39,7 @@ func getBy(t *testing.T, client *Client, req Request, u jobs.URL) (*jobs.Respons
 
 func get(t *testing.T, req Request, u jobs.URL) (*jobs.Response, *jobs.Failure) {
 	t.Helper()
-	client := NewClient(nil)
+	client := NewClient(nil, testMemory)
 	defer client.CloseIdle()
 	return getBy(t, client, req, u)
 }
@@ -118,7 +120,7 @@ func TestRequestHeaders(t *testing.T) {
 
 func TestConnectionsAreReused(t *testing.T) {
 	secure := testweb.NewTLSSite(t)
-	client := NewClient(secure.Roots())
+	client := NewClient(secure.Roots(), testMemory)
 	defer client.CloseIdle()
 	for proto, site := range map[string]*testweb.Site{"HTTP/1.1": testweb.NewSite(t), "HTTP/2.0": secure} {
 		site.Handle("/end", testweb.WithHeader("Content-Encoding", "gzip", testweb.Text(testweb.Compress("gzip", "ok"))))
@@ -137,7 +139,7 @@ func TestConnectionsAreReused(t *testing.T) {
 }
 
 func TestPooledConnectionDoesNotSkipTheGuard(t *testing.T) {
-	site, client := testweb.NewSite(t), NewClient(nil)
+	site, client := testweb.NewSite(t), NewClient(nil, testMemory)
 	defer client.CloseIdle()
 	names, rules := testweb.Resolver{"inner.test": {site.Addr().Addr()}}, testweb.Options().Guard
 	u, req := jobs.URL(fmt.Sprintf("http://inner.test:%d/", site.Addr().Port())), loopback()
@@ -154,7 +156,7 @@ func TestPooledConnectionDoesNotSkipTheGuard(t *testing.T) {
 
 func TestAHangUpIsNotRepeatedOnEveryIdleConnection(t *testing.T) {
 	const idle = 8
-	site, client, release := testweb.NewSite(t), NewClient(nil), make(chan struct{})
+	site, client, release := testweb.NewSite(t), NewClient(nil, testMemory), make(chan struct{})
 	defer client.CloseIdle()
 	var fetches sync.WaitGroup
 	warm := site.Handle("/warm", testweb.Hold(release, testweb.Text("ok")))
@@ -173,10 +175,10 @@ func TestAHangUpIsNotRepeatedOnEveryIdleConnection(t *testing.T) {
 func TestProxy(t *testing.T) {
 	for scheme, site := range map[string]*testweb.Site{"http": testweb.NewSite(t), "https": testweb.NewTLSSite(t, "far.test")} {
 		site.Handle("/a", testweb.Text("ok"))
-		proxy, client, req := testweb.NewProxy(t, site), NewClient(nil), loopback()
+		proxy, client, req := testweb.NewProxy(t, site), NewClient(nil, testMemory), loopback()
 		want := "http://far.test/a?b"
 		if scheme == "https" {
-			client, want = NewClient(site.Roots()), "far.test:443"
+			client, want = NewClient(site.Roots(), testMemory), "far.test:443"
 		}
 		req.Guard = req.Guard.Via("http://user:secret@" + proxy.Addr().String())
 		response, failure := getBy(t, client, req, jobs.URL(scheme+"://far.test/a?b"))
@@ -202,10 +204,10 @@ func TestOneClockForAllHops(t *testing.T) {
 
 func TestOurOwnWaitsAreOffTheClock(t *testing.T) {
 	const wait = 100 * time.Millisecond
-	req, client := loopback(), NewClient(nil)
+	req, client := loopback(), NewClient(nil, testMemory)
 	defer client.CloseIdle()
-	req.BeforeDecode = func(context.Context) error { time.Sleep(wait); return nil }
-	req.Permit = func(ctx context.Context, _ jobs.URL, _ []jobs.Redirect) error { return req.BeforeDecode(ctx) }
+	req.Decode = func(_ context.Context, decode func(int64) []byte) error { time.Sleep(wait); decode(100); return nil }
+	req.Permit = func(context.Context, jobs.URL, []jobs.Redirect) error { time.Sleep(wait); return nil }
 	u := testweb.NewSite(t).Handle("/", packed("gzip", testweb.Compress("gzip", "ok")))
 	fetch, began := client.Begin(req), time.Now()
 	if _, err := fetch.Get(t.Context(), u, nil); err != nil {

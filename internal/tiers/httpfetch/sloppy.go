@@ -24,7 +24,7 @@ func (x *exchange) sendForgiving(request *http.Request) (*http.Response, error) 
 			return nil, err
 		}
 		if request.URL.Scheme == "https" {
-			config := x.client.tlsConfig()
+			config := x.client.tlsConfig(x.poolKey(x.url))
 			config.ServerName = request.URL.Hostname()
 			conn = tls.Client(conn, config)
 		}

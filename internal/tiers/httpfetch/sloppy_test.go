@@ -25,7 +25,7 @@ func TestOldServersAreRead(t *testing.T) {
 	defer server.Close()
 	roots := x509.NewCertPool()
 	roots.AddCert(server.Certificate())
-	client := NewClient(roots)
+	client := NewClient(roots, testMemory)
 	defer client.CloseIdle()
 	if _, failure := getBy(t, client, loopback(), jobs.URL(server.URL+"/")); failure != nil {
 		t.Error(failure)
