@@ -179,13 +179,15 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 		switch {
 		case g.isBetween && !s.article && !isWidget && (names&furniture == 0 || !g.isLinks):
 			return true
+		case g.isBetween && r.hasCode && !isWidget && (names == 0 || !g.isLinks) && !within.Has(blocks.InFigure):
+			return true
 		case g.hasKeptStyle && (!g.isLinks || !s.article) && (!isNamed || g.isBetween && isLikeKept):
 			return true
 		case !isNamed && g.isText && (g.isBetween || !g.isLinks):
 			return true
-		case s.article && !r.hasCode: // the other boxes in a story are the publisher's
+		case isWidget, s.article && !r.hasCode: // the other boxes in a story are the publisher's
 			return false
-		case isWidget, names&^byline != 0, isNamed && s.article:
+		case names&^byline != 0, isNamed && s.article:
 			return g.probability > doubtful
 		case g.isLinks:
 			return g.probability > possible

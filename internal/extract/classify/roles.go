@@ -113,8 +113,8 @@ func (p *Page) isInset(e *blocks.Element, lastProse int32) bool {
 		return false
 	}
 	parent := &p.Elements[e.Parent]
-	isSection := (parent.Node.DataAtom == atom.Div || parent.Node.DataAtom == atom.Section) && p.headingLevel(int(parent.Blocks.Start)) > 0
-	return lastProse >= e.Blocks.End && e.Blocks.Start > parent.Blocks.Start || isSection && dom.Attr(parent.Node, "class") != ""
+	isSection := parent.Node.DataAtom == atom.Section || parent.Node.DataAtom == atom.Div && dom.Attr(parent.Node, "class") != ""
+	return lastProse >= e.Blocks.End && e.Blocks.Start > parent.Blocks.Start || isSection && p.headingLevel(int(parent.Blocks.Start)) > 0
 }
 
 // isOtherStory reports whether an article element has a headline of its own, and follows the article that the page is named for.

@@ -106,6 +106,14 @@ func classTraits(n *html.Node, classes string) (traits Traits) {
 			if HeadingLevel(n) != 1 {
 				traits |= Silent
 			}
+		case "fragment": // with a div for each line
+			if first := Find(n, func(*html.Node) bool { return true }); first != nil && HasClass(first, "line") {
+				traits |= Code
+			}
+		case "ttc": // the tooltips of such a listing
+			if n.Parent != nil && HasClass(n.Parent, "fragment") {
+				traits |= Silent
+			}
 		case "katex", "katex-display", "mwe-math-element", "arithmatex":
 			traits |= Math
 		case "math":

@@ -89,6 +89,8 @@ func TestCode(t *testing.T) {
 		{"line spans with breaks", "<pre class=language-go><span class=token-line>if a &lt; b {<br></span><span class=token-line>\treturn<br></span><span class=token-line><span style=display:inline-block></span><br></span><span class=token-line>}<br></span></pre>", want},
 		{"line divs", "<pre lang=go><div>if a &lt; b {</div><div>\treturn</div><div><br></div><div>}</div></pre>", want},
 		{"inline numbers", "<div class=highlight-go><pre><span class=linenos>1</span>if a &lt; b {\n<span class=linenos>2</span>\treturn\n<span class=linenos>3</span>\n<span class=linenos>4</span>}</pre></div>", want},
+		{"a div for each line", "<div class='fragment language-go'><div class=line><span class=lineno> 1</span>if a &lt; b {</div>\n<div class=line>\treturn</div>\n" +
+			"<div class=line></div>\n<div class=line>}</div><div class=ttc>Defined elsewhere</div></div>", want},
 		{"a gutter", "<div class=language-go><table><tr><td class=linenos><pre>1\n2\n3\n4</pre><td class=code><pre>if a &lt; b {\n\treturn\n\n}</pre></table></div>", want},
 		{"a row for each line", "<table data-lang=go><tr><td class=blob-num><td>if a &lt; b {<tr><td class=blob-num><td>\treturn<tr><td class=blob-num><td>\n<tr><td class=blob-num><td>}</table>", want},
 		{"copy buttons", "<div><button>Copy</button><pre class=lang-go><button>Copy code</button>if a &lt; b {\r\n\treturn\r\n\r\n}</pre></div>", want},
