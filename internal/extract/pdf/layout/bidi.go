@@ -104,16 +104,22 @@ func reverseRuns(words []word, against bidiClass) {
 // turnBrackets makes a bracket open or close by the space beside it, since some producers record its shape and some its meaning.
 func turnBrackets(words []word) {
 	const brackets = "()[]{}"
+	isOpen := false
 	for i := range words {
 		at := strings.Index(brackets, words[i].text)
 		if at < 0 || len(words[i].text) != 1 {
 			continue
 		}
 		before, after := i == 0 || words[i].spaced, i+1 == len(words) || words[i+1].spaced || words[i+1].class() == neutral
-		if before && !after {
-			words[i].text = brackets[at&^1:][:1]
+		// PDFium may add a space after an opening bracket. It still opens if its like follows.
+		opening, closing := brackets[at&^1:][:1], brackets[at|1:][:1]
+		if before && after && !isOpen && slices.ContainsFunc(words[i+1:], func(w word) bool { return w.text == opening || w.text == closing }) {
+			words[i+1].spaced, after = false, false
+		}
+		if isOpen = before && !after; isOpen {
+			words[i].text = opening
 		} else if after && !before {
-			words[i].text = brackets[at|1:][:1]
+			words[i].text = closing
 		}
 	}
 }

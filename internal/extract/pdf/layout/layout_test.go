@@ -148,6 +148,7 @@ func TestRightToLeft(t *testing.T) {
 		".הנשב 3.14 ךותמ Big Mill תנחט": "טחנת Big Mill מתוך 3.14 בשנה.",
 		"םלוע (בוט) םולש":               "שלום (טוב) עולם",
 		"םלוע )בוט( םולש":               "שלום (טוב) עולם",
+		"םלוע )בוט ) םולש":              "שלום (טוב) עולם",
 		"They say םלוע םולש to us all":  "They say שלום עולם to us all",
 	} {
 		want(t, reads, newSheet().text(roman, 50, 200, looks))
@@ -180,6 +181,7 @@ func TestRunningHeadsAndPageNumbersGo(t *testing.T) {
 	}
 	want(t, strings.Join(text, "\n\n"), sheets...)
 	want(t, flowing, newSheet().text(roman, 50, 80, prose...).text(roman, 280, 770, "Page 1 of 1"))
+	want(t, "Rye.\n\n"+flowing, newSheet().text(roman, 50, 40, "On mills").text(roman, 50, 80, "Rye."), newSheet().text(roman, 50, 40, "On mills").text(roman, 50, 52, prose...))
 }
 
 func TestAChaptersHeadGoesThoughItsSectionChanges(t *testing.T) {

@@ -46,11 +46,15 @@ type marginLine struct {
 // dropRunningHeads removes the lines that recur at the edge of pages, page numbers, and turned text that recurs, such as a watermark.
 func dropRunningHeads(pages []*page, body Font) {
 	var margins [][]marginLine
-	seen := map[sighting]int{}
+	// standsApart has the lines that are set off on some page, though the text may crowd them on others.
+	seen, standsApart := map[sighting]int{}, map[string]bool{}
 	for _, p := range pages {
 		for _, margin := range p.margins() {
 			margins = append(margins, margin)
 			for _, l := range margin {
+				if l.apart {
+					standsApart[l.text()] = true
+				}
 				for _, s := range l.sightings {
 					seen[s]++
 				}
@@ -89,7 +93,7 @@ func dropRunningHeads(pages []*page, body Font) {
 			if !recurs(l) && !inSlot && (i > 0 || !pageNumber.MatchString(l.text()) || l.size > 1.3*body.Size) {
 				break
 			}
-			if l.apart {
+			if standsApart[l.text()] {
 				end = i + 1
 			}
 		}

@@ -124,8 +124,11 @@ func (v view) appendLine(glyphs []layout.Glyph, l element) []layout.Glyph {
 		slices.Sort(bottoms)
 		run.Y = bottoms[len(bottoms)/3]
 	}
-	for _, w := range l.Children {
+	for i, w := range l.Children {
 		text, box := []rune(strings.TrimSpace(w.Text)), v.box(w)
+		if i == 0 && isBullet(text, box, run) {
+			text = []rune("•")
+		}
 		// Only words have boxes, so the letters share theirs evenly.
 		step, x := box.Width()/float64(len(text)), box.Left
 		if slices.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Arabic, unicode.Hebrew) && unicode.IsLetter(r) }) {
@@ -138,4 +141,9 @@ func (v view) appendLine(glyphs []layout.Glyph, l element) []layout.Glyph {
 		glyphs = append(glyphs, layout.Glyph{Rune: ' '})
 	}
 	return glyphs
+}
+
+// isBullet recognises the signs that Tesseract takes a bullet for. The letters among them stand on the baseline, and a bullet above it.
+func isBullet(text []rune, box layout.Box, run *layout.Run) bool {
+	return len(text) == 1 && (text[0] == '¢' || strings.ContainsRune("eo°©®", text[0]) && box.Height() < 0.45*run.Font.Size && box.Bottom < run.Y-0.08*run.Font.Size)
 }
