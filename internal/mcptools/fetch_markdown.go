@@ -12,7 +12,7 @@ import (
 
 var fetchMarkdownTool = tool{
 	name: "fetch_url_as_markdown",
-	description: "Get the main content of a web page or PDF as one Markdown string, however long. Runs JavaScript if the page needs it. " +
+	description: "Get the main content of a web page, PDF or Office file as one Markdown string, however long. Runs JavaScript if the page needs it. " +
 		`A failure starts with "ERROR:".`,
 	hints:      readsWeb,
 	newRequest: func() request { return new(fetchMarkdown) },

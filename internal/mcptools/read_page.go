@@ -15,7 +15,7 @@ import (
 
 var readPageTool = tool{
 	name: "read_page",
-	description: "Read a web page or PDF as Markdown, a part at a time. The first choice for reading. Runs JavaScript if the page needs it. " +
+	description: "Read a web page, PDF or Office file as Markdown, a part at a time. The first choice for reading. Runs JavaScript if the page needs it. " +
 		"On a long page, use outline, section or find instead of reading it all. " +
 		"For more, repeat the call with version, and next_offset as offset.",
 	hints:      readsWeb,
