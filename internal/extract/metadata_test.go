@@ -37,6 +37,9 @@ func TestTitle(t *testing.T) {
 
 		`<title>Gauges — Harbour Manual</title><div><h1>Harbour Manual</h1></div><div><h1>Gauges</h1><p>Text</div>`: "Gauges",
 		`<title>Harbour Manual: Gauges</title><h1>Harbour Manual</h1><h2>Gauges</h2><p>Text`:                        "Gauges",
+		`<title>Harbour 10 (10.1.6) - Gauges</title><h1>Harbour 10</h1><p>Version 10.1.6<h2>Gauges</h2><p>Text`:     "Gauges",
+		`<title>Gauges</title><h1>1. About gauges</h1><p>Text<h1>2. Reading them</h1><p>Text`:                       "Gauges",
+		`<title>Harbour Manual: Gauges</title><h1><a href="toc.html#7">Gauges</a></h1><p>Text`:                      "Gauges",
 		`<title>Reading the gauges</title><p>Text<h2>Gauges</h2><p>Text<h2>Notes</h2>`:                              "Reading the gauges",
 	})
 }

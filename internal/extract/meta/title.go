@@ -38,10 +38,13 @@ func (d *declared) findTitle(page *blocks.Page) (string, int) {
 	titles, known := d.titles(), d.titleWords()
 	candidates := headings(page, titleParts(titles))
 	banner := d.findBanner(page, candidates)
+	hasNumberedParts := len(slices.DeleteFunc(slices.Clone(candidates), func(h heading) bool { return h.level > 1 || !isNumbered(h) })) > 1
 	block, title, best := -1, "", 0.0
 	for _, h := range candidates {
 		score := overlap(h.text, known) * min(1, 0.5+float64(len(h.text))/40)
 		switch {
+		case h.level == 1 && h.part == "" && d.title != "" && isNumbered(h) && hasNumberedParts:
+			continue // it heads a section too
 		case h.level == 1:
 			score += 0.5
 		case h.part == "" && (score < 0.8 || 2*len(h.text) < len(cmp.Or(titles...))):
@@ -82,6 +85,12 @@ func titleParts(titles []string) (parts []string) {
 // unnumbered returns the letters of a title without its section number.
 func unnumbered(title string) string { return strings.TrimLeft(letters(title), "0123456789") }
 
+// isNumbered reports whether a heading starts as "1." or "2.3" do.
+func isNumbered(h heading) bool {
+	rest := strings.TrimLeft(h.text, "0123456789")
+	return rest != h.text && strings.HasPrefix(rest, ".")
+}
+
 // headings returns the page's first headings of the top three levels.
 func headings(page *blocks.Page, titleParts []string) (found []heading) {
 	inMargins := 0
@@ -103,12 +112,12 @@ func headings(page *blocks.Page, titleParts []string) (found []heading) {
 // and either it links to an index or stands in the site's header, or a heading with the other part follows it before any prose does.
 func (d *declared) findBanner(page *blocks.Page, candidates []heading) string {
 	at := slices.IndexFunc(candidates, func(h heading) bool { return h.level == 1 })
-	if at < 0 || candidates[at].part == "" {
+	if at < 0 {
 		return ""
 	}
 	first, whole := candidates[at], unnumbered(d.title)
-	before, isLast := strings.CutSuffix(whole, first.part)
-	after, isFirst := strings.CutPrefix(whole, first.part)
+	before, isLast := strings.CutSuffix(whole, unnumbered(first.text))
+	after, isFirst := strings.CutPrefix(whole, unnumbered(first.text))
 	if isFirst == isLast {
 		return ""
 	}
@@ -116,18 +125,24 @@ func (d *declared) findBanner(page *blocks.Page, candidates []heading) string {
 	if isFirst {
 		rest = after
 	}
+	rest = strings.TrimLeft(rest, "0123456789") // a version, or a section's number
 	within := page.Within(first.block)
-	if isLast && !within.Has(blocks.InMain|blocks.InArticle) && within.Has(blocks.InLink) {
+	if isLast && first.part != "" && !within.Has(blocks.InMain|blocks.InArticle) && within.Has(blocks.InLink) && !linksToFragment(page.Box(first.block)) {
 		return first.text
 	}
 	for _, h := range candidates[at+1:] {
-		if strings.HasPrefix(unnumbered(h.text), strings.TrimLeft(rest, "0123456789")) &&
+		if rest != "" && strings.HasPrefix(unnumbered(h.text), rest) &&
 			(isLast || h.level == 1 || !within.Has(blocks.InMain|blocks.InArticle)) &&
 			!page.Within(h.block).Has(margins) && !d.isSite(h.text) && !isMasthead(page, h.block) && !hasProse(page.Blocks[first.block+1:h.block]) {
 			return first.text
 		}
 	}
 	return ""
+}
+
+// linksToFragment reports whether a heading links to a place in a page, as one does to itself or to its line in the contents.
+func linksToFragment(heading *html.Node) bool {
+	return dom.Find(heading, func(n *html.Node) bool { return strings.Contains(strings.TrimSuffix(dom.Attr(n, "href"), "#"), "#") }) != nil
 }
 
 func hasProse(run []blocks.Block) bool {
