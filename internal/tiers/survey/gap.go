@@ -67,9 +67,9 @@ func (p *Page) ShowsLoading() bool {
 }
 
 // widgetName matches the ids and classes of what stands beside a page's content, or is hidden by a style sheet.
-var widgetName = regexp.MustCompile(`(?i)comment|disqus|(^|[^a-z])(ads?|cart|forms?|hide|tip|nav|like|likes)([^a-z]|$)|advert|cookie|consent|share|` +
+var widgetName = regexp.MustCompile(`(?i)comment|disqus|(^|[^a-z])(ads?|cart|forms?|hide|tip|nav|toc|like|likes)([^a-z]|$)|advert|cookie|consent|share|` +
 	`chat|menu|modal|popup|dialog|drawer|overlay|dropdown|newsletter|subscri|related|recommend|search|footer|video|player|` +
-	`hidden|sr-only|screen-?reader|d-none|button|btn`)
+	`(^|[^p])reviews|trending|slider|carousel|popover|hidden|sr-only|screen-?reader|d-none|button|btn`)
 
 // standsInContent reports whether n is visible, and outside menus, widgets, controls and code listings.
 func (p *Page) standsInContent(n *html.Node) bool {

@@ -79,6 +79,8 @@ func TestGap(t *testing.T) {
 		"comments that load":           long + `<div id="comments">Loading…</div>` + bundle,
 		"a heading on loading":         inTemplate(long+`<h2>Loading</h2>`) + bundle,
 		"a video":                      inTemplate(short + `<iframe src="/video/7" width="800" height="600"></iframe>`),
+		"a frame with no document":     inTemplate(short + `<iframe src="javascript:false"></iframe>`),
+		"a slider that loads":          long + `<div class="slider">Loading…</div>` + bundle,
 		"a small frame":                inTemplate(short + `<iframe src="/clock" width="200" height="80"></iframe>`),
 	})
 }

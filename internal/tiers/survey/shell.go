@@ -57,7 +57,8 @@ func (p *Page) IsPlaceholder() bool { return p.placeholder && !p.HasText() }
 func (p *Page) HasScripts() bool { return len(p.scripts) > 0 }
 
 func hasSource(frame *html.Node) bool {
-	return dom.Attr(frame, "srcdoc") != "" || dom.Attr(frame, "src") != "" && dom.Attr(frame, "src") != "about:blank"
+	src := dom.Attr(frame, "src")
+	return dom.Attr(frame, "srcdoc") != "" || src != "" && src != "about:blank" && !strings.HasPrefix(src, "javascript:")
 }
 
 var (
