@@ -168,6 +168,9 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/discover
+            - github.com/fetchmill/fetchmill/internal/sleep
             - github.com/fetchmill/fetchmill/internal/backend
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/queue
@@ -193,6 +196,17 @@ linters:
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/outline
+        api:
+          list-mode: lax
+          files: ["**/internal/api/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/fetchmill/fetchmill$
+            - github.com/fetchmill/fetchmill/internal/operator
+            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/access
+            - github.com/fetchmill/fetchmill/internal/api
+            - github.com/fetchmill/fetchmill/internal/export
         faces:
           list-mode: lax
           files: ["**/internal/dashboard/**", "**/internal/export/**", "**/internal/urllist/**", "!$test"]

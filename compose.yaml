@@ -77,6 +77,17 @@ services:
       <<: *checks
       test: [CMD-SHELL, 'curl -fsS -o /dev/null -H "Authorization: Bearer $$FETCHMILL_TOKEN" http://127.0.0.1:8080/v1/tools/fetch_url']
 
+  api:
+    <<: *fetchmill
+    command: [api, --listen, ":8081"]
+    environment:
+      <<: *servers
+      FETCHMILL_TOKEN: ${FETCHMILL_TOKEN:-change-me}
+    ports: ["127.0.0.1:${API_PORT:-8081}:8081"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, curl, -fsS, "http://127.0.0.1:8081/healthz"]
+
 volumes:
   postgres:
   nats:

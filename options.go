@@ -58,6 +58,7 @@ import (
 //	  StripParams     []string      // globs on the names of query parameters
 //	  IncludeRegex    []string      // regular expressions that match any part of the path
 //	  ExcludeRegex    []string
+//	  Within          string        // a URL: take only the entries of sitemaps that lie in its Scope
 type Options = jobs.Options
 
 // DefaultOptions returns the options that "fetchmill enqueue" has with no flags.
@@ -124,9 +125,10 @@ const (
 	RenderNever  = jobs.RenderNever
 	RenderAlways = jobs.RenderAlways
 
-	ScopePath = jobs.ScopePath // the start URL's folder
-	ScopeHost = jobs.ScopeHost
-	ScopeSite = jobs.ScopeSite // the registrable domain, with its subdomains
+	ScopeBelow = jobs.ScopeBelow // the start URL itself, as a folder
+	ScopePath  = jobs.ScopePath  // the start URL's folder
+	ScopeHost  = jobs.ScopeHost
+	ScopeSite  = jobs.ScopeSite // the registrable domain, with its subdomains
 )
 
 // checkOptions accepts nil.

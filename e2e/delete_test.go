@@ -107,7 +107,7 @@ func TestNarrowerExcludeCorrectsACrawl(t *testing.T) {
 	if site.Hits("/tags/a") != 1 || site.Hits("/tags/b") != 0 {
 		t.Errorf("excluded URLs were fetched: %v", site.Requests())
 	}
-	f.wantTitles("Home, Slow", "--batch", "docs")
+	f.wantTitles("Home Slow", "--batch", "docs")
 	f.wantDeletes(tag, "--batch", "docs", "--changed-since", since)
 }
 

@@ -1,21 +1,92 @@
-// Package access has the rules that our HTTP servers share about who may call them.
+// Package access has what the API, MCP over HTTP and the dashboard share: who may call them, and how they serve.
 package access
 
 import (
+	"crypto/subtle"
+	"fmt"
+	"net"
+	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 )
+
+// Rules say who may call a server.
+type Rules struct {
+	// Token is the bearer token. With none, only a loopback Host is served, so that no web page can point its own name at us.
+	Token string
+	// Origins are those beyond loopback whose pages may call.
+	Origins []string
+	// ForBrowsers is for pages that people open. The token may then be a password too, which a browser sends unasked,
+	// and so another origin may link to the server and no more.
+	ForBrowsers bool
+}
+
+// Refusal says why a request is not served.
+type Refusal struct {
+	Status  int
+	Message string
+}
+
+// CheckAddress refuses the address in a flag if it is malformed, or lies beyond loopback while there is no token.
+func (a Rules) CheckAddress(flag, address string) error {
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		return fmt.Errorf("%s takes an address such as 127.0.0.1:8080: %w", flag, err)
+	}
+	if a.Token == "" && !IsLoopback(address) {
+		return fmt.Errorf("listening beyond loopback needs --token; or give %s a loopback address such as 127.0.0.1:8080", flag)
+	}
+	return nil
+}
+
+// Guard passes on the requests that the rules allow. Refuse words the answer to the others.
+func (a Rules) Guard(next http.Handler, refuse func(http.ResponseWriter, *http.Request, Refusal)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		switch {
+		case a.ForBrowsers && !isOwnOrLink(r):
+			refuse(w, r, Refusal{http.StatusForbidden, "another site may link to the dashboard, and no more"})
+		case !a.ForBrowsers && !a.allowsOrigin(r.Header.Get("Origin")):
+			refuse(w, r, Refusal{http.StatusForbidden, "requests from this Origin are not served; see --allow-origin"})
+		case a.Token == "" && !IsLoopback(r.Host):
+			refuse(w, r, Refusal{http.StatusForbidden, "a Host beyond loopback is served only with --token"})
+		case a.Token == "" || subtle.ConstantTimeCompare([]byte(a.tokenOf(r)), []byte(a.Token)) == 1:
+			next.ServeHTTP(w, r)
+		case a.ForBrowsers:
+			w.Header().Set("WWW-Authenticate", `Basic realm="fetchmill", charset="UTF-8"`)
+			refuse(w, r, Refusal{http.StatusUnauthorized, "give the --token as the password, with any user name, or as Authorization: Bearer TOKEN"})
+		default:
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			refuse(w, r, Refusal{http.StatusUnauthorized, "send the server's --token as Authorization: Bearer TOKEN"})
+		}
+	})
+}
+
+// isOwnOrLink keeps out a forged form, and a page that would time our searches.
+func isOwnOrLink(r *http.Request) bool {
+	embedded := strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && r.Header.Get("Sec-Fetch-Dest") != "document"
+	return !embedded && new(http.CrossOriginProtection).Check(r) == nil
+}
+
+func (a Rules) allowsOrigin(origin string) bool {
+	u, err := url.Parse(origin)
+	return origin == "" || err == nil && IsLoopback(u.Host) || slices.Contains(a.Origins, origin)
+}
+
+func (a Rules) tokenOf(r *http.Request) string {
+	if _, password, ok := r.BasicAuth(); ok && a.ForBrowsers {
+		return password
+	}
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return ""
+}
 
 // IsLoopback reports whether a host, with or without a port, names this machine. It looks up no name.
 func IsLoopback(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	ip, _ := netip.ParseAddr(host)
 	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
-}
-
-// IsLoopbackOrigin is IsLoopback for the value of an Origin header.
-func IsLoopbackOrigin(origin string) bool {
-	u, err := url.Parse(origin)
-	return err == nil && IsLoopback(u.Host)
 }

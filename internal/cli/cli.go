@@ -39,6 +39,7 @@ type root struct {
 	Enqueue enqueueCommand `cmd:"" group:"Fetch" help:"Submit a batch of URLs and wait for its end."`
 	Worker  workerCommand  `cmd:"" group:"Fetch" help:"Admit, fetch and store. Run as many as you like."`
 	MCP     mcpCommand     `cmd:"" group:"Fetch" name:"mcp" help:"Serve the MCP tools, on stdio or HTTP."`
+	API     apiCommand     `cmd:"" group:"Fetch" name:"api" help:"Serve the HTTP API, and Firecrawl's protocol."`
 
 	Status statusCommand `cmd:"" group:"Read" help:"Show batches, workers, and what holds them back."`
 	Get    getCommand    `cmd:"" group:"Read" help:"Print a stored page, now or as it was, or its change."`

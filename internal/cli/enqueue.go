@@ -162,7 +162,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Cl
 	if a.gave("include", "exclude", "include-regex", "exclude-regex") && !options.Crawl && !hasListings {
 		return options, wrongUsage("--include and --exclude filter what is followed; add --crawl or --sitemap")
 	}
-	if a.gave("scope") && !options.Crawl {
+	if a.gave("scope") && !options.Crawl && options.Within == "" {
 		note("--scope has no effect without --crawl.")
 	}
 	return options, options.Check()

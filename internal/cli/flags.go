@@ -108,10 +108,11 @@ type crawlingFlags struct {
 	Crawl        bool       `help:"Follow links."`
 	Depth        *int       `placeholder:"N" help:"Follow links N deep."`
 	MaxPages     int        `placeholder:"N" help:"Follow links, or a sitemap, until the batch has N pages."`
-	Scope        jobs.Scope `default:"path" enum:"path,host,site" help:"Which links to follow: those in the start URL's folder (path), on its host, or on its site."`
+	Scope        jobs.Scope `default:"path" enum:"below,path,host,site" help:"Which links to follow: those below the start URL itself (below), in the start URL's folder (path), on its host, or on its site."`
 	Include      []string   `sep:"none" placeholder:"GLOB" help:"Follow only paths that match; * stops at /, ** does not. Repeatable."`
 	Exclude      []string   `sep:"none" placeholder:"GLOB" help:"Never follow paths that match. Repeatable."`
 	StripParams  []string   `placeholder:"GLOBS" help:"Query parameters to drop, such as utm_*."`
 	IncludeRegex []string   `sep:"none" placeholder:"RE" help:"As --include, with a regular expression that matches any part of the path."`
 	ExcludeRegex []string   `sep:"none" placeholder:"RE" help:"As --exclude, with a regular expression."`
+	Within       string     `placeholder:"URL" help:"Take only those entries of a sitemap that lie in the --scope of this URL."`
 }

@@ -176,7 +176,7 @@ func (l lookup) printBytes(ctx context.Context, visit operator.VisitID) error {
 }
 
 func (l lookup) printDiff(ctx context.Context, found operator.Page) error {
-	old, current, err := l.toCompare(ctx, found)
+	old, current, err := l.ToCompare(ctx, found, !l.at.IsZero())
 	if errors.Is(err, fetchmill.ErrNotFound) {
 		note("There is no other version to compare it with.")
 		return nil
@@ -188,20 +188,6 @@ func (l lookup) printDiff(ctx context.Context, found operator.Page) error {
 		note("The Markdown is the same.")
 	}
 	return printDocument(diff)
-}
-
-func (l lookup) toCompare(ctx context.Context, found operator.Page) (old, current operator.Page, err error) {
-	if !l.at.IsZero() {
-		if current, err = l.CurrentPage(ctx, l.url); errors.Is(err, fetchmill.ErrNotFound) {
-			return found, operator.Page{Page: fetchmill.Page{URL: l.url, ChangedAt: time.Now()}}, nil // it is gone, and so is each line
-		}
-		return found, current, err
-	}
-	history, err := l.History(ctx, l.url)
-	if err == nil {
-		old, err = l.Version(ctx, history.Before(found.Version))
-	}
-	return old, found, err
 }
 
 // printDocument writes exact bytes to a file or a pipe, and to a terminal nothing that it would obey.

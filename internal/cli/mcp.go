@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/mcptools"
 )
 
@@ -45,13 +46,10 @@ func (c *mcpCommand) Run(ctx context.Context, a *app) (err error) {
 		return wrongUsage("%w", err)
 	}
 	a.noteIdleFlags()
-	access := mcptools.Access{Token: c.Token, Origins: c.AllowOrigin}
+	allowed := access.Rules{Token: c.Token, Origins: c.AllowOrigin}
 	var listener net.Listener
 	if c.HTTP != "" {
-		if err := access.Check(c.HTTP); err != nil {
-			return wrongUsage("%w", err)
-		}
-		if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", c.HTTP); err != nil {
+		if listener, err = listen(ctx, "--http", c.HTTP, allowed); err != nil {
 			return err
 		}
 	}
@@ -64,7 +62,7 @@ func (c *mcpCommand) Run(ctx context.Context, a *app) (err error) {
 		return server.ServeStdio(ctx, os.Stdin, os.Stdout)
 	}
 	a.log.Info("the MCP server is up", "url", "http://"+listener.Addr().String()+"/mcp")
-	return server.Serve(ctx, listener, access)
+	return server.Serve(ctx, listener, allowed)
 }
 
 func (c *mcpCommand) config(a *app) mcptools.Config {

@@ -40,18 +40,23 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
-		ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
-		defer ladder.Close()
-		r.ReadFields, r.ExtractorVersion = ladder.ReadFields, extract.Version
-		r.Extract = func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
-			return ladder.Read(ctx, response, how, jobs.Scans(c.Scans))
-		}
-		counts, err := cl.Reextract(ctx, r)
+		counts, err := a.reextract(ctx, cl, r, jobs.Scans(c.Scans))
 		if err != nil && counts.Total() == 0 {
 			return err
 		}
 		return errors.Join(err, c.report(r, counts))
 	})
+}
+
+// reextract runs the extractor in this process.
+func (a *app) reextract(ctx context.Context, cl *operator.Client, r operator.Reextraction, scans jobs.Scans) (operator.ReextractCounts, error) {
+	ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
+	defer ladder.Close()
+	r.ReadFields, r.ExtractorVersion = ladder.ReadFields, extract.Version
+	r.Extract = func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+		return ladder.Read(ctx, response, how, scans)
+	}
+	return cl.Reextract(ctx, r)
 }
 
 func (c *reextractCommand) reextraction(a *app) (operator.Reextraction, error) {

@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
@@ -21,14 +21,7 @@ func (f dashboardFlags) listen(ctx context.Context, address string) (net.Listene
 	if address == "" {
 		return nil, nil
 	}
-	if err := dashboard.CheckAddress(address, f.Token); err != nil {
-		return nil, wrongUsage("%w", err)
-	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%w; give --listen another address", err)
-	}
-	return listener, nil
+	return listen(ctx, "--listen", address, access.Rules{Token: f.Token})
 }
 
 type uiCommand struct {

@@ -4,24 +4,21 @@ package dashboard
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 //go:embed static templates
 var files embed.FS
 
-const (
-	// answerTime bounds the queries of one request, and healthTime those of a probe.
-	answerTime = 20 * time.Second
-	healthTime = 3 * time.Second
-)
+// answerTime bounds the queries of one request.
+const answerTime = 20 * time.Second
 
 // Server is the dashboard of one corpus. It starts and stays up while Postgres or NATS is down.
 type Server struct {
@@ -34,15 +31,7 @@ type Server struct {
 
 // Serve returns nil once ctx has ended.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	web := &http.Server{
-		Handler: s.routes(), ReadTimeout: answerTime, WriteTimeout: 2 * answerTime, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-	}
-	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
-	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return access.Serve(ctx, listener, s.routes(), s.Log)
 }
 
 func (s *Server) routes() http.Handler {
@@ -60,32 +49,10 @@ func (s *Server) routes() http.Handler {
 	return withSecurityHeaders(all)
 }
 
-// health answers anyone, and so names no host or user.
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), healthTime)
-	defer cancel()
-	if fault := s.fault(ctx); fault != "" {
+	if fault := s.Client.Fault(r.Context()); fault != "" {
 		http.Error(w, fault, http.StatusServiceUnavailable)
 		return
 	}
 	fmt.Fprintln(w, "ok")
-}
-
-func (s *Server) fault(ctx context.Context) string {
-	switch {
-	case s.Client.PingPostgres(ctx) != nil:
-		return "Postgres cannot be reached"
-	case s.Client.CheckSchema(ctx) != nil:
-		return "the schema is not that of this fetchmill"
-	case s.Client.PingNATS() != nil:
-		return "NATS cannot be reached"
-	}
-	switch troubles, err := s.Client.Troubles(ctx); {
-	case err != nil:
-		return "Postgres does not answer"
-	case len(troubles) > 0 && troubles[0].Stops:
-		return troubles[0].Message
-	default:
-		return ""
-	}
 }

@@ -42,6 +42,7 @@ const DepthCeiling = 1000
 type Rules struct {
 	options          jobs.Crawling
 	include, exclude *regexp.Regexp // nil if not given
+	within           jobs.URL
 	signedIn         bool
 	now              func() time.Time
 }
@@ -59,7 +60,11 @@ func NewRules(c jobs.Crawling) (*Rules, error) {
 	if err := checkParamGlobs(c.StripParams); err != nil {
 		return nil, err
 	}
-	return &Rules{options: c, include: include, exclude: exclude, now: time.Now}, nil
+	within, invalid := jobs.ParseURL(c.Within)
+	if invalid != nil && c.Within != "" {
+		return nil, jobs.BadOption("within", "is invalid: %s", invalid.Message)
+	}
+	return &Rules{options: c, within: within, include: include, exclude: exclude, now: time.Now}, nil
 }
 
 // Follow returns the links to queue, each once, and the limits that kept others out.

@@ -22,6 +22,10 @@ func (r *Rules) scope(start Start) func(jobs.URL) bool {
 		authority, site := landed.Authority(), landed.Site()
 		return func(u jobs.URL) bool { return u.Authority() == authority || u.Site() == site }
 	}
+	if r.options.Scope == jobs.ScopeBelow {
+		redirected := len(start.givenFolders()) > 0
+		return func(u jobs.URL) bool { return isBelow(u, landed) || redirected && isBelow(u, start.Given) }
+	}
 	folders := start.givenFolders()
 	landedFolder, _ := path.Split(landed.Path())
 	folders = append(folders, folder{landed.Authority(), unescape(landedFolder)})
@@ -65,4 +69,25 @@ func (s Start) givenFolders() (folders []folder) {
 		folders = append(folders, folder{to, given})
 	}
 	return folders
+}
+
+// isBelow takes /blog for a folder, and /blog/index.html for a file in one.
+func isBelow(u, top jobs.URL) bool {
+	folder := top.Path()
+	if extension := path.Ext(folder); extension != "" && !strings.ContainsAny(extension, "0123456789") {
+		folder = path.Dir(folder)
+	}
+	return u.Authority() == top.Authority() && strings.HasPrefix(unescape(withoutPathSession(u.Path()))+"/", strings.TrimSuffix(unescape(folder), "/")+"/")
+}
+
+// RootOfEntry returns the URL whose scope a listing's entry and its links keep to, and whether the entry lies in it.
+// The root is empty unless --within is given. A sitemap may have www before the host where that URL has not, or the other way round.
+func (r *Rules) RootOfEntry(entry jobs.URL) (root jobs.URL, inScope bool) {
+	if root = r.within; root == "" {
+		return "", true
+	}
+	if strings.TrimPrefix(entry.Authority(), "www.") == strings.TrimPrefix(root.Authority(), "www.") {
+		root = jobs.URL(entry.Origin() + root.Target())
+	}
+	return root, r.scope(Start{Given: root, Landed: root})(entry)
 }

@@ -138,19 +138,27 @@ type deleter interface {
 
 // Run exports to o.Out, or to stdout.
 func Run(ctx context.Context, client *operator.Client, o Options, stdout io.Writer) (Summary, error) {
-	e, err := newExporter(ctx, client, o)
+	e, err := Open(ctx, client, o)
 	if err != nil {
 		return Summary{}, err
 	}
-	if o.ChosenFormat() == Markdown {
-		err = intoFolder(o.Out, func(f *folder) error { return e.run(ctx, f) })
+	return e.Run(ctx, stdout)
+}
+
+// Watermark is that of the Summary.
+func (e *Stream) Watermark() time.Time { return e.summary.Watermark }
+
+// Run writes the export to its Out, or to stdout.
+func (e *Stream) Run(ctx context.Context, stdout io.Writer) (_ Summary, err error) {
+	if e.ChosenFormat() == Markdown {
+		err = intoFolder(e.Out, func(f *folder) error { return e.run(ctx, f) })
 	} else {
-		err = intoFile(o, stdout, func(w io.Writer) error { return e.run(ctx, e.newEncoder(ctx, w)) })
+		err = intoFile(e.Options, stdout, func(w io.Writer) error { return e.run(ctx, e.newEncoder(ctx, w)) })
 	}
 	return e.summary, err
 }
 
-func (e *exporter) newEncoder(ctx context.Context, w io.Writer) encoder {
+func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	lines := newJSONLines(w, e.incremental())
 	switch e.ChosenFormat() {
 	case Parquet:

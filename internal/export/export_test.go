@@ -167,7 +167,7 @@ func TestChunksInParquetHaveTheirAnchorsAndDeletes(t *testing.T) {
 	page := pageAt("https://example.org/a.pdf", "# A\n\nSee [the weir](https://example.org/weir).\n\n# B\n\nThe pond is calm.")
 	page.Anchors = []jobs.Anchor{{Offset: 0, Fragment: "page=1"}, {Offset: strings.Index(page.Markdown, "# B"), Fragment: "page=2"}}
 	var out bytes.Buffer
-	e := exporter{Options: Options{Format: Chunks, Out: "chunks.PARQUET", ChunkSize: 40, ChangedSince: time.Now()}}
+	e := Stream{Options: Options{Format: Chunks, Out: "chunks.PARQUET", ChunkSize: 40, ChangedSince: time.Now()}}
 	file := e.newEncoder(t.Context(), &out)
 	if err := errors.Join(file.(deleter).delete(page.URL), file.write(LinkText.applyTo(page)), file.finish()); err != nil {
 		t.Fatal(err)

@@ -7,8 +7,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-// exporter chooses the pages of one export, and hands them to an encoder.
-type exporter struct {
+// Stream chooses the pages of one export, and hands them to an encoder.
+type Stream struct {
 	Options
 	client     *operator.Client
 	source     *operator.Export
@@ -16,7 +16,8 @@ type exporter struct {
 	summary    Summary
 }
 
-func newExporter(ctx context.Context, client *operator.Client, o Options) (*exporter, error) {
+// Open begins an export. It holds nothing that must be closed.
+func Open(ctx context.Context, client *operator.Client, o Options) (*Stream, error) {
 	filter := operator.ExportFilter{Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince, WithUnchanged: o.DropDuplicates}
 	for _, host := range o.Site {
 		filter.Hosts = append(filter.Hosts, string(host))
@@ -25,12 +26,12 @@ func newExporter(ctx context.Context, client *operator.Client, o Options) (*expo
 	if err != nil {
 		return nil, err
 	}
-	return &exporter{Options: o, client: client, source: source, duplicates: duplicates{}, summary: Summary{Watermark: source.Watermark}}, nil
+	return &Stream{Options: o, client: client, source: source, duplicates: duplicates{}, summary: Summary{Watermark: source.Watermark}}, nil
 }
 
-func (e *exporter) incremental() bool { return !e.ChangedSince.IsZero() }
+func (e *Stream) incremental() bool { return !e.ChangedSince.IsZero() }
 
-func (e *exporter) run(ctx context.Context, out encoder) error {
+func (e *Stream) run(ctx context.Context, out encoder) error {
 	if err := e.survey(ctx, out); err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (e *exporter) run(ctx context.Context, out encoder) error {
 }
 
 // survey does what must come before the first page: it writes the deletes, and finds the duplicates.
-func (e *exporter) survey(ctx context.Context, out encoder) error {
+func (e *Stream) survey(ctx context.Context, out encoder) error {
 	index, deletes := out.(deleter)
 	deletes = deletes && (e.incremental() || e.ChosenFormat() == Markdown) // a folder may hold an earlier export
 	if !deletes && !e.DropDuplicates {
@@ -74,7 +75,7 @@ func (e *exporter) survey(ctx context.Context, out encoder) error {
 	return sendDeletes(e.source.Statuses(ctx), e.duplicates.isDisplaced)
 }
 
-func (e *exporter) writePages(ctx context.Context, out encoder) error {
+func (e *Stream) writePages(ctx context.Context, out encoder) error {
 	for page, err := range e.source.Pages(ctx, e.wants) {
 		if err == nil {
 			err = out.write(e.Links.applyTo(inUTC(page)))
@@ -88,7 +89,7 @@ func (e *exporter) writePages(ctx context.Context, out encoder) error {
 }
 
 // wants decides on a selected page, and counts it if it is dropped as a duplicate.
-func (e *exporter) wants(s operator.ExportStatus) bool {
+func (e *Stream) wants(s operator.ExportStatus) bool {
 	due := s.Changed || !e.incremental()
 	duplicate, promoted := e.duplicates.judge(s)
 	if duplicate && due {

@@ -41,4 +41,8 @@ type Call struct {
 	Wait       Wait  `json:"wait,omitzero"`
 	// Detached leaves the stored page alone, since the call extracts in a way of its own.
 	Detached bool `json:"detached,omitempty"`
+	// Exact takes the call's own extraction even if that is the default, and stores a page only if it is.
+	Exact bool `json:"exact,omitempty"`
+	// Links asks for the page's links too.
+	Links bool `json:"links,omitempty"`
 }

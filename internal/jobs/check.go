@@ -62,7 +62,7 @@ func (o *Options) Check() error {
 		checkChoice("extractor", o.Extractor, ExtractAuto, ExtractTrafilatura, ExtractFull),
 		checkChoice("ocr", o.OCR, OCRAuto, OCRNever),
 		checkChoice("render", o.Render, RenderAuto, RenderNever, RenderAlways),
-		checkChoice("scope", o.Scope, ScopePath, ScopeHost, ScopeSite),
+		checkChoice("scope", o.Scope, ScopeBelow, ScopePath, ScopeHost, ScopeSite),
 		checkSelector("selector", o.Selector), checkSelector("drop", o.Drop), checkLocale(o.Locale), checkProxy(o.Proxy))
 }
 

@@ -109,9 +109,10 @@ type Scope string
 
 // The scopes, narrowest first.
 const (
-	ScopePath Scope = "path"
-	ScopeHost Scope = "host"
-	ScopeSite Scope = "site"
+	ScopeBelow Scope = "below"
+	ScopePath  Scope = "path"
+	ScopeHost  Scope = "host"
+	ScopeSite  Scope = "site"
 )
 
 // Crawling says which links and listing entries become jobs.
@@ -125,6 +126,8 @@ type Crawling struct {
 	StripParams  []string `json:"strip-params"`
 	IncludeRegex []string `json:"include-regex"`
 	ExcludeRegex []string `json:"exclude-regex"`
+	// Within, if set, is the URL to whose scope the entries of listings are kept.
+	Within string `json:"within"`
 }
 
 // Defaults returns the options that hold where a user has chosen none.

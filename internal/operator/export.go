@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
@@ -24,6 +25,8 @@ type ExportFilter struct {
 	Since time.Time
 	// WithUnchanged makes Statuses yield the URLs that have not changed, too.
 	WithUnchanged bool
+	// After, if set, starts after this URL.
+	After jobs.URL
 }
 
 // ErrBadCondition comes with the error that Postgres gave for an ExportFilter's Where.
@@ -50,7 +53,8 @@ type Export struct {
 // Export begins an export. It holds nothing that must be closed.
 func (c *Client) Export(ctx context.Context, filter ExportFilter) (e *Export, err error) {
 	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{
-		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since, WithUnchanged: filter.WithUnchanged,
+		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since,
+		WithUnchanged: filter.WithUnchanged, After: filter.After,
 	}}
 	if filter.Batch != "" {
 		batch, err := c.store.Frontier.Identify(ctx, filter.Batch)

@@ -2,6 +2,8 @@ package operator
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -91,6 +93,47 @@ func (c *Client) Response(ctx context.Context, visit VisitID) (*jobs.Response, e
 // LastJob returns the latest job that any batch has for a URL.
 func (c *Client) LastJob(ctx context.Context, u jobs.URL) (LastJob, error) {
 	return c.store.Reports.LastJob(ctx, u)
+}
+
+// PageAsOf returns what a URL said at a moment or, with zero, says now. The URL may be one at which redirects ended.
+func (c *Client) PageAsOf(ctx context.Context, input string, at time.Time) (page Page, err error) {
+	u, failure := jobs.ParseURL(input)
+	if failure != nil {
+		return page, jobs.BadOption("url", "is invalid: %s", failure.Message)
+	}
+	if u, err = c.StoredUnder(ctx, u); err != nil {
+		return page, err
+	}
+	var check *Visit
+	if at.IsZero() {
+		page, err = c.CurrentPage(ctx, u)
+	} else if check, _, err = c.VisitsAround(ctx, u, at); err == nil {
+		if err = fetchmill.ErrNotFound; check != nil && check.Version != 0 {
+			page, err = c.PageAt(ctx, u, check.Version, check.At)
+		}
+	}
+	if errors.Is(err, fetchmill.ErrNotFound) {
+		err = fmt.Errorf("page %s %w", u, err)
+	}
+	return page, err
+}
+
+// ToCompare returns a page with the version before it or, if it is of the past, with the present one.
+func (c *Client) ToCompare(ctx context.Context, page Page, past bool) (old, current Page, err error) {
+	if past {
+		if current, err = c.CurrentPage(ctx, page.URL); errors.Is(err, fetchmill.ErrNotFound) {
+			return page, Page{Page: fetchmill.Page{URL: page.URL, ChangedAt: time.Now()}}, nil // it is gone, and so is each line
+		}
+		return page, current, err
+	}
+	history, err := c.History(ctx, page.URL)
+	if err == nil {
+		old, err = c.Version(ctx, history.Before(page.Version))
+	}
+	if errors.Is(err, fetchmill.ErrNotFound) {
+		err = fmt.Errorf("an earlier version was %w", err)
+	}
+	return old, page, err
 }
 
 // Diff returns the unified diff of two versions' Markdown, which is empty if they are the same.

@@ -6,6 +6,7 @@ package operator
 
 import (
 	"context"
+	"time"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/backend"
@@ -90,4 +91,26 @@ func (c *Client) batchID(ctx context.Context, name string) (jobs.BatchID, error)
 	}
 	batch, err := c.store.Frontier.Identify(ctx, name)
 	return batch.ID, err
+}
+
+// Fault says why no work can be done, or is empty. Anyone may ask, and so it names no host or user.
+func (c *Client) Fault(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	switch {
+	case c.PingPostgres(ctx) != nil:
+		return "Postgres cannot be reached"
+	case c.CheckSchema(ctx) != nil:
+		return "the schema is not that of this fetchmill"
+	case c.PingNATS() != nil:
+		return "NATS cannot be reached"
+	}
+	switch troubles, err := c.Troubles(ctx); {
+	case err != nil:
+		return "Postgres does not answer"
+	case len(troubles) > 0 && troubles[0].Stops:
+		return troubles[0].Message
+	default:
+		return ""
+	}
 }

@@ -102,7 +102,11 @@ func (p *plan) followEntries(from frontier.NewJob, outcome *finish.Outcome) {
 			invalid.Start = from.Start
 			outcome.Found = append(outcome.Found, invalid)
 		case entry.Kind != jobs.KindListing:
-			outcome.Found = append(outcome.Found, p.found(from, u, jobs.KindPage))
+			if root, inScope := p.rules.RootOfEntry(u); inScope {
+				page := p.found(from, u, jobs.KindPage)
+				page.Root = root
+				outcome.Found = append(outcome.Found, page)
+			}
 		case from.Depth < maxListingDepth:
 			listing := p.found(from, u, jobs.KindListing)
 			listing.Depth = from.Depth + 1

@@ -33,6 +33,7 @@ func New(db *postgres.DB, frontier *frontier.Frontier, corpus *corpus.Corpus) *C
 type callAnswer struct {
 	Page  *jobs.Page  `json:"page,omitempty"`
 	Plain *jobs.Plain `json:"plain,omitempty"`
+	Links []jobs.Link `json:"links,omitempty"`
 	// Redirect is the response that pointed to a site with no budget left, and so has no visit.
 	Redirect *jobs.Response `json:"redirect,omitempty"`
 }
@@ -116,7 +117,7 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 	if r.Response = extra.Redirect; visit != nil {
 		r.Response, r.Visit = &response, *visit
 	}
-	if r.State == jobs.Failed {
+	if r.Links = extra.Links; r.State == jobs.Failed {
 		r.Failure = &failure
 	}
 	if r.State != jobs.Done {

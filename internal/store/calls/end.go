@@ -13,8 +13,11 @@ import (
 )
 
 // Answer encodes what a call gets beyond its visit, for End.
-func Answer(result jobs.Result) json.RawMessage {
-	answer, _ := json.Marshal(callAnswer{Page: result.Page, Plain: result.Plain}) // plain data
+func Answer(call jobs.Call, result jobs.Result) json.RawMessage {
+	if !call.Links {
+		result.Links = nil
+	}
+	answer, _ := json.Marshal(callAnswer{Page: result.Page, Plain: result.Plain, Links: result.Links}) // plain data
 	return answer
 }
 

@@ -62,7 +62,7 @@ func Prepare(o Outcome) *Prepared {
 		discovery: o.discovery(),
 	}
 	if c.Call != nil {
-		p.answer = calls.Answer(o.Result)
+		p.answer = calls.Answer(c.Call.Call, o.Result)
 	}
 	return p
 }

@@ -1,0 +1,175 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/content"
+	"github.com/fetchmill/fetchmill/internal/discover"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/sleep"
+)
+
+const (
+	// submitTime bounds the wait of a server's caller for a submission.
+	submitTime = 5 * time.Minute
+	// maxListings is how many sitemaps one Map reads.
+	maxListings = 100
+)
+
+// SubmitWhole is Submit for a list that is all in memory. It goes on if its caller hangs up,
+// since a batch that has half of its input would stay receiving.
+func (c *Client) SubmitWhole(ctx context.Context, s fetchmill.Submission) (fetchmill.Receipt, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), submitTime)
+	defer cancel()
+	return c.Submit(ctx, s)
+}
+
+// CallWithinBudget is Call that waits for the site's budget to refill, if that happens before the deadline of ctx.
+func (c *Client) CallWithinBudget(ctx context.Context, input string, options jobs.Options, call jobs.Call) (CallResult, error) {
+	for {
+		result, err := c.Call(ctx, input, options, call)
+		if err != nil || result.Failure == nil || result.Failure.Code != jobs.BudgetExhausted {
+			return result, err
+		}
+		wait := time.Duration(max(1, result.Failure.RetryAfterS)) * time.Second
+		if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) < wait {
+			return result, nil
+		}
+		if err := sleep.For(ctx, wait); err != nil {
+			return result, err
+		}
+	}
+}
+
+// Links returns the links of a version, from the whole page.
+func (c *Client) Links(ctx context.Context, version jobs.VersionID) ([]jobs.Link, error) {
+	return c.store.Corpus.Links(ctx, version)
+}
+
+// SourceText returns the text that a visit's page was read from: the browser's HTML, or else the origin's bytes in UTF-8.
+// It is empty for a document that is no text.
+func (c *Client) SourceText(ctx context.Context, visit VisitID) (string, error) {
+	response, err := c.Response(ctx, visit)
+	if err != nil {
+		return "", err
+	}
+	if response.Rendering != nil {
+		return string(response.Rendering.HTML), nil
+	}
+	kind := content.Of(response).Kind
+	if kind != content.HTML && kind != content.Markdown && kind != content.PlainText {
+		return "", nil
+	}
+	text, _ := content.FindCharset(response.Headers["content-type"], kind, response.Body).Decode(response.Body)
+	return string(text), nil
+}
+
+// MapRequest asks which URLs a site has.
+type MapRequest struct {
+	Start jobs.URL
+	// Options.Crawling says which URLs count. With Crawl, those that the start page links to do.
+	Options  jobs.Options
+	Sitemaps bool
+	// Wanted narrows the URLs further.
+	Wanted func(jobs.Link) bool
+	Limit  int
+}
+
+// SiteMap is the answer to a MapRequest.
+type SiteMap struct {
+	Links []jobs.Link
+	// Gap, if set, says why there may be more.
+	Gap error
+
+	request MapRequest
+	rules   *discover.Rules
+	start   discover.Start
+	seen    map[jobs.URL]bool
+}
+
+// Map lists the URLs in a site's sitemaps and on its start page, and fetches none of them. It fails only if it finds nothing.
+func (c *Client) Map(ctx context.Context, request MapRequest) (*SiteMap, error) {
+	rules, err := discover.NewRules(request.Options.Crawling)
+	if err != nil {
+		return nil, err
+	}
+	m := &SiteMap{request: request, rules: rules, start: discover.Start{Given: request.Start, Landed: request.Start}, seen: map[jobs.URL]bool{}}
+	if request.Options.Crawl {
+		m.Gap = c.mapStartPage(ctx, m)
+	}
+	if request.Sitemaps {
+		m.Gap = cmp.Or(c.mapListings(ctx, m), m.Gap)
+	}
+	if len(m.Links) == 0 && m.Gap != nil {
+		return nil, m.Gap
+	}
+	return m, nil
+}
+
+func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
+	result, err := c.CallWithinBudget(ctx, string(m.request.Start), m.request.Options, jobs.Call{Detached: true, Links: true})
+	if err != nil {
+		return err
+	}
+	if result.Response != nil {
+		m.start.Landed = result.Response.URL
+	}
+	if result.Page != nil {
+		m.add([]jobs.Link{{URL: m.start.Landed, Text: result.Page.Title}})
+	}
+	if m.add(result.Links); result.Failure != nil {
+		return result.Failure
+	}
+	return nil
+}
+
+// mapListings returns the first fault, and reads the other listings all the same. A site need have no sitemap.
+func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
+	listings := []jobs.URL{discover.ListingStart(jobs.URL(m.start.Landed.Origin() + "/"))}
+	for i := 0; i < len(listings) && len(m.Links) < m.request.Limit; i++ {
+		if i == maxListings {
+			return fmt.Errorf("only the first %d of its sitemaps were read", maxListings)
+		}
+		result, err := c.CallWithinBudget(ctx, string(listings[i]), m.request.Options, jobs.Call{Verbatim: true})
+		if err != nil {
+			return err
+		}
+		var entries []jobs.Entry
+		failure := result.Failure
+		if failure == nil || i == 0 && result.Response != nil {
+			entries, failure = m.rules.List(listings[i], result.Response)
+		}
+		if isAbsent := failure != nil && failure.Status == 404 && i <= 1; failure != nil && !isAbsent {
+			gap = cmp.Or(gap, fmt.Errorf("%s: %w", listings[i], failure))
+		}
+		var pages []jobs.Link
+		for _, entry := range entries {
+			switch u, invalid := listings[i].Resolve(entry.Input); {
+			case invalid != nil:
+			case entry.Kind != jobs.KindListing:
+				pages = append(pages, jobs.Link{URL: u})
+			case len(listings) <= maxListings && !slices.Contains(listings, u):
+				listings = append(listings, u)
+			}
+		}
+		m.add(pages)
+	}
+	return gap
+}
+
+func (m *SiteMap) add(links []jobs.Link) {
+	for _, link := range links {
+		next, _ := m.rules.Follow(m.start, 1, []jobs.Link{link})
+		if len(next) == 0 || m.seen[next[0]] || len(m.Links) == m.request.Limit {
+			continue
+		}
+		if link.URL = next[0]; m.request.Wanted(link) {
+			m.Links, m.seen[link.URL] = append(m.Links, link), true
+		}
+	}
+}
