@@ -90,6 +90,8 @@ func testCrawlOfDocuments(t *testing.T, f *fleet, site linkedSite) {
 		t.Errorf("the chunks are\n%q, want\n%q", got, want)
 	}
 
+	f.await(site.url("/a.pdf#page=2"), `SELECT anchor FROM search('sails autumn') WHERE url LIKE '%.pdf'`)
+
 	outline := startMCP(t, f.Command).own(t, "read_page", object{"url": site.url("/a.pdf"), "outline": true}).list("outline")
 	if len(outline) != 2 {
 		t.Fatalf("outline = %v", outline)

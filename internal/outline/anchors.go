@@ -51,8 +51,11 @@ func lastAnchor(anchors []jobs.Anchor, first, last int) string {
 }
 
 // fragmentAt returns the nearest anchor above an offset in s. Failing that, it is the anchor of an enclosing heading,
-// and never that of an earlier section, which is about something else.
+// and never that of an earlier section, which is about something else. A page of a PDF holds across sections.
 func fragmentAt(anchors []jobs.Anchor, s *scope, offset int) string {
+	if page := lastAnchor(anchors, 0, offset); pageNumber(page) > 0 {
+		return page
+	}
 	s = s.section()
 	fragment := lastAnchor(anchors, s.start, offset)
 	for s = s.parent; s != nil && fragment == ""; s = s.parent {
