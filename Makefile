@@ -30,8 +30,8 @@ test: ## Run the Go tests, with the race detector.
 	go test -vet=off -run '^TestRead$$' -count=1 ./internal/extract/pdf
 	go test -race -vet=off -skip '^TestFull' -count=1 ./...
 
-test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, a NATS cluster, minutes of load or dozens of commands.
-	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract
+test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
+	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs
 	go test -vet=off -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
 
 lint: ## Lint each Go module, and validate compose.yaml.

@@ -1,5 +1,6 @@
 # A cluster on one machine:  docker compose up -d --build --scale worker=4
 # Put your own POSTGRES_PASSWORD, NATS_TOKEN and FETCHMILL_TOKEN in .env before the first start.
+# To keep origin bytes in a bucket, add COMPOSE_PROFILES=s3, BODIES=s3://fetchmill/bodies and your own S3_SECRET there.
 name: fetchmill
 
 x-fetchmill: &fetchmill
@@ -14,6 +15,9 @@ x-fetchmill: &fetchmill
 x-servers: &servers
   FETCHMILL_DATABASE_URL: postgres://postgres:${POSTGRES_PASSWORD:-change-me}@postgres:5432/fetchmill?sslmode=disable
   FETCHMILL_NATS_URL: nats://${NATS_TOKEN:-change-me}@nats:4222
+  AWS_ACCESS_KEY_ID: fetchmill
+  AWS_SECRET_ACCESS_KEY: ${S3_SECRET:-change-me}
+  AWS_ENDPOINT_URL_S3: http://s3:8333
 
 x-checks: &checks
   interval: 5s
@@ -52,10 +56,24 @@ services:
       <<: *checks
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
 
+  # It makes the bucket on its first write.
+  s3:
+    image: chrislusf/seaweedfs:4.18
+    profiles: [s3]
+    restart: unless-stopped
+    command: [server, -s3, -dir=/data, -volume.max=0, -master.volumeSizeLimitMB=1024, -master.telemetry=false]
+    environment:
+      AWS_ACCESS_KEY_ID: fetchmill
+      AWS_SECRET_ACCESS_KEY: ${S3_SECRET:-change-me}
+    ports: ["127.0.0.1:${S3_PORT:-8333}:8333"]
+    volumes: ["s3:/data"]
+
   worker:
     <<: *fetchmill
     command: [worker, --listen, "127.0.0.1:9090"]
-    environment: *servers
+    environment:
+      <<: *servers
+      FETCHMILL_BODIES: ${BODIES:-}
     # Docker's system call filter allows the namespaces and the chroot of Chromium's sandbox
     # only to a container that lists these. The worker itself never holds them:
     # it is not root, and no-new-privileges keeps it so.
@@ -91,3 +109,4 @@ services:
 volumes:
   postgres:
   nats:
+  s3:

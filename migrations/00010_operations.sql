@@ -75,7 +75,8 @@ BEGIN
     EXECUTE format('
         GRANT USAGE ON SCHEMA public, fetchmill TO %1$s;
         GRANT SELECT ON public.pages, public.versions, public.fetches, public.jobs, public.batches, public.links, public.blocks TO %1$s;
-        GRANT SELECT ON fetchmill.schema_version, fetchmill.page, fetchmill.version, fetchmill.visit, fetchmill.body, fetchmill.job, fetchmill.tombstone TO %1$s;
+        GRANT SELECT ON fetchmill.schema_version, fetchmill.page, fetchmill.version, fetchmill.visit, fetchmill.body, fetchmill.job, fetchmill.tombstone,
+            fetchmill.object_store, fetchmill.corpus TO %1$s;
         GRANT SELECT (id, name, source, state) ON fetchmill.batch TO %1$s', reader);
 END $$;
 -- +goose StatementEnd

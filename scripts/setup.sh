@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs those of the named tools that are missing, and says so. Silent if none is.
 #
-#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [golangci-lint] [compose]
+#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [pgbouncer] [golangci-lint] [compose] [seaweedfs]
 #
-# System packages come from apt-get or Homebrew; the last two go into .tools/.
+# System packages come from apt-get or Homebrew; the last three go into .tools/.
 set -euo pipefail
 
 lint_version=2.15.0
@@ -35,6 +35,7 @@ present() {
     pgbouncer) any pgbouncer /usr/sbin/pgbouncer ;;
     golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
     compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
+    seaweedfs) any weed ;;
     *) fail "no such tool: $1" ;;
   esac
 }
@@ -82,12 +83,13 @@ install_with_brew() {
   done
 }
 
-install_compose() {
-  any micromamba || fail "validating compose.yaml needs Docker Compose: install it, or micromamba to fetch it with"
-  say "installing docker-compose from conda-forge into $tools"
-  micromamba create -q -y -p "$tools/compose" -c conda-forge docker-compose >&2
+# install_from_conda takes a package, and the program in it.
+install_from_conda() {
+  any micromamba || fail "$2 is missing: install it, or micromamba to fetch it with"
+  say "installing $1 from conda-forge into $tools"
+  micromamba create -q -y -p "$tools/$1" -c conda-forge "$1" >&2
   mkdir -p "$tools/bin"
-  ln -sf ../compose/bin/docker-compose "$tools/bin/"
+  ln -sf "../$1/bin/$2" "$tools/bin/"
 }
 
 system=()
@@ -97,7 +99,8 @@ for tool; do
     golangci-lint)
       say "building golangci-lint $lint_version into $tools"
       GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version" ;;
-    compose) install_compose ;;
+    compose) install_from_conda docker-compose docker-compose ;;
+    seaweedfs) install_from_conda seaweedfs weed ;;
     *) system+=("$tool") ;;
   esac
 done

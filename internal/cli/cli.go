@@ -18,6 +18,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 const description = `Turns URLs into a Markdown corpus in Postgres.
@@ -34,6 +35,7 @@ Examples:
 type root struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 	Servers serverFlags      `embed:"" group:"Servers"`
+	Bodies  bodyFlags        `embed:"" group:"Servers"`
 	DataDir string           `type:"path" placeholder:"DIR" group:"Servers" help:"Where local mode keeps its data (default: fetchmill in your data folder)."`
 
 	Enqueue enqueueCommand `cmd:"" group:"Fetch" help:"Submit a batch of URLs and wait for its end."`
@@ -48,16 +50,17 @@ type root struct {
 	Search searchCommand `cmd:"" group:"Read" help:"Find pages by their words."`
 	UI     uiCommand     `cmd:"" group:"Read" name:"ui" help:"Serve the dashboard."`
 
-	Pause     pauseCommand     `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
-	Resume    resumeCommand    `cmd:"" group:"Manage" help:"Let a paused or cancelled batch go on."`
-	Cancel    cancelCommand    `cmd:"" group:"Manage" help:"End a batch's queued jobs."`
-	Retry     retryCommand     `cmd:"" group:"Manage" help:"Queue a batch's failed jobs again."`
-	Budget    budgetCommand    `cmd:"" group:"Manage" help:"List, set or clear a site's own budget."`
-	Reextract reextractCommand `cmd:"" group:"Manage" help:"Extract stored pages again, with no request."`
-	Prune     pruneCommand     `cmd:"" group:"Manage" help:"Drop old batches and, if asked, history and bytes."`
-	Delete    deleteCommand    `cmd:"" group:"Manage" help:"Erase pages with all their history, and block them if asked."`
-	Doctor    doctorCommand    `cmd:"" group:"Manage" help:"Check the servers, schema, browser and disk."`
-	Stop      stopCommand      `cmd:"" group:"Manage" help:"Stop local mode's service."`
+	Pause      pauseCommand      `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
+	Resume     resumeCommand     `cmd:"" group:"Manage" help:"Let a paused or cancelled batch go on."`
+	Cancel     cancelCommand     `cmd:"" group:"Manage" help:"End a batch's queued jobs."`
+	Retry      retryCommand      `cmd:"" group:"Manage" help:"Queue a batch's failed jobs again."`
+	Budget     budgetCommand     `cmd:"" group:"Manage" help:"List, set or clear a site's own budget."`
+	Reextract  reextractCommand  `cmd:"" group:"Manage" help:"Extract stored pages again, with no request."`
+	Prune      pruneCommand      `cmd:"" group:"Manage" help:"Drop old batches and, if asked, history and bytes."`
+	Delete     deleteCommand     `cmd:"" group:"Manage" help:"Erase pages with all their history, and block them if asked."`
+	MoveBodies moveBodiesCommand `cmd:"" group:"Manage" help:"Move the origin bytes in Postgres to the bucket of --bodies."`
+	Doctor     doctorCommand     `cmd:"" group:"Manage" help:"Check the servers, schema, browser and disk."`
+	Stop       stopCommand       `cmd:"" group:"Manage" help:"Stop local mode's service."`
 
 	Service serviceCommand `cmd:"" hidden:"" name:"local-service"`
 }
@@ -79,6 +82,7 @@ var (
 
 // app is what each verb's Run gets, beside a context that the first signal ends.
 type app struct {
+	bodies  operator.BodySetting
 	servers fetchmill.Config
 	dataDir string
 	// given names the flags that were set, on the command line or by a variable.
@@ -139,7 +143,8 @@ func run(args []string) error {
 	ctx, abort := watchSignals()
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	a := &app{
-		servers: flags.Servers.config(), dataDir: flags.DataDir, given: givenFlags(parsed), abort: abort,
+		servers: flags.Servers.config(), bodies: operator.BodySetting(flags.Bodies),
+		dataDir: flags.DataDir, given: givenFlags(parsed), abort: abort,
 		log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}
 	err = parsed.Run(a)

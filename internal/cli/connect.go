@@ -79,8 +79,14 @@ func (a *app) connect(ctx context.Context, flags *workerFlags) (_ *connection, e
 		config = localServers(conn.session.Endpoints)
 	}
 	config.Migrate = flags != nil || a.isLocal()
-	if conn.Client, err = operator.Open(ctx, config); err != nil && conn.session != nil {
-		conn.session.Close()
+	if conn.Client, err = operator.Open(ctx, config); err != nil {
+		if conn.session != nil {
+			conn.session.Close()
+		}
+		return nil, err
+	}
+	if err = conn.UseBodies(ctx, a.bodies); err != nil {
+		conn.Close()
 	}
 	return conn, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 )
 
@@ -48,6 +49,7 @@ type finding struct {
 // checkup prints findings as they come, since a server that does not answer takes its time.
 type checkup struct {
 	json     bool
+	bodies   operator.BodySetting
 	failures int
 }
 
@@ -74,7 +76,7 @@ func (c *checkup) judge(check, description string, err error) bool {
 }
 
 func (d *doctorCommand) Run(ctx context.Context, a *app) error {
-	c := &checkup{json: d.JSON}
+	c := &checkup{json: d.JSON, bodies: a.bodies}
 	if a.isLocal() {
 		c.localMode(ctx, a)
 	} else {

@@ -34,6 +34,7 @@ func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal
 	if hasNATS {
 		c.streams(ctx, db, q)
 	}
+	c.bucket(ctx, db)
 	c.grants(ctx, db)
 	c.troubles(ctx, db)
 	if !isLocal {
@@ -74,6 +75,22 @@ func (c *checkup) streams(ctx context.Context, db *store.Store, q *queue.Queue) 
 	if err != nil {
 		c.report("streams", failed, "%v", err)
 	}
+}
+
+func (c *checkup) bucket(ctx context.Context, db *store.Store) {
+	setting, err := db.Bodies.Setting(ctx)
+	switch {
+	case err == nil && setting.Location == "":
+		if c.bodies.Location != "" {
+			c.report("bodies", warned, "they are in Postgres, until a worker or enqueue is started with this --bodies")
+		}
+		return
+	case err == nil:
+		if err = db.Bodies.Use(ctx, c.bodies); err == nil {
+			err = db.Bodies.Check(ctx)
+		}
+	}
+	c.judge("bodies", "in "+setting.Location, err)
 }
 
 func (c *checkup) grants(ctx context.Context, db *store.Store) {

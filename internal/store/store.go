@@ -28,6 +28,7 @@ type Store struct {
 	Sites    *politeness.Sites
 	Calls    *calls.Calls
 	Finisher *finish.Finisher
+	Bodies   *bodies.Store
 	Corpus   *corpus.Corpus
 	Index    *search.Index
 	Fleet    *fleet.Fleet
@@ -44,11 +45,12 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{
-		DB: db, Frontier: frontier.New(db), Sites: politeness.New(db), Corpus: corpus.New(db, bodies.NewTable(db)),
-		Fleet: fleet.New(db), Reports: reports.New(db), Pruner: prune.New(db),
+		DB: db, Frontier: frontier.New(db), Sites: politeness.New(db), Bodies: bodies.New(db),
+		Fleet: fleet.New(db), Reports: reports.New(db),
 	}
-	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(db, s.Corpus), search.New(db, s.Frontier)
-	s.Runs, s.Eraser = runs.New(db, s.Frontier), erase.New(db, s.Corpus)
+	s.Corpus, s.Pruner = corpus.New(db, s.Bodies), prune.New(db, s.Bodies)
+	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(s.Corpus), search.New(db, s.Frontier)
+	s.Runs, s.Eraser = runs.New(db, s.Frontier), erase.New(db, s.Corpus, s.Bodies)
 	return s, nil
 }
 

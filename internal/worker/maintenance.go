@@ -98,6 +98,13 @@ func (w *worker) maintain(ctx context.Context) {
 	}
 }
 
+// sweepBodies runs by itself, so that a slow bucket holds up no other maintenance.
+func (w *worker) sweepBodies(ctx context.Context) {
+	for ok := true; ok; ok = sleep.For(ctx, maintainEvery) == nil {
+		w.logFault(ctx, "sweep the bucket", w.store.Bodies.Sweep(ctx))
+	}
+}
+
 // publishEvents moves result events from Postgres, where they were committed with their jobs, to JetStream.
 func (w *worker) publishEvents(ctx context.Context) {
 	for pause := new(backoff); sleep.For(ctx, publishEvery) == nil; {

@@ -17,6 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
@@ -49,6 +50,7 @@ func (s Settings) Check() error {
 // Config sets up a worker.
 type Config struct {
 	Settings
+	Bodies      bodies.Setting
 	DatabaseURL string
 	NATS        queue.Config
 	// Options are those of batches that bare messages make. Their guard and profile hold for all jobs, unless TrustJobs is set.
@@ -148,6 +150,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	intake.Go(func() { w.keepSchedules(taking) })
 	services.Go(func() { w.indexPages(maintenance) })
 	services.Go(func() { w.buildIndexes(maintenance) })
+	services.Go(func() { w.sweepBodies(maintenance) })
 
 	w.claimJobs(abort)
 	w.Log.Info("draining", "jobs", w.held.count())
@@ -199,6 +202,10 @@ func (w *worker) prepareServers(ctx context.Context) (retryable bool, err error)
 	}
 	if err := db.Migrate(ctx); err != nil {
 		return db.Ping(ctx) != nil, err
+	}
+	if err := w.store.Bodies.Use(ctx, w.Bodies); err != nil {
+		_, invalid := errors.AsType[*jobs.OptionError](err)
+		return !invalid, err
 	}
 	corpus, err := db.CorpusID(ctx)
 	if err == nil {

@@ -1,4 +1,4 @@
-// Package bodies compresses the bytes that origins sent, and keeps them once for each hash.
+// Package bodies compresses the bytes that origins sent, and keeps them once for each hash: in Postgres, or in an S3 bucket.
 package bodies
 
 import (

@@ -22,9 +22,9 @@ type Written struct {
 	Partial jobs.PartialReason
 }
 
-// SaveBodies stores the bytes that the entries name. It comes first in a transaction, by the order of locks.
-func (s *Corpus) SaveBodies(ctx context.Context, tx pgx.Tx, entries []Entry) error {
-	return s.bodies.Save(ctx, tx, slices.Concat(postgres.Column(entries, func(e Entry) []bodies.Packed { return e.bodies })...))
+// Transact runs do in a transaction that has first stored the bytes which the entries name.
+func (s *Corpus) Transact(ctx context.Context, entries []Entry, do func(pgx.Tx) error) error {
+	return s.bodies.Transact(ctx, slices.Concat(postgres.Column(entries, func(e Entry) []bodies.Packed { return e.bodies })...), do)
 }
 
 // Write stores the entries' visits, versions and pages, and returns what each has added. It copies the bulk in at once,

@@ -24,10 +24,13 @@ const (
 type Eraser struct {
 	db     *postgres.DB
 	corpus *corpus.Corpus
+	bodies *bodies.Store
 }
 
 // New returns the Eraser of a database.
-func New(db *postgres.DB, corpus *corpus.Corpus) *Eraser { return &Eraser{db, corpus} }
+func New(db *postgres.DB, corpus *corpus.Corpus, bodies *bodies.Store) *Eraser {
+	return &Eraser{db, corpus, bodies}
+}
 
 // Counts say what was erased.
 type Counts struct {
@@ -96,7 +99,7 @@ func (e *Eraser) Erase(ctx context.Context, filter Filter, block bool) (total Co
 			break
 		}
 	}
-	return total, nil
+	return total, e.bodies.Sweep(ctx)
 }
 
 // jobsOfURLs selects the jobs of the URLs with the keys $1. A call's job has the call's id for its key.

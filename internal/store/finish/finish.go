@@ -18,19 +18,17 @@ import (
 )
 
 // Finisher writes outcomes.
-type Finisher struct {
-	db     *postgres.DB
-	corpus *corpus.Corpus
-}
+type Finisher struct{ corpus *corpus.Corpus }
 
-// New returns the Finisher of a database.
-func New(db *postgres.DB, corpus *corpus.Corpus) *Finisher { return &Finisher{db, corpus} }
+// New returns the Finisher of a corpus.
+func New(corpus *corpus.Corpus) *Finisher { return &Finisher{corpus} }
 
 // Finish writes a group of outcomes, no two of which have one URL. It skips an outcome whose lease is lost, so it is safe to repeat.
 // Locks are taken in the order body, batch, site.
 func (f *Finisher) Finish(ctx context.Context, group []*Prepared) error {
 	for len(group) > 0 {
-		err := f.db.Transact(ctx, func(tx pgx.Tx) error { return f.write(ctx, tx, group) })
+		entries := postgres.Column(group, func(p *Prepared) corpus.Entry { return p.entry })
+		err := f.corpus.Transact(ctx, entries, func(tx pgx.Tx) error { return write(ctx, tx, group, entries) })
 		lost, someLost := errors.AsType[lostLeases](err)
 		if !someLost {
 			return err
@@ -45,11 +43,7 @@ type lostLeases struct{ held []frontier.Lease }
 
 func (lostLeases) Error() string { return "some leases have passed to other workers" }
 
-func (f *Finisher) write(ctx context.Context, tx pgx.Tx, group []*Prepared) error {
-	entries := postgres.Column(group, func(p *Prepared) corpus.Entry { return p.entry })
-	if err := f.corpus.SaveBodies(ctx, tx, entries); err != nil {
-		return err
-	}
+func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.Entry) error {
 	crawls, err := frontier.ScreenCrawls(ctx, tx, postgres.Column(group, func(p *Prepared) *frontier.Discovery { return &p.discovery }))
 	if err != nil {
 		return err

@@ -73,12 +73,15 @@ type fault struct {
 // One that has met a read-only server is not: it stays read-only, or on the old primary, after the cause has gone.
 func (db *DB) noteError(_ *pgconn.PgConn, err *pgconn.PgError) bool {
 	if cure := cureOf(err); cure != "" {
-		db.fault.Store(&fault{message: err.Message + "; " + cure, at: time.Now()})
+		db.NoteFault(err.Message + "; " + cure)
 	}
 	return err.Code != readOnly && !strings.EqualFold(err.SeverityUnlocalized, "FATAL")
 }
 
-// Fault tells why Postgres has lately refused this process's writes, and what to do. It is empty if it has not.
+// NoteFault gives Fault its answer for a while.
+func (db *DB) NoteFault(message string) { db.fault.Store(&fault{message: message, at: time.Now()}) }
+
+// Fault tells why this process's writes have lately been refused, and what to do. It is empty if it has not.
 func (db *DB) Fault() string {
 	const lasts = 25 * time.Second // more than lock_timeout, so that a lasting fault never lapses
 	if f := db.fault.Load(); f != nil && time.Since(f.at) < lasts {

@@ -31,6 +31,7 @@ func (p *Plan) Apply(ctx context.Context) (Prunable, error) {
 		func() error { return inSlices(ctx, p.visits, smallRowsAtOnce, p.dropVisits, &dropped) },
 		func() error { return inSlices(ctx, p.bodies, largeRowsAtOnce, p.dropBodies, &dropped) },
 		func() error { return p.vacuum(ctx, dropped) },
+		func() error { return p.store.Sweep(ctx) },
 	} {
 		if err := step(); err != nil {
 			return dropped, err

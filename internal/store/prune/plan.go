@@ -10,7 +10,6 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // Rules say what may go. Whatever they say, a URL keeps its last version, and a batch with work stays.
@@ -39,7 +38,7 @@ type Prunable struct {
 // Plan lists what may go. It is held in memory, since a prune must work when the database's disk is full.
 type Plan struct {
 	Prunable
-	db *postgres.DB
+	*Pruner
 	// madeAt is on the database's clock.
 	madeAt time.Time
 
@@ -112,11 +111,11 @@ const selectPlan = `
 	UNION ALL SELECT 'job', id, 0, NULL FROM old_job
 	UNION ALL SELECT 'visit', id, 0, NULL FROM old_visit
 	UNION ALL SELECT 'version', version_id, count(*), NULL FROM spare_visit WHERE version_id IN (SELECT id FROM old_version) GROUP BY version_id
-	UNION ALL SELECT 'body', 0, octet_length(data), sha256 FROM old_body JOIN fetchmill.body USING (sha256)`
+	UNION ALL SELECT 'body', 0, ` + bodies.Size + `, sha256 FROM old_body JOIN fetchmill.body USING (sha256)`
 
 // Plan finds what may go, and changes nothing.
 func (s *Pruner) Plan(ctx context.Context, rules Rules) (*Plan, error) {
-	p := &Plan{Prunable: Prunable{Batches: []string{}}, db: s.db, spared: map[jobs.Hash]bool{}}
+	p := &Plan{Prunable: Prunable{Batches: []string{}}, Pruner: s, spared: map[jobs.Hash]bool{}}
 	err := bodies.WhileNoneArrives(ctx, s.db, func(tx pgx.Tx) error {
 		return tx.QueryRow(ctx, `SELECT now(), coalesce(max(id), 0) FROM fetchmill.visit`).Scan(&p.madeAt, &p.seen)
 	})

@@ -1,10 +1,16 @@
 // Package prune drops old batches, history and bytes while workers run.
 package prune
 
-import "github.com/fetchmill/fetchmill/internal/store/postgres"
+import (
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
 
 // Pruner plans prunes.
-type Pruner struct{ db *postgres.DB }
+type Pruner struct {
+	db    *postgres.DB
+	store *bodies.Store
+}
 
 // New returns the Pruner of a database.
-func New(db *postgres.DB) *Pruner { return &Pruner{db} }
+func New(db *postgres.DB, store *bodies.Store) *Pruner { return &Pruner{db, store} }

@@ -1,0 +1,127 @@
+//go:build full
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+var s3Environment = []string{"AWS_ACCESS_KEY_ID=mill", "AWS_SECRET_ACCESS_KEY=flour", "AWS_EC2_METADATA_DISABLED=true"}
+
+// s3Server is a SeaweedFS with the bucket "corpus".
+type s3Server struct {
+	t      *testing.T
+	url    string
+	client *minio.Client
+}
+
+func startS3(t *testing.T) s3Server {
+	dir, port := testenv.Dir(t), testenv.Port(t)
+	args := []string{
+		"server", "-s3", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=64",
+		"-volume.max=50", "-volume.preStopSeconds=0", "-s3.port.iceberg=0", fmt.Sprint("-s3.port=", port),
+	}
+	for _, flag := range strings.Fields("master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc") {
+		args = append(args, fmt.Sprintf("-%s=%d", flag, testenv.Port(t)))
+	}
+	server := testenv.Command{Program: "weed", Dir: dir, Env: s3Environment}.Start(t, args...)
+	t.Cleanup(server.Kill)
+	address := fmt.Sprint("127.0.0.1:", port)
+	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4("mill", "flour", ""), MaxRetries: 1})
+	check(t, err)
+	testenv.Eventually(t, "a bucket", func() bool { return client.MakeBucket(t.Context(), "corpus", minio.MakeBucketOptions{}) == nil })
+	return s3Server{t, "http://" + address, client}
+}
+
+// contents returns all that the bucket holds, and in how many objects.
+func (s s3Server) contents() (all []byte, objects int) {
+	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Recursive: true}) {
+		check(s.t, info.Err)
+		object, err := s.client.GetObject(s.t.Context(), "corpus", info.Key, minio.GetObjectOptions{})
+		check(s.t, err)
+		data, _ := io.ReadAll(object) // a sweep may have just removed it
+		all, objects = append(all, data...), objects+1
+	}
+	return all, objects
+}
+
+func TestFullBodiesInABucket(t *testing.T) {
+	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)
+	link := testenv.LinkTo(t, s3.url)
+	f.Env = append(f.Env, s3Environment...)
+	worker := f.worker()
+	holds := func(address string) bool {
+		u, _ := url.Parse(address)
+		all, _ := s3.contents()
+		return bytes.Contains(all, []byte("Page "+u.Path+"\n"))
+	}
+	const inPostgres = `SELECT count(*) FROM fetchmill.body WHERE data <> ''`
+
+	old, fresh := pageURLs(site, "old", 30), pageURLs(site, "new", 300)
+	f.enqueue("old", old)
+	f.enqueue("new", fresh, "--bodies", "s3://corpus/mill/", "--bodies-endpoint", link.URL, "--site-concurrency", "64")
+	f.want("30", inPostgres)
+	if _, objects := s3.contents(); objects > 150 || !holds(fresh[0]) {
+		t.Errorf("300 bodies are in %d objects", objects)
+	}
+	wantPhrases(t, f.Run(t, "doctor").Stdout, "in s3://corpus/mill")
+	wantPhrases(t, f.Run(t, "worker", "--bodies", "s3://corpus/other").Stderr, "must be s3://corpus/mill")
+
+	wantPhrases(t, f.do("move-bodies", "--bodies-endpoint", s3.url), "30 responses")
+	f.want("0", inPostgres)
+	wantParts(t, f.do("get", "--raw", old[1]), "Page /p/old/1\n")
+	wantParts(t, f.do("export", "--format", "warc"), "Page /p/old/29\n", "Page /p/new/299\n")
+	f.enqueue("reused", fresh[:10])
+	wantRequests(t, site, 330)
+
+	f.do("delete", old[0], fresh[0])
+	if holds(old[0]) || holds(fresh[0]) {
+		t.Error("deleted bytes are still in the bucket")
+	}
+	wantPhrases(t, f.do("reextract", "--json"), `"same":328`)
+
+	heal := link.Partition()
+	f.submit("outage", pageURLs(site, "outage", 20))
+	testenv.Eventually(t, "the cause in status", func() bool { return strings.Contains(f.do("status"), "object store cannot be reached") })
+	heal()
+	f.awaitDone("outage", 20)
+
+	// A worker that dies between its write and its commit leaves an orphan.
+	release := make(chan struct{})
+	orphan := string(site.Handle("/p/orphan", testweb.Sequence(testweb.Hold(release, markdownPage), testweb.Status(http.StatusGone))))
+	f.submit("orphan", []string{orphan})
+	awaitRequests(t, site, 351)
+	lock, err := f.db.Begin(t.Context())
+	check(t, err)
+	_, err = lock.Exec(t.Context(), `LOCK fetchmill.body IN SHARE MODE`)
+	check(t, err)
+	close(release)
+	testenv.Eventually(t, "the orphan's object", func() bool { return holds(orphan) })
+	worker.Kill()
+	check(t, lock.Rollback(t.Context()))
+	f.exec(`UPDATE fetchmill.loose_pack SET due_at = now()`)
+	f.worker()
+	f.await("0", `SELECT count(*) FROM fetchmill.loose_pack`)
+	if holds(orphan) {
+		t.Error("the orphan was not swept")
+	}
+
+	wantPhrases(t, f.do("reextract", "--json"), `"same":348`)
+	f.do("prune", "--all-bytes", "--older-than", "0s")
+	f.await("0", `SELECT count(*) FROM fetchmill.loose_pack`)
+	if _, objects := s3.contents(); objects != 1 {
+		t.Errorf("%d objects are left beside the marker", objects-1)
+	}
+}

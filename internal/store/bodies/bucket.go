@@ -1,0 +1,132 @@
+package bodies
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// marker is an object that shows a bucket to be the corpus's.
+const marker = "fetchmill"
+
+var errNoObject = errors.New("an object is missing from the bucket")
+
+// bucket is one corpus's folder on an S3 server.
+type bucket struct {
+	client       *minio.Core
+	name, folder string
+	// setting is in normal form, with its defaults.
+	setting Setting
+}
+
+func newBucket(setting Setting, corpus uuid.UUID) (*bucket, error) {
+	address, isS3 := strings.CutPrefix(setting.Location, "s3://")
+	name, prefix, _ := strings.Cut(address, "/")
+	if !isS3 || s3utils.CheckValidBucketName(name) != nil {
+		return nil, jobs.BadOption("bodies", "takes s3://BUCKET/PREFIX")
+	}
+	endpoint, err := url.Parse(cmp.Or(setting.Endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.User != nil || strings.Trim(endpoint.Path, "/") != "" {
+		return nil, jobs.BadOption("bodies-endpoint", "takes a URL such as https://s3.example.org, with no path and no password")
+	}
+	sources := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	if !strings.EqualFold(os.Getenv("AWS_EC2_METADATA_DISABLED"), "true") {
+		sources = append(sources, &credentials.IAM{Client: &http.Client{Timeout: 3 * time.Second}})
+	}
+	client, err := minio.NewCore(endpoint.Host, &minio.Options{
+		Creds: credentials.NewChainCredentials(sources), Secure: endpoint.Scheme == "https",
+		Region: cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")), MaxRetries: 2,
+	})
+	if err != nil {
+		return nil, jobs.BadOption("bodies-endpoint", "is invalid: %v", err)
+	}
+	prefix = path.Clean("/" + prefix)[1:]
+	return &bucket{client: client, name: name, folder: path.Join(prefix, corpus.String()), setting: Setting{"s3://" + path.Join(name, prefix), endpoint.String()}}, nil
+}
+
+// within bounds a request that moves some bytes, at no less than 1 MB a second.
+func within(ctx context.Context, size int64) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, 10*time.Second+time.Duration(size)*time.Microsecond)
+}
+
+func (b *bucket) put(ctx context.Context, object string, data []byte) error {
+	ctx, cancel := within(ctx, int64(len(data)))
+	defer cancel()
+	_, err := b.client.Client.PutObject(ctx, b.name, path.Join(b.folder, object), bytes.NewReader(data), int64(len(data)),
+		minio.PutObjectOptions{DisableMultipart: true, DisableContentSha256: true, SendContentMd5: true})
+	return explain(err)
+}
+
+func (b *bucket) get(ctx context.Context, pack uuid.UUID, start, size int64) ([]byte, error) {
+	ctx, cancel := within(ctx, size)
+	defer cancel()
+	var part minio.GetObjectOptions
+	if err := part.SetRange(start, start+size-1); err != nil {
+		return nil, err
+	}
+	body, _, _, err := b.client.GetObject(ctx, b.name, path.Join(b.folder, pack.String()), part)
+	if err != nil {
+		return nil, explain(err)
+	}
+	defer body.Close()
+	data := make([]byte, size)
+	_, err = io.ReadFull(body, data)
+	return data, explain(err)
+}
+
+func (b *bucket) remove(ctx context.Context, pack uuid.UUID) error {
+	ctx, cancel := within(ctx, 0)
+	defer cancel()
+	return explain(b.client.RemoveObject(ctx, b.name, path.Join(b.folder, pack.String()), minio.RemoveObjectOptions{}))
+}
+
+func (b *bucket) mark(ctx context.Context) error {
+	return b.put(ctx, marker, []byte("A fetchmill corpus keeps its origin bytes here. Its database says which object has what.\n"))
+}
+
+func (b *bucket) check(ctx context.Context) error {
+	ctx, cancel := within(ctx, 0)
+	defer cancel()
+	_, err := b.client.StatObject(ctx, b.name, path.Join(b.folder, marker), minio.StatObjectOptions{})
+	return explain(err)
+}
+
+// explain names the cause and the cure, and no host, since /healthz shows it to anyone.
+func explain(err error) error {
+	switch refusal := minio.ToErrorResponse(err); {
+	case err == nil, errors.Is(err, context.Canceled):
+		return err
+	case refusal.Code == minio.NoSuchKey:
+		return errNoObject
+	case refusal.Code == minio.NoSuchBucket:
+		return errors.New("the object store has no such bucket; create it")
+	case refusal.StatusCode == http.StatusForbidden:
+		return fmt.Errorf("the object store refuses access (%s); check the AWS credentials of this process", refusal.Code)
+	case refusal.Code != "":
+		return fmt.Errorf("the object store answers %s; see its log", refusal.Code)
+	}
+	if _, isDNS := errors.AsType[*net.DNSError](err); isDNS {
+		err = errors.New("its name does not resolve")
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return fmt.Errorf("the object store cannot be reached (%v); check that it runs, and --bodies-endpoint", err) //nolint:errorlint // no deadline of the caller's
+}

@@ -1,0 +1,105 @@
+package bodies
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
+)
+
+// ErrNoBucket says that the corpus keeps its bodies in Postgres.
+var ErrNoBucket = errors.New("this corpus keeps its bytes in Postgres; give --bodies s3://BUCKET/PREFIX to use a bucket")
+
+// Setting says where a corpus keeps its bodies. With no Location, that is Postgres.
+type Setting struct {
+	// Location is s3://BUCKET/PREFIX.
+	Location string `json:"location"`
+	// Endpoint is the server's URL.
+	Endpoint string `json:"endpoint"`
+}
+
+// Setting returns what the corpus has recorded.
+func (s *Store) Setting(ctx context.Context) (Setting, error) {
+	setting, err := postgres.One[Setting](ctx, s.db.Reads, `SELECT location, endpoint FROM fetchmill.object_store`)
+	if errors.Is(err, postgres.ErrNotFound) {
+		return Setting{}, nil
+	}
+	return setting, err
+}
+
+// Use applies a process's flags. The first Location that is given becomes the corpus's for good, and any other is an OptionError.
+// An Endpoint may differ from the recorded one, since one server may have several addresses; the bucket's marker shows that it is the same.
+func (s *Store) Use(ctx context.Context, given Setting) error {
+	if given == (Setting{}) {
+		return nil
+	}
+	recorded, err := s.Setting(ctx)
+	if err != nil {
+		return err
+	}
+	if given.Location == "" && recorded.Location == "" {
+		return jobs.BadOption("bodies-endpoint", "has no use until the corpus has a bucket")
+	}
+	b, err := s.connect(ctx, Setting{cmp.Or(given.Location, recorded.Location), cmp.Or(given.Endpoint, recorded.Endpoint)})
+	switch {
+	case err != nil:
+		return err
+	case recorded.Location == "":
+		if err := b.mark(ctx); err != nil {
+			return err
+		}
+		if _, err := s.db.Engine.Exec(ctx, `INSERT INTO fetchmill.object_store VALUES (true, $1, $2) ON CONFLICT DO NOTHING`, b.setting.Location, b.setting.Endpoint); err != nil {
+			return err
+		}
+		return s.Use(ctx, given) // another process may have come first
+	case b.setting.Location != recorded.Location:
+		return jobs.BadOption("bodies", "must be %s, where this corpus keeps its bytes, or be left out", recorded.Location)
+	case given.Endpoint != "" && given.Endpoint != recorded.Endpoint:
+		if err := b.check(ctx); errors.Is(err, errNoObject) {
+			return jobs.BadOption("bodies-endpoint", "leads to a server that lacks this corpus's objects in %s", recorded.Location)
+		} else if err != nil {
+			return err
+		}
+	}
+	s.bucket.Store(b)
+	return nil
+}
+
+// Check returns an error unless this process can read and write the corpus's bucket.
+func (s *Store) Check(ctx context.Context) error {
+	b, err := s.open(ctx)
+	if err == nil {
+		err = b.check(ctx)
+	}
+	if err == nil {
+		err = b.mark(ctx)
+	}
+	return err
+}
+
+// open returns the corpus's bucket, or ErrNoBucket.
+func (s *Store) open(ctx context.Context) (*bucket, error) {
+	if b := s.bucket.Load(); b != nil {
+		return b, nil
+	}
+	setting, err := s.Setting(ctx)
+	if err != nil || setting.Location == "" {
+		return nil, cmp.Or(err, ErrNoBucket)
+	}
+	b, err := s.connect(ctx, setting)
+	if err == nil {
+		s.bucket.Store(b)
+	}
+	return b, err
+}
+
+func (s *Store) connect(ctx context.Context, setting Setting) (*bucket, error) {
+	corpus, err := s.db.CorpusID(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the id of the corpus: %w", err)
+	}
+	return newBucket(setting, corpus)
+}
