@@ -107,7 +107,7 @@ func (r *reading) whyEmpty() error {
 	case r.ocrErr != nil:
 		return Scanned(r.ocrErr)
 	case r.tesseract != nil:
-		return Scanned(errors.New("Tesseract finds none in its images")) //nolint:staticcheck // a name
+		return Scanned(errors.New("Tesseract finds none in its images"))
 	default:
 		return unreadable(ReasonScanned)
 	}

@@ -29,7 +29,7 @@ const (
 const confine = `ulimit -t 60; ulimit -v 2097152 2>/dev/null; exec nice -n 10 "$@"`
 
 // ErrNotInstalled says how to get Tesseract.
-var ErrNotInstalled = errors.New("Tesseract is not installed; install it with `apt-get install tesseract-ocr` or `brew install tesseract`") //nolint:staticcheck // a name
+var ErrNotInstalled = errors.New("Tesseract is not installed; install it with `apt-get install tesseract-ocr` or `brew install tesseract`")
 
 // Variables are what Find and Read need of the environment.
 var Variables = []string{"PATH", "TESSDATA_PREFIX"}
