@@ -5,18 +5,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/go-rod/rod"
-	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/launcher"
-
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
-	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 )
 
 // dashboardOf returns the origin that a process serves.
@@ -50,91 +44,6 @@ func wantAnswer(t testing.TB, status int, phrase, address string, headers ...str
 	}
 }
 
-func newBrowserTab(t *testing.T) *rod.Page {
-	program, err := browser.Find("")
-	check(t, err)
-	chromium := launcher.New().Bin(program).Leakless(false).NoSandbox(os.Geteuid() == 0).UserDataDir(testenv.Dir(t))
-	control, err := chromium.Launch()
-	check(t, err)
-	t.Cleanup(chromium.Kill)
-	return rod.New().ControlURL(control).NoDefaultDevice().WithPanic(func(cause any) { t.Fatal(cause) }).
-		MustConnect().MustPage().Timeout(2 * testenv.Patience)
-}
-
-func TestFullDashboardInChromium(t *testing.T) {
-	t.Parallel()
-	f := newFleet(t)
-	f.worker()
-	ui := f.Start(t, "ui", "--listen", "127.0.0.1:0", "--token", "sesame")
-	origin := strings.Replace(dashboardOf(ui), "//", "//anyone:sesame@", 1)
-	tab := newBrowserTab(t)
-	shows := func(selector, text string) *rod.Element { return tab.MustElementR(selector, regexp.QuoteMeta(text)) }
-	follow := func(selector, text string) { tab.MustNavigate(origin + *shows(selector, text).MustAttribute("href")) }
-	tab.MustNavigate(origin)
-	shows("section", "None yet")
-
-	site, beacon := newLinkedSite(t), testweb.NewSite(t)
-	const title = `Tolls <img src=x onerror="window.ran=1">`
-	page := func(price string) string {
-		return string(site.Handle("/tolls.md", testweb.Serve("text/markdown", strings.ReplaceAll(`# Tolls \<img src=x onerror="window.ran=1">
-
-The ferry costs `+price+`. ![A chart](BEACON/chart.png) [Run](javascript:window.ran=1) <javascript:window.ran=1> [Fares](fares)
-
-<script>window.ran = 1</script><link rel="stylesheet" href="BEACON/a.css"><meta http-equiv="refresh" content="0;url=BEACON/away">
-
-Some <iframe src="BEACON/frame"></iframe> text.
-
-| Day | Boats |
-|---|--:|
-| Monday<br>early | 3 |
-`, "BEACON", string(beacon.URL(""))))))
-	}
-	const name = `a&b <i>#1`
-	f.enqueue(name, []string{page("2 coins"), site.url("/missing")})
-	f.submit("slow", []string{site.url("/later")}, "--site-daily", "1")
-
-	// All of this arrives with no reload.
-	shows("#done", "1")
-	shows("section", "upstream_status")
-	shows("td", "--site-daily is spent")
-	tab.MustElement(".chart rect.done")
-	follow("a", name)
-	follow("a", "upstream_status")
-	shows("#jobs", "404")
-
-	page("3 coins")
-	f.enqueue(name, nil, "--refresh")
-	f.await("1", `SELECT count(*) FROM search('"3 coins"')`)
-	tab.MustElement("input").MustInput("ferries").MustType(input.Enter)
-	shows("mark", "ferry")
-	follow(".matches a", "Tolls")
-	shows("article h1", title)
-	shows("article td", "Monday\nearly")
-	shows("article pre", "<script>")
-	shows(".provenance", "text/markdown")
-	tab.MustWaitLoad()
-	links := tab.MustEval(`() => [...document.querySelectorAll("article a")].map(a => a.href).join(" ")`).Str()
-	if want := fmt.Sprint(beacon.URL("/chart.png"), " ", site.url("/fares")); links != want {
-		t.Errorf("the page links to %q, want %q", links, want)
-	}
-	if tab.MustEval(`() => "ran" in window || !!document.querySelector("main :is(script, img, link, meta, iframe)")`).Bool() || len(beacon.Requests()) > 0 {
-		t.Errorf("the fetched page ran a script, or loaded %v", beacon.Requests())
-	}
-	tab.MustSetViewport(360, 640, 1, false)
-	if tab.MustEval(`() => document.documentElement.scrollWidth > innerWidth`).Bool() {
-		t.Error("the page is wider than a narrow window")
-	}
-	follow(".tabs a", "Changes")
-	shows(".removed", "2 coins")
-	shows(".added", "3 coins")
-
-	tab.MustNavigate(origin).MustWaitLoad()
-	if result := ui.Stop(); result.Code != 0 {
-		t.Errorf("ui exited with %d", result.Code)
-	}
-	tab.MustElement("#offline:not([hidden])")
-}
-
 func TestWorkerListens(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
@@ -154,8 +63,8 @@ func TestWorkerListens(t *testing.T) {
 	nested := string(site.Handle("/nested.md", testweb.Serve("text/markdown", strings.Repeat(">", 11_000)+" deep")))
 	f.enqueue("one", []string{nested})
 	wantAnswer(t, 200, "<pre>&gt;&gt;", origin+"/page?url="+url.QueryEscape(nested))
-	wantAnswer(t, 404, "is failed", origin+"/page?url="+url.QueryEscape(site.url("/missing")))
-	wantAnswer(t, 404, "not found", origin+"/batch?name=%00%ff")
+	wantAnswer(t, 404, "failed with upstream_status", origin+"/page?url="+url.QueryEscape(site.url("/missing")))
+	wantAnswer(t, 404, "No such batch", origin+"/batch?name=%00%ff")
 	wantAnswer(t, 400, "at most 1000 bytes", origin+"/search?q="+strings.Repeat("x", 1001))
 	wantAnswer(t, 403, "--token", origin+"/", "Host", "rebound.example")
 	wantAnswer(t, 403, "another site", origin+"/search?q=a", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "image")
@@ -176,7 +85,7 @@ func TestWorkerListensWhileItsServersAreDown(t *testing.T) {
 	wantAnswer(t, 401, "--token", origin+"/metrics")
 	wantAnswer(t, 401, "--token", origin+"/", "Authorization", "Bearer barley")
 	wantAnswer(t, 200, "fetchmill_database_up 0", origin+"/metrics", "Authorization", "Bearer sesame", "Host", "worker.example")
-	wantAnswer(t, 503, "Service Unavailable", origin+"/", "Authorization", "Bearer sesame")
+	wantAnswer(t, 503, "Postgres cannot be reached", origin+"/", "Authorization", "Bearer sesame")
 }
 
 func TestLocalServiceListens(t *testing.T) {

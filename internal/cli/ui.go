@@ -13,7 +13,12 @@ import (
 
 // dashboardFlags are not among a worker's, which reach the local service on its command line, for anyone to read.
 type dashboardFlags struct {
-	Token string `placeholder:"TEXT" help:"Password for the dashboard and /metrics. Listening beyond loopback needs one."`
+	Token   string `placeholder:"TEXT" help:"Password for the dashboard and /metrics. Listening beyond loopback needs one."`
+	Control bool   `help:"Give the dashboard buttons that pause, resume, cancel, retry and refresh a batch."`
+}
+
+func (f dashboardFlags) server(a *app, cl *operator.Client) dashboard.Server {
+	return dashboard.Server{Client: cl, Metrics: dashboard.NewMetrics(), Token: f.Token, Control: f.Control, Command: a.command, Log: a.log}
 }
 
 // listen returns nil for an empty address.
@@ -30,11 +35,12 @@ type uiCommand struct {
 }
 
 func (*uiCommand) Help() string {
-	return `It serves until Ctrl-C, and changes nothing.
+	return `It serves until Ctrl-C. Without --control it changes nothing.
 
 Examples:
 
     fetchmill ui
+    fetchmill ui --control
     FETCHMILL_TOKEN=$(openssl rand -hex 24) fetchmill ui --listen 0.0.0.0:9090`
 }
 
@@ -55,7 +61,7 @@ func (c *uiCommand) Run(ctx context.Context, a *app) error {
 	served, stop := conn.whileServed(ctx)
 	defer stop(nil)
 	say("The dashboard is at http://%s/", listener.Addr())
-	server := dashboard.Server{Client: conn.Client, Metrics: dashboard.NewMetrics(), Token: c.Dashboard.Token, Log: a.log}
+	server := c.Dashboard.server(a, conn.Client)
 	if err := server.Serve(served, listener); err != nil || ctx.Err() != nil {
 		return err
 	}
@@ -69,7 +75,7 @@ func (a *app) withDashboard(ctx context.Context, c workerCommand, servers fetchm
 		return err
 	}
 	defer cl.Close()
-	server := dashboard.Server{Client: cl, Metrics: dashboard.NewMetrics(), Token: c.Dashboard.Token, Log: a.log}
+	server := c.Dashboard.server(a, cl)
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(serving, c.listener) }()

@@ -20,7 +20,7 @@ func withSecurityHeaders(next http.Handler) http.Handler {
 			"form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("X-DNS-Prefetch-Control", "off")
-		h.Set("Referrer-Policy", "no-referrer")
+		h.Set("Referrer-Policy", "same-origin") // with no-referrer, our own forms would come with Origin: null
 		h.Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
 	})

@@ -1,4 +1,4 @@
-// Package dashboard serves the read-only web pages, /metrics and /healthz.
+// Package dashboard serves the web pages, /metrics and /healthz.
 package dashboard
 
 import (
@@ -26,7 +26,11 @@ type Server struct {
 	Metrics *Metrics
 	// Token, if set, is needed for all but /healthz.
 	Token string
-	Log   *slog.Logger
+	// Control adds the buttons that change a batch.
+	Control bool
+	// Command words a command line of fetchmill's for the user to copy.
+	Command func(args ...string) string
+	Log     *slog.Logger
 }
 
 // Serve returns nil once ctx has ended.
@@ -40,12 +44,18 @@ func (s *Server) routes() http.Handler {
 	private.Handle("GET /batch", s.view("batch", s.batch))
 	private.Handle("GET /search", s.view("search", s.search))
 	private.Handle("GET /page", s.view("page", s.page))
+	private.Handle("GET /batches", s.view("batches", s.batches))
+	private.Handle("GET /next", s.view("error", s.next))
+	private.Handle("GET /", s.view("error", unknownPath))
+	if s.Control {
+		private.Handle("POST /batch/{action}", s.view("error", s.act))
+	}
 	private.Handle("GET /static/{file}", http.FileServerFS(files))
 	private.Handle("GET /metrics", s.Metrics.handler(s.Client))
 
 	all := http.NewServeMux()
 	all.HandleFunc("GET /healthz", s.health)
-	all.Handle("GET /", s.guard(private))
+	all.Handle("/", s.guard(private))
 	return withSecurityHeaders(all)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -24,6 +25,11 @@ var formats = template.FuncMap{
 	"span":    span,
 	"rate":    rate,
 	"percent": func(part, whole int64) string { return fmt.Sprintf("%.2f%%", 100*float64(part)/float64(max(whole, 1))) },
+	"share":   share,
+	"kept":    func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
+	"clock":   func(at time.Time) string { return at.UTC().Format("15:04:05 UTC") },
+	"count":   count,
+	"jobsOf":  func(batch string) jobList { return jobList{Batch: batch} },
 	"add":     func(a, b int64) int64 { return a + b },
 	"partial": jobs.ExplainPartial,
 	"json":    indented,
@@ -31,12 +37,19 @@ var formats = template.FuncMap{
 	"odd":     func(i int) bool { return i%2 == 1 },
 }
 
-var marked = regexp.MustCompile(`\*\*([^* ]+)\*\*`)
+var marked = regexp.MustCompile(`\*\*([^* ]*[^* ,(])\*\*`)
 
 // marks splits a snippet so that every second part is a match. The asterisks of code, as in **kwargs, stay.
 func marks(snippet string) []string {
 	return strings.Split(marked.ReplaceAllString(snippet, "\x00$1\x00"), "\x00")
 }
+
+func count(n int64, one, many string) string {
+	return humanize.Comma(n) + " " + english.PluralWord(int(min(n, 2)), one, many)
+}
+
+// share rounds down, so that 100% means all.
+func share(part, whole int64) string { return fmt.Sprintf("%d%%", 100*part/max(whole, 1)) }
 
 func span(seconds float64) string {
 	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60

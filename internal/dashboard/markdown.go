@@ -1,17 +1,22 @@
 package dashboard
 
 import (
+	"context"
 	"html"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // renderable refuses a line that no prose has, since parsing one can take the square of its length.
@@ -25,19 +30,73 @@ func renderable(markdown string) bool {
 	return true
 }
 
-// render turns Markdown from the web into HTML that runs and loads nothing.
-func render(markdown string, base jobs.URL) (template.HTML, error) {
+// anchorPrefix keeps the ids of a fetched page apart from the dashboard's own.
+const anchorPrefix = "at-"
+
+// pageLink leads to a stored page, and to a fragment in it unless that is empty.
+func pageLink(u jobs.URL, fragment string) string {
+	return address("/page", "url", string(u)) + anchorLink(fragment)
+}
+
+func anchorLink(fragment string) string {
+	if fragment == "" {
+		return ""
+	}
+	return "#" + anchorPrefix + fragment
+}
+
+// render turns Markdown from the web into HTML that runs and loads nothing, and whose links stay in the corpus where they can.
+func (s *Server) render(ctx context.Context, markdown string, page operator.Page) (template.HTML, error) {
+	safe := safeRenderer{page: page, stored: map[jobs.URL]bool{}}
+	converter := goldmark.New(
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safe, 0))))
+	source := []byte(markdown)
+	document := converter.Parser().Parse(text.NewReader(source))
+	stored, err := s.Client.StoredAmong(ctx, safe.prepare(document, source))
+	if err != nil {
+		return "", err
+	}
+	for _, u := range stored {
+		safe.stored[u] = true
+	}
 	var out strings.Builder
-	err := goldmark.New(
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.TaskList),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safeRenderer{base}, 0))),
-	).Convert([]byte(markdown), &out)
+	err = converter.Renderer().Render(&out, source, document)
 	return template.HTML(out.String()), err
 }
 
-// safeRenderer shows HTML as text and an image as a link, and links only to the web.
-type safeRenderer struct{ base jobs.URL }
+// safeRenderer shows HTML as text and an image as a link, and links only to stored pages and to the web.
+type safeRenderer struct {
+	page   operator.Page
+	stored map[jobs.URL]bool
+}
+
+// prepare puts the page's anchors into its document, and returns the URLs that it links to.
+func (r safeRenderer) prepare(document ast.Node, source []byte) (targets []jobs.URL) {
+	anchors := r.page.Anchors
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := node.(type) {
+		case *ast.Link:
+			targets = append(targets, r.resolve(n.Destination))
+		case *ast.AutoLink:
+			targets = append(targets, r.resolve(n.URL(source)))
+		case *extast.Table:
+			n.SetAttributeString("tabindex", "0") // so that a keyboard can scroll a wide one
+		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
+			for lines := n.Lines(); len(anchors) > 0 && lines.Len() > 0 && anchors[0].Offset < lines.At(lines.Len()-1).Stop; anchors = anchors[1:] {
+				anchor := ast.NewString([]byte(`<span id="` + anchorPrefix + html.EscapeString(anchors[0].Fragment) + `"></span>`))
+				anchor.SetCode(true) // written as it is
+				n.InsertBefore(n, n.FirstChild(), anchor)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	slices.Sort(targets)
+	return slices.Compact(targets)
+}
 
 func (r safeRenderer) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink, ast.KindRawHTML, ast.KindHTMLBlock} {
@@ -83,10 +142,27 @@ func (r safeRenderer) around(node ast.Node, source []byte) (start, end string) {
 	}
 }
 
+// resolve returns nothing unless the destination is on the web.
+func (r safeRenderer) resolve(destination []byte) jobs.URL {
+	u, _ := r.page.FinalURL.Resolve(string(util.URLEscape(destination, true)))
+	return u
+}
+
 func (r safeRenderer) link(destination []byte) (start, end string) {
-	u, failure := r.base.Resolve(string(util.URLEscape(destination, true)))
-	if failure != nil || u.Scheme() != "http" && u.Scheme() != "https" {
-		return "", ""
+	u := r.resolve(destination)
+	_, fragment, _ := strings.Cut(string(util.URLEscape(destination, true)), "#")
+	if strings.Contains(string(u), "#") { // a route, which is part of the URL
+		fragment = ""
 	}
-	return `<a rel="noreferrer" href="` + html.EscapeString(string(u)) + `">`, "</a>"
+	switch {
+	case u == "":
+		return "", ""
+	case fragment != "" && (u == r.page.URL || u == r.page.FinalURL):
+		return `<a href="` + html.EscapeString(anchorLink(fragment)) + `">`, "</a>"
+	case r.stored[u]:
+		return `<a href="` + html.EscapeString(pageLink(u, fragment)) + `">`, "</a>"
+	case fragment != "":
+		u += jobs.URL("#" + fragment)
+	}
+	return `<a class="origin" rel="noreferrer" href="` + html.EscapeString(string(u)) + `">`, "</a>"
 }

@@ -27,6 +27,8 @@ type (
 	VisitID = corpus.VisitID
 	// LastJob is the latest job for a URL, which tells why there is no page.
 	LastJob = reports.LastJob
+	// FailedCheck is an attempt at a URL that gave no page.
+	FailedCheck = reports.FailedCheck
 )
 
 // ErrNoBytes says that a response is known and its bytes are not: it was an error page, or they were pruned.
@@ -50,6 +52,11 @@ func pageOf(stored corpus.Page) Page {
 // StoredUnder returns u, unless it has no page and another URL's page ended there after redirects.
 func (c *Client) StoredUnder(ctx context.Context, u jobs.URL) (jobs.URL, error) {
 	return c.store.Corpus.StoredUnder(ctx, u)
+}
+
+// StoredAmong returns those of some URLs for which StoredUnder finds a page.
+func (c *Client) StoredAmong(ctx context.Context, urls []jobs.URL) ([]jobs.URL, error) {
+	return c.store.Corpus.StoredAmong(ctx, urls)
 }
 
 // CurrentPage returns a URL's latest good version.
@@ -93,6 +100,11 @@ func (c *Client) Response(ctx context.Context, visit VisitID) (*jobs.Response, e
 // LastJob returns the latest job that any batch has for a URL.
 func (c *Client) LastJob(ctx context.Context, u jobs.URL) (LastJob, error) {
 	return c.store.Reports.LastJob(ctx, u)
+}
+
+// FailedSince returns a URL's latest failure after a moment, or fetchmill.ErrNotFound.
+func (c *Client) FailedSince(ctx context.Context, u jobs.URL, since time.Time) (FailedCheck, error) {
+	return c.store.Reports.FailedSince(ctx, u, since)
 }
 
 // PageAsOf returns what a URL said at a moment or, with zero, says now. The URL may be one at which redirects ended.

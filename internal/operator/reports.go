@@ -25,14 +25,21 @@ type (
 	Throughput = reports.Throughput
 	// SiteWait says what one batch's queued jobs on one site wait for.
 	SiteWait = reports.SiteWait
-	// SampledJob is a job as the dashboard lists it.
-	SampledJob = reports.SampledJob
+	// BatchCount is how many of a batch's jobs a filter takes.
+	BatchCount = reports.BatchCount
 	// FailedJob is an example of a failure.
 	FailedJob = reports.FailedJob
 	// Table receives the answer to an SQL query.
 	Table = reports.Table
 	// Cell is one value in that answer.
 	Cell = reports.Cell
+)
+
+// The reasons for a SiteWait that a budget gives.
+const (
+	WaitRPM         = reports.WaitRPM
+	WaitConcurrency = reports.WaitConcurrency
+	WaitDaily       = reports.WaitDaily
 )
 
 // ThroughputStep is the time that one Throughput covers.
@@ -129,16 +136,23 @@ func (c *Client) SiteWaits(ctx context.Context, batch string, limit int) ([]Site
 	return c.store.Reports.SiteWaits(ctx, id, limit)
 }
 
-// SampleJobs returns the jobs that ended last in a random sample of a batch. With an error, only those that failed so.
-func (c *Client) SampleJobs(ctx context.Context, batch string, failure jobs.Code, limit int) ([]SampledJob, error) {
+// CountJobs counts the jobs that a filter takes, but for its Site and After, in one batch or, with no name, in each.
+// Batches come newest first, from the one below the ID before unless that is zero. A filter leaves out those with no such job.
+func (c *Client) CountJobs(ctx context.Context, batch string, f fetchmill.JobFilter, before jobs.BatchID, limit int) ([]BatchCount, error) {
 	id, err := c.batchID(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
-	return c.store.Reports.SampleJobs(ctx, id, failure, limit)
+	query := reports.JobQuery{Batch: id, State: f.State, Error: f.Error, Tier: f.Tier, Change: f.Change, Partial: f.Partial}
+	return c.store.Reports.CountJobs(ctx, query, before, limit)
 }
 
-// FailureExamples returns a failed job for each error in a random sample of a batch.
+// CountMatches counts, up to a limit, the pages that a search with Any finds.
+func (c *Client) CountMatches(ctx context.Context, query string, limit int) (int64, error) {
+	return c.store.Reports.CountMatches(ctx, query, limit)
+}
+
+// FailureExamples returns a failed job for each error in a random sample of a batch's failures.
 func (c *Client) FailureExamples(ctx context.Context, batch string) ([]FailedJob, error) {
 	id, err := c.batchID(ctx, batch)
 	if err != nil {

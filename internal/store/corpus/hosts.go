@@ -37,3 +37,15 @@ func (s *Corpus) StoredUnder(ctx context.Context, u jobs.URL) (stored jobs.URL, 
 			$1)`, u).Scan(&stored)
 	return stored, err
 }
+
+// StoredAmong returns those of some URLs for which StoredUnder finds a page.
+func (s *Corpus) StoredAmong(ctx context.Context, urls []jobs.URL) (stored []jobs.URL, err error) {
+	err = s.db.Engine.QueryRow(ctx, `
+		SELECT ARRAY(
+			SELECT wanted FROM unnest($1::text[]) AS wanted
+			WHERE coalesce(
+				(SELECT true FROM fetchmill.page WHERE url_key = fetchmill.url_key(wanted)),
+				(SELECT true FROM (`+RedirectedTo("wanted")+`) v JOIN fetchmill.page p ON (p.url_key, p.visit_id) = (v.url_key, v.id) LIMIT 1)))`,
+		urls).Scan(&stored)
+	return stored, err
+}

@@ -2,28 +2,11 @@ package reports
 
 import (
 	"context"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
-
-// SampledJob is a job as the dashboard lists it.
-type SampledJob struct {
-	URL     string
-	State   jobs.State
-	Tier    jobs.Tier
-	Change  jobs.Change
-	Error   jobs.Code
-	Message string
-}
-
-// SampleJobs returns the jobs that ended last among up to 10,000 of a batch, taken at random. With an error, only those that failed so.
-func (s *Reports) SampleJobs(ctx context.Context, batch jobs.BatchID, failure jobs.Code, limit int) ([]SampledJob, error) {
-	return postgres.Collect[SampledJob](ctx, s.db.Engine, `
-		SELECT url, state, coalesce(tier, ''), coalesce(change, ''), coalesce(error, ''), coalesce(detail ->> 'message', '')
-		FROM (SELECT * FROM fetchmill.job WHERE batch_id = $1 ORDER BY key LIMIT 10000) sample
-		WHERE $2 IN ('', error) ORDER BY finished_at DESC NULLS LAST, id LIMIT $3`, batch, failure, limit)
-}
 
 // FailedJob is an example of a failure.
 type FailedJob struct {
@@ -32,12 +15,12 @@ type FailedJob struct {
 	Message string    `json:"message"`
 }
 
-// FailureExamples returns a failed job for each error that occurs among a batch's first jobs by key, a random sample.
+// FailureExamples returns a failed job for each error that occurs among a batch's first failures by key, a random sample.
 func (s *Reports) FailureExamples(ctx context.Context, batch jobs.BatchID) ([]FailedJob, error) {
 	return postgres.Collect[FailedJob](ctx, s.db.Engine, `
 		SELECT DISTINCT ON (error) url, error, coalesce(detail ->> 'message', '')
-		FROM (SELECT url, error, detail FROM fetchmill.job WHERE batch_id = $1 ORDER BY key LIMIT 10000) sample
-		WHERE error IS NOT NULL ORDER BY error`, batch)
+		FROM (SELECT url, error, detail FROM fetchmill.job WHERE batch_id = $1 AND error <> '' ORDER BY key LIMIT 10000) sample
+		ORDER BY error`, batch)
 }
 
 // LastJob is the latest job for a URL, which tells why there is no page.
@@ -46,14 +29,36 @@ type LastJob struct {
 	State   jobs.State
 	Error   jobs.Code
 	Message string
+	// Cursor continues a listing of any batch's jobs after this URL.
+	Cursor string
 }
 
 // LastJob returns the latest job that any batch has for a URL.
 func (s *Reports) LastJob(ctx context.Context, u jobs.URL) (LastJob, error) {
 	return postgres.One[LastJob](ctx, s.db.Engine, `
-		SELECT b.name, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', '')
+		SELECT b.name, j.state, coalesce(j.error, ''), coalesce(j.detail ->> 'message', ''), j.key::text
 		FROM fetchmill.batch b, LATERAL (SELECT * FROM fetchmill.job WHERE batch_id = b.id AND key = $1 LIMIT 1) j
 		ORDER BY j.finished_at DESC LIMIT 1`, postgres.URLKey(u))
+}
+
+// FailedCheck is an attempt at a URL that gave no page.
+type FailedCheck struct {
+	At      time.Time
+	Batch   string
+	Error   jobs.Code
+	Message string
+}
+
+// FailedSince returns a URL's latest failure after a moment. Its job says most, but only its visit outlasts a retry or a prune.
+func (s *Reports) FailedSince(ctx context.Context, u jobs.URL, since time.Time) (FailedCheck, error) {
+	return postgres.One[FailedCheck](ctx, s.db.Engine, `
+		SELECT j.finished_at AS at, b.name, j.error, coalesce(j.detail ->> 'message', '')
+		FROM fetchmill.batch b, LATERAL (SELECT * FROM fetchmill.job WHERE batch_id = b.id AND key = $1 LIMIT 1) j
+		WHERE j.state = 'failed' AND j.finished_at > $2
+		UNION ALL
+		SELECT fetched_at, batch, error, coalesce('the origin answered ' || nullif(status, 0), '')
+		FROM fetchmill.visit WHERE url_key = $1 AND fetched_at > $2 AND error IS NOT NULL
+		ORDER BY at DESC LIMIT 1`, postgres.URLKey(u), since)
 }
 
 // ListedJob is a job, with the page that it found unless that took credentials.

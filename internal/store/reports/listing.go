@@ -6,6 +6,9 @@ import (
 	"iter"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -56,6 +59,24 @@ type JobQuery struct {
 	Partial bool
 }
 
+// filters is the condition of a JobQuery's args on the columns that job and tally share.
+const filters = `@state IN ('', state) AND @error IN ('', error) AND @tier IN ('', tier) AND @change IN ('', change)
+	AND (NOT @partial OR partial_reason <> '')`
+
+func (q JobQuery) args() pgx.NamedArgs {
+	return pgx.NamedArgs{
+		"batch": q.Batch, "state": q.State, "error": q.Error, "tier": q.Tier, "change": q.Change, "site": q.Site, "partial": q.Partial,
+	}
+}
+
+// candidates is a condition that all of the query's jobs meet. If it can be, it is that of the index job_notable.
+func (q JobQuery) candidates() string {
+	if q.State == jobs.Failed || q.Error != "" || q.Tier == jobs.TierBrowser || q.Change == jobs.Changed || q.Change == jobs.Gone || q.Partial {
+		return `(state = 'failed' OR error <> '' OR tier = 'browser' OR change IN ('changed', 'gone') OR partial_reason <> '')`
+	}
+	return `true`
+}
+
 // Job is a row of the view jobs, with zero values for NULL.
 type Job struct {
 	Key                     postgres.Key
@@ -74,18 +95,85 @@ type Job struct {
 	FinishedAt              *time.Time
 }
 
-// Jobs yields jobs in the order of their keys, which is that of the batch's index. A filter that few jobs pass reads many.
+// Jobs yields jobs in the order of their keys.
 func (s *Reports) Jobs(ctx context.Context, q JobQuery) iter.Seq2[Job, error] {
+	matching := `batch_id = @batch AND key > @after AND @site IN ('', site) AND ` + filters + ` AND ` + q.candidates()
 	return windows(Job{Key: q.After}, func(after Job) ([]Job, error) {
-		return postgres.Collect[Job](ctx, s.db.Engine, `
+		pool, source, err := s.jobSource(ctx, q, matching)
+		if err != nil {
+			return nil, err
+		}
+		args := q.args()
+		args["after"], args["window"] = after.Key, listWindow
+		return postgres.Collect[Job](ctx, pool, `
 			SELECT key, id, url, coalesce(input, url), kind, state,
 			       coalesce((SELECT status FROM fetchmill.visit WHERE id = j.visit_id), 0), attempts, depth,
 			       coalesce(tier, ''), coalesce(change, ''), coalesce(partial_reason, ''),
 			       coalesce(error, ''), coalesce(detail ->> 'message', ''), detail, meta,
 			       (SELECT fields FROM fetchmill.visit WHERE id = j.good_visit_id), created_at, finished_at
-			FROM fetchmill.job j
-			WHERE batch_id = $1 AND key > $2 AND $3 IN ('', state) AND $4 IN ('', error) AND $5 IN ('', tier)
-			  AND $6 IN ('', change) AND $7 IN ('', site) AND (NOT $8 OR partial_reason IS NOT NULL)
-			ORDER BY key LIMIT $9`, q.Batch, after.Key, q.State, q.Error, q.Tier, q.Change, q.Site, q.Partial, listWindow)
+			FROM `+source+` j WHERE `+matching+` ORDER BY key LIMIT @window`, args)
 	})
+}
+
+// Walking an index by key costs several times more for each row than reading the table in its own order.
+// So where fewMatches or less lie among over manyCandidates, it is cheaper to read all and sort.
+const fewMatches, manyCandidates = 5 * listWindow, 20_000
+
+// jobSource chooses where to read a query's jobs. The tallies know how many there are, which the planner can only guess.
+// OFFSET 0 keeps it from walking the batch's index for the sake of the order.
+func (s *Reports) jobSource(ctx context.Context, q JobQuery, matching string) (pool *pgxpool.Pool, source string, err error) {
+	if q.State == jobs.Running {
+		return s.db.Engine, `(SELECT * FROM fetchmill.job WHERE state = 'running' OFFSET 0)`, nil
+	}
+	var matches, candidates, onSite int64
+	err = s.db.Engine.QueryRow(ctx, `
+		SELECT coalesce(sum(n) FILTER (WHERE `+filters+`), 0), coalesce(sum(n), 0),
+		       (SELECT coalesce(sum(queued), 0) FROM fetchmill.lane WHERE site = @site AND batch_id = @batch)
+		FROM fetchmill.tally WHERE batch_id = @batch AND `+q.candidates(), q.args()).Scan(&matches, &candidates, &onSite)
+	switch queued := q.State == jobs.Queued; {
+	case candidates <= manyCandidates:
+	case matches == 0:
+		return s.db.Engine, `(SELECT * FROM fetchmill.job LIMIT 0)`, err
+	case queued && matches <= fewMatches:
+		return s.db.Engine, `(
+			SELECT own.* FROM fetchmill.lane l, LATERAL (
+				SELECT * FROM fetchmill.job WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+				ORDER BY run_at, id OFFSET 0) own
+			WHERE l.batch_id = @batch OFFSET 0)`, err
+	case matches <= fewMatches, queued && q.Site != "" && onSite > 0 && onSite <= fewMatches:
+		return s.db.Reads, `(SELECT * FROM fetchmill.job WHERE ` + matching + ` OFFSET 0)`, err
+	}
+	return s.db.Engine, `fetchmill.job`, err
+}
+
+// BatchCount is how many of a batch's jobs a query selects.
+type BatchCount struct {
+	ID   jobs.BatchID
+	Name string
+	Jobs int64
+}
+
+// CountJobs counts from the tallies, and so heeds neither Site nor After. With no Batch it looks at all that are older than
+// before, unless that is zero. The newest comes first. A batch with no such job is left out, unless the query takes all jobs.
+func (s *Reports) CountJobs(ctx context.Context, q JobQuery, before jobs.BatchID, limit int) ([]BatchCount, error) {
+	args := q.args()
+	args["before"], args["limit"], args["all"] = before, limit, q == JobQuery{Batch: q.Batch}
+	return postgres.Collect[BatchCount](ctx, s.db.Engine, `
+		WITH running AS MATERIALIZED (
+			SELECT batch_id, error, tier, change, partial_reason, count(*) AS n FROM fetchmill.job WHERE state = 'running' GROUP BY 1, 2, 3, 4, 5
+		)
+		SELECT id, name, coalesce(n, 0) FROM fetchmill.batch b, LATERAL (
+			SELECT sum(n) AS n FROM (
+				SELECT state, error, tier, change, partial_reason, n FROM fetchmill.tally WHERE batch_id = b.id
+				UNION ALL -- the tallies have running jobs as queued
+				SELECT state, error, tier, change, partial_reason, n * sign
+				FROM running, (VALUES ('running', 1), ('queued', -1)) AS move (state, sign) WHERE batch_id = b.id
+			) own WHERE `+filters+`) counted
+		WHERE @batch IN (0, id) AND (@before = 0 OR id < @before) AND (@all OR n > 0) ORDER BY id DESC LIMIT @limit`, args)
+}
+
+// CountMatches counts, up to a limit, the pages that have any word of a search query.
+func (s *Reports) CountMatches(ctx context.Context, query string, limit int) (n int64, err error) {
+	err = s.db.Reads.QueryRow(ctx, `SELECT count(*) FROM public.search($1, max_results => $2, match => 'any')`, jobs.CleanText(query), limit).Scan(&n)
+	return n, err
 }

@@ -1,0 +1,206 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"html/template"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
+)
+
+const (
+	listedPeriods = 50
+	// shownBytes bounds the Markdown or diff on one screen, and so the time that it takes to render.
+	shownBytes = 200_000
+)
+
+// tab is a way to show a version.
+type tab string
+
+const (
+	tabRendered tab = ""
+	tabSource   tab = "source"
+	tabDiff     tab = "diff"
+)
+
+type pageScreen struct {
+	operator.Page
+	// Period is the one that is shown, and Before the one that its diff starts from. Periods are those around it, latest first.
+	Period, Before operator.Period
+	Periods        []operator.Period
+	AllPeriods     int
+	// Current is false for an earlier version, and for the last one of a URL that is gone.
+	Current bool
+	// Failure is set if the URL's last check failed.
+	Failure *operator.FailedCheck
+	// List has the page's job, if any batch does. Next leads on in it.
+	List jobList
+	Next string
+	Tab  tab
+	// One of these three is set, by Tab. If it is only the start, PrintAll is the command that prints the rest.
+	Rendered template.HTML
+	Source   string
+	Diff     []diffBlock
+	PrintAll string
+}
+
+// Link names a period by its start, since a page that changes back has one version in two periods.
+func (p *pageScreen) Link(period operator.Period, view tab) string {
+	return p.List.address("/page", "url", string(p.URL), "at", period.From.UTC().Format(time.RFC3339Nano), "view", string(view))
+}
+
+// locate returns the URL under which something is known of the input, or else its normal form. It is empty for what is no URL.
+func (s *Server) locate(ctx context.Context, input string) (_ jobs.URL, known bool, _ error) {
+	given, invalid := jobs.ParseURL(input)
+	if invalid != nil {
+		return "", false, nil //nolint:nilerr // the empty URL says so
+	}
+	candidates := []jobs.URL{given}
+	if plain, invalid := jobs.ParseURL("http://" + input); invalid == nil && !strings.Contains(input, "://") {
+		candidates = append(candidates, plain)
+	}
+	if stored, err := s.Client.StoredAmong(ctx, candidates); err != nil {
+		return "", false, err
+	} else if len(stored) > 0 {
+		u, err := s.Client.StoredUnder(ctx, stored[0])
+		return u, true, err
+	}
+	for _, u := range candidates {
+		if _, err := s.Client.LastJob(ctx, u); !errors.Is(err, fetchmill.ErrNotFound) {
+			return u, true, err
+		}
+	}
+	return given, false, nil
+}
+
+func (s *Server) page(ctx context.Context, r request) (screen, error) {
+	p := pageScreen{Tab: tab(r.text("view")), List: listOf(r)}
+	shown := screen{Content: &p}
+	u, _, err := s.locate(ctx, r.text("url"))
+	if err != nil {
+		return shown, err
+	} else if u == "" {
+		return shown, badRequest(fmt.Sprintf("%.200q is not an http or https URL.", r.text("url")))
+	}
+	job, err := s.Client.LastJob(ctx, u)
+	if err == nil {
+		if p.List.Batch == "" {
+			p.List = jobList{Batch: job.Batch}.State(jobs.Done)
+		}
+		p.Next = p.List.address("/next", "after", job.Cursor)
+	} else if !errors.Is(err, fetchmill.ErrNotFound) {
+		return shown, err
+	}
+	if err := s.addVersion(ctx, &p, u, r.text("at")); errors.Is(err, fetchmill.ErrNotFound) {
+		return shown, s.noPage(u, job, p.Next)
+	} else if err != nil {
+		return shown, err
+	}
+	if shown.Title = string(u); p.Title != nil {
+		shown.Title = cmp.Or(*p.Title, shown.Title)
+	}
+	return shown, s.addText(ctx, &p)
+}
+
+// noPage explains an absence by the URL's last job, which is zero if there is none.
+func (s *Server) noPage(u jobs.URL, job operator.LastJob, next string) *problem {
+	p := &problem{status: http.StatusNotFound, Title: "No stored page", Origin: u, Batch: job.Batch, Next: next}
+	switch job.State {
+	case "":
+		p.Text, p.Purpose, p.Command = "No batch has this URL.", "To fetch it", s.Command("enqueue", string(u))
+	case jobs.Failed:
+		p.Text = fmt.Sprintf("Its job failed with %s: %s", job.Error, job.Message)
+		p.Purpose, p.Command = "To try the batch's failures of this kind again", s.commandFor(retry, job.Batch, job.Error)
+	case jobs.Cancelled:
+		p.Text, p.Purpose, p.Command = "Its job was cancelled.", "To go on with the batch", s.commandFor(resume, job.Batch, "")
+	case jobs.Done:
+		p.Text = "Its job is done and left no page, as that of a sitemap or a feed does."
+	default:
+		p.Text = fmt.Sprintf("Its job is still %s.", job.State)
+	}
+	return p
+}
+
+// addVersion finds what the URL said at a moment or, with none, last said.
+func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, moment string) error {
+	at, err := time.Parse(time.RFC3339, moment)
+	if err != nil && moment != "" {
+		return badRequest("The parameter “at” takes a time such as 2026-01-31T12:00:00Z.")
+	}
+	periods, err := s.Client.History(ctx, u)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(periods)
+	if p.Page, err = s.Client.CurrentPage(ctx, u); err != nil && !errors.Is(err, fetchmill.ErrNotFound) {
+		return err
+	}
+	current := slices.IndexFunc(periods, func(e operator.Period) bool { return err == nil && e.Version == p.Version })
+	chosen := current
+	if moment != "" || current < 0 {
+		chosen = slices.IndexFunc(periods, func(e operator.Period) bool { return e.Version != 0 && (moment == "" || !e.From.After(at)) })
+	}
+	switch {
+	case chosen < 0 && moment != "" && len(periods) > 0:
+		return redirect(pageLink(u, ""))
+	case chosen < 0:
+		return fetchmill.ErrNotFound
+	}
+	first := max(0, min(chosen-listedPeriods/2, len(periods)-listedPeriods))
+	p.Period, p.Periods, p.AllPeriods = periods[chosen], periods[first:min(first+listedPeriods, len(periods))], len(periods)
+	if i := slices.IndexFunc(periods[chosen:], func(e operator.Period) bool { return e.Version != 0 && e.Version != p.Period.Version }); i >= 0 {
+		p.Before = periods[chosen+i]
+	}
+	if p.Current = chosen == current; !p.Current {
+		if p.Page, err = s.Client.PageAt(ctx, u, p.Period.Version, p.Period.To); err != nil {
+			return err
+		}
+		p.FetchedAt, p.ChangedAt = p.Period.To, p.Period.From
+	}
+	lastGood := periods[slices.IndexFunc(periods, func(e operator.Period) bool { return e.Version != 0 })].To
+	failure, err := s.Client.FailedSince(ctx, u, lastGood)
+	if errors.Is(err, fetchmill.ErrNotFound) {
+		return nil
+	}
+	p.Failure = &failure
+	return err
+}
+
+func (s *Server) addText(ctx context.Context, p *pageScreen) (err error) {
+	text := p.Markdown
+	if p.Tab == tabDiff {
+		if p.Before.Version == 0 {
+			return nil
+		}
+		old, err := s.Client.Version(ctx, p.Before.Version)
+		if err != nil {
+			return err
+		}
+		text = operator.Diff(old.Page, p.Page.Page)
+	}
+	if len(text) > shownBytes {
+		args := []string{"get", string(p.URL)}
+		if !p.Current {
+			args = append(args, "--at", p.Period.To.UTC().Format(time.RFC3339Nano))
+		}
+		text, p.PrintAll = strings.ToValidUTF8(text[:shownBytes], ""), s.Command(args...)
+	}
+	switch {
+	case p.Tab == tabDiff:
+		p.Diff = diffBlocks(text)
+	case p.Tab == tabSource || !renderable(text):
+		p.Tab, p.Source = tabSource, text
+	default:
+		p.Tab = tabRendered
+		p.Rendered, err = s.render(ctx, text, p.Page)
+	}
+	return err
+}
