@@ -14,6 +14,8 @@ import (
 )
 
 // The words are in lower case, in the web's main languages. Most are stems.
+//
+//nolint:misspell // they are not all English
 var (
 	// trackingWords name what a consent prompt is about.
 	trackingWords = strings.Split("cookie,tracking,traceurs,çerez,ciastecz,eväste,kakor,informasjonskaps,sütik,куки,クッキー,쿠키,"+
