@@ -76,6 +76,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/robots
         readers:
           list-mode: lax
@@ -223,7 +224,7 @@ linters:
         # Only the wiring of doctor and worker may see more.
         cli:
           list-mode: lax
-          files: ["**/internal/cli/**", "!**/internal/cli/doctor.go", "!**/internal/cli/worker.go", "!$test"]
+          files: ["**/internal/cli/**", "!**/internal/cli/doctor*.go", "!**/internal/cli/worker.go", "!$test"]
           deny:
             - pkg: github.com/fetchmill/fetchmill/internal/store
               desc: use the public package or operator

@@ -140,7 +140,8 @@ func TestDocumentedQueries(t *testing.T) {
 	_, twin := site.saying("/docs/quiet", "This rate limit is deprecated.")
 	site.Handle("/docs/quiet", testweb.WithHeader("Content-Signal", "ai-train=no", testweb.HTML(twin)))
 	f.enqueue("docs", []string{`{"url": "` + site.url("/docs/") + `", "meta": {"team": "platform"}}`}, "--crawl")
-	site.saying("/docs/limits", "The rate limit is ten.")
+	site.saying("/docs/limits", `The rate limit is ten.<script type="application/ld+json">{"@type": "Product", "name": "Flour",
+		"offers": [{"price": "4.50", "priceCurrency": "EUR"}, {"price": 40, "priceCurrency": "EUR"}, {"price": "ask"}]}</script>`)
 	site.Handle("/docs/old", testweb.Status(410))
 	f.do("enqueue", "--batch", "docs", "--refresh")
 	f.await("1", `SELECT count(*) FROM search('ten')`)
@@ -158,6 +159,7 @@ func TestDocumentedQueries(t *testing.T) {
 		"The same text under several URLs":                 "[/docs/moved /docs/quiet]",
 		"Pages that opt out of AI use":                     "/docs/quiet",
 		"How many of the last day's checks a 304 answered": "docs 12 1",
+		"Every product under 10 euros":                     "/docs/limits Flour 4.50",
 		"The best matches, with columns of their pages":    "/docs/limits en …The **rate** **limit** is ten.",
 	}
 	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "sql.md"))

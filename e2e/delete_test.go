@@ -86,7 +86,7 @@ func TestDeleteBesideARunningCrawl(t *testing.T) {
 	f.await("finished", `SELECT state FROM batches WHERE name = 'crawl'`)
 	f.want("(3,3,3,0,0)", `SELECT ((SELECT count(*) FROM versions), (SELECT count(*) FROM fetchmill.body), (SELECT sum(done) FROM batches),
 		(SELECT count(*) FROM fetchmill.lane), (SELECT count(*) FROM fetchmill.site_lease))::text`)
-	f.want(siteName(endless), `SELECT host FROM blocks`)
+	f.want(siteName(endless), `SELECT host FROM fetchmill.blocks`)
 }
 
 func TestNarrowerExcludeCorrectsACrawl(t *testing.T) {

@@ -81,3 +81,12 @@ func TestReadingChangesNothing(t *testing.T) {
 	second := agent.own(t, "read_page", object{"url": url})
 	agent.own(t, "read_page", object{"url": url, "version": second["version"]}).want(t, object{"markdown": second["markdown"]})
 }
+
+func TestNoIndexKeepsPagesOutOfSearch(t *testing.T) {
+	t.Parallel()
+	f, urls := runningFleet(t, 1), pageURLs(pageSite(t, markdownPage), "a", 3)
+	f.enqueue("plain", urls, "--no-index")
+	f.want("(0,0)", `SELECT ((SELECT count(*) FROM fetchmill.search_backlog), (SELECT count(*) FROM fetchmill.search_entry))::text`)
+	f.enqueue("searched", urls[:1])
+	f.await(urls[0], `SELECT url FROM search('wheel')`)
+}

@@ -84,6 +84,9 @@ func openFixture(t *testing.T, path string) {
 		}
 	}
 	testenv.Eventually(t, "a match", func() bool { return len(sqlRows(t, fetchmill, `SELECT url FROM search('revised')`)) == 1 })
+	if status := fetchmill.Output(t, "status", "site", "--json"); !strings.Contains(status, `"private":false`) {
+		t.Errorf("a batch with no headers has become private: %s", status)
+	}
 	if rules := fetchmill.Output(t, "budget"); !strings.Contains(rules, "example.org") {
 		t.Errorf("a site's rule is lost: %s", rules)
 	}

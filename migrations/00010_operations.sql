@@ -33,9 +33,9 @@ FROM fetchmill.batch b, LATERAL (
     SELECT DISTINCT substring(url FROM '^[a-z]+://[^/]+') AS origin
     FROM fetchmill.job WHERE batch_id = b.id AND start_url IS NULL AND url ~ '^https?://[^/]'
 ) started
-WHERE b.source = 'enqueue' AND b.options -> 'header' -> 0 IS NOT NULL;
+WHERE b.source = 'enqueue' AND jsonb_typeof(b.options -> 'header' -> 0) = 'string';
 
-UPDATE fetchmill.batch SET options = options || '{"header": null}' WHERE source = 'enqueue' AND options -> 'header' -> 0 IS NOT NULL;
+UPDATE fetchmill.batch SET options = options || '{"header": null}' WHERE source = 'enqueue' AND jsonb_typeof(options -> 'header' -> 0) = 'string';
 
 -- What is known of robots.txt is a cache, and so starts anew. Jobs share a copy only if they would have got the same one.
 DROP TABLE fetchmill.origin;
@@ -74,7 +74,7 @@ CREATE PROCEDURE fetchmill.grant_reading(reader regrole) LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format('
         GRANT USAGE ON SCHEMA public, fetchmill TO %1$s;
-        GRANT SELECT ON public.pages, public.versions, public.fetches, public.jobs, public.batches, public.links, public.blocks TO %1$s;
+        GRANT SELECT ON public.pages, public.versions, public.fetches, public.jobs, public.batches, public.links, fetchmill.blocks TO %1$s;
         GRANT SELECT ON fetchmill.schema_version, fetchmill.page, fetchmill.version, fetchmill.visit, fetchmill.body, fetchmill.job, fetchmill.tombstone,
             fetchmill.object_store, fetchmill.corpus TO %1$s;
         GRANT SELECT (id, name, source, state) ON fetchmill.batch TO %1$s', reader);

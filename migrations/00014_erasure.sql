@@ -33,11 +33,11 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
-CREATE VIEW public.blocks AS
+CREATE VIEW fetchmill.blocks AS
 SELECT url, NULL AS host, blocked_at FROM fetchmill.blocked_url
 UNION ALL
 SELECT NULL, ltrim(reverse(host_key), '.') COLLATE "default", blocked_at FROM fetchmill.blocked_host;
-COMMENT ON VIEW public.blocks IS 'What a delete has blocked: a url, or else a host with its subdomains.';
+COMMENT ON VIEW fetchmill.blocks IS 'What a delete has blocked: a url, or else a host with its subdomains.';
 
 CALL fetchmill.add_index('visit_body', 'fetchmill.visit', '(body_sha256) WHERE body_sha256 IS NOT NULL');
 CALL fetchmill.add_index('visit_rendered', 'fetchmill.visit', '(rendered_sha256) WHERE rendered_sha256 IS NOT NULL');

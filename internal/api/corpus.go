@@ -100,7 +100,7 @@ type ReextractOptions struct {
 }
 
 func (s *Server) reextract(ctx context.Context, in *body[Reextraction]) (none operator.ReextractCounts, err error) {
-	r := operator.Reextraction{Batch: in.Body.Batch, Outdated: in.Body.Outdated, History: in.Body.History, OnProgress: func(operator.ReextractCounts) {}}
+	r := operator.Reextraction{Batch: in.Body.Batch, Outdated: in.Body.Outdated, History: in.Body.History}
 	for _, input := range in.Body.URLs {
 		u, failure := jobs.ParseURL(input)
 		if failure != nil {

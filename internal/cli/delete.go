@@ -43,7 +43,7 @@ func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 	case len(c.URLs) == 0 && c.Site+c.Batch+strings.TrimSpace(c.Where) == "":
 		return wrongUsage("say what to erase: give URLs, --site, --batch or --where")
 	case c.Unblock && (c.Batch+c.Where != "" || c.DryRun):
-		return wrongUsage("--unblock takes only URLs and --site; to list the blocks: %s", a.command("sql", "SELECT * FROM blocks"))
+		return wrongUsage("--unblock takes only URLs and --site; to list the blocks: %s", a.command("sql", "SELECT * FROM fetchmill.blocks"))
 	case c.Unblock:
 		return a.withClient(ctx, func(cl *operator.Client) error { return c.unblock(ctx, cl) })
 	}
@@ -100,7 +100,7 @@ func (c *deleteCommand) report(deleted fetchmill.Deleted) error {
 	}
 	say("Erased %s.", describeDeleted(deleted))
 	if c.Block {
-		say("Added %s; the view blocks lists them.", count(deleted.Blocks, "block"))
+		say("Added %s; the view fetchmill.blocks lists them.", count(deleted.Blocks, "block"))
 	} else {
 		say("A crawl or a call can fetch them again, unless you add --block.")
 	}

@@ -32,7 +32,7 @@ type Reextraction struct {
 	Extract          func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
 	ReadFields       func(context.Context, *jobs.Response, jobs.Scraping) (json.RawMessage, error)
 	ExtractorVersion int
-	// OnProgress is called after every few hundred versions.
+	// OnProgress, if set, is called after every few hundred versions.
 	OnProgress func(ReextractCounts)
 }
 
@@ -71,9 +71,8 @@ func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts Reextrac
 }
 
 func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter corpus.VersionFilter) (counts ReextractCounts, err error) {
-	for after := jobs.VersionID(0); ; r.OnProgress(counts) {
-		versions, err := c.store.Corpus.VersionsAfter(ctx, after, filter)
-		if err != nil || len(versions) == 0 {
+	for versions, err := range c.store.Corpus.Versions(ctx, filter) {
+		if err != nil {
 			return counts, err
 		}
 		outcomes := make([]ReextractCounts, len(versions))
@@ -94,8 +93,11 @@ func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter cor
 		if err != nil {
 			return counts, err
 		}
-		after = versions[len(versions)-1].Version
+		if r.OnProgress != nil {
+			r.OnProgress(counts)
+		}
 	}
+	return counts, nil
 }
 
 func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpus.Extracted) (none ReextractCounts, err error) {

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func TestSend(t *testing.T) {
 		}
 	}
 	got := site.RequestsFor("/t0ken/ok")
-	if len(got) != 1 || got[0].Method != "POST" || got[0].Header.Get("Webhook-Id") != "msg_1" || got[0].Header["Webhook-Signature"] != nil {
+	if len(got) != 1 || got[0].Method != http.MethodPost || got[0].Header.Get("Webhook-Id") != "msg_1" || got[0].Header["Webhook-Signature"] != nil {
 		t.Errorf("the receiver got %+v", got)
 	}
 }

@@ -25,7 +25,7 @@ func (s *Corpus) JobVisitsAfter(ctx context.Context, after postgres.Key, filter 
 // BatchesWithFields returns the names of the batches that take fields from their pages.
 func (s *Corpus) BatchesWithFields(ctx context.Context) (names []string, err error) {
 	err = s.db.Reads.QueryRow(ctx, `
-		SELECT ARRAY(SELECT name FROM fetchmill.batch WHERE options -> 'field' -> 0 IS NOT NULL ORDER BY id)`).Scan(&names)
+		SELECT ARRAY(SELECT name FROM fetchmill.batch WHERE jsonb_typeof(options -> 'field' -> 0) = 'string' ORDER BY id)`).Scan(&names)
 	return names, err
 }
 

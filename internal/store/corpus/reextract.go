@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -19,9 +20,27 @@ type VersionFilter struct {
 	Current bool
 }
 
-// VersionsAfter returns the next few versions in the order of their ids, each with the last visit that brought its bytes.
+// Versions yields the versions of a few hundred URLs at a time, each with the last visit that brought its bytes.
 // What a public version says is never taken from a fetch with credentials.
-func (s *Corpus) VersionsAfter(ctx context.Context, after VersionID, filter VersionFilter) ([]Extracted, error) {
+func (s *Corpus) Versions(ctx context.Context, filter VersionFilter) iter.Seq2[[]Extracted, error] {
+	urls := Selection{Batch: filter.Batch, Keys: postgres.Column(filter.URLs, postgres.URLKey)}
+	if host, err := jobs.ParseHost(string(filter.Site)); err == nil {
+		urls.Hosts = []string{host.Authority()}
+	}
+	return func(yield func([]Extracted, error) bool) {
+		for keys, err := range s.windows(ctx, urls) {
+			var versions []Extracted
+			if err == nil {
+				versions, err = s.versionsOf(ctx, keys, filter)
+			}
+			if !yield(versions, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Corpus) versionsOf(ctx context.Context, keys []postgres.Key, filter VersionFilter) ([]Extracted, error) {
 	return postgres.Collect[Extracted](ctx, s.db.Reads, `
 		SELECT c.id, coalesce((
 		           SELECT v.id FROM fetchmill.visit v
@@ -29,10 +48,10 @@ func (s *Corpus) VersionsAfter(ctx context.Context, after VersionID, filter Vers
 		           ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1), 0),
 		       c.url, c.extractor, c.selector, c.dropped
 		FROM fetchmill.version c
-		WHERE c.id > $1 AND ($2::uuid[] = '{}' OR c.url_key = ANY ($2)) AND $3 IN ('', c.site) AND ($4 = 0 OR c.extractor_version < $4)
-		  AND ($5 = 0 OR (SELECT true FROM fetchmill.job j WHERE j.batch_id = $5 AND j.key = c.url_key))
-		  AND (NOT $6 OR (SELECT p.version_id = c.id AND NOT p.gone FROM fetchmill.page p WHERE p.url_key = c.url_key))
-		ORDER BY c.id LIMIT 500`, after, postgres.Column(filter.URLs, postgres.URLKey), filter.Site, filter.Before, filter.Batch, filter.Current)
+		WHERE c.url_key = ANY ($1) AND $2 IN ('', c.site) AND ($3 = 0 OR c.extractor_version < $3)
+		  AND ($4 = 0 OR (SELECT true FROM fetchmill.job j WHERE j.batch_id = $4 AND j.key = c.url_key))
+		  AND (NOT $5 OR (SELECT p.version_id = c.id AND NOT p.gone FROM fetchmill.page p WHERE p.url_key = c.url_key))`,
+		keys, filter.Site, filter.Before, filter.Batch, filter.Current)
 }
 
 // Extracted says from which bytes, and how, a version was extracted.

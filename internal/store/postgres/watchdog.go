@@ -60,8 +60,10 @@ func (w *watchdog) buildFrontend(reader io.Reader, conn io.Writer) *pgproto3.Fro
 func (w *watchdog) Read(p []byte) (int, error) { return w.watch(w.reader.Read, p) }
 
 func (w *watchdog) Write(p []byte) (written int, err error) {
-	for n := 0; written < len(p) && err == nil; written += n {
+	for written < len(p) && err == nil {
+		var n int
 		n, err = w.watch(w.conn.Write, p[written:min(written+maxWrite, len(p))])
+		written += n
 	}
 	return written, err
 }

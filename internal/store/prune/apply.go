@@ -30,6 +30,7 @@ func (p *Plan) Apply(ctx context.Context) (Prunable, error) {
 		func() error { return inSlices(ctx, p.versions, largeRowsAtOnce, p.dropVersions, &dropped) },
 		func() error { return inSlices(ctx, p.visits, smallRowsAtOnce, p.dropVisits, &dropped) },
 		func() error { return inSlices(ctx, p.bodies, largeRowsAtOnce, p.dropBodies, &dropped) },
+		func() error { return p.dropTombstones(ctx) },
 		func() error { return p.vacuum(ctx, dropped) },
 		func() error { return p.store.Sweep(ctx) },
 	} {
@@ -47,6 +48,11 @@ func inSlices[Row any](ctx context.Context, rows []Row, size int, drop func(cont
 		}
 	}
 	return nil
+}
+
+func (p *Plan) dropTombstones(ctx context.Context) error {
+	_, err := p.db.Reads.Exec(ctx, `DELETE FROM fetchmill.tombstone WHERE removed_at < $1`, p.historyBefore)
+	return err
 }
 
 // vacuum lets new rows take the room of the dropped ones at once. It shrinks no file, since that would lock writers out.

@@ -41,6 +41,8 @@ type Plan struct {
 	*Pruner
 	// madeAt is on the database's clock.
 	madeAt time.Time
+	// historyBefore is zero if all history stays.
+	historyBefore time.Time
 
 	batches  []jobs.BatchID
 	jobs     []jobs.ID
@@ -76,9 +78,10 @@ var planSteps = []struct{ name, query string }{
 		ORDER BY id`},
 	// A job with no batch is what an interrupted prune has left.
 	{"old_job", `
+		SELECT id FROM fetchmill.job WHERE batch_id IN (SELECT id FROM old_batch) AND (NOT @named OR batch_id = ANY (@batches))
+		UNION ALL
 		SELECT j.id FROM fetchmill.job j LEFT JOIN fetchmill.batch b ON b.id = j.batch_id
-		WHERE b.id IS NULL OR b.id IN (SELECT id FROM old_batch)
-		   OR NOT @named AND b.source IN ('nats', 'calls') AND j.finished_at < @cutoff AND ` + endedJob},
+		WHERE NOT @named AND (b.id IS NULL OR b.source IN ('nats', 'calls') AND j.finished_at < @cutoff AND ` + endedJob + `)`},
 	{"held_visit", `
 		SELECT visit_id AS id, NOT gone AS of_page, false AS in_use FROM fetchmill.page WHERE @history OR @bytes
 		UNION ALL
@@ -121,6 +124,9 @@ func (s *Pruner) Plan(ctx context.Context, rules Rules) (*Plan, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if rules.History {
+		p.historyBefore = p.madeAt.Add(-rules.OlderThan)
 	}
 	// Past work_mem, the query needs temporary files after all.
 	const begin = `BEGIN READ ONLY; SET LOCAL work_mem = '256MB'; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL enable_nestloop = off`

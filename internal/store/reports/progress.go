@@ -80,16 +80,23 @@ func (s *Reports) Progress(ctx context.Context, batch jobs.BatchID) (Progress, e
 
 // ProgressSince counts, one by one, the jobs that a batch has got since a moment, and those of them that no link or listing led to.
 func (s *Reports) ProgressSince(ctx context.Context, batch jobs.BatchID, since time.Time) (p Progress, given int64, err error) {
+	// Ids rise with time, give or take a transaction, and so lead past the old jobs of a large batch.
+	var older jobs.ID
+	err = s.db.Reads.QueryRow(ctx, `
+		SELECT coalesce((SELECT id FROM fetchmill.job WHERE created_at < $1::timestamptz - interval '5 minutes' ORDER BY id DESC LIMIT 1), 0)`, since).Scan(&older)
+	if err != nil {
+		return p, 0, err
+	}
 	var states map[jobs.State]int64
 	err = s.db.Reads.QueryRow(ctx, `
 		WITH own AS (
 			SELECT state, error, tier, change, partial_reason, start_url IS NULL AS given, count(*) AS n
-			FROM fetchmill.job WHERE batch_id = $1 AND created_at >= $2 GROUP BY 1, 2, 3, 4, 5, 6
+			FROM fetchmill.job WHERE batch_id = $1 AND created_at >= $2 AND id > $3 GROUP BY 1, 2, 3, 4, 5, 6
 		)
 		SELECT coalesce(sum(n), 0), coalesce(sum(n) FILTER (WHERE given), 0),
 		       `+countsBy("state", "own")+`, `+countsBy("error", "own")+`, `+countsBy("tier", "own")+`, `+countsBy("change", "own")+`,
 		       `+countsBy("partial_reason", "own")+`
-		FROM own`, batch, since).Scan(&p.Total, &given, &states, &p.Errors, &p.Tiers, &p.Changes, &p.Partial)
+		FROM own`, batch, since, older).Scan(&p.Total, &given, &states, &p.Errors, &p.Tiers, &p.Changes, &p.Partial)
 	p.Queued, p.Running, p.Done = states[jobs.Queued], states[jobs.Running], states[jobs.Done]
 	p.Failed, p.Cancelled = states[jobs.Failed], states[jobs.Cancelled]
 	return p, given, err

@@ -244,3 +244,24 @@ func TestHugePage(t *testing.T) {
 	}
 	c.want(text("beyond"), "huge")
 }
+
+func TestQuestionsNamesAndStems(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	c.put("name", "Settings", "# Settings\n\n## Disk\n\nThe boxes are running.\n\n## Memory\n\nRaise `shared_buffers`, or `a[*]`, with care.")
+	c.put("apart", "Shared buffers", "Buffers are shared, and shared buffers are buffers.")
+	c.put("german", "Mühlen", "Die Häuser am Fluss.")
+	c.exec(`UPDATE fetchmill.version SET lang = 'de-AT' WHERE title = 'Mühlen'`)
+	c.index()
+
+	c.want(text("run box"), "name")
+	c.want(text("haus"), "german")
+	if matches := c.want(text("shared_buffers"), "name apart"); len(matches) > 0 &&
+		(matches[0].Section != "Settings > Memory" || !strings.Contains(matches[0].Snippet, "**shared_buffers**, or a[*]")) {
+		t.Errorf("the best match is %+v", matches[0])
+	}
+	const question = "how much memory should I raise for buffers"
+	c.want(text(question), "")
+	c.want(search.Query{Text: question, Any: true}, "name apart")
+	c.want(search.Query{Text: question + " -care", Any: true}, "apart")
+	c.want(search.Query{Text: question + ` "are shared"`, Any: true}, "apart")
+}

@@ -14,6 +14,9 @@ type Source struct {
 	Pages int64  `json:"pages"`
 }
 
+// sampled is the share of the index that is read to count the pages of each site: all, up to some 20,000 pages.
+const sampled = `least(1, 4e6 / greatest(1, pg_relation_size('fetchmill.search_entry')))`
+
 // PublicSources returns some of the batches, newest first, and of the sites, largest first, whose pages a search with PublicOnly finds.
 // It leaves out the batches of submit_batch, since whoever knows the name of one may cancel it.
 func (s *Index) PublicSources(ctx context.Context, offset, limit int) (batches, sites []Source, err error) {
@@ -33,7 +36,8 @@ func (s *Index) PublicSources(ctx context.Context, offset, limit int) (batches, 
 	all = all[min(offset, len(all)):]
 	batches = postgres.Column(all[:min(limit, len(all))], func(b batch) Source { return b.Source })
 	sites, err = postgres.Collect[Source](ctx, s.db.Reads, `
-		SELECT site, count(*) FROM fetchmill.search_entry WHERE part = 0 AND NOT private
+		SELECT site, (count(*) / (SELECT `+sampled+`))::bigint
+		FROM fetchmill.search_entry TABLESAMPLE SYSTEM (100 * `+sampled+`) REPEATABLE (0) WHERE part = 0 AND NOT private
 		GROUP BY site ORDER BY count(*) DESC, site OFFSET $1 LIMIT $2`, offset, limit)
 	return batches, sites, err
 }
