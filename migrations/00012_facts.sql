@@ -57,8 +57,6 @@ END $$;
 -- +goose StatementEnd
 
 CALL fetchmill.add_index('page_touched', 'fetchmill.page', '(touched_at)');
--- For users' queries by URL. A hash index takes a URL of any length.
-CALL fetchmill.add_index('version_by_url', 'fetchmill.version', 'USING hash (url)');
 CALL fetchmill.add_index('visit_host', 'fetchmill.visit', '((fetchmill.host_key(url) COLLATE "C"))');
 CALL fetchmill.add_index('visit_final_url', 'fetchmill.visit', '
     ((fetchmill.host_key(coalesce(rendered_url, final_url)) COLLATE "C"), (hashtextextended(coalesce(rendered_url, final_url), 0)))
