@@ -50,4 +50,5 @@ chaos: setup ## Take 20,000 jobs through 30 faults.
 
 bench: setup ## Measure against the rival, on the saved pages in PAGES=.
 	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
+	@scripts/setup.sh dnsmasq
 	pages=$$(cd $(PAGES) && pwd) && cd bench && go run . -pages "$$pages" $(FLAGS)

@@ -14,10 +14,10 @@ const firstCounted, lastCounted = 1500, 9000
 
 // backlogs has two series. Where each URL has a site of its own, a job also costs a connection and a robots.txt.
 func (b *bench) backlogs(ctx context.Context) error {
-	small := all("small")
+	small := func(urls, sites int) list { return list{urls: urls, sites: sites, kind: all("small")} }
 	for _, series := range [][]list{
-		{{10_000, 1000, small}, {100_000, 1000, small}, {1_000_000, 1000, small}},
-		{{10_000, 10_000, small}, {100_000, 100_000, small}},
+		{small(10_000, 1000), small(100_000, 1000), small(1_000_000, 1000)},
+		{small(10_000, 10_000), small(100_000, 100_000)},
 	} {
 		var first cost
 		for i, backlog := range series {

@@ -8,6 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+
+	"github.com/fetchmill/fetchmill/bench/usage"
 )
 
 // noBudget is all that differs from the default settings when CPU is measured.
@@ -29,29 +32,74 @@ func (b *bench) loadSaved() (htmlBytes int64, err error) {
 	return htmlBytes, nil
 }
 
+// variant is a way to run fetchmill.
+type variant struct {
+	name  string
+	flags []string
+}
+
+var noIndex, withSearch = variant{"--no-index", []string{"--no-index"}}, variant{"with search", nil}
+
+// comparison is a list to take through fetchmill and through the rival, with and without its costly options.
+type comparison struct {
+	pages list
+	ours  []variant
+	// dnsServer is empty if the sites have no names.
+	dnsServer string
+	// afterEach, if set, adds to the report of each program's run.
+	afterEach func()
+}
+
 func (b *bench) realPages(ctx context.Context) error {
 	htmlBytes, err := b.loadSaved()
 	if err != nil {
 		return err
 	}
-	pages := list{urls: len(b.web.saved), sites: 100, kind: all("saved")}
-	return b.compare(ctx, pages, func(storedBytes int64) {
-		fmt.Printf("stored: %d bytes a page, %.1f%% of the HTML's %d\n",
-			storedBytes/int64(pages.urls), 100*float64(storedBytes)/float64(htmlBytes), htmlBytes/int64(pages.urls))
-	})
+	fmt.Printf("%d pages of %d bytes on average\n", len(b.web.saved), htmlBytes/int64(len(b.web.saved)))
+	return b.compare(ctx, comparison{pages: list{urls: len(b.web.saved) / b.shrink, sites: 100, kind: all("saved")}, ours: []variant{noIndex, withSearch}})
 }
 
 func (b *bench) smallPages(ctx context.Context) error {
-	pages := list{urls: 50_000, sites: 1000, kind: all("small")}
-	return b.compare(ctx, pages, func(storedBytes int64) { fmt.Printf("stored: %d bytes a page\n", storedBytes/int64(pages.urls)) })
+	return b.compare(ctx, comparison{pages: list{urls: 50_000 / b.shrink, sites: 1000 / b.shrink, kind: all("small")}, ours: []variant{noIndex, withSearch}})
 }
 
-// compare takes the same list through fetchmill and through the rival, with and without its costly options.
-func (b *bench) compare(ctx context.Context, pages list, reportStorage func(storedBytes int64)) error {
-	var ours cost
-	err := b.withFleet(ctx, pages, 1, nil, func(f *fleet, urls string) error {
+func (b *bench) compare(ctx context.Context, c comparison) error {
+	if c.afterEach == nil {
+		c.afterEach = func() {}
+	}
+	ours := make([]cost, len(c.ours))
+	for i, v := range c.ours {
+		var err error
+		if ours[i], err = b.runOurs(ctx, c, v); err != nil {
+			return err
+		}
+		c.afterEach()
+	}
+	if b.alone {
+		return nil
+	}
+	for _, flag := range []string{"-lean=false", "-lean=true"} {
+		var lines bytes.Buffer
+		rival := b.rival(ctx, flag, c.dnsServer)
+		rival.Stdout = &lines
+		theirs, err := spend(rival)
+		if err != nil {
+			return err
+		}
+		withText := bytes.Count(lines.Bytes(), []byte("\n")) - bytes.Count(lines.Bytes(), []byte(`"markdown":""}`))
+		fmt.Printf("rival %s: %.2f ms a page; %d of %d with text; at most %d MB\n", flag, each(theirs.cpu, c.pages.urls), withText, c.pages.urls, theirs.megabytes)
+		c.afterEach()
+		for i, v := range c.ours {
+			fmt.Printf("  fetchmill %s does %.2f times its pages per CPU second\n", v.name, theirs.cpu.Seconds()/ours[i].total().Seconds())
+		}
+	}
+	return nil
+}
+
+func (b *bench) runOurs(ctx context.Context, c comparison, v variant) (ours cost, err error) {
+	err = b.withFleet(ctx, c.pages, 1, []string{"--dns-server=" + c.dnsServer}, func(f *fleet, urls string) error {
 		before := f.cost()
-		enqueue, err := f.enqueue(ctx, append([]string{urls}, noBudget...)...)
+		enqueue, err := f.enqueue(ctx, slices.Concat([]string{urls}, v.flags, noBudget)...)
 		if err != nil {
 			return err
 		}
@@ -61,40 +109,24 @@ func (b *bench) compare(ctx context.Context, pages list, reportStorage func(stor
 		ours = f.cost().minus(before)
 		ours.enqueue = enqueue.cpu
 
-		var stored, storedBytes int64
+		var stored, storedBytes int
 		err = f.db.QueryRow(ctx, `
 			SELECT (SELECT count(*) FROM pages), sum(pg_total_relation_size(oid))
 			FROM pg_class WHERE relnamespace = 'fetchmill'::regnamespace AND relkind = 'r'`).Scan(&stored, &storedBytes)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("fetchmill: %s a page; %d of %d stored, in %.1f s\n", ours.perJob(int64(pages.urls)), stored, pages.urls, enqueue.wall.Seconds())
-		reportStorage(storedBytes)
+		fmt.Printf("fetchmill %s: %s a page\n  %d of %d stored in %.1f s, at %d bytes a page; the worker at most %d MB\n",
+			v.name, ours.perJob(int64(c.pages.urls)), stored, c.pages.urls, enqueue.wall.Seconds(), storedBytes/c.pages.urls,
+			usage.PeakResident(f.workers[0].Process.Pid))
 		return nil
 	})
-	if err != nil || b.alone {
-		return err
-	}
-	for _, flag := range []string{"-lean=false", "-lean=true"} {
-		rival, withText, err := b.runRival(ctx, flag)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("rival %s: %.2f ms a page; %d of %d with text; fetchmill does %.2f times its pages per CPU second\n",
-			flag, each(rival.cpu, pages.urls), withText, pages.urls, rival.cpu.Seconds()/ours.total().Seconds())
-	}
-	return nil
+	return ours, err
 }
 
-func (b *bench) runRival(ctx context.Context, flag string) (s spent, withText int, err error) {
-	urls, err := os.Open(b.path("urls.txt"))
-	if err != nil {
-		return s, 0, err
-	}
-	defer urls.Close()
-	var lines bytes.Buffer
-	rival := exec.CommandContext(ctx, b.path("rival"), flag)
-	rival.Stdin, rival.Stdout, rival.Stderr = urls, &lines, os.Stderr
-	s, err = spend(rival)
-	return s, bytes.Count(lines.Bytes(), []byte("\n")) - bytes.Count(lines.Bytes(), []byte(`"markdown":""}`)), err
+// rival returns the command that takes the rival through the last list.
+func (b *bench) rival(ctx context.Context, flag, dnsServer string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, b.path("rival"), flag, "-dns-server="+dnsServer, b.path("urls.txt"))
+	cmd.Stderr = os.Stderr
+	return cmd
 }

@@ -49,6 +49,9 @@ func (b *bench) withFleet(ctx context.Context, l list, workers int, flags []stri
 	}
 	for range workers {
 		worker := f.command(ctx, slices.Concat([]string{"worker", "--allow-private", "127.0.0.0/8", "--allow-ports", "any"}, flags)...)
+		if b.profiles != "" {
+			worker.Args = append(worker.Args, "--cpu-profile", filepath.Join(b.profiles, fmt.Sprintf("%s-%d.pprof", b.measure, time.Now().UnixMicro())))
+		}
 		if err := worker.Start(); err != nil {
 			return err
 		}

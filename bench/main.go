@@ -25,7 +25,13 @@ type bench struct {
 	pagesDir string
 	soak     time.Duration
 	alone    bool
-	web      *web
+	// shrink divides the lists whose CPU is compared.
+	shrink int
+	// profiles is the folder for the workers' CPU profiles, or empty.
+	profiles string
+	// measure is the one under way.
+	measure string
+	web     *web
 }
 
 type measure struct {
@@ -36,6 +42,8 @@ type measure struct {
 var measures = []measure{
 	{"pages", (*bench).realPages},
 	{"small", (*bench).smallPages},
+	{"named", (*bench).namedSites},
+	{"silent", (*bench).silentNames},
 	{"scaling", (*bench).scaling},
 	{"throughput", (*bench).throughput},
 	{"backlog", (*bench).backlogs},
@@ -54,6 +62,8 @@ func main() {
 	flag.StringVar(&b.pagesDir, "pages", "", "the `folder` of WCXB, which has html/*.html.gz")
 	flag.DurationVar(&b.soak, "soak", 20*time.Minute, "length of the soak")
 	flag.BoolVar(&b.alone, "alone", false, "leave the rival out, as when profiling")
+	flag.IntVar(&b.shrink, "shrink", 1, "divide the lists of pages, small, named and silent by `n`, for a quick look")
+	flag.StringVar(&b.profiles, "profiles", "", "write each worker's CPU profile into this `folder`")
 	only := flag.String("only", strings.Join(names, ","), "the `measures` to run")
 	flag.Parse()
 	wanted := strings.Split(*only, ",")
@@ -88,6 +98,7 @@ func (b *bench) run(ctx context.Context, wanted []string) (err error) {
 	for _, m := range measures {
 		if slices.Contains(wanted, m.name) {
 			fmt.Printf("\n== %s\n", m.name)
+			b.measure = m.name
 			if err := m.run(b, ctx); err != nil {
 				return fmt.Errorf("%s: %w", m.name, err)
 			}

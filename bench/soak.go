@@ -42,9 +42,9 @@ func (b *bench) soakAllTiers(ctx context.Context) error {
 		return err
 	}
 	listen, total := reserve.Address(port), int(b.soak.Seconds()*soakPerSecond)
-	return b.withFleet(ctx, list{total, soakSites, soakKind}, 1, []string{"--listen", listen}, func(f *fleet, urls string) error {
+	return b.withFleet(ctx, list{urls: total, sites: soakSites, kind: soakKind}, 1, []string{"--listen", listen}, func(f *fleet, urls string) error {
 		saved := b.path("saved.txt")
-		if err := b.web.write(list{total, soakSites / 10, all("saved")}, saved); err != nil {
+		if err := b.web.write(list{urls: total, sites: soakSites / 10, kind: all("saved")}, saved); err != nil {
 			return err
 		}
 		for _, args := range [][]string{{urls}, {saved, "--render", "never"}} {

@@ -33,17 +33,25 @@ type web struct {
 	gate sync.RWMutex
 }
 
-func startWeb(ctx context.Context) (*web, error) {
-	// 100,000 sites are too many for a socket each, so one socket is tied to the loopback device.
+// listenOnLoopback ties one socket to the loopback device, as 100,000 sites are too many for a socket each.
+func listenOnLoopback(ctx context.Context) (net.Listener, uint16, error) {
 	onLoopback := net.ListenConfig{Control: func(_, _ string, conn syscall.RawConn) (bindErr error) {
 		err := conn.Control(func(fd uintptr) { bindErr = syscall.BindToDevice(int(fd), "lo") })
 		return errors.Join(err, bindErr)
 	}}
 	listener, err := onLoopback.Listen(ctx, "tcp4", ":0")
 	if err != nil {
+		return nil, 0, err
+	}
+	return listener, netip.MustParseAddrPort(listener.Addr().String()).Port(), nil
+}
+
+func startWeb(ctx context.Context) (*web, error) {
+	listener, port, err := listenOnLoopback(ctx)
+	if err != nil {
 		return nil, err
 	}
-	w := &web{port: netip.MustParseAddrPort(listener.Addr().String()).Port()}
+	w := &web{port: port}
 	routes := http.NewServeMux()
 	routes.HandleFunc("/saved/{n}", w.page(func(out http.ResponseWriter, n int) {
 		out.Header().Set("Content-Encoding", "gzip")
@@ -105,6 +113,12 @@ func prose(seed, length int) string {
 type list struct {
 	urls, sites int
 	kind        func(n int) string
+	// origin is nil for plain HTTP to the site's address.
+	origin func(site int) string
+}
+
+func siteAddress(site int) netip.Addr {
+	return netip.AddrFrom4([4]byte{127, byte(site / 254 / 254), byte(1 + site/254%254), byte(1 + site%254)})
 }
 
 func all(kind string) func(int) string { return func(int) string { return kind } }
@@ -115,10 +129,11 @@ func (w *web) write(l list, path string) error {
 		return err
 	}
 	lines := bufio.NewWriter(file)
+	if l.origin == nil {
+		l.origin = func(site int) string { return "http://" + netip.AddrPortFrom(siteAddress(site), w.port).String() }
+	}
 	for n := range l.urls {
-		site := n % l.sites
-		address := netip.AddrFrom4([4]byte{127, byte(site / 254 / 254), byte(1 + site/254%254), byte(1 + site%254)})
-		fmt.Fprintf(lines, "http://%s/%s/%d\n", netip.AddrPortFrom(address, w.port), l.kind(n), n)
+		fmt.Fprintf(lines, "%s/%s/%d\n", l.origin(n%l.sites), l.kind(n), n)
 	}
 	return errors.Join(lines.Flush(), file.Close())
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs those of the named tools that are missing, and says so. Silent if none is.
 #
-#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [pgbouncer] [golangci-lint] [compose] [seaweedfs]
+#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [pgbouncer] [dnsmasq] [golangci-lint] [compose] [seaweedfs]
 #
 # System packages come from apt-get or Homebrew; the last three go into .tools/.
 set -euo pipefail
@@ -33,6 +33,7 @@ present() {
     node) any npm ;;
     tesseract) any tesseract ;;
     pgbouncer) any pgbouncer /usr/sbin/pgbouncer ;;
+    dnsmasq) any dnsmasq /usr/sbin/dnsmasq ;;
     golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
     compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
     seaweedfs) any weed ;;
@@ -61,6 +62,7 @@ apt_packages() {
     node) echo nodejs npm ;;
     tesseract) echo tesseract-ocr ;;
     pgbouncer) echo pgbouncer ;;
+    dnsmasq) echo dnsmasq-base ;;
   esac
 }
 

@@ -1,15 +1,18 @@
 // Rival is the crawler that a Go user would assemble: Colly, go-trafilatura and html-to-markdown.
-// It reads URLs from standard input, and writes JSON Lines.
+// It reads URLs from the file that it is given, and writes JSON Lines.
 package main
 
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"flag"
 	"log"
+	"net"
 	"net/http"
 	"os"
 	"sync"
@@ -34,7 +37,12 @@ type page struct {
 
 func main() {
 	lean := flag.Bool("lean", false, "turn the fallback extractors and the date search off")
+	dnsServer := flag.String("dns-server", "", "ask only this `address` for names")
 	flag.Parse()
+	list, err := os.Open(flag.Arg(0))
+	if err != nil {
+		log.Fatal(err)
+	}
 	options := trafilatura.Options{IncludeLinks: true, EnableFallback: true}
 	if *lean {
 		options.EnableFallback, options.HtmlDateMode = false, trafilatura.Disabled
@@ -44,8 +52,14 @@ func main() {
 	var writing sync.Mutex
 	collector := colly.NewCollector()
 	collector.SetRequestTimeout(time.Minute)
+	var dialer net.Dialer
+	if *dnsServer != "" {
+		dialer.Resolver = &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, *dnsServer)
+		}}
+	}
 	// The default transport keeps only 100 idle connections, which would cost the rival a new one for each page.
-	collector.WithTransport(&http.Transport{MaxIdleConnsPerHost: parallelism})
+	collector.WithTransport(&http.Transport{MaxIdleConnsPerHost: parallelism, DialContext: dialer.DialContext, ForceAttemptHTTP2: true})
 	collector.OnResponse(func(response *colly.Response) {
 		line, _ := json.Marshal(read(response, options)) // plain data
 		writing.Lock()
@@ -58,13 +72,14 @@ func main() {
 	for range parallelism {
 		fetchers.Go(func() {
 			for url := range urls {
-				if err := collector.Visit(url); err != nil {
+				err := collector.Visit(url)
+				if _, noName := errors.AsType[*net.DNSError](err); err != nil && !noName {
 					log.Fatalf("%s: %v", url, err)
 				}
 			}
 		})
 	}
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+	for lines := bufio.NewScanner(list); lines.Scan(); {
 		urls <- lines.Text()
 	}
 	close(urls)

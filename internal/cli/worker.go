@@ -3,10 +3,12 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"runtime/pprof"
 	"strings"
 
 	"github.com/fetchmill/fetchmill"
@@ -41,9 +43,10 @@ func (f *workerFlags) encode() string {
 }
 
 type workerCommand struct {
-	Worker    workerFlags    `embed:"" group:"Worker"`
-	Dashboard dashboardFlags `embed:"" group:"Worker"`
-	Options   optionFlags    `embed:""`
+	Worker     workerFlags    `embed:"" group:"Worker"`
+	Dashboard  dashboardFlags `embed:"" group:"Worker"`
+	Options    optionFlags    `embed:""`
+	CPUProfile string         `name:"cpu-profile" group:"Worker" placeholder:"FILE" help:"Write a CPU profile here, for go tool pprof. It is whole once the worker has stopped."`
 
 	options jobs.Options
 	// listener is nil without --listen.
@@ -66,6 +69,17 @@ func (c *workerCommand) Run(ctx context.Context, a *app) (err error) {
 	}
 	if c.listener, err = c.Dashboard.listen(ctx, c.Worker.Listen); err != nil {
 		return err
+	}
+	if c.CPUProfile != "" {
+		profile, err := os.Create(c.CPUProfile)
+		if err != nil {
+			return fmt.Errorf("--cpu-profile: %w", err)
+		}
+		defer profile.Close()
+		if err := pprof.StartCPUProfile(profile); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
 	}
 	if a.isLocal() {
 		return a.serve(ctx, *c, true)

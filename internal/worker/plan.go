@@ -109,7 +109,7 @@ func (w *worker) newPlan(options jobs.Options, call *jobs.Call, byMCP bool) *pla
 		}
 	}
 	return &plan{
-		options: options, call: call, guard: netguard.New(options.Guard, nil),
+		options: options, call: call, guard: netguard.New(options.Guard, w.resolver),
 		reuse: corpus.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
 		route: fingerprint(options.Agent(), options.Proxy, options.Guard),
 	}

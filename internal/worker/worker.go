@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
@@ -31,10 +33,14 @@ type Settings struct {
 	BrowserTabs int           `json:"browser-tabs" default:"4" placeholder:"N" help:"Pages that one worker renders at once (default: ${default})."`
 	BrowserPath string        `json:"browser-path" placeholder:"FILE" help:"Chromium, Chrome or Edge to use (default: one that is installed)."`
 	Lease       time.Duration `json:"lease" default:"30s" help:"How long a silent worker keeps its jobs."`
+	DNSServer   string        `json:"dns-server" name:"dns-server" placeholder:"ADDR" help:"DNS server to ask for the sites' names, such as 10.0.0.2 or 127.0.0.1:5353 (default: the system's)."`
 }
 
 // Check names the first setting whose value makes no sense.
 func (s Settings) Check() error {
+	if _, err := netguard.ParseNameServer(s.DNSServer); err != nil && s.DNSServer != "" {
+		return fmt.Errorf("--dns-server: %w", err)
+	}
 	switch {
 	case s.Concurrency < 1 || s.Concurrency > 100_000:
 		return errors.New("--concurrency must be from 1 to 100000")
@@ -67,9 +73,10 @@ type Config struct {
 
 type worker struct {
 	Config
-	store  *store.Store
-	queue  *queue.Queue
-	ladder *tiers.Ladder
+	store    *store.Store
+	queue    *queue.Queue
+	ladder   *tiers.Ladder
+	resolver netguard.Resolver
 
 	id     uuid.UUID
 	clock  clock
@@ -100,6 +107,7 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	}
 	w.Memory.Budget = cmp.Or(w.Memory.Budget, tiers.DefaultMemory)
 	w.storedBodies, w.unstored = make(chan struct{}, largeStored), semaphore.NewWeighted(w.unstoredSize())
+	w.resolver = newResolver(config.Settings)
 	w.sites = newSiteQueues(&w.clock, w.mayClaim)
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
 	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {
@@ -117,7 +125,9 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	if err := w.queue.ListenAsWorker(w.mayClaim.raise, w.held.cancelCall); err != nil {
 		return err
 	}
-	w.ladder = tiers.New(tiers.Config{Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Memory: w.Memory, Log: config.Log})
+	w.ladder = tiers.New(tiers.Config{
+		Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Resolver: w.resolver, Memory: w.Memory, Log: config.Log,
+	})
 	defer w.ladder.Close()
 	w.Log.Info("the worker is up", "version", jobs.Version(), "concurrency", w.Concurrency, "memory_mb", w.Memory.Budget/1e6)
 	return w.work(ctx, abort)
