@@ -7,9 +7,17 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+	"sync"
+	"time"
 )
 
-const dnsPort = 53
+const (
+	dnsPort = 53
+	// nameLife is how long an answer is used. Go's resolver does not tell a record's own time to live.
+	nameLife = time.Minute
+	// The cache is emptied past maxNames.
+	maxNames = 1 << 16
+)
 
 // ParseNameServer reads an address whose port may be left out.
 func ParseNameServer(text string) (netip.AddrPort, error) {
@@ -39,4 +47,40 @@ func (s NameServer) LookupNetIP(ctx context.Context, network, host string) ([]ne
 		err = &named
 	}
 	return found, err
+}
+
+// NameCache is a Resolver that keeps another's answers for a minute, but not its failures. Guards judge each answer anew.
+type NameCache struct {
+	Resolver Resolver
+
+	mu     sync.Mutex
+	byName map[question]answer
+}
+
+type question struct{ network, host string }
+
+type answer struct {
+	addrs []netip.Addr
+	until time.Time
+}
+
+// LookupNetIP returns addresses that the caller must not change.
+func (c *NameCache) LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error) {
+	c.mu.Lock()
+	known := c.byName[question{network, host}]
+	c.mu.Unlock()
+	if time.Now().Before(known.until) {
+		return known.addrs, nil
+	}
+	found, err := c.Resolver.LookupNetIP(ctx, network, host)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byName == nil || len(c.byName) >= maxNames {
+		c.byName = map[question]answer{}
+	}
+	c.byName[question{network, strings.Clone(host)}] = answer{found, time.Now().Add(nameLife)}
+	return found, nil
 }

@@ -27,6 +27,12 @@ const (
 // classParked is for the plain jobs that wait for memory, or have waited. It has no limit, and no job is claimed for it.
 const classParked frontier.Class = "parked"
 
+// classResolving is for the plain jobs that wait for a slow name server. It holds resolvingPerSlot times as many as the plain class.
+const (
+	classResolving   frontier.Class = "resolving"
+	resolvingPerSlot                = 4
+)
+
 // leasedJob is a claimed job, from its claim until its outcome is stored.
 type leasedJob struct {
 	call uuid.UUID
@@ -78,7 +84,7 @@ func (h *leasedJobs) room() map[frontier.Class]int {
 
 // add returns the job's context, which ends if its lease is lost or its call cancelled.
 func (h *leasedJobs) add(ctx context.Context, c *frontier.Claim, t *ticket, askedAt time.Time) context.Context {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, leaseKey{}, c.Lease))
 	job := &leasedJob{class: c.Class, ticket: t, cancel: cancel, renewedAt: askedAt, awaitsIsolation: c.NeedsIsolation()}
 	if c.Call != nil {
 		job.call = c.Call.ID
@@ -139,7 +145,7 @@ func (h *leasedJobs) moveTo(class frontier.Class, lease frontier.Lease) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	job := h.byJob[lease]
-	if job.class != frontier.ClassPlain && job.class != classParked {
+	if job.class != frontier.ClassPlain && job.class != classParked && job.class != classResolving {
 		return true
 	}
 	if h.taken[class] >= h.limit[class] {
@@ -155,6 +161,25 @@ func (h *leasedJobs) park(lease frontier.Lease) {
 	defer h.mu.Unlock()
 	if job := h.byJob[lease]; job.class == frontier.ClassPlain {
 		h.reclass(job, classParked)
+	}
+}
+
+// yieldRoom frees the room of a plain job until retakeRoom. The job may have ended, since a dial outlives its request.
+func (h *leasedJobs) yieldRoom(lease frontier.Lease) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	full := h.taken[classResolving] >= resolvingPerSlot*h.limit[frontier.ClassPlain]
+	if job := h.byJob[lease]; job != nil && job.class == frontier.ClassPlain && !full {
+		h.reclass(job, classResolving)
+	}
+}
+
+// retakeRoom does not wait, as the job's time is running. If that overfills the worker, it claims nothing until it has room again.
+func (h *leasedJobs) retakeRoom(lease frontier.Lease) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if job := h.byJob[lease]; job != nil && job.class == classResolving {
+		h.reclass(job, frontier.ClassPlain)
 	}
 }
 

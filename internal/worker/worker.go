@@ -107,7 +107,7 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	}
 	w.Memory.Budget = cmp.Or(w.Memory.Budget, tiers.DefaultMemory)
 	w.storedBodies, w.unstored = make(chan struct{}, largeStored), semaphore.NewWeighted(w.unstoredSize())
-	w.resolver = newResolver(config.Settings)
+	w.resolver = w.newResolver()
 	w.sites = newSiteQueues(&w.clock, w.mayClaim)
 	w.batchEnds, w.callEnds = newFinisher(w), newFinisher(w)
 	if w.store, err = store.Open(ctx, config.DatabaseURL); err != nil {

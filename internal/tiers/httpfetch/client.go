@@ -27,6 +27,8 @@ const (
 	maxIdlePerHost = 256
 	idleTimeout    = 45 * time.Second
 	maxPools       = 64
+	// maxSessions is how many hosts can be met again with a short handshake. A session takes a few kB, so a small budget keeps fewer.
+	maxSessions, budgetPerSession = 1 << 14, 20 << 10
 	// maxDials is the life of a pool. http.Transport never forgets a host that left it no idle connection.
 	maxDials = 1 << 14
 	// maxHeaderBytes is Chromium's limit.
@@ -36,6 +38,7 @@ const (
 // Client keeps connections between fetches. It is safe for concurrent use.
 type Client struct {
 	roots       *x509.CertPool
+	sessions    tls.ClientSessionCache
 	memory      memory
 	connections atomic.Int64
 
@@ -59,7 +62,10 @@ type pool struct {
 
 // NewClient returns a client that trusts roots, or the system's if that is nil. Bodies as they arrive share a budget of memory.
 func NewClient(roots *x509.CertPool, budget int64) *Client {
-	return &Client{roots: roots, memory: newMemory(budget), pools: map[poolKey]*pool{}, issuers: map[guardedHost][]*x509.Certificate{}}
+	return &Client{
+		roots: roots, sessions: tls.NewLRUClientSessionCache(int(min(maxSessions, 1+budget/budgetPerSession))), memory: newMemory(budget),
+		pools: map[poolKey]*pool{}, issuers: map[guardedHost][]*x509.Certificate{},
+	}
 }
 
 // CloseIdle closes the connections that no fetch is using.
@@ -138,8 +144,24 @@ func (c *Client) tlsConfig(key poolKey) *tls.Config {
 	config := &tls.Config{RootCAs: c.roots, Renegotiation: tls.RenegotiateOnceAsClient, CipherSuites: suites}
 	if key.completesChains {
 		c.useIssuers(config, key)
+	} else {
+		config.ClientSessionCache = guardedSessions{c.sessions, key.guard}
 	}
 	return config
+}
+
+// guardedSessions keeps guards apart, or a session would tell an origin that two proxies hide one client.
+type guardedSessions struct {
+	all   tls.ClientSessionCache
+	guard string
+}
+
+func (s guardedSessions) Get(host string) (*tls.ClientSessionState, bool) {
+	return s.all.Get(host + " " + s.guard)
+}
+
+func (s guardedSessions) Put(host string, session *tls.ClientSessionState) {
+	s.all.Put(host+" "+s.guard, session)
 }
 
 type countedConn struct {

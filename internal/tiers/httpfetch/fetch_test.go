@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -226,5 +228,24 @@ func TestCookiesGoBackAsTheyCame(t *testing.T) {
 		if got := site.Requests()[1].Header.Get("Cookie"); got != cookie {
 			t.Errorf("%s came back as %s", cookie, got)
 		}
+	}
+}
+
+func TestSessionsAreResumedUnderOneGuard(t *testing.T) {
+	site := testweb.NewTLSSite(t)
+	u := site.Handle("/", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.TLS.DidResume) })
+	client, other := NewClient(site.Roots(), testMemory), loopback()
+	other.Guard = netguard.New(jobs.Guard{AllowPorts: []jobs.Port{jobs.AnyPort}, AllowPrivate: []jobs.CIDR{{Prefix: netip.PrefixFrom(site.Addr().Addr(), 32)}}}, testweb.Resolver{})
+	var resumed []string
+	for _, req := range []Request{loopback(), loopback(), other} {
+		response, failure := getBy(t, client, req, u)
+		if failure != nil {
+			t.Fatal(failure)
+		}
+		resumed = append(resumed, string(response.Body.Bytes))
+		clear(client.pools) // so that the next request needs a new connection
+	}
+	if want := []string{"false", "true", "false"}; !slices.Equal(resumed, want) {
+		t.Errorf("resumed: %v, want %v", resumed, want)
 	}
 }

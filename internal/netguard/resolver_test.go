@@ -1,0 +1,94 @@
+package netguard
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"golang.org/x/net/dns/dnsmessage"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+func TestParseNameServer(t *testing.T) {
+	for text, want := range map[string]string{
+		"10.0.0.2": "10.0.0.2:53", "::1": "[::1]:53", "[::1]:5353": "[::1]:5353", "dns.example": "", "10.0.0.2:0": "", "10.0.0.2:dns": "", "": "",
+	} {
+		if got, err := ParseNameServer(text); (err == nil) != (want != "") || err == nil && got.String() != want {
+			t.Errorf("%q gives %v, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+// serveName answers for one name, and says of all others that they do not exist.
+func serveName(t *testing.T, name string, addr netip.Addr) NameServer {
+	socket, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.MustParseAddrPort("127.0.0.1:0")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = socket.Close() })
+	go func() {
+		for packet := make([]byte, 1500); ; {
+			var m dnsmessage.Message
+			n, from, err := socket.ReadFrom(packet)
+			if err != nil || m.Unpack(packet[:n]) != nil {
+				return
+			}
+			m.Response, m.Authoritative = true, true
+			if q := m.Questions[0]; q.Name.String() != name {
+				m.RCode = dnsmessage.RCodeNameError
+			} else if q.Type == dnsmessage.TypeA {
+				m.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: addr.As4()}}}
+			}
+			reply, _ := m.Pack()
+			_, _ = socket.WriteTo(reply, from)
+		}
+	}()
+	return NameServer(netip.MustParseAddrPort(socket.LocalAddr().String()))
+}
+
+func TestNameServerIsTheOneAsked(t *testing.T) {
+	want := netip.MustParseAddr("127.0.9.9")
+	guard := New(jobs.Guard{}, serveName(t, "mill.test.", want))
+	for _, host := range []string{"mill.test", "mill.test."} {
+		if found, failure := guard.lookUp(t.Context(), host); len(found) != 1 || found[0].Unmap() != want {
+			t.Errorf("%s has %v, %v", host, found, failure)
+		}
+	}
+	if _, failure := guard.lookUp(t.Context(), "other.test"); failure == nil || failure.Reason != jobs.ReasonNXDomain {
+		t.Errorf("a missing name gives %v", failure)
+	}
+}
+
+type countingResolver struct {
+	testweb.Resolver
+	asked []string
+}
+
+func (r *countingResolver) LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error) {
+	r.asked = append(r.asked, host)
+	return r.Resolver.LookupNetIP(ctx, network, host)
+}
+
+func TestNameCacheKeepsAnswersForAMinute(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := &countingResolver{Resolver: testweb.Resolver{"good": {netip.MustParseAddr("127.0.9.9")}, "bad": nil}}
+		cache := &NameCache{Resolver: server}
+		for range 3 { // at 0, 40 and 80 seconds
+			for _, host := range []string{"good", "bad"} {
+				if found, err := cache.LookupNetIP(t.Context(), "ip", host); !slices.Equal(found, server.Resolver[host]) || (err == nil) != (host == "good") {
+					t.Errorf("%s has %v, %v", host, found, err)
+				}
+			}
+			time.Sleep(40 * time.Second)
+		}
+		if want := []string{"good", "bad", "bad", "good", "bad"}; !slices.Equal(server.asked, want) {
+			t.Errorf("the server was asked for %v, want %v", server.asked, want)
+		}
+	})
+}
