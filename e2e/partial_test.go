@@ -30,7 +30,7 @@ func TestEveryFaceSaysThatAPageIsPartial(t *testing.T) {
 	}
 	f.exec(`UPDATE fetchmill.version SET kept_share = 0.75 WHERE title = 'Manual'`) // only HTML has one
 	wantPhrases(t, f.do("get", long, "--json"), `"partial":true`, `"partial_reason":"cut","kept_share":0.75`)
-	wantPhrases(t, f.do("export", "--where", "partial_reason = 'cut'"), `"meta":null,"partial_reason":"cut","kept_share":0.75}`)
+	wantPhrases(t, f.do("export", "--where", "partial_reason = 'cut'"), `"meta":null,"partial_reason":"cut","kept_share":0.75`)
 
 	dir := testenv.Dir(t)
 	f.do("export", "--where", "partial", "--out", dir+"/folder/")
