@@ -10,7 +10,7 @@ override URLS := $(value URLS)
 export URLS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help setup build run test test-full lint docs dist chaos bench
+.PHONY: help setup build run test test-race test-full lint docs dist chaos bench
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -24,11 +24,14 @@ build: ## Build bin/fetchmill.
 run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else the demo site, and print the rows.
 	@scripts/run.sh $(FLAGS)
 
-test: ## Run the Go tests, with the race detector.
+test: ## Run the Go tests.
+	@scripts/setup.sh postgres browser
+	go test -vet=off -skip '^TestFull' -count=1 ./...
+
+# It leaves out e2e, whose tests run the built program. After make test, PDFium is compiled already, which takes minutes under the detector.
+test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
-	@# This compiles PDFium into the user's cache: seconds here, but minutes under the race detector.
-	go test -vet=off -run '^TestRead$$' -count=1 ./internal/extract/pdf
-	go test -race -vet=off -skip '^TestFull' -count=1 ./...
+	go test -race -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs

@@ -113,7 +113,7 @@ func TestPruneSparesWhatComesBackMeanwhile(t *testing.T) {
 	site.saying("/door", "The door is open.")
 	refresh := f.startEnqueue("door", nil, "--refresh")
 	const blocked = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ $1`
-	f.await("1", blocked, "INSERT INTO fetchmill.page")
+	f.await("1", blocked, "(INSERT INTO|UPDATE) fetchmill.page")
 	applied := make(chan error, 1)
 	go func() {
 		_, err := plan.Apply(t.Context())

@@ -125,7 +125,7 @@ func TestReadingOpensAtTheFragment(t *testing.T) {
 	} {
 		part := readAll(t, readPage{url: "https://example.org/#" + fragment}, reference, anchors...)[0]
 		isUnknown := fragment == "nothing" || fragment == "page=4"
-		if part.Markdown != reference[strings.Index(reference, want):] || strings.Contains(part.Note, "No heading") != isUnknown {
+		if _, rest, _ := strings.Cut(reference, want); part.Markdown != want+rest || strings.Contains(part.Note, "No heading") != isUnknown {
 			t.Errorf("#%s opened at %.30q, with the note %q", fragment, part.Markdown, part.Note)
 		}
 	}
