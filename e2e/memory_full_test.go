@@ -53,6 +53,8 @@ func BenchmarkHeavySites(b *testing.B) {
 		{"gzip-tables", "", packed("gzip", table(8e6)), 20},
 		{"plain-tables", "", testweb.HTML(table(8e6)), 20},
 		{"zstd-paragraphs", "", packed("zstd", strings.Repeat("<p>a mill turns on", 580_000)), 20},
+		{"brotli-attributes", "", packed("br", "<p>A mill.<div"+strings.Repeat(" a", 5e6)+">"), 20},
+		{"gzip-markdown", "", testweb.WithHeader("Content-Encoding", "gzip", testweb.Serve("text/markdown", testweb.Compress("gzip", strings.Repeat("A mill turns on.\n\n", 1e6)))), 20},
 		{"gzip-tables-in-500MB", "500000000", packed("gzip", table(8e6)), 20},
 		{"dripping", "", dripping(table(9e6)), 0},
 	} {

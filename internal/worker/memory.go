@@ -23,24 +23,24 @@ const (
 )
 
 // LimitMemory works out a worker's memory, and holds the process's collector to it.
-// GOMEMLIMIT is the budget if it is set. A container's limit only lowers it.
+// GOMEMLIMIT is the budget if it is set. A container's limit only lowers it. Call it once.
 func LimitMemory(s Settings) tiers.Memory {
 	container, _ := memlimit.FromCgroup() // zero if there is none
-	m, collectAt := memoryWithin(s, debug.SetMemoryLimit(-1), int64(min(container, math.MaxInt64)))
-	debug.SetMemoryLimit(collectAt)
+	m := memoryWithin(s, debug.SetMemoryLimit(-1), int64(min(container, math.MaxInt64)))
+	debug.SetMemoryLimit(m.Budget / 5 * 4) // the rest is for what the collector does not count, such as the program's code
 	return m
 }
 
-// memoryWithin leaves a fifth to what the collector does not count, such as the program's code. An unset goLimit is math.MaxInt64.
-func memoryWithin(s Settings, goLimit, container int64) (m tiers.Memory, collectAt int64) {
-	m.Budget = tiers.DefaultMemory + memoryPerJob*int64(max(0, s.Concurrency-usualConcurrency))
-	if collectAt = m.Budget / 5 * 4; goLimit < math.MaxInt64 {
-		m.Budget, m.Limit, collectAt = goLimit, goLimit, goLimit
+// memoryWithin takes math.MaxInt64 for a goLimit that is not set, and zero for no container.
+func memoryWithin(s Settings, goLimit, container int64) tiers.Memory {
+	m := tiers.Memory{Budget: tiers.DefaultMemory + memoryPerJob*int64(max(0, s.Concurrency-usualConcurrency))}
+	if goLimit < math.MaxInt64 {
+		m = tiers.Memory{Budget: goLimit, Limit: goLimit}
 	}
-	if container > 0 && (m.Limit == 0 || container < m.Limit) {
-		m.Budget, m.Limit, collectAt = min(m.Budget, container), container, min(collectAt, container/5*4)
+	if container > 0 {
+		m = tiers.Memory{Budget: min(m.Budget, container), Limit: min(goLimit, container)}
 	}
-	return m, collectAt
+	return m
 }
 
 // awaitMemory lets a heavy page wait without holding up light ones: it gives up its room if it is parked,

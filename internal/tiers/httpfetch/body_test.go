@@ -94,7 +94,7 @@ func TestSlowBodiesHoldOnlyWhatTheyHaveSent(t *testing.T) {
 	})
 	var fetches sync.WaitGroup
 	for range slow {
-		fetches.Go(func() { getBy(t, client, loopback(), dripping) })
+		fetches.Go(func() { _, _ = getBy(t, client, loopback(), dripping) })
 		<-sent
 	}
 	if response, failure := getBy(t, client, loopback(), site.Handle("/fast", packed("identity", text))); failure != nil || !response.Body.Complete {

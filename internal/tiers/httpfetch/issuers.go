@@ -79,7 +79,7 @@ func (x *exchange) findIssuers(ctx context.Context, chain []*x509.Certificate) b
 	}
 	c, host := x.client, x.guardedHost(x.url)
 	var issuers []*x509.Certificate
-	for i := 0; i < min(len(urls), maxIssuerFetches); i++ {
+	for i := 0; i < len(urls) && i < maxIssuerFetches; i++ { // urls grows
 		for _, issuer := range x.fetchCertificates(ctx, urls[i]) {
 			issuers, urls = append(issuers, issuer), append(urls, issuer.IssuingCertificateURL...)
 		}

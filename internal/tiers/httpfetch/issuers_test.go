@@ -102,7 +102,7 @@ func TestMissingIntermediateIsFetched(t *testing.T) {
 			req.Guard, req.Headers = netguard.New(rules, names), []jobs.Header{"X-Key: secret"}
 			ask := func(host string, good bool) {
 				t.Helper()
-				req.Start = jobs.URL(fmt.Sprintf("https://%s:%d/", host, site.Port()))
+				req.Start = jobs.URL("https://" + net.JoinHostPort(host, fmt.Sprint(site.Port())) + "/")
 				if _, failure := getBy(t, client, req, req.Start); !good {
 					wantPhase(t, host, failure, jobs.PhaseTLS)
 				} else if failure != nil {

@@ -67,8 +67,10 @@ func (x *exchange) receive(body io.Reader, most int64) (wire []byte, err error) 
 		chunk := chunks.Get().(*[chunkBytes]byte)
 		defer chunks.Put(chunk)
 		part := chunk[:0:min(chunkBytes, most-x.share.size)]
-		for n := 0; err == nil && len(part) < cap(part); part = part[:len(part)+n] {
+		for err == nil && len(part) < cap(part) {
+			var n int
 			n, err = body.Read(part[len(part):cap(part)])
+			part = part[:len(part)+n]
 		}
 		parts, x.share.size = append(parts, part), x.share.size+int64(len(part))
 	}
@@ -76,7 +78,7 @@ func (x *exchange) receive(body io.Reader, most int64) (wire []byte, err error) 
 		x.client.memory.reserved.Release(unused)
 		x.share.reserved -= unused
 	}
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a connection that broke
 		err = nil
 	}
 	return bytes.Join(parts, nil), err
