@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -66,6 +65,7 @@ const filters = `@state IN ('', state) AND @error IN ('', error) AND @tier IN ('
 func (q JobQuery) args() pgx.NamedArgs {
 	return pgx.NamedArgs{
 		"batch": q.Batch, "state": q.State, "error": q.Error, "tier": q.Tier, "change": q.Change, "site": q.Site, "partial": q.Partial,
+		"after": q.After, "window": listWindow,
 	}
 }
 
@@ -95,35 +95,52 @@ type Job struct {
 	FinishedAt              *time.Time
 }
 
+// matching is the whole condition on the table job.
+func (q JobQuery) matching() string {
+	return `batch_id = @batch AND key > @after AND @site IN ('', site) AND ` + filters + ` AND ` + q.candidates()
+}
+
 // Jobs yields jobs in the order of their keys.
 func (s *Reports) Jobs(ctx context.Context, q JobQuery) iter.Seq2[Job, error] {
-	matching := `batch_id = @batch AND key > @after AND @site IN ('', site) AND ` + filters + ` AND ` + q.candidates()
 	return windows(Job{Key: q.After}, func(after Job) ([]Job, error) {
-		pool, source, err := s.jobSource(ctx, q, matching)
+		q := q
+		q.After = after.Key
+		source, ids, err := s.jobSource(ctx, q)
 		if err != nil {
 			return nil, err
 		}
 		args := q.args()
-		args["after"], args["window"] = after.Key, listWindow
-		return postgres.Collect[Job](ctx, pool, `
+		args["ids"] = ids
+		return postgres.Collect[Job](ctx, s.db.Engine, `
 			SELECT key, id, url, coalesce(input, url), kind, state,
 			       coalesce((SELECT status FROM fetchmill.visit WHERE id = j.visit_id), 0), attempts, depth,
 			       coalesce(tier, ''), coalesce(change, ''), coalesce(partial_reason, ''),
 			       coalesce(error, ''), coalesce(detail ->> 'message', ''), detail, meta,
 			       (SELECT fields FROM fetchmill.visit WHERE id = j.good_visit_id), created_at, finished_at
-			FROM `+source+` j WHERE `+matching+` ORDER BY key LIMIT @window`, args)
+			FROM `+source+` j WHERE `+q.matching()+` ORDER BY key LIMIT @window`, args)
 	})
 }
 
-// Walking an index by key costs several times more for each row than reading the table in its own order.
-// So where fewMatches or less lie among over manyCandidates, it is cheaper to read all and sort.
-const fewMatches, manyCandidates = 5 * listWindow, 20_000
+// Where a listing reads its jobs. OFFSET 0 keeps the planner from walking the batch's index for the sake of the order.
+const (
+	jobsByKey   = `fetchmill.job`
+	jobsByID    = `(SELECT * FROM fetchmill.job WHERE id = ANY (@ids) OFFSET 0)`
+	runningJobs = `(SELECT * FROM fetchmill.job WHERE state = 'running' OFFSET 0)`
+	queuedJobs  = `(
+		SELECT own.* FROM fetchmill.lane l, LATERAL (
+			SELECT * FROM fetchmill.job WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
+			ORDER BY run_at, id OFFSET 0) own
+		WHERE l.batch_id = @batch OFFSET 0)`
+)
 
-// jobSource chooses where to read a query's jobs. The tallies know how many there are, which the planner can only guess.
-// OFFSET 0 keeps it from walking the batch's index for the sake of the order.
-func (s *Reports) jobSource(ctx context.Context, q JobQuery, matching string) (pool *pgxpool.Pool, source string, err error) {
+// Walking an index by key costs about thirty times more for each row than reading the table in its own order.
+// So where fewMatches or less lie among over manyCandidates, it is cheaper to read all and sort.
+const fewMatches, manyCandidates = 30 * listWindow, 20_000
+
+// jobSource chooses where to read a query's next jobs. The tallies know how many there are, which the planner can only guess.
+func (s *Reports) jobSource(ctx context.Context, q JobQuery) (source string, ids []jobs.ID, err error) {
 	if q.State == jobs.Running {
-		return s.db.Engine, `(SELECT * FROM fetchmill.job WHERE state = 'running' OFFSET 0)`, nil
+		return runningJobs, nil, nil
 	}
 	var matches, candidates, onSite int64
 	err = s.db.Engine.QueryRow(ctx, `
@@ -133,17 +150,24 @@ func (s *Reports) jobSource(ctx context.Context, q JobQuery, matching string) (p
 	switch queued := q.State == jobs.Queued; {
 	case candidates <= manyCandidates:
 	case matches == 0:
-		return s.db.Engine, `(SELECT * FROM fetchmill.job LIMIT 0)`, err
+		return jobsByID, nil, err
 	case queued && matches <= fewMatches:
-		return s.db.Engine, `(
-			SELECT own.* FROM fetchmill.lane l, LATERAL (
-				SELECT * FROM fetchmill.job WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
-				ORDER BY run_at, id OFFSET 0) own
-			WHERE l.batch_id = @batch OFFSET 0)`, err
-	case matches <= fewMatches, queued && q.Site != "" && onSite > 0 && onSite <= fewMatches:
-		return s.db.Reads, `(SELECT * FROM fetchmill.job WHERE ` + matching + ` OFFSET 0)`, err
+		return queuedJobs, nil, err
+	case matches <= fewMatches, queued && q.Site != "" && onSite <= fewMatches:
+		ids, err = s.scanJobs(ctx, q)
+		return jobsByID, ids, err
 	}
-	return s.db.Engine, `fetchmill.job`, err
+	return jobsByKey, nil, err
+}
+
+// scanJobs finds a query's next jobs by reading all candidates in the order of the table.
+func (s *Reports) scanJobs(ctx context.Context, q JobQuery) (ids []jobs.ID, err error) {
+	var steps pgx.Batch // one transaction
+	steps.Queue(`SELECT set_config('enable_indexscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)`)
+	steps.Queue(`SELECT array_agg(id) FROM (SELECT id FROM fetchmill.job WHERE `+q.matching()+` ORDER BY key LIMIT @window) found`, q.args()).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
+	err = s.db.Reads.SendBatch(ctx, &steps).Close()
+	return ids, err
 }
 
 // BatchCount is how many of a batch's jobs a query selects.

@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
@@ -19,7 +20,7 @@ type kind struct {
 	query         reports.JobQuery
 }
 
-// Each batch has one of the common kinds in bulk, and four jobs of each other kind.
+// Each batch has one of the common kinds in bulk, and few jobs of each other kind.
 var kinds = []kind{
 	{"done", `'done', NULL, 'http', 'same', NULL, 'a.example'`, reports.JobQuery{Change: jobs.Same}},
 	{"queued", `'queued', NULL, NULL, NULL, NULL, 'b.example'`, reports.JobQuery{State: jobs.Queued, Site: "b.example"}},
@@ -27,7 +28,8 @@ var kinds = []kind{
 	{"gone", `'failed', 'upstream_status', NULL, 'gone', NULL, 'a.example'`, reports.JobQuery{State: jobs.Failed, Change: jobs.Gone}},
 	{"browser", `'done', NULL, 'browser', 'changed', NULL, 'a.example'`, reports.JobQuery{Tier: jobs.TierBrowser}},
 	{"partial", `'done', NULL, 'http', 'changed', 'cut', 'a.example'`, reports.JobQuery{Partial: true}},
-	{"new", `'done', NULL, 'markdown', 'new', NULL, 'a.example'`, reports.JobQuery{Change: jobs.New}},
+	{"new", `'done', NULL, 'http', 'new', NULL, 'a.example'`, reports.JobQuery{Change: jobs.New}},
+	{"sparse", `'done', NULL, 'markdown', NULL, NULL, 'a.example'`, reports.JobQuery{Tier: jobs.TierMarkdown}},
 	{"running", `'running', NULL, NULL, NULL, NULL, 'a.example'`, reports.JobQuery{State: jobs.Running}},
 	{"cancelled", `'cancelled', NULL, NULL, NULL, NULL, 'a.example'`, reports.JobQuery{State: jobs.Cancelled}},
 	{"small-site", `'queued', NULL, NULL, NULL, NULL, 'c.example'`, reports.JobQuery{State: jobs.Queued, Site: "c.example"}},
@@ -35,10 +37,13 @@ var kinds = []kind{
 
 const commonKinds, rare = 3, 4
 
+// otherSizes has the fewest jobs that are still found by walking the index, and enough for a scan to need a second window.
+var otherSizes = map[string]int{"sparse": 6001, "cancelled": 250}
+
 func fill(t testing.TB, s *store.Store, common kind, n int) (batch jobs.BatchID, sizes map[string]int) {
 	batch, sizes = storetest.Queue(t, s, common.name, jobs.Defaults()).ID, map[string]int{}
 	for _, k := range kinds {
-		if sizes[k.name] = rare; k == common {
+		if sizes[k.name] = cmp.Or(otherSizes[k.name], rare); k == common {
 			sizes[k.name] = n
 		}
 		if _, err := s.DB.Reads.Exec(t.Context(), `
