@@ -145,7 +145,7 @@ func TestDashboardReadsPages(t *testing.T) {
 	ui.search(site.url("/new-inn")).shows("a.origin", string(inn))
 	ui.search("node.js").shows("main", "No page has any of these words")
 
-	read := page.follow(".facts a", "Batch river").follow("#jobs td a", "")
+	read := page.follow(".facts a", "Batch: river").follow("#jobs td a", "")
 	for range 3 {
 		read = read.follow("a[rel=next]", "Next page")
 	}

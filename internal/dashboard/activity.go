@@ -46,6 +46,9 @@ type batchRow struct {
 
 func (f fleet) row(status operator.BatchStatus) batchRow {
 	row := batchRow{BatchStatus: status}
+	if row.State == fetchmill.BatchPaused {
+		row.PerSecond = 0
+	}
 	if f.Stopped() {
 		row.Stalled = row.State == fetchmill.BatchRunning || row.State == fetchmill.BatchReceiving
 		row.PerSecond, row.SecondsLeft = 0, nil

@@ -52,6 +52,9 @@ func (s *Server) actionsFor(b fetchmill.Batch, failure jobs.Code) (actions []act
 		offer(pause, "Pause", "")
 		offer(cancel, "Cancel", "")
 	}
+	if b.State == fetchmill.BatchReceiving && b.Open() == 0 {
+		offer(resume, "Stop waiting for an interrupted enqueue", "")
+	}
 	if b.Errors[failure] > 0 {
 		offer(retry, "Retry "+string(failure), failure)
 	} else if b.Failed > 0 {

@@ -73,7 +73,8 @@ async function keepFresh() {
 }
 
 // A row that moved between press and release would lose the click.
-addEventListener("pointerdown", (event) => { pressed = event.button === 0; });
-for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) addEventListener(end, () => { pressed = false; });
+for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel", "blur"]) {
+  addEventListener(type, (event) => { pressed = event.buttons === 1; });
+}
 setInterval(warn, 1000);
 setTimeout(keepFresh, pause);
