@@ -69,6 +69,7 @@ func (w *worker) beatOnce(ctx context.Context, self fleet.Worker, period time.Du
 	beat, err := w.store.Fleet.Heartbeat(ctx, self)
 	if err == nil {
 		w.clock.observe(askedAt, beat.Now, time.Now())
+		w.hasSchedules.Store(beat.Schedules)
 	}
 	return beat, err
 }

@@ -28,7 +28,9 @@ func (w *worker) keepSchedules(ctx context.Context) {
 	s := &scheduler{worker: w, deliveries: make(chan struct{}, maxDeliveries)}
 	defer s.tasks.Wait()
 	for pause := new(backoff); sleep.For(ctx, schedulePoll) == nil; {
-		pause.after(ctx, w.Log, "cannot look at the schedules", s.poll(ctx))
+		if w.hasSchedules.Load() {
+			pause.after(ctx, w.Log, "cannot look at the schedules", s.poll(ctx))
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -93,6 +94,8 @@ type worker struct {
 	batchEnds, callEnds *finisher
 
 	mayClaim, mayPublish, mayReap, mayIndex signal
+	// hasSchedules spares an idle worker the poll for schedules. Each heartbeat sets it.
+	hasSchedules atomic.Bool
 	// draining is closed once the worker takes no more jobs.
 	draining <-chan struct{}
 }
