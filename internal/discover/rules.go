@@ -110,7 +110,7 @@ func (r *Rules) Follow(start Start, depth int, links []jobs.Link) (next []jobs.U
 			}
 		}
 	}
-	if depth == 0 && leadsNowhere(start, next) {
+	if depth == 0 && !start.Listed && leadsNowhere(start, next) {
 		for _, link := range links {
 			switch filter := r.filteredBy(link.URL); {
 			case link.URL == root, isAsset(link.URL.Path()):

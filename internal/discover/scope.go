@@ -13,6 +13,8 @@ type Start struct {
 	Given jobs.URL
 	// Landed is the first page's URL after its redirects.
 	Landed jobs.URL
+	// Listed says that the first page is one of many in a listing.
+	Listed bool
 }
 
 // scope covers where the start landed, and what the user gave. It takes http and https for one, since sites link to themselves by both.

@@ -72,7 +72,7 @@ func (p *plan) follow(from frontier.NewJob, landed jobs.URL, links []jobs.Link) 
 	if landed.Site() != root.Site() {
 		return nil, nil
 	}
-	next, keptOut := p.rules.Follow(discover.Start{Given: from.Start, Landed: root}, from.Depth, links)
+	next, keptOut := p.rules.Follow(discover.Start{Given: from.Start, Landed: root, Listed: from.Start != from.URL}, from.Depth, links)
 	for _, u := range next {
 		if u != landed && u != root { // each was fetched at the end of a redirect
 			job := p.found(from, u, jobs.KindPage)
