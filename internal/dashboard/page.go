@@ -99,7 +99,7 @@ func (s *Server) page(ctx context.Context, r request) (screen, error) {
 	} else if !errors.Is(err, fetchmill.ErrNotFound) {
 		return shown, err
 	}
-	if err := s.addVersion(ctx, &p, u, r.text("at")); errors.Is(err, fetchmill.ErrNotFound) {
+	if err := s.addVersion(ctx, &p, u, r.text("at"), r.text("version")); errors.Is(err, fetchmill.ErrNotFound) {
 		return shown, s.noPage(u, job, p.Next)
 	} else if err != nil {
 		return shown, err
@@ -129,8 +129,8 @@ func (s *Server) noPage(u jobs.URL, job operator.LastJob, next string) *problem 
 	return p
 }
 
-// addVersion finds what the URL said at a moment or, with none, last said.
-func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, moment string) error {
+// addVersion finds what the URL said at a moment or, with none, last said. Links of earlier releases name a version instead.
+func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, moment, version string) error {
 	at, err := time.Parse(time.RFC3339, moment)
 	if err != nil && moment != "" {
 		return badRequest("The parameter “at” takes a time such as 2026-01-31T12:00:00Z.")
@@ -147,6 +147,9 @@ func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, mome
 	chosen := current
 	if moment != "" || current < 0 {
 		chosen = slices.IndexFunc(periods, func(e operator.Period) bool { return e.Version != 0 && (moment == "" || !e.From.After(at)) })
+	}
+	if i := slices.IndexFunc(periods, func(e operator.Period) bool { return e.Version != 0 && fmt.Sprint(e.Version) == version }); i >= 0 {
+		chosen = i
 	}
 	switch {
 	case chosen < 0 && moment != "" && len(periods) > 0:
