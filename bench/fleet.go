@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log"
@@ -49,8 +50,8 @@ func (b *bench) withFleet(ctx context.Context, l list, workers int, flags []stri
 	}
 	for range workers {
 		worker := f.command(ctx, slices.Concat([]string{"worker", "--allow-private", "127.0.0.0/8", "--allow-ports", "any"}, flags)...)
-		if b.profiles != "" {
-			worker.Args = append(worker.Args, "--cpu-profile", filepath.Join(b.profiles, fmt.Sprintf("%s-%d.pprof", b.measure, time.Now().UnixMicro())))
+		if b.profile != "" {
+			worker.Args = append(worker.Args, "--cpu-profile", b.path(rand.Text()+".pprof"))
 		}
 		if err := worker.Start(); err != nil {
 			return err

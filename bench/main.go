@@ -27,11 +27,9 @@ type bench struct {
 	alone    bool
 	// shrink divides the lists whose CPU is compared.
 	shrink int
-	// profiles is the folder for the workers' CPU profiles, or empty.
-	profiles string
-	// measure is the one under way.
-	measure string
-	web     *web
+	// pgo guides the build, and profile is where the workers' CPU profile goes, or empty.
+	pgo, profile string
+	web          *web
 }
 
 type measure struct {
@@ -63,7 +61,8 @@ func main() {
 	flag.DurationVar(&b.soak, "soak", 20*time.Minute, "length of the soak")
 	flag.BoolVar(&b.alone, "alone", false, "leave the rival out, as when profiling")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide the lists of pages, small, named and silent by `n`, for a quick look")
-	flag.StringVar(&b.profiles, "profiles", "", "write each worker's CPU profile into this `folder`")
+	flag.StringVar(&b.pgo, "pgo", "off", "the `profile` that guides the build, or off")
+	flag.StringVar(&b.profile, "profile", "", "write the workers' CPU profile to this `file`")
 	only := flag.String("only", strings.Join(names, ","), "the `measures` to run")
 	flag.Parse()
 	wanted := strings.Split(*only, ",")
@@ -86,7 +85,7 @@ func (b *bench) run(ctx context.Context, wanted []string) (err error) {
 	}
 	defer os.RemoveAll(b.dir)
 	err = errors.Join(
-		visibly(exec.CommandContext(ctx, "go", "build", "-C", "..", "-o", b.path("fetchmill"), "./cmd/fetchmill")),
+		visibly(exec.CommandContext(ctx, "go", "build", "-C", "..", "-pgo", b.pgo, "-o", b.path("fetchmill"), "./cmd/fetchmill")),
 		visibly(exec.CommandContext(ctx, "go", "build", "-o", b.path("rival"), "./rival")))
 	if err != nil {
 		return err
@@ -98,13 +97,15 @@ func (b *bench) run(ctx context.Context, wanted []string) (err error) {
 	for _, m := range measures {
 		if slices.Contains(wanted, m.name) {
 			fmt.Printf("\n== %s\n", m.name)
-			b.measure = m.name
 			if err := m.run(b, ctx); err != nil {
 				return fmt.Errorf("%s: %w", m.name, err)
 			}
 		}
 	}
-	return nil
+	if b.profile == "" {
+		return nil
+	}
+	return b.mergeProfiles()
 }
 
 func (b *bench) browser(ctx context.Context) error {

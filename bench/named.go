@@ -63,7 +63,7 @@ func (b *bench) silentNames(ctx context.Context) error {
 		silent := n.sites / silentEvery
 		sound := list{urls: n.sites - silent, sites: n.sites, kind: all("small"), origin: n.origin}
 		mixed := list{urls: n.sites, sites: n.sites, kind: all("small"), origin: func(site int) string {
-			if site%silentEvery == 0 {
+			if site%silentEvery == silentEvery-1 {
 				return fmt.Sprintf("https://site%d.%s:%d", site, silentZone, n.port)
 			}
 			return n.origin(site)
