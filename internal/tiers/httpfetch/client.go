@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"hash/crc32"
 	"maps"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
@@ -20,17 +22,18 @@ import (
 )
 
 const (
-	// maxConnections bounds open connections over all pools. Past it the idle ones are closed:
-	// http.Transport's own bound leaves HTTP/2 out.
+	// maxConnections bounds open connections over all pools: http.Transport's own bound leaves HTTP/2 out.
+	// Past it, one pool at random loses its idle ones. Sites take turns, so the longest idle are the next to be needed.
 	maxConnections = 1792
-	maxIdle        = 1280
+	// shards is how many pools a guard's hosts are spread over, so that few connections are lost at a time.
+	shards         = 16
 	maxIdlePerHost = 256
 	idleTimeout    = 45 * time.Second
-	maxPools       = 64
+	maxPools       = 64 * shards
 	// maxSessions is how many hosts can be met again with a short handshake. A session takes a few kB, so a small budget keeps fewer.
 	maxSessions, budgetPerSession = 1 << 14, 20 << 10
 	// maxDials is the life of a pool. http.Transport never forgets a host that left it no idle connection.
-	maxDials = 1 << 14
+	maxDials = 1 << 14 / shards
 	// maxHeaderBytes is Chromium's limit.
 	maxHeaderBytes = 256 << 10
 )
@@ -50,6 +53,7 @@ type Client struct {
 
 type poolKey struct {
 	guard string
+	shard uint32
 	// completesChains is for the hosts that leave out an intermediate certificate. address is set for one that has no name.
 	completesChains bool
 	address         string
@@ -70,12 +74,26 @@ func NewClient(roots *x509.CertPool, budget int64) *Client {
 
 // CloseIdle closes the connections that no fetch is using.
 func (c *Client) CloseIdle() {
-	c.mu.Lock()
-	pools := slices.Collect(maps.Values(c.pools))
-	c.mu.Unlock()
-	for _, p := range pools {
+	for _, p := range c.shuffledPools() {
 		p.CloseIdleConnections()
 	}
+}
+
+// shed closes idle connections until there are no more than maxConnections, or none is idle.
+func (c *Client) shed() {
+	for _, p := range c.shuffledPools() {
+		if c.connections.Load() > maxConnections {
+			p.CloseIdleConnections()
+		}
+	}
+}
+
+func (c *Client) shuffledPools() []*pool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pools := slices.Collect(maps.Values(c.pools))
+	rand.Shuffle(len(pools), func(i, j int) { pools[i], pools[j] = pools[j], pools[i] })
+	return pools
 }
 
 func (f *Fetch) guardedHost(u jobs.URL) guardedHost {
@@ -84,7 +102,7 @@ func (f *Fetch) guardedHost(u jobs.URL) guardedHost {
 
 func (f *Fetch) poolKey(u jobs.URL) poolKey {
 	host := f.guardedHost(u)
-	key := poolKey{guard: host.guard, completesChains: f.client.issuersOf(host) != nil}
+	key := poolKey{guard: host.guard, shard: crc32.ChecksumIEEE([]byte(host.host)) % shards, completesChains: f.client.issuersOf(host) != nil}
 	if key.completesChains && net.ParseIP(host.host) != nil {
 		key.address = host.host
 	}
@@ -118,7 +136,7 @@ func (c *Client) newPool(guard *netguard.Guard, key poolKey) *pool {
 			return nil, err
 		}
 		if c.connections.Add(1) > maxConnections {
-			c.CloseIdle()
+			c.shed()
 		}
 		return &countedConn{Conn: conn, uncount: sync.OnceFunc(func() { c.connections.Add(-1) })}, nil
 	}
@@ -127,7 +145,7 @@ func (c *Client) newPool(guard *netguard.Guard, key poolKey) *pool {
 	p.ForceAttemptHTTP2 = true
 	p.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: int(min(max(2*c.memory.free, glimpse), smallBody)), SendPingTimeout: idleTimeout / 3}
 	p.DisableCompression = true
-	p.MaxIdleConns, p.MaxIdleConnsPerHost, p.IdleConnTimeout = maxIdle, maxIdlePerHost, idleTimeout
+	p.MaxIdleConnsPerHost, p.IdleConnTimeout = maxIdlePerHost, idleTimeout
 	p.MaxResponseHeaderBytes = maxHeaderBytes
 	p.WriteBufferSize = 1 << 10
 	return p

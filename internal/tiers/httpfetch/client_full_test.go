@@ -52,7 +52,7 @@ func TestFullIdleConnectionsAreBounded(t *testing.T) {
 		client := NewClient(secure.Roots(), testMemory)
 		peak, failed := visit(t, client, everyName(site.Addr().Addr()), scheme, site.Addr().Port(), maxConnections+500)
 		client.CloseIdle()
-		if peak < maxIdle || peak > maxConnections+16 || failed > 0 {
+		if peak < maxConnections/2 || peak > maxConnections+16 || failed > 0 {
 			t.Errorf("%s: %d connections were open at once, and %d fetches failed", scheme, peak, failed)
 		}
 	}
@@ -72,4 +72,21 @@ func TestFullDeadHostsAreForgotten(t *testing.T) {
 		t.Errorf("%d hosts failed, and left %d bytes", failed, kept)
 	}
 	runtime.KeepAlive(client)
+}
+
+func TestFullMostConnectionsOutlastATurnOfSlightlyTooManyHosts(t *testing.T) {
+	const hosts = maxConnections + 200
+	site := testweb.NewTLSSite(t, "*.far.test")
+	client := NewClient(site.Roots(), testMemory)
+	defer client.CloseIdle()
+	for range 2 {
+		visit(t, client, everyName(site.Addr().Addr()), "https", site.Addr().Port(), hosts)
+	}
+	var dials int64
+	for _, p := range client.shuffledPools() {
+		dials += p.dials.Load()
+	}
+	if again := dials - hosts; again > hosts*2/3 {
+		t.Errorf("%d of %d hosts were dialled again", again, hosts)
+	}
 }
