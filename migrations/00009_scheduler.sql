@@ -76,9 +76,16 @@ END $$;
 CREATE FUNCTION fetchmill.wake_sites(sites text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM fetchmill.set_due(ARRAY(
+        WITH named AS MATERIALIZED (
+            -- Most sites have work of one class, so the range of those in use spares most lookups.
+            SELECT name, blocked_until, next_at, ARRAY(SELECT class FROM fetchmill.site_due WHERE site = name) AS due,
+                   (SELECT min(class) FROM fetchmill.lane WHERE site = name) AS lowest,
+                   (SELECT max(class) FROM fetchmill.lane WHERE site = name) AS highest
+            FROM fetchmill.site WHERE name = ANY (sites)
+        )
         SELECT (name, class, greatest(blocked_until, CASE WHEN class <> 'call' THEN next_at END))::fetchmill.site_due
-        FROM fetchmill.site, unnest(enum_range(NULL::fetchmill.class)) AS class
-        WHERE name = ANY (sites)));
+        FROM named, unnest(enum_range(NULL::fetchmill.class)) AS class
+        WHERE class BETWEEN lowest AND highest OR class = ANY (due)));
 END $$;
 -- +goose StatementEnd
 

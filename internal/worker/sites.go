@@ -28,6 +28,8 @@ type siteQueues struct {
 	bySite map[jobs.Site]*siteQueue
 	// claimTime and finishTime are how long those two transactions take.
 	claimTime, finishTime estimate
+	// crowded says that the last claim had no room for jobs ahead of need. To ask for some would only lock and read more sites.
+	crowded bool
 }
 
 // siteQueue is a worker's part in one site.
@@ -110,6 +112,9 @@ func (s *siteQueues) accept(request *frontier.Request, claimed frontier.Claimed,
 	if len(claimed.Grants) > 0 { // else it had nothing to commit
 		s.claimTime.add(took)
 	}
+	if request.Room[frontier.ClassPlain] > 0 {
+		s.crowded = claimed.Crowded
+	}
 	patience := max(minPatience, patienceHorizons*s.horizon()) + request.Lookahead()
 	tickets := make([]*ticket, len(claimed.Jobs))
 	for i, c := range claimed.Jobs {
@@ -143,7 +148,7 @@ func (q *siteQueue) interval(gap time.Duration) time.Duration {
 // reserveJobs is how many waiting jobs last for the horizon. A slow site needs none: a trip to Postgres is little beside its pace.
 func (q *siteQueue) reserveJobs() int {
 	interval, horizon := q.interval(q.gap), q.horizon()
-	if !q.metered || q.halted || q.heavy > 0 || q.response == 0 || interval > 2*horizon {
+	if !q.metered || q.halted || q.crowded || q.heavy > 0 || q.response == 0 || interval > 2*horizon {
 		return 0
 	}
 	return int((horizon + interval - 1) / interval)

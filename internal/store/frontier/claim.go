@@ -41,6 +41,8 @@ type Claimed struct {
 	Grants map[jobs.Site]Grant
 	// NextDue is when a job of a class with room may next be ready, nil if none will be.
 	NextDue *time.Time
+	// Crowded says that the sites' free slots alone have used up the plain room.
+	Crowded bool
 }
 
 // lockedSites passes the sites from the statement that locks them to those that read them, which need a later snapshot.
@@ -98,8 +100,8 @@ func (s *Frontier) Claim(ctx context.Context, request Request) (claimed Claimed,
 		return claimed, err
 	}
 
-	schedules := locked.schedule(&request)
-	claimed.Grants = make(map[jobs.Site]Grant, len(schedules))
+	schedules, crowded := locked.schedule(&request)
+	claimed.Crowded, claimed.Grants = crowded, make(map[jobs.Site]Grant, len(schedules))
 	for _, schedule := range schedules {
 		claimed.Grants[schedule.site.Name] = schedule.close()
 	}
@@ -158,7 +160,7 @@ func queueLockAndLoad(steps *pgx.Batch, request *Request, classes []Class) *snap
 }
 
 // schedule deals the worker's room out to the sites in rounds: first for free slots, and then for jobs that are claimed ahead.
-func (locked *snapshot) schedule(request *Request) (schedules []*schedule) {
+func (locked *snapshot) schedule(request *Request) (schedules []*schedule, crowded bool) {
 	bySite := make(map[jobs.Site][]*candidate, len(locked.sites))
 	var order []jobs.Site
 	for _, lane := range locked.lanes {
@@ -177,6 +179,7 @@ func (locked *snapshot) schedule(request *Request) (schedules []*schedule) {
 
 	room, ahead := maps.Clone(request.Room), request.Ahead
 	dealInRounds(schedules, func(s *schedule) bool { return s.takeFree(room) })
+	crowded = request.Room[ClassPlain] > 0 && room[ClassPlain] == 0
 	dealInRounds(schedules, func(s *schedule) bool {
 		if ahead <= 0 {
 			s.wantsRoom = true
@@ -188,7 +191,7 @@ func (locked *snapshot) schedule(request *Request) (schedules []*schedule) {
 		}
 		return took
 	})
-	return schedules
+	return schedules, crowded
 }
 
 func dealInRounds(schedules []*schedule, take func(*schedule) bool) {

@@ -78,7 +78,8 @@ const leaseJobsSQL = `
 	WHERE id = ANY ($1)
 	RETURNING j.id, j.claims, j.class::text, j.batch_id, (SELECT revision FROM fetchmill.batch WHERE id = j.batch_id),
 	       j.url, j.kind, j.depth, coalesce(j.start_url, ''), coalesce(j.scope_root, ''), j.attempts, j.crashes, j.refresh,
-	       coalesce(j.next_url, ''), j.redirects, j.lane_site, j.run_at, fetchmill.is_blocked(j.url),
+	       coalesce(j.next_url, ''), j.redirects, j.lane_site, j.run_at,
+	       (EXISTS (SELECT FROM fetchmill.blocked_url) OR EXISTS (SELECT FROM fetchmill.blocked_host)) AND fetchmill.is_blocked(j.url),
 	       (SELECT fetched_at FROM fetchmill.visit
 	        WHERE url_key = CASE WHEN j.class = 'call' THEN fetchmill.url_key(j.url) ELSE j.key END AND reuse_scope IS NOT NULL
 	        ORDER BY fetched_at DESC LIMIT 1),
