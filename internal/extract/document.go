@@ -6,6 +6,7 @@ package extract
 
 import (
 	"strings"
+	"unsafe"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -37,8 +38,9 @@ type Document struct {
 }
 
 // Parse reads the page that url answered with. It fails only with ErrTooComplex.
+// The document and all that is taken from it point into utf8HTML, which must never change.
 func Parse(utf8HTML []byte, url jobs.URL) (*Document, error) {
-	root, size, err := tree.Parse(string(utf8HTML), 0)
+	root, size, err := tree.Parse(unsafe.String(unsafe.SliceData(utf8HTML), len(utf8HTML)), 0)
 	if err != nil {
 		return nil, err
 	}

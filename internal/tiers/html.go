@@ -14,7 +14,7 @@ func (r *run) readHTML(b *body) reading {
 		found.Failure = noContent(ReasonTooComplex, "%v", b.parseErr)
 		return found
 	}
-	sentToConsent := survey.IsConsentAddress(b.address()) && !survey.IsConsentAddress(b.requested())
+	sentToConsent := b.address() != b.requested() && survey.IsConsentAddress(b.address()) && !survey.IsConsentAddress(b.requested())
 	isConsentWall := b.survey.IsConsentWall(sentToConsent)
 	if isConsentWall && sentToConsent {
 		found.Failure = r.consentWall(b)

@@ -117,20 +117,25 @@ func (r *run) open(ctx context.Context, response *jobs.Response) (*body, error) 
 }
 
 // decodeInTurn is an httpfetch.Request's Decode. While a heavy page waits, it is held only as it came over the wire.
-func (r *run) decodeInTurn(ctx context.Context, decode func(most int64) []byte) error {
+func (r *run) decodeInTurn(ctx context.Context, decode func(most int64) []byte) (err error) {
 	if err := r.takeTurn(ctx, lightCost); err != nil {
 		return err
 	}
-	if cost := costOf(decode(lightBytes)); cost <= lightCost {
+	head := decode(lightBytes)
+	cost, isWhole := costOf(head), len(head) < lightBytes
+	if cost <= lightCost {
 		r.turn.shrink(cost)
 		return nil
 	}
+	if r.turn.end(); isWhole && r.tryHeavyTurn(cost) {
+		return nil
+	}
 	decode(0)
-	r.turn.end()
 
-	cost, err := r.measure(ctx, decode)
-	if err != nil || r.turn.held() {
-		return err
+	if !isWhole {
+		if cost, err = r.measure(ctx, decode); err != nil || r.turn.held() {
+			return err
+		}
 	}
 	err = r.takeTurn(ctx, cost)
 	if err == nil {

@@ -72,7 +72,7 @@ func IsSignInPath(u jobs.URL) bool { return signInPath.MatchString(u.Path()) }
 
 // IsSignIn reports whether the page at u is there to ask for credentials. Some ask for the name alone at first.
 func (p *Page) IsSignIn(u jobs.URL) bool {
-	if IsSignInPath(u) {
+	if (p.password || p.userName) && IsSignInPath(u) {
 		return p.password || p.userName && p.prose < aParagraph
 	}
 	return p.password && p.prose < aParagraph
