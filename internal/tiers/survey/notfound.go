@@ -66,7 +66,7 @@ func saysNotFound(title, heading string, opening []string, prose int) bool {
 	switch {
 	case says(heading):
 		return prose < 2*aSentence || apologizes()
-	case slices.ContainsFunc(titleSeparator.Split(title, 5), says):
+	case slices.ContainsFunc(titleSeparator.Split(title, 5), func(part string) bool { return part != heading && says(part) }):
 		return heading == "" && prose < 2*aSentence || apologizes()
 	default:
 		isSentence := func(text string) bool {
