@@ -3,6 +3,8 @@ VERSION ?= $(patsubst v%,%,$(shell git describe --tags --match 'v*' --dirty 2>/d
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
 MODULES := $(dir $(wildcard go.mod bench/go.mod))
+# The profile that guides release builds. Named default.pgo, it would make go test and go vet compile everything twice.
+PGO := cmd/fetchmill/release.pgo
 STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
 
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
@@ -10,7 +12,7 @@ override URLS := $(value URLS)
 export URLS
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help setup build run test test-race test-full lint docs dist chaos bench
+.PHONY: help setup build run test test-race test-full lint docs dist chaos bench pgo
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -54,4 +56,7 @@ chaos: setup ## Take 20,000 jobs through 30 faults.
 bench: setup ## Measure against the rival, on the saved pages in PAGES=.
 	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
 	@scripts/setup.sh dnsmasq
-	pages=$$(cd $(PAGES) && pwd) && cd bench && go run . -pages "$$pages" $(FLAGS)
+	pages=$$(cd $(PAGES) && pwd) && cd bench && go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
+
+pgo: ## Write the profile for release builds, from the saved pages in PAGES=.
+	$(MAKE) bench FLAGS='-only pages,small,named -shrink 2 -alone -pgo off -profile ../$(PGO)'

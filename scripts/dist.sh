@@ -15,7 +15,7 @@ for platform; do
   name=fetchmill_${version}_${platform/\//_}
   mkdir "$stage/$name"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
-    go build -trimpath -ldflags "-s -w $ldflags" -o "$stage/$name/" ./cmd/fetchmill
+    go build -trimpath -pgo cmd/fetchmill/release.pgo -ldflags "-s -w $ldflags" -o "$stage/$name/" ./cmd/fetchmill
   cp -R LICENSE README.md docs "$stage/$name/"
   tar -czf "$dist/$name.tar.gz" -C "$stage" "$name"
   archives+=("$name.tar.gz")
