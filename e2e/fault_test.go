@@ -163,6 +163,22 @@ func TestFirstSignalDrains(t *testing.T) {
 	}
 }
 
+func TestDrainEndsWhenNothingCanBeStored(t *testing.T) {
+	t.Parallel()
+	f, site := newFleet(t), pageSite(t, markdownPage)
+	worker := f.worker("--lease", "2s")
+	f.exec(`CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+		CREATE TRIGGER full_disk BEFORE INSERT ON fetchmill.version EXECUTE FUNCTION full_disk()`)
+	f.submit("a", pageURLs(site, "a", 2))
+	worker.Await("cannot store results")
+	if code := worker.Stop().Code; code != 0 {
+		t.Fatalf("it exited with %d", code)
+	}
+	f.exec(`DROP FUNCTION full_disk CASCADE`)
+	f.worker()
+	f.awaitDone("a", 2)
+}
+
 func TestSecondSignalHandsAllBack(t *testing.T) {
 	t.Parallel()
 	f, site := newFleet(t), pageSite(t, testweb.Hold(nil, nil))

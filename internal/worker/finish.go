@@ -24,6 +24,8 @@ type finisher struct {
 	*worker
 	outcomes chan *finish.Prepared
 	pause    backoff
+	// failingSince is zero unless the latest write has failed.
+	failingSince time.Time
 }
 
 func newFinisher(w *worker) *finisher {
@@ -87,6 +89,8 @@ func (f *finisher) write(ctx context.Context, group []*finish.Prepared) {
 	}
 }
 
+// persist gives up only when the worker drains and no write has worked for a lease: the cause may be the worker's own,
+// such as its credentials, and then only its end can mend it. The jobs run again once their leases have run out.
 func (f *finisher) persist(ctx context.Context, group []*finish.Prepared) (refusal error) {
 	for ctx.Err() == nil {
 		writing, cancel := context.WithTimeout(ctx, finishTimeout)
@@ -94,9 +98,16 @@ func (f *finisher) persist(ctx context.Context, group []*finish.Prepared) (refus
 		err := f.store.Finisher.Finish(writing, group)
 		if cancel(); err == nil {
 			f.sites.timeFinish(time.Since(began))
+			f.failingSince = time.Time{}
+		} else if f.failingSince.IsZero() {
+			f.failingSince = began
 		}
 		if postgres.IsDataError(err) {
 			return err
+		}
+		if err != nil && f.isDraining() && time.Since(f.failingSince) > f.Lease {
+			f.Log.Warn("leaving results unstored; their jobs will run again", "jobs", len(group), "error", err)
+			break
 		}
 		if f.pause.after(ctx, f.Log, "cannot store results", err); err == nil {
 			break
