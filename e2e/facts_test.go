@@ -82,6 +82,23 @@ func TestReadingChangesNothing(t *testing.T) {
 	agent.own(t, "read_page", object{"url": url, "version": second["version"]}).want(t, object{"markdown": second["markdown"]})
 }
 
+func TestReadingLeavesASignedInPage(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	url := site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
+		testweb.HTML(testweb.Article("Welcome"+r.Header.Get("X-User")))(w, r)
+	})
+	f.enqueue("intranet", []string{string(url)}, "--header", "X-User: Ada")
+	since, agent := f.now(), startMCP(t, f.Command)
+	read := agent.own(t, "read_page", object{"url": url})
+	read.want(t, object{"title": "Welcome"})
+	agent.own(t, "read_page", object{"url": url, "version": read["version"]}).want(t, object{"markdown": read["markdown"]})
+	f.want("WelcomeAda", `SELECT title FROM pages`)
+	if changes := f.export("--changed-since", since); len(changes) > 0 {
+		t.Errorf("reading changed %+v", changes)
+	}
+}
+
 func TestNoIndexKeepsPagesOutOfSearch(t *testing.T) {
 	t.Parallel()
 	f, urls := runningFleet(t, 1), pageURLs(pageSite(t, markdownPage), "a", 3)

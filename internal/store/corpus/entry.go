@@ -25,7 +25,7 @@ type Observation struct {
 	Previous *Previous
 	// WritesPage is false for a job that is to leave only its visit.
 	WritesPage bool
-	// Call says that the job is a single call, which has no say in whether a stored page is searched.
+	// Call says that the job is a single call, which has no say in whether a stored page is searched, or is a signed-in view.
 	Call bool
 }
 
@@ -53,6 +53,7 @@ type Entry struct {
 	urlKey     postgres.Key
 	previous   *Previous
 	writesPage bool
+	call       bool
 	// noIndex is nil if the job leaves that choice to others.
 	noIndex *bool
 	// missing says that the origin answered 404 or 410.
@@ -70,7 +71,7 @@ func NewEntry(o Observation) Entry {
 		return Entry{}
 	}
 	e := Entry{
-		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage,
+		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage, call: o.Call,
 		missing: failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone),
 	}
 	if o.Options != nil && (o.Options.NoIndex || !o.Call) {

@@ -27,6 +27,8 @@ type urlState struct {
 	Now time.Time
 	// FieldsDiffer compares the entry's fields with those that the batch last saw.
 	FieldsDiffer bool
+	// OtherView says that a call read another text than the page has, and that only one of the two was fetched with credentials.
+	OtherView bool
 }
 
 // lookUp returns a state for each entry, in their order.
@@ -46,9 +48,12 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		           SELECT (o.private OR NOT c.private) AND (o.previous > 0 OR NOT p.gone)
 		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE,
 		       clock_timestamp(),
-		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous_visit)
-		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[], $7::bigint[], $8::jsonb[])
-		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, previous_visit, fields, number)
+		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous_visit),
+		       o.call AND (
+		           SELECT c.private <> o.private AND c.markdown_sha256 <> o.markdown_sha256 AND NOT p.gone
+		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE
+		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[], $7::bigint[], $8::jsonb[], $9::boolean[])
+		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, previous_visit, fields, call, number)
 		LEFT JOIN LATERAL (
 			SELECT id FROM fetchmill.version c
 			WHERE c.url_key = o.url_key AND c.markdown_sha256 = o.markdown_sha256
@@ -66,5 +71,6 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		postgres.Column(entries, func(e Entry) bool { return e.missing }),
 		postgres.Column(entries, func(e Entry) bool { return visit(e).private }),
 		postgres.Column(entries, func(e Entry) VisitID { return e.lastSeen().Visit }),
-		postgres.Column(entries, func(e Entry) []byte { return visit(e).fields }))
+		postgres.Column(entries, func(e Entry) []byte { return visit(e).fields }),
+		postgres.Column(entries, func(e Entry) bool { return e.call }))
 }

@@ -87,7 +87,9 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 		}
 		visit.version, visit.change = version.id, changeFrom(e.previous, version.id, known)
 		written.HasPage, written.Partial = true, version.partial
-		w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
+		if !known.OtherView {
+			w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
+		}
 	case e.notModified():
 		visit.version, visit.change = e.previous.Version, jobs.Same
 		visit.tier, visit.markdownHash, written.Partial = e.previous.Tier, known.PreviousHash, known.PreviousPartial
