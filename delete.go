@@ -65,7 +65,7 @@ func (c *Client) Unblock(ctx context.Context, urls []string, site string) (lifte
 
 func (c *Client) deletionFilter(ctx context.Context, d Deletion) (filter erase.Filter, err error) {
 	if filter.Where = strings.TrimSpace(d.Where); len(d.URLs) == 0 && d.Site == "" && d.Batch == "" && filter.Where == "" {
-		return filter, jobs.BadOption("url", "is missing, and so are site, batch and where: a delete needs a filter")
+		return filter, jobs.BadOption("url", "is missing, and so is any other filter: a delete needs one")
 	}
 	for _, input := range d.URLs {
 		u, err := parseURL("url", input)

@@ -89,6 +89,16 @@ func TestDeleteBesideARunningCrawl(t *testing.T) {
 	f.want(siteName(endless), `SELECT host FROM fetchmill.blocks`)
 }
 
+func TestDeleteTakesCancelledJobsOfASite(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), pageSite(t, markdownPage)
+	f.submit("slow", pageURLs(site, "a", 3), "--site-rpm", "1")
+	f.await("1", `SELECT count(*) FROM pages`)
+	f.do("cancel", "slow")
+	wantParts(t, f.do("delete", "--site", siteName(site)), "Erased 1 page,", "3 jobs")
+	wantParts(t, f.do("delete", "--site", siteName(site)), "Nothing that is stored matches")
+}
+
 func TestNarrowerExcludeCorrectsACrawl(t *testing.T) {
 	t.Parallel()
 	f, site, release := runningFleet(t, 1), testweb.NewSite(t), make(chan struct{})

@@ -97,6 +97,9 @@ func (c *deleteCommand) report(deleted fetchmill.Deleted) error {
 	case c.DryRun:
 		say("Would erase %s.", describeDeleted(deleted))
 		return nil
+	case deleted == fetchmill.Deleted{}:
+		say("Nothing that is stored matches.")
+		return nil
 	}
 	say("Erased %s.", describeDeleted(deleted))
 	if c.Block {

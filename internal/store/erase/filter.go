@@ -37,7 +37,9 @@ func (e *Eraser) choose(ctx context.Context, f Filter) (keys []postgres.Key, err
 		{f.Host != "", `
 			SELECT url_key FROM fetchmill.visit WHERE ` + corpus.OnHost("url", "$1") + `
 			UNION SELECT url_key FROM fetchmill.visit WHERE ` + corpus.Redirected + ` AND ` + corpus.OnHost(corpus.FinalURL, "$1") + `
-			UNION SELECT fetchmill.url_key(url) FROM fetchmill.job WHERE (state = 'queued' OR state = 'running') AND ` + corpus.OnHost("url", "$1"), f.Host},
+			UNION SELECT fetchmill.url_key(url) FROM fetchmill.job WHERE (state = 'queued' OR state = 'running') AND ` + corpus.OnHost("url", "$1") + `
+			UNION SELECT fetchmill.url_key(url) FROM (SELECT batch_id FROM fetchmill.tally WHERE state = 'cancelled' GROUP BY 1 HAVING sum(n) > 0) t,
+			LATERAL (SELECT url FROM fetchmill.job WHERE batch_id = t.batch_id AND state = 'cancelled' AND ` + corpus.OnHost("url", "$1") + ` OFFSET 0) j`, f.Host},
 		{f.Batch != 0, `SELECT key FROM fetchmill.job WHERE batch_id = $1`, f.Batch},
 	} {
 		if !part.given {
