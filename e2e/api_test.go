@@ -150,10 +150,12 @@ func TestAPIRefusesWhatGoesBeyondItsServer(t *testing.T) {
 	api.want(409, "POST /v1/batches", object{"name": "unpaced", "urls": urls})
 	for route, status := range map[string]int{
 		"DELETE /v1/pages": 422, "GET /v1/export?where=true": 422, "GET /v1/export?batch=none": 404, "GET /v1/pages?cursor=!": 422,
-		"GET /v1/nothing": 404, "GET /v2/crawl/nothing": 404, "POST /v2/search": 404,
+		"GET /v1/nothing": 404, "GET /v2/crawl/nothing": 404, "POST /v2/search": 404, "DELETE /v1/pages?batch=unpaced&url=": 422,
 	} {
 		api.want(status, route, nil)
 	}
+	api.want(422, "POST /v1/batches", object{"webhook_secret": "whsec_bran", "novelty": 1}).
+		list("errors")[0].want(t, object{"location": "body.novelty", "value": omitted})
 	api.want(413, "POST /v1/fetch", object{"url": strings.Repeat("a", 1<<20)})
 	api.want(401, "GET /v1/batches", nil, "Authorization", "Bearer bran")
 	api.want(403, "POST /v2/scrape", object{"url": urls[0]}, "Origin", "https://example.org")

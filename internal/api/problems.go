@@ -85,3 +85,13 @@ func locate(option, method string) string {
 		return "body.options." + name
 	}
 }
+
+// withoutValues keeps a problem from repeating the request, which may be huge and hold credentials.
+func withoutValues(_ huma.Context, _ string, answer any) (any, error) {
+	if problem, ok := answer.(*huma.ErrorModel); ok {
+		for _, detail := range problem.Errors {
+			detail.Value = nil
+		}
+	}
+	return answer, nil
+}

@@ -66,6 +66,7 @@ func openAPIConfig() huma.Config {
 	config := huma.DefaultConfig("fetchmill", jobs.Version())
 	// The library's page of docs would load scripts from another host, and its hook would add $schema to each answer.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.Transformers = append(config.Transformers, withoutValues)
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}

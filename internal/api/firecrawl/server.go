@@ -89,7 +89,7 @@ func badRequest(format string, args ...any) *problem {
 
 // protocolNames has the protocol's name for each option of ours that a request can get wrong.
 var protocolNames = map[string]string{
-	"selector": "includeTags", "drop": "excludeTags", "header": "headers", "wait-for": "waitFor", "max-age": "maxAge", "timeout": "timeout",
+	"selector": "includeTags", "drop": "excludeTags", "header": "headers", "user-agent": "headers", "wait-for": "waitFor", "max-age": "maxAge", "timeout": "timeout",
 	"locale": "location.languages", "max-pages": "limit", "depth": "maxDiscoveryDepth", "site-rpm": "delay", "ignore-robots": "ignoreRobotsTxt",
 	"include-regex": "includePaths", "exclude-regex": "excludePaths", "site-concurrency": "maxConcurrency", "after": "after",
 }
