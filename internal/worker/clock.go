@@ -45,6 +45,13 @@ func (c *clock) at(local time.Time) time.Time {
 	return c.earliest.Add(c.latest.Sub(c.earliest)/2 + local.Sub(c.observed))
 }
 
+// margin is the most by which at may be wrong.
+func (c *clock) margin() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.latest.Sub(c.earliest) / 2
+}
+
 func (c *clock) now() time.Time { return c.at(time.Now()) }
 
 func (c *clock) until(moment time.Time) time.Duration { return moment.Sub(c.now()) }

@@ -207,8 +207,11 @@ func (q *siteQueue) dispatch() {
 	for len(q.waiting) > 0 && q.busy < min(q.slots, q.waiting[0].Concurrency) {
 		t, now := q.waiting[0], q.clock.now()
 		start, booked := t.NotBefore, true
+		if t.CrawlDelay > 0 {
+			start = start.Add(q.clock.margin())
+		}
 		if t.paced() {
-			start, booked = q.pacer.earliest(now, politeness.Latest(t.NotBefore, t.since), t.Gap)
+			start, booked = q.pacer.earliest(now, politeness.Latest(start, t.since), t.Gap)
 		}
 		if q.stalled = !booked; q.stalled {
 			break

@@ -201,7 +201,8 @@ func (t *ticket) end(answer politeness.Answer) (report politeness.Report) {
 		}
 	}
 	if t.leave(); t.asked {
-		report.Answer, report.AnsweredAt = &answer, t.answeredAt
+		// Crawl-delay counts from here, perhaps on another worker's reading of the clock, so each adds its margin.
+		report.Answer, report.AnsweredAt = &answer, t.answeredAt.Add(q.clock.margin())
 	}
 	if q.running--; q.running == 0 {
 		report.Unused = q.pacer.giveUp()

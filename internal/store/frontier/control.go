@@ -108,13 +108,12 @@ type RetryFilter struct {
 
 // Retry queues a batch's failed jobs again, and returns how many. It leaves out input that is no URL.
 func (s *Frontier) Retry(ctx context.Context, batch jobs.BatchID, filter RetryFilter) (int64, error) {
-	state := jobs.Failed
+	state := `state = 'failed'` // no parameter, so that the partial index job_notable applies
 	if filter.cancelled {
-		state = jobs.Cancelled
+		state = `state = 'cancelled'`
 	}
-	return s.requeue(ctx, batch, `run = j.run`,
-		`state = @state AND (@error = '' OR error = @error) AND (@site = '' OR site = @site)`,
-		pgx.NamedArgs{"state": state, "error": filter.Error, "site": filter.Site})
+	return s.requeue(ctx, batch, `run = j.run`, state+` AND (@error = '' OR error = @error) AND (@site = '' OR site = @site)`,
+		pgx.NamedArgs{"error": filter.Error, "site": filter.Site})
 }
 
 // RequeueForRun has every job that ended in an earlier run ask its origin again. It is safe to repeat.

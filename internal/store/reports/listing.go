@@ -156,8 +156,20 @@ func (s *Reports) jobSource(ctx context.Context, q JobQuery) (source string, ids
 	case matches <= fewMatches, queued && q.Site != "" && onSite <= fewMatches:
 		ids, err = s.scanJobs(ctx, q)
 		return jobsByID, ids, err
+	case q.Site != "" && s.isRareSite(ctx, q):
+		ids, err = s.scanJobs(ctx, q)
+		return jobsByID, ids, err
 	}
 	return jobsByKey, nil, err
+}
+
+// isRareSite judges by the next few thousand jobs, since no tally counts sites.
+func (s *Reports) isRareSite(ctx context.Context, q JobQuery) (rare bool) {
+	_ = s.db.Engine.QueryRow(ctx, `
+		SELECT count(*) = 3000 AND count(*) FILTER (WHERE site = @site) < 30
+		FROM (SELECT site FROM fetchmill.job WHERE batch_id = @batch AND key > @after ORDER BY key LIMIT 3000) next`,
+		q.args()).Scan(&rare) // the listing's own query reports an error
+	return rare
 }
 
 // scanJobs finds a query's next jobs by reading all candidates in the order of the table.
