@@ -18,7 +18,7 @@ const (
 	maxPassages = 50_000
 	// maxSection bounds a heading path, in characters.
 	maxSection = 500
-	// headingCount is how many mentions one in a heading is worth.
+	// headingCount is how many mentions one in a heading or a defined term is worth.
 	headingCount = 3
 )
 
@@ -66,7 +66,7 @@ func (v *Vocabulary) Split(page Page) Text {
 	for _, p := range outline.Passages(page.Markdown, page.Anchors, len(page.Markdown)/maxPassages, passageSize) {
 		source, first := page.Markdown[p.Start:p.End], len(all)
 		for line := range strings.Lines(fold(source)) {
-			for inHeading := !p.Code && line[0] == '#'; line != ""; {
+			for inHeading := !p.Code && isTitle(line); line != ""; {
 				visible, rest := line, ""
 				if !p.Code {
 					visible, rest = cutLinkTarget(line)
@@ -95,4 +95,10 @@ func (v *Vocabulary) appendWords(mentions []mention, language, text string, inHe
 		mentions = append(mentions, mention{found, len(mentions) > first && joins(gap), inHeading})
 	}
 	return mentions
+}
+
+// isTitle reports whether a line is a heading, or is all bold as a defined term is. A bold link is an entry in a table of contents.
+func isTitle(line string) bool {
+	text := strings.TrimSpace(line)
+	return line[0] == '#' || strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && !strings.HasPrefix(text, "**[")
 }

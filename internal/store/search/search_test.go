@@ -265,3 +265,11 @@ func TestQuestionsNamesAndStems(t *testing.T) {
 	c.want(search.Query{Text: question + " -care", Any: true}, "apart")
 	c.want(search.Query{Text: question + ` "are shared"`, Any: true}, "apart")
 }
+
+func TestDefinitionOutranksMentions(t *testing.T) {
+	c := newCorpus(t, testenv.Database(t))
+	c.put("defines", "Settings", "**`work_mem` (`integer`)**\n\n- Sets the memory for one sort.")
+	c.put("mentions", "Sorting", "Raise `work_mem` for a sort, then lower `work_mem`.")
+	c.index()
+	c.want(text("work_mem"), "defines mentions")
+}
