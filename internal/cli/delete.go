@@ -56,8 +56,9 @@ func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 		}
 		deleted, err := cl.Delete(ctx, deletion)
 		if err != nil && deleted != (fetchmill.Deleted{}) {
-			return fmt.Errorf("%w\nErased %s so far; run the same command to erase the rest", err, describeDeleted(deleted))
-		} else if err != nil {
+			say("Erased %s so far; run the same command to erase the rest.", describeDeleted(deleted))
+		}
+		if err != nil {
 			return err
 		}
 		return c.report(deleted)
