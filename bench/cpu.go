@@ -109,15 +109,15 @@ func (b *bench) runOurs(ctx context.Context, c comparison, v variant) (ours cost
 		ours = f.cost().minus(before)
 		ours.enqueue = enqueue.cpu
 
-		var stored, storedBytes int
+		var stored, storedBytes, bodyBytes int
 		err = f.db.QueryRow(ctx, `
-			SELECT (SELECT count(*) FROM pages), sum(pg_total_relation_size(oid))
-			FROM pg_class WHERE relnamespace = 'fetchmill'::regnamespace AND relkind = 'r'`).Scan(&stored, &storedBytes)
+			SELECT (SELECT count(*) FROM pages), sum(pg_total_relation_size(oid)), pg_total_relation_size('fetchmill.body')
+			FROM pg_class WHERE relnamespace = 'fetchmill'::regnamespace AND relkind = 'r'`).Scan(&stored, &storedBytes, &bodyBytes)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("fetchmill %s: %s a page\n  %d of %d stored in %.1f s, at %d bytes a page; the worker at most %d MB\n",
-			v.name, ours.perJob(int64(c.pages.urls)), stored, c.pages.urls, enqueue.wall.Seconds(), storedBytes/c.pages.urls,
+		fmt.Printf("fetchmill %s: %s a page\n  %d of %d stored in %.1f s, at %d bytes a page, of which %d are the origin's; the worker at most %d MB\n",
+			v.name, ours.perJob(int64(c.pages.urls)), stored, c.pages.urls, enqueue.wall.Seconds(), storedBytes/c.pages.urls, bodyBytes/c.pages.urls,
 			usage.PeakResident(f.workers[0].Process.Pid))
 		return nil
 	})

@@ -39,7 +39,9 @@ func (b *bench) withNamed(ctx context.Context, do func(n *named) error) (err err
 	return do(n)
 }
 
-func (n *named) origin(site int) string { return fmt.Sprintf("https://%s:%d", siteName(site), n.port) }
+func (n *named) origin(site int) string {
+	return fmt.Sprintf("https://site%d.%s:%d", site, zone, n.port)
+}
 
 // namedSites compares CPU where each site costs a lookup and a handshake.
 func (b *bench) namedSites(ctx context.Context) error {

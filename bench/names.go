@@ -16,8 +16,6 @@ import (
 // Names in silentZone belong to a name server that never answers.
 const zone, silentZone = "test", "silent"
 
-func siteName(site int) string { return fmt.Sprintf("site%d.%s", site, zone) }
-
 // nameServer is dnsmasq, which knows the sites and asks nobody but a silent socket of ours.
 type nameServer struct {
 	address, log string
@@ -28,7 +26,7 @@ type nameServer struct {
 func (b *bench) startNameServer(ctx context.Context, sites int) (*nameServer, error) {
 	var hosts strings.Builder
 	for site := range sites {
-		fmt.Fprintln(&hosts, siteAddress(site), siteName(site))
+		fmt.Fprintf(&hosts, "%s site%d.%s\n", siteAddress(site), site, zone)
 	}
 	port, err := reserve.Port(0)
 	if err := errors.Join(err, os.WriteFile(b.path("hosts"), []byte(hosts.String()), 0o600)); err != nil {

@@ -27,11 +27,11 @@ const (
 // classParked is for the plain jobs that wait for memory, or have waited. It has no limit, and no job is claimed for it.
 const classParked frontier.Class = "parked"
 
-// classResolving is for the plain jobs that wait for a slow name server. It holds resolvingPerSlot times as many as the plain class.
-const (
-	classResolving   frontier.Class = "resolving"
-	resolvingPerSlot                = 4
-)
+// classResolving is for the plain jobs that wait for a slow name server.
+const classResolving frontier.Class = "resolving"
+
+// resolvingPerSlot is how many of those a worker may have for each plain job that it has room for.
+const resolvingPerSlot = 4
 
 // leasedJob is a claimed job, from its claim until its outcome is stored.
 type leasedJob struct {
