@@ -209,6 +209,7 @@ func testFetch(t *testing.T, client *fetchmill.Client) {
 	fetched := must(client.Fetch(ctx, url, options))
 	want(t, "the fetched page against the stored one", asJSON(fetched), asJSON(must(client.Page(ctx, url))))
 	want(t, "header", site.RequestsFor("/new")[0].Header.Get("Authorization"), "Bearer secret")
+	testenv.Eventually(t, "a whole index", func() bool { return !must(client.Search(ctx, fetchmill.Query{Text: "any"})).Incomplete })
 	for publicOnly, n := range map[bool]int{false: 1, true: 0} {
 		want(t, fmt.Sprint("matches with PublicOnly ", publicOnly), len(must(client.Search(ctx, fetchmill.Query{Text: "quernstones", PublicOnly: publicOnly})).Matches), n)
 	}

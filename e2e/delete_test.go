@@ -42,6 +42,7 @@ func TestDeleteErasesAllOfAPage(t *testing.T) {
 	if result := f.Run(t, "delete"); result.Code != 2 {
 		t.Errorf("with no filter: %+v", result)
 	}
+	f.wantExit(2, "--site is empty", "delete", "--batch", "a", "--site", "")
 	const counts = `{"pages":2,"versions":3,"checks":4,"jobs":3,"blocks":%d}` + "\n"
 	if got := f.do("delete", string(secret), "--dry-run", "--json"); got != fmt.Sprintf(counts, 0) {
 		t.Errorf("the dry run gives %s", got)

@@ -39,6 +39,11 @@ Examples:
 }
 
 func (c *deleteCommand) Run(ctx context.Context, a *app) error {
+	for flag, value := range map[string]string{"site": c.Site, "batch": c.Batch, "where": c.Where} {
+		if a.gave(flag) && strings.TrimSpace(value) == "" { // an unset shell variable must not widen a delete
+			return wrongUsage("--%s is empty", flag)
+		}
+	}
 	switch {
 	case len(c.URLs) == 0 && c.Site+c.Batch+strings.TrimSpace(c.Where) == "":
 		return wrongUsage("say what to erase: give URLs, --site, --batch or --where")

@@ -94,6 +94,13 @@ func inBothSizes(t *testing.T, content string, with, without []string) {
 	}
 }
 
+func TestLinksUnderTheirOwnHeadingAreContent(t *testing.T) {
+	inBothSizes(t, `<h1>MOVE</h1><div class="part"><h2>Description</h2>`+
+		strings.Repeat(`<p><code>MOVE</code> sets a cursor to another row, and returns no data on its way there.</p>`, 4)+
+		`</div><div class="part"><h2>See Also</h2><span><a href="/close">CLOSE</a>, <a href="/fetch">FETCH</a></span></div>`,
+		[]string{"See Also", "[CLOSE]", "[FETCH]"}, nil)
+}
+
 func TestTextBehindAClickIsContent(t *testing.T) {
 	const answer = `<p>ANSWER A visiting boat may stay for three nights without a permit.</p>`
 	for name, test := range map[string]struct {

@@ -175,6 +175,9 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 	isWidget := names&promotion != 0 || within.Has(blocks.InForm|blocks.InFooter)
 	isNamed := isWidget || names != 0 || s.article && within.Has(blocks.InFigure)
 	isLikeKept := r.styles[s.style(i)]
+	if r.isDocument && !s.article && !isNamed && s.completesSection(g) {
+		return true
+	}
 	if inRegion && r.isDocument {
 		switch {
 		case g.isBetween && !s.article && !isWidget && (names&furniture == 0 || !g.isLinks):
@@ -204,6 +207,12 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 		isRow := !s.article && !s.Discussion && g.isBetween && !g.isLinks && s.Blocks[i].Words >= 3
 		return isLikeKept && (isRow || within.Has(blocks.InHeading)) && g.probability > possible
 	}
+}
+
+// completesSection reports whether a gap is all that a kept heading heads, as the links under "See also" are.
+func (s *selection) completesSection(g gap) bool {
+	section := s.Elements[g.host].Blocks
+	return g.Start == section.Start+1 && g.End == section.End && s.headingLevel(int(section.Start)) > 1
 }
 
 // isQuestion reports whether the text of a button heads a panel, as against naming an action.

@@ -99,6 +99,9 @@ func (p *Page) isMenu(i int) bool {
 	if i < p.Title || p.Title < 0 && plainBefore == 0 && all.words-all.linkWords > 10 {
 		return true
 	}
+	if p.Title >= 0 && i > p.Title+1 && p.Within(i-1).Has(blocks.InHeading) { // as under "See also"
+		return false
+	}
 	plainAfter := all.words - all.linkWords - plainBefore
 	return p.Box(i).DataAtom == atom.Div && plainAfter < 10 && plainBefore > all.linkWords
 }
