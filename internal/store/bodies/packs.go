@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -74,7 +75,7 @@ func (s *Store) repack(ctx context.Context, b *bucket, bodies []Packed, from *uu
 }
 
 // Sweep rids the bucket of the bytes that no body names: those that were deleted, and those of writes that never committed.
-// Any number of processes may call it at once.
+// Any number of processes may call it at once. It also waits for the packs that others have just begun to sweep.
 func (s *Store) Sweep(ctx context.Context) error {
 	for {
 		var pack uuid.UUID
@@ -83,8 +84,14 @@ func (s *Store) Sweep(ctx context.Context) error {
 			WHERE pack = (SELECT pack FROM fetchmill.loose_pack WHERE due_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)
 			RETURNING pack`, packPatience).Scan(&pack)
 		if errors.Is(err, pgx.ErrNoRows) {
-			return nil
-		} else if err != nil {
+			if busy, err := s.othersSweep(ctx); err != nil || !busy {
+				return err
+			}
+			if err = sleep.For(ctx, 100*time.Millisecond); err == nil {
+				continue
+			}
+		}
+		if err != nil {
 			return err
 		}
 		if err := s.sweep(ctx, pack); err != nil {
@@ -92,6 +99,13 @@ func (s *Store) Sweep(ctx context.Context) error {
 			return fmt.Errorf("deleted bytes are still in the bucket, until a worker can remove them: %w", err)
 		}
 	}
+}
+
+func (s *Store) othersSweep(ctx context.Context) (busy bool, err error) {
+	const recent = 30 * time.Second
+	err = s.db.Engine.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.loose_pack WHERE sweeping AND due_at > now() + $1::interval)`,
+		packPatience-recent).Scan(&busy)
+	return busy, err
 }
 
 func (s *Store) sweep(ctx context.Context, pack uuid.UUID) error {
