@@ -95,7 +95,8 @@ func openFixture(t *testing.T, path string) {
 	wantRows(t, fetchmill, `SELECT state, total, done + failed AS ended FROM batches WHERE name = 'paused'`, `{"state":"finished","total":3,"ended":3}`)
 }
 
-// writeFixture stores each tier, packing and change, a redirect, a failure, meta, a site's rule and a paused batch.
+// writeFixture stores each tier, packing and change, a redirect, a failure, meta, a site's rule, a paused batch,
+// a document, a header, a field, a schedule and a block.
 func writeFixture(t *testing.T, path string) {
 	p := runningFleet(t, 1)
 	site := testweb.NewSite(t)
@@ -115,6 +116,10 @@ func writeFixture(t *testing.T, path string) {
 
 	p.Output(t, "enqueue", "--batch", "site", "--site-rpm", "0", "--crawl", list)
 	p.Output(t, "enqueue", "--batch", "site", "--refresh")
+	report, erased := site.Handle("/report", testweb.Serve("application/pdf", testweb.PDF("Report", "The harvest was good."))), site.Handle("/erased", article("Erased"))
+	p.Output(t, "enqueue", "--batch", "private", "--site-rpm", "0", "--header", "X-Key: oats", "--field", "name=h1", "--every", "3650d",
+		string(report), string(erased), string(site.Handle("/signed-in", article("Signed in"))))
+	p.Output(t, "delete", "--block", string(erased))
 	p.Output(t, "budget", "set", "example.org", "--site-rpm", "7")
 	p.Output(t, append([]string{"enqueue", "--batch", "paused", "--site-rpm", "0", "--site-daily", "1", "--no-wait"}, articles(testweb.NewSite(t), 3)...)...)
 	testenv.Eventually(t, "the day's one fetch", func() bool { return len(sqlRows(t, p.Command, `SELECT url FROM search('article')`)) == 1 })

@@ -37,7 +37,8 @@ func (s *Store) withPack(ctx context.Context, b *bucket, bodies []Packed, name f
 	}
 	if err := b.put(ctx, pack.String(), dataOf(bodies)); err != nil {
 		s.db.NoteFault(err.Error())
-		return err // the object may still arrive, so its sweep waits
+		_, _ = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET failed = true WHERE pack = $1`, pack) // or else it comes due by itself
+		return err
 	}
 	err = s.db.Transact(ctx, func(tx pgx.Tx) error {
 		named, err := name(tx, pack)
@@ -77,6 +78,28 @@ func (s *Store) repack(ctx context.Context, b *bucket, bodies []Packed, from *uu
 // Sweep rids the bucket of the bytes that no body names: those that were deleted, and those of writes that never committed.
 // Any number of processes may call it at once. It also waits for the packs that others have just begun to sweep.
 func (s *Store) Sweep(ctx context.Context) error {
+	if err := cmp.Or(s.removeFailed(ctx), s.sweepDue(ctx)); err != nil {
+		return fmt.Errorf("deleted bytes may still be in the bucket, until a worker can remove them: %w", err)
+	}
+	return nil
+}
+
+// removeFailed leaves the packs on record until they are due, since an object may yet arrive.
+func (s *Store) removeFailed(ctx context.Context) error {
+	var packs []uuid.UUID
+	if err := s.db.Engine.QueryRow(ctx, `SELECT ARRAY(SELECT pack FROM fetchmill.loose_pack WHERE failed)`).Scan(&packs); err != nil || len(packs) == 0 {
+		return err
+	}
+	b, err := s.open(ctx)
+	for _, pack := range packs {
+		if err == nil {
+			err = b.remove(ctx, pack)
+		}
+	}
+	return err
+}
+
+func (s *Store) sweepDue(ctx context.Context) error {
 	for {
 		var pack uuid.UUID
 		err := s.db.Engine.QueryRow(ctx, `
@@ -96,7 +119,7 @@ func (s *Store) Sweep(ctx context.Context) error {
 		}
 		if err := s.sweep(ctx, pack); err != nil {
 			_, _ = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET due_at = now() WHERE pack = $1`, pack) // or else it comes due by itself
-			return fmt.Errorf("deleted bytes are still in the bucket, until a worker can remove them: %w", err)
+			return err
 		}
 	}
 }

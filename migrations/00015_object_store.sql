@@ -18,5 +18,6 @@ CALL fetchmill.add_index('body_pack', 'fetchmill.body', '(pack) WHERE pack IS NO
 CREATE TABLE fetchmill.loose_pack (
     pack     uuid        PRIMARY KEY,
     due_at   timestamptz NOT NULL DEFAULT now(),
-    sweeping boolean     NOT NULL DEFAULT false -- from then on, no body may come to name it
+    sweeping boolean     NOT NULL DEFAULT false, -- from then on, no body may come to name it
+    failed   boolean     NOT NULL DEFAULT false  -- its write did, and the object may exist, or arrive, all the same
 );
