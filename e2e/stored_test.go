@@ -130,6 +130,7 @@ func writeFixture(t *testing.T, path string) {
 	dump := testenv.Command{Program: filepath.Join(binaries.Dir, "pg_dump")}.Output(t,
 		"--inserts", "--no-owner", "--no-comments", "--exclude-table-data", "fetchmill.worker", p.servers.DatabaseURL)
 	dump = regexp.MustCompile(`(?m)^(--( Name: .*| Data for .*| Dumped .*)?|\\(un)?restrict .*)\n+`).ReplaceAllString(dump, "")
+	dump = strings.ReplaceAll(dump, list, filepath.Base(list))
 	check(t, os.MkdirAll(fixtures, 0o755))
 	check(t, os.WriteFile(path+".sql", []byte(dump), 0o600))
 	check(t, os.WriteFile(path+".jsonl", []byte(strings.Join(readViews(t, p.Command), "\n")+"\n"), 0o600))

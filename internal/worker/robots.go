@@ -98,11 +98,14 @@ func (j *job) robotsKey(u jobs.URL) politeness.RobotsKey {
 	return key
 }
 
+// maxRobotsWait bounds the wait for another job's fetch, whatever --timeout is. That job may have died, or a crash lost its result.
+const maxRobotsWait = 25 * time.Second
+
 // robotsOf returns an origin's rules. Over the whole fleet one job fetches them, and the others wait for it.
 func (j *job) robotsOf(ctx context.Context, u jobs.URL) (*robots.Rules, error) {
 	query := politeness.RobotsQuery{
 		RobotsKey: j.robotsKey(u), Site: u.Site(), Batch: j.claim.Batch,
-		NotBefore: postgres.OrNull(j.doubtedAt()), Lease: j.plan.options.Timeout + time.Second,
+		NotBefore: postgres.OrNull(j.doubtedAt()), Lease: min(j.plan.options.Timeout, maxRobotsWait) + time.Second,
 	}
 	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
 		if rules := j.robots.get(query.RobotsKey, query.NotBefore); rules != nil {
