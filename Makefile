@@ -10,6 +10,9 @@ STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
 override URLS := $(value URLS)
 export URLS
+# Tests, linters and releases compile with the same settings, and so share Go's cache.
+export GOFLAGS += -trimpath
+export CGO_ENABLED = 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: help setup build run test test-race test-full lint docs dist chaos bench pgo
@@ -33,7 +36,7 @@ test: ## Run the Go tests.
 # It leaves out e2e, whose tests run the built program. After make test, PDFium is compiled already, which takes minutes under the detector.
 test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
-	go test -race -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
+	CGO_ENABLED=1 go test -race -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs
@@ -48,7 +51,7 @@ docs: ## Write docs/settings.md from the flags.
 	go test ./internal/cli -run TestSettingsReference -args -update
 
 dist: ## Build the release archives, with checksums, in dist/.
-	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' $(PLATFORMS)
+	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' '$(PGO)' $(PLATFORMS)
 
 chaos: setup ## Take 20,000 jobs through 30 faults.
 	go test -tags full -run TestFullChaos -count=1 -v -timeout 60m ./e2e -args -chaos.jobs=20000 -chaos.faults=30

@@ -15,8 +15,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
-// TestFullInstall releases the last commit in both ways. The two builds share
-// their flags, and so the compiler's cache.
+// TestFullInstall releases the last commit in both ways. With no profile, the two builds share
+// the compiler's cache with each other and with the tests.
 func TestFullInstall(t *testing.T) {
 	const module, version = "github.com/fetchmill/fetchmill", "0.99.0"
 	root, clone := testenv.Root(t), testenv.Dir(t)
@@ -34,7 +34,7 @@ func TestFullInstall(t *testing.T) {
 
 	t.Run("from an archive", func(t *testing.T) {
 		dist := testenv.Dir(t)
-		shell(t, clone, nil, "make", "dist", "DIST="+dist, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
+		shell(t, clone, nil, "make", "dist", "DIST="+dist, "PGO=off", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 		name := fmt.Sprintf("fetchmill_%s_%s_%s", version, runtime.GOOS, runtime.GOARCH)
 		archive, err := os.ReadFile(filepath.Join(dist, name+".tar.gz"))
 		check(t, err)

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # make dist: builds an archive for each platform, and their checksums.
 #
-#   scripts/dist.sh FOLDER VERSION LDFLAGS OS/ARCH...
+#   scripts/dist.sh FOLDER VERSION LDFLAGS PGO OS/ARCH...
 set -euo pipefail
 
-dist=$1 version=$2 ldflags=$3
-shift 3
+dist=$1 version=$2 ldflags=$3 pgo=$4
+shift 4
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$dist"
@@ -15,7 +15,7 @@ for platform; do
   name=fetchmill_${version}_${platform/\//_}
   mkdir "$stage/$name"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
-    go build -trimpath -pgo cmd/fetchmill/release.pgo -ldflags "-s -w $ldflags" -o "$stage/$name/" ./cmd/fetchmill
+    go build -trimpath -pgo "$pgo" -ldflags "-s -w $ldflags" -o "$stage/$name/" ./cmd/fetchmill
   cp -R LICENSE README.md docs "$stage/$name/"
   tar -czf "$dist/$name.tar.gz" -C "$stage" "$name"
   archives+=("$name.tar.gz")
