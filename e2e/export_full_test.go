@@ -28,7 +28,7 @@ func TestFullExportIsReadByOtherPrograms(t *testing.T) {
 	want := decodeLines[map[string]any](t, f.do("export"))
 	got := decodeLines[map[string]any](t, read("pages.parquet"))
 	for i, row := range got {
-		for _, column := range []string{"headers", "redirects", "signals", "meta"} {
+		for _, column := range []string{"headers", "redirects", "signals", "meta", "data", "fields"} {
 			if text, isSet := row[column].(string); isSet {
 				var value any
 				check(t, json.Unmarshal([]byte(text), &value))

@@ -103,7 +103,7 @@ func TestFullExportFormats(t *testing.T) {
 	lines := f.do("export")
 	for line := range strings.Lines(lines) {
 		f.want("true", `
-			SELECT to_jsonb(p) ?& ARRAY(SELECT jsonb_object_keys($1::jsonb - 'meta')) AND p = jsonb_populate_record(NULL::pages, $1::jsonb)
+			SELECT to_jsonb(p) ?& ARRAY(SELECT jsonb_object_keys($1::jsonb - 'meta' - 'fields')) AND p = jsonb_populate_record(NULL::pages, $1::jsonb)
 			       AND coalesce(j.meta, 'null') = $1::jsonb -> 'meta'
 			FROM pages p JOIN jobs j USING (url) WHERE url = $1::jsonb ->> 'url'`, line)
 	}
