@@ -74,7 +74,7 @@ func TestViewsHaveTheirColumnsAndComments(t *testing.T) {
 	}
 	wantRows(t, fetchmill, `
 		SELECT table_name, column_name FROM information_schema.columns
-		WHERE table_schema = 'public' AND col_description(table_name::regclass, ordinal_position) IS NULL`)
+		WHERE table_schema = 'public' AND col_description(format('%I.%I', table_schema, table_name)::regclass, ordinal_position) IS NULL`)
 }
 
 func TestAnyNATSClientCanSubmit(t *testing.T) {
