@@ -4,7 +4,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION
-RUN CGO_ENABLED=0 go build -trimpath -pgo cmd/fetchmill/release.pgo -o /fetchmill \
+RUN CGO_ENABLED=0 GOWORK=$PWD/nodates/go.work go build -trimpath -pgo cmd/fetchmill/release.pgo -o /fetchmill \
     -ldflags "-s -w -X github.com/fetchmill/fetchmill/internal/jobs.release=${VERSION}" ./cmd/fetchmill
 
 FROM debian:bookworm-slim

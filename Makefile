@@ -2,9 +2,10 @@
 VERSION ?= $(patsubst v%,%,$(shell git describe --tags --match 'v*' --dirty 2>/dev/null))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 DIST ?= dist
-MODULES := $(dir $(wildcard go.mod bench/go.mod))
+PROGRAM := bin/fetchmill
 # The profile that guides release builds. Named default.pgo, it would make go test and go vet compile everything twice.
 PGO := cmd/fetchmill/release.pgo
+LINT := go vet -tags full ./... && golangci-lint run --allow-serial-runners
 STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
 
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
@@ -13,6 +14,7 @@ export URLS
 # Tests, linters and releases compile with the same settings, and so share Go's cache.
 export GOFLAGS += -trimpath
 export CGO_ENABLED = 0
+export GOWORK := $(CURDIR)/nodates/go.work
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: help setup build run test test-race test-full lint docs dist chaos bench pgo
@@ -24,7 +26,7 @@ setup: ## Install Postgres and Chromium, if they are missing.
 	@scripts/setup.sh postgres browser
 
 build: ## Build bin/fetchmill.
-	go build -ldflags '$(STAMP)' -o bin/fetchmill ./cmd/fetchmill
+	go build $(BUILDFLAGS) -ldflags '$(STAMP)' -o '$(PROGRAM)' ./cmd/fetchmill
 
 run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else the demo site, and print the rows.
 	@scripts/run.sh $(FLAGS)
@@ -34,9 +36,10 @@ test: ## Run the Go tests.
 	go test -vet=off -skip '^TestFull' -count=1 ./...
 
 # It leaves out e2e, whose tests run the built program. After make test, PDFium is compiled already, which takes minutes under the detector.
+# Only the detector needs cgo: a test that builds a program finds that build in Go's cache.
 test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
-	CGO_ENABLED=1 go test -race -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
+	CGO_ENABLED=1 go test -race -exec 'env CGO_ENABLED=0' -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs
@@ -44,7 +47,8 @@ test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedF
 
 lint: ## Lint each Go module, and validate compose.yaml.
 	@scripts/setup.sh golangci-lint compose
-	for module in $(MODULES); do (cd $$module && go vet -tags full ./... && golangci-lint run --allow-serial-runners) || exit; done
+	$(LINT)
+	export GOWORK=off; for module in bench nodates; do (cd $$module && $(LINT)) || exit; done
 	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
 
 docs: ## Write docs/settings.md from the flags.
@@ -59,7 +63,7 @@ chaos: setup ## Take 20,000 jobs through 30 faults.
 bench: setup ## Measure against the rival, on the saved pages in PAGES=.
 	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
 	@scripts/setup.sh dnsmasq
-	pages=$$(cd $(PAGES) && pwd) && cd bench && go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
+	pages=$$(cd $(PAGES) && pwd) && cd bench && GOWORK=off go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
 
 pgo: ## Write the profile for release builds, from the saved pages in PAGES=.
 	$(MAKE) bench FLAGS='-only pages,small,named -shrink 2 -alone -pgo off -profile ../$(PGO)'

@@ -85,7 +85,7 @@ func (b *bench) run(ctx context.Context, wanted []string) (err error) {
 	}
 	defer os.RemoveAll(b.dir)
 	err = errors.Join(
-		visibly(exec.CommandContext(ctx, "go", "build", "-C", "..", "-pgo", b.pgo, "-o", b.path("fetchmill"), "./cmd/fetchmill")),
+		visibly(exec.CommandContext(ctx, "make", "-s", "-C", "..", "build", "PROGRAM="+b.path("fetchmill"), "BUILDFLAGS=-pgo="+b.pgo)),
 		visibly(exec.CommandContext(ctx, "go", "build", "-o", b.path("rival"), "./rival")))
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 )
 
 func TestFullAPIWithRealClients(t *testing.T) {
+	t.Parallel()
 	dir := testenv.Dir(t)
 	check(t, os.CopyFS(dir, os.DirFS("testdata/apiclients")))
 	npm, node := testenv.Command{Program: "npm", Dir: dir}, testenv.Command{Program: "node", Dir: dir}

@@ -58,6 +58,7 @@ func (s s3Server) contents() (all []byte, objects int) {
 }
 
 func TestFullBodiesInABucket(t *testing.T) {
+	t.Parallel()
 	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)
 	link := testenv.LinkTo(t, s3.url)
 	f.Env = append(f.Env, s3Environment...)

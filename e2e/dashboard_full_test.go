@@ -142,6 +142,7 @@ Some <iframe src="BEACON/frame"></iframe> text.
 }
 
 func TestFullDashboardStaysLive(t *testing.T) {
+	t.Parallel()
 	f := newFleet(t)
 	worker, ui := f.worker(), f.Start(t, "ui", "--listen", "127.0.0.1:0")
 	origin, site := dashboardOf(ui), pageSite(t, markdownPage)

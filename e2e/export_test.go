@@ -117,8 +117,10 @@ func TestFullExportFormats(t *testing.T) {
 	table := f.do("export", "--format", "parquet")
 	file, err := parquet.OpenFile(strings.NewReader(table), int64(len(table)))
 	check(t, err)
+	// The columns of format v1 keep their places, up to meta.
 	f.want(strings.Join(slices.Concat(file.Schema().Columns()...), " "), `
-		SELECT string_agg(attname, ' ' ORDER BY attnum) || ' meta' FROM pg_attribute WHERE attrelid = 'pages'::regclass`)
+		SELECT replace(string_agg(attname, ' ' ORDER BY attnum), 'changed_at', 'changed_at meta') || ' fields'
+		FROM pg_attribute WHERE attrelid = 'pages'::regclass`)
 	if file.NumRows() != int64(len(corpus.bodies)) {
 		t.Errorf("Parquet has %d rows", file.NumRows())
 	}

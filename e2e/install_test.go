@@ -42,7 +42,11 @@ func TestFullInstall(t *testing.T) {
 			t.Errorf("wrong checksums: %s", sums)
 		}
 		shell(t, dist, nil, "tar", "-xzf", name+".tar.gz")
-		wantWorking(t, filepath.Join(dist, name, "fetchmill"))
+		program := filepath.Join(dist, name, "fetchmill")
+		wantWorking(t, program)
+		if modules := shell(t, dist, nil, "go", "version", "-m", program); strings.Contains(modules, "go-dateparser") {
+			t.Error("the release links the date parser, which slows every start")
+		}
 	})
 
 	t.Run("by go install", func(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestFullMCPWithTheTypeScriptSDK(t *testing.T) {
+	t.Parallel()
 	dir := testenv.Dir(t)
 	check(t, os.CopyFS(dir, os.DirFS("testdata/mcpsdk")))
 	testenv.Command{Program: "npm", Dir: dir}.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
