@@ -6,6 +6,8 @@ PROGRAM := bin/fetchmill
 # The profile that guides release builds. Named default.pgo, it would make go test and go vet compile everything twice.
 PGO := cmd/fetchmill/release.pgo
 LINT := go vet -tags full ./... && golangci-lint run --allow-serial-runners
+# The tests also wait, so it takes more packages than cores to keep those busy.
+TEST = go test -vet=off -skip '^TestFull' -count=1 -p $$(($$(nproc) + 1))
 STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
 
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
@@ -33,13 +35,13 @@ run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else t
 
 test: ## Run the Go tests.
 	@scripts/setup.sh postgres browser
-	go test -vet=off -skip '^TestFull' -count=1 ./...
+	$(TEST) ./...
 
 # It leaves out e2e, whose tests run the built program. After make test, PDFium is compiled already, which takes minutes under the detector.
 # Only the detector needs cgo: a test that builds a program finds that build in Go's cache.
 test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
-	CGO_ENABLED=1 go test -race -exec 'env CGO_ENABLED=0' -vet=off -skip '^TestFull' -count=1 $$(go list ./... | grep -v '/e2e$$')
+	CGO_ENABLED=1 $(TEST) -race -exec 'env CGO_ENABLED=0' $$(go list ./... | grep -v '/e2e$$')
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs
