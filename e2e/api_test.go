@@ -151,8 +151,16 @@ func TestAPIRefusesWhatGoesBeyondItsServer(t *testing.T) {
 	for route, status := range map[string]int{
 		"DELETE /v1/pages": 422, "GET /v1/export?where=true": 422, "GET /v1/export?batch=none": 404, "GET /v1/pages?cursor=!": 422,
 		"GET /v1/nothing": 404, "GET /v2/crawl/nothing": 404, "POST /v2/search": 404, "DELETE /v1/pages?batch=unpaced&url=": 422,
+		"DELETE /v1/pages?batch=unpaced&url=/50%-off": 422, "DELETE /v1/pages?batch=unpaced&dry_run=": 422, "GET /v1/pages?url=": 422,
+		"GET /v1/pages?cursor=&changed_since=": 200,
 	} {
 		api.want(status, route, nil)
+	}
+	api.want(422, "DELETE /v1/pages?batch=unpaced", object{"dry_run": true}).list("errors")[0].want(t, object{"location": "body"})
+	api.want(200, "POST /v1/batches/unpaced/pause", object{})
+	f.want("1", `SELECT count(*) FROM pages`)
+	for _, idle := range []object{{"depth": 1}, {"max_pages": 10}, {"exclude": []any{"/blog/**"}}} {
+		api.want(422, "POST /v1/batches", object{"urls": urls, "options": idle}).list("errors")[0].want(t, object{"location": "body.options.crawl"})
 	}
 	api.want(422, "POST /v1/batches", object{"webhook_secret": "whsec_bran", "novelty": 1}).
 		list("errors")[0].want(t, object{"location": "body.novelty", "value": omitted})

@@ -72,7 +72,8 @@ func (s *Server) submit(ctx context.Context, in *submitRequest) (Receipt, error)
 		submission.Batch = "api-" + jobs.HashOf(request).String()[:20]
 	}
 	options := s.Options
-	switch existing, err := s.Client.Batch(ctx, submission.Batch); {
+	existing, err := s.Client.Batch(ctx, submission.Batch)
+	switch {
 	case err == nil && keyed && existing.Total > 0 && existing.State != fetchmill.BatchReceiving:
 		return Receipt{Batch: existing, Admitted: true}, nil
 	case err == nil:
@@ -86,6 +87,9 @@ func (s *Server) submit(ctx context.Context, in *submitRequest) (Receipt, error)
 	}
 	given.Options.applyTo(&options)
 	if err := options.CheckWithin(&s.Options); err != nil {
+		return Receipt{}, err
+	}
+	if err := given.Options.checkCrawl(len(given.Sitemaps) > 0 || existing.Listings > 0); err != nil && !options.Crawl {
 		return Receipt{}, err
 	}
 	submission.Options = &options

@@ -1,11 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // FetchOptions are the flags that a request may set. One that is left out keeps the value of the server, or of the batch.
@@ -108,4 +110,13 @@ func (b *BatchOptions) applyTo(o *fetchmill.Options) {
 	if b.Depth != nil {
 		o.Depth = b.Depth
 	}
+}
+
+// checkCrawl refuses the limits of a crawl for a batch that has none, unless they bear on its listings or crawl was set to false.
+func (b *BatchOptions) checkCrawl(hasListings bool) error {
+	limitsLinks := b.MaxPages != nil || b.Scope != nil || cmp.Or(b.Include, b.Exclude, b.IncludeRegex, b.ExcludeRegex) != nil
+	if b.Crawl == nil && (b.Depth != nil || limitsLinks && !hasListings) {
+		return jobs.BadOption("crawl", "must be true for depth, max_pages, scope or a filter to have an effect")
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -112,17 +111,6 @@ type deleteRequest struct {
 	Batch  string `query:"batch"`
 	Block  bool   `query:"block" doc:"Also refuse those URLs, or that site, from now on."`
 	DryRun bool   `query:"dry_run"`
-}
-
-// Resolve refuses an empty parameter, such as an unset variable gives. Taken for absent, it would erase more than was meant.
-func (*deleteRequest) Resolve(ctx huma.Context) (faults []error) {
-	address := ctx.URL()
-	for _, name := range []string{"url", "site", "batch"} {
-		if slices.Contains(address.Query()[name], "") {
-			faults = append(faults, &huma.ErrorDetail{Location: "query." + name, Message: "is empty"})
-		}
-	}
-	return faults
 }
 
 func (s *Server) deletePages(ctx context.Context, in *deleteRequest) (fetchmill.Deleted, error) {

@@ -44,6 +44,7 @@ type Server struct {
 func (s *Server) Handler() http.Handler {
 	routes := http.NewServeMux()
 	v1 := humago.New(routes, openAPIConfig())
+	v1.UseMiddleware(refuseUnread(v1))
 	s.addBatches(v1)
 	s.addControls(v1)
 	s.addPages(v1)
