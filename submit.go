@@ -80,7 +80,7 @@ type Receipt struct {
 }
 
 // Submit creates a batch, or adds to an existing one and resumes it. A batch skips the URLs that it already has,
-// so a submission under the same name is safe to repeat.
+// so a submission under the same name is safe to repeat. One with no URLs that ends a schedule or a webhook resumes nothing.
 //
 // Submit returns once a worker has admitted the URLs, which means that they are jobs in Postgres. It does not wait for
 // their fetches: [Client.Wait] does. If no worker runs for three seconds, Submit returns with Receipt.Admitted false,
@@ -153,8 +153,10 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if err := db.Runs.Watch(ctx, batch.ID, schedule); err != nil {
 		return u.receipt, err
 	}
-	if err := c.restart(ctx, batch, s.Refresh && u.receipt.Extended); err != nil {
-		return u.receipt, err
+	if s.hasURLs() || s.Refresh || !schedule.Ends() {
+		if err := c.restart(ctx, batch, s.Refresh && u.receipt.Extended); err != nil {
+			return u.receipt, err
+		}
 	}
 	if err = u.sendAll(ctx, s.entries); err == nil {
 		err = u.awaitAdmission(ctx, s.WaitForWorker)

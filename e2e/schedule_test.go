@@ -116,6 +116,20 @@ func TestScheduledRunOutlivesItsWorker(t *testing.T) {
 	f.want("2 true", `SELECT run, next_run_at > now() + interval '50 minutes' FROM batches`)
 }
 
+func TestEndingAScheduleResumesNothing(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), pageSite(t, markdownPage)
+	f.submit("docs", pageURLs(site, "a", 5), "--every", "1h", "--site-rpm", "1")
+	for verb, state := range map[string]string{"pause": "paused", "cancel": "cancelled"} {
+		f.do("resume", "docs")
+		f.do(verb, "docs")
+		f.do("enqueue", "--batch", "docs", "--every", "0")
+		f.want(state, `SELECT state FROM batches`)
+	}
+	f.do("resume", "docs")
+	f.want("true", `SELECT next_run_at IS NULL FROM batches`)
+}
+
 func TestLocalScheduleAndItsGuard(t *testing.T) {
 	t.Parallel()
 	fetchmill, _ := localMode(t)

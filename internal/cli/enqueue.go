@@ -201,7 +201,7 @@ func (c *enqueueCommand) inputArguments() (args []string) {
 
 func (c *enqueueCommand) verdict(ctx context.Context, a *app, cl *operator.Client, p fetchmill.Batch) error {
 	switch {
-	case c.NoWait:
+	case c.NoWait, jobs.ScheduleChange(c.Schedule).Ends() && !c.hasInput() && !c.Refresh: // which resumes nothing
 		return nil
 	case p.State == fetchmill.BatchPaused || p.State == fetchmill.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))

@@ -43,3 +43,11 @@ func (c ScheduleChange) Normalized() (ScheduleChange, error) {
 	}
 	return c, nil
 }
+
+// Ends reports whether it ends the schedule, or else leaves that and ends the webhook.
+func (c ScheduleChange) Ends() bool {
+	if c.Every != nil {
+		return *c.Every == 0
+	}
+	return c.Webhook != nil && *c.Webhook == ""
+}
