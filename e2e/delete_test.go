@@ -120,6 +120,8 @@ func TestNarrowerExcludeCorrectsACrawl(t *testing.T) {
 	}
 	f.wantTitles("Home Slow", "--batch", "docs")
 	f.wantDeletes(tag, "--batch", "docs", "--changed-since", since)
+
+	wantParts(t, f.Run(t, "enqueue", "--batch", "docs", "--exclude", "/old/*").Stderr, `--exclude replaces the batch's list, which had "/tags/*"`)
 }
 
 func TestCrawlWithCredentialsStaysSignedIn(t *testing.T) {

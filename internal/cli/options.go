@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -36,7 +38,7 @@ func completeOptions(options *jobs.Options) error {
 	return options.Check()
 }
 
-// overlay returns base with the named flags as they are in given.
+// overlay returns base with the named flags as they are in given. It warns of the values that a repeatable flag loses so.
 func overlay(base, given jobs.Options, flags []string) (merged jobs.Options, err error) {
 	var values, givenValues map[string]json.RawMessage
 	if err := errors.Join(recode(base, &values), recode(given, &givenValues)); err != nil {
@@ -44,11 +46,28 @@ func overlay(base, given jobs.Options, flags []string) (merged jobs.Options, err
 	}
 	for _, flag := range flags {
 		if value, isOption := givenValues[flag]; isOption {
+			if lost := lostValues(values[flag], value); len(lost) > 0 && flag != "header" { // headers stay with their origins
+				note("--%s replaces the batch's list, which had %s. To keep that, give it again.", flag, strings.Join(lost, ", "))
+			}
 			values[flag] = value
 		}
 	}
 	err = recode(values, &merged)
 	return merged, err
+}
+
+// lostValues returns the items of one JSON array that the other lacks. Any other value has no items.
+func lostValues(before, after json.RawMessage) (lost []string) {
+	var had, has []json.RawMessage
+	if json.Unmarshal(before, &had) != nil || json.Unmarshal(after, &has) != nil {
+		return nil
+	}
+	for _, item := range had {
+		if !slices.ContainsFunc(has, func(kept json.RawMessage) bool { return bytes.Equal(kept, item) }) {
+			lost = append(lost, string(item))
+		}
+	}
+	return lost
 }
 
 func recode[From, To any](from From, to *To) error {
