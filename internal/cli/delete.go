@@ -61,7 +61,7 @@ func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 		}
 		deleted, err := cl.Delete(ctx, deletion)
 		if err != nil && deleted != (fetchmill.Deleted{}) {
-			say("Erased %s so far; run the same command to erase the rest.", describeDeleted(deleted))
+			say("Erased %s so far; run the same command to erase whatever is left.", describeDeleted(deleted))
 		}
 		if err != nil {
 			return err
@@ -113,7 +113,7 @@ func (c *deleteCommand) report(deleted fetchmill.Deleted) error {
 	} else {
 		say("A crawl or a call can fetch them again, unless you add --block.")
 	}
-	say("What remains: each URL, so that export --changed-since can send its delete; links on other pages; " +
+	say("What remains: each URL, so that export --changed-since can send its delete; the same text under any other URL; links on other pages; " +
 		"result events in NATS, for up to 7 days; and earlier exports and backups.")
 	return nil
 }
