@@ -17,6 +17,8 @@ export URLS
 export GOFLAGS += -trimpath
 export CGO_ENABLED = 0
 export GOWORK := $(CURDIR)/nodates/go.work
+# Go looks for PWD in that workspace, so it too must be free of symbolic links.
+export PWD := $(CURDIR)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: help setup build run test test-race test-full lint docs dist chaos bench pgo
@@ -65,7 +67,7 @@ chaos: setup ## Take 20,000 jobs through 30 faults.
 bench: setup ## Measure against the rival, on the saved pages in PAGES=.
 	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
 	@scripts/setup.sh dnsmasq
-	pages=$$(cd $(PAGES) && pwd) && cd bench && GOWORK=off go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
+	pages=$$(cd '$(PAGES)' && pwd) && cd bench && GOWORK=off go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
 
 pgo: ## Write the profile for release builds, from the saved pages in PAGES=.
 	$(MAKE) bench FLAGS='-only pages,small,named -shrink 2 -alone -pgo off -profile ../$(PGO)'
