@@ -202,7 +202,7 @@ func newJobID(r *http.Request, body []byte, wanted formats) jobID {
 
 func (id jobID) formats() formats { return formats(id.UUID[len(id.UUID)-1] & formatBits) }
 
-func (id jobID) batch() string { return "v2-" + id.String() }
+func (id jobID) batch() string { return jobs.ScrapeBatchPrefix + id.String() }
 
 // baseURL is this server's address as the caller knows it.
 func baseURL(r *http.Request) string {

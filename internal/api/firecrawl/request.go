@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // harmless has the options that we lack, each with the values that ask for nothing that we do not do anyway. With none listed,
@@ -170,7 +171,7 @@ func (s *scrapeOptions) over(o fetchmill.Options) fetchmill.Options {
 		}
 	}
 	if s.wanted()&asRawHTML != 0 { // an origin that has Markdown too sends HTML to a job with a field
-		o.Fields = append(slices.Clip(o.Fields), "html_lang=html@lang")
+		o.Fields = append(slices.Clip(o.Fields), jobs.RawHTMLField+"=html@lang")
 	}
 	s.location.applyTo(&o)
 	return o

@@ -54,6 +54,8 @@ type Entry struct {
 	previous   *Previous
 	writesPage bool
 	call       bool
+	// custom is the extraction of a custom scrape, and zero for any other job.
+	custom jobs.Extraction
 	// noIndex is nil if the job leaves that choice to others.
 	noIndex *bool
 	// missing says that the origin answered 404 or 410.
@@ -76,6 +78,9 @@ func NewEntry(o Observation) Entry {
 	}
 	if o.Options != nil && (o.Options.NoIndex || !o.Call) {
 		e.noIndex = &o.Options.NoIndex
+	}
+	if o.Options != nil && jobs.IsCustomScrape(o.Batch, o.Options.Extraction) {
+		e.custom = o.Options.Extraction
 	}
 	e.visit, e.bodies = newVisit(o)
 	if page := o.Result.Page; page != nil {

@@ -49,9 +49,14 @@ type Exported struct {
 }
 
 // exportSource says the state of each of the URLs $1, in the corpus or in the batch $2.
-type exportSource struct{ keys, states string }
+type exportSource struct {
+	keys, states string
+	// fields are those of a page. fieldsChanged finds the changes in them that a state's changed_at does not show.
+	fields, fieldsChanged string
+}
 
 var corpusSource = exportSource{
+	fields: pageFields, fieldsChanged: pageFieldsChanged,
 	keys: `SELECT url_key FROM fetchmill.page WHERE $1::integer = 0 AND url_key > $2 ORDER BY url_key LIMIT $3`,
 	states: `
 		SELECT p.url_key, p.visit_id, p.gone, p.fetched_at, p.changed_at,
@@ -67,6 +72,7 @@ var corpusSource = exportSource{
 
 // A reused response is older than the moment at which the batch learned of it.
 var batchSource = exportSource{
+	fields: versionFields, fieldsChanged: "false",
 	keys: `SELECT key FROM fetchmill.job WHERE batch_id = $1 AND key > $2 ORDER BY key LIMIT $3`,
 	states: `
 		SELECT j.key AS url_key, j.good_visit_id IS NULL AS gone, history.*, j.meta,
@@ -97,9 +103,9 @@ func (sel Selection) source() exportSource {
 const optsOut = `signals @> '{"ai_opt_out": true}'`
 
 // pageAt is the row of pages, with meta, for a visit of the state s. Each LIMIT keeps the planner on an index.
-func pageAt(visit string) string {
+func pageAt(visit, fields string) string {
 	return `LATERAL (
-			SELECT ` + pageColumns("coalesce(s.fetched_at, v.fetched_at)", "s.changed_at") + `, s.meta
+			SELECT ` + pageColumns("coalesce(s.fetched_at, v.fetched_at)", "s.changed_at", fields) + `, s.meta
 			FROM (SELECT * FROM fetchmill.visit WHERE id = ` + visit + ` LIMIT 1) v,
 			LATERAL (SELECT * FROM fetchmill.version WHERE id = v.version_id LIMIT 1) c
 		) pages`
@@ -109,20 +115,22 @@ func pageAt(visit string) string {
 func (sel Selection) from() string {
 	source := sel.source()
 	return `
-		FROM (` + source.states + `) s, ` + pageAt("s.visit_id") + `,
+		FROM (` + source.states + `) s, ` + pageAt("s.visit_id", source.fields) + `,
 		LATERAL (SELECT NOT s.gone AND NOT ($3 AND pages.` + optsOut + ` IS TRUE) AND ` + sel.matches() + ` AS selected) filters`
 }
 
 // ExportStatuses yields the status of every URL that has or had a page, in a fixed order.
 // It holds no transaction while it yields.
 func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[ExportStatus, error] {
-	// Opting out, or in again, changes no content, yet an index must follow it.
+	// Opting out, or in again, changes no content, yet an index must follow it. So it is with fields.
+	// Where may have held for any earlier values of those, and versions do not keep them.
 	query := `
 		SELECT pages.url, pages.markdown_sha256, octet_length(pages.markdown), s.changed_at, coalesce(pages.canonical_url, ''),
 		       selected, changed,
-		       CASE WHEN s.gone AND $4::timestamptz IS NULL OR changed AND (s.gone OR turned OR s.first_content IS NOT TRUE)
-		            THEN ` + sel.matches() + ` OR EXISTS (
-		                SELECT FROM fetchmill.version old, ` + pageAt("old.visit_id") + ` WHERE old.url_key = s.url_key AND ` + sel.matches() + `)
+		       CASE WHEN s.gone AND $4::timestamptz IS NULL OR changed AND (s.gone OR turned OR fields_changed OR s.first_content IS NOT TRUE)
+		            THEN ` + sel.matches() + ` OR $4::timestamptz IS NOT NULL AND pages.fields IS NOT NULL OR EXISTS (
+		                SELECT FROM fetchmill.version old, ` + pageAt("old.visit_id", versionFields) + `
+		                WHERE old.url_key = s.url_key AND ` + sel.matches() + `)
 		            ELSE false END,
 		       CASE WHEN changed THEN ARRAY(SELECT encode(markdown_sha256, 'hex') FROM fetchmill.version WHERE url_key = s.url_key) END
 		` + sel.from() + `,
@@ -132,7 +140,8 @@ func (s *Corpus) ExportStatuses(ctx context.Context, sel Selection) iter.Seq2[Ex
 				WHERE url_key = s.url_key AND fetched_at <= $4 AND signals IS NOT NULL
 				ORDER BY fetched_at DESC LIMIT 1)) IS TRUE AS turned
 		) opting,
-		LATERAL (SELECT turned OR (s.changed_at > $4) IS TRUE AS changed) news
+		LATERAL (SELECT $4::timestamptz IS NOT NULL AND ` + sel.source().fieldsChanged + ` AS fields_changed OFFSET 0) scraping,
+		LATERAL (SELECT turned OR fields_changed OR (s.changed_at > $4) IS TRUE AS changed) news
 		ORDER BY s.url_key`
 	return func(yield func(ExportStatus, error) bool) {
 		for keys, err := range s.windows(ctx, sel) {

@@ -80,7 +80,7 @@ func (s *Corpus) VisitsAround(ctx context.Context, u jobs.URL, at time.Time) (be
 // PageAt returns a URL's version as the origin last sent it, up to a moment.
 func (s *Corpus) PageAt(ctx context.Context, u jobs.URL, version VersionID, at time.Time) (Page, error) {
 	return postgres.One[Page](ctx, s.db.Engine, `
-		SELECT `+pageColumns("v.fetched_at", "(SELECT fetched_at FROM fetchmill.visit WHERE id = c.visit_id)")+`
+		SELECT `+pageColumns("v.fetched_at", "(SELECT fetched_at FROM fetchmill.visit WHERE id = c.visit_id)", versionFields)+`
 		FROM fetchmill.visit v JOIN fetchmill.version c ON c.id = v.version_id
 		WHERE v.url_key = $1 AND c.id = $2 AND v.bytes IS NOT NULL
 		ORDER BY v.fetched_at > $3, v.fetched_at DESC, v.id DESC LIMIT 1`, postgres.URLKey(u), version, at)

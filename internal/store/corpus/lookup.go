@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,7 +28,8 @@ type urlState struct {
 	Now time.Time
 	// FieldsDiffer compares the entry's fields with those that the batch last saw.
 	FieldsDiffer bool
-	// OtherView says that a call read another text than the page has, and that only one of the two was fetched with credentials.
+	// OtherView says that the entry must leave the stored page alone. Either a call read another text than the page has,
+	// and only one of the two was fetched with credentials, or a custom scrape extracts in another way than the page was.
 	OtherView bool
 }
 
@@ -40,7 +42,7 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		return *e.version
 	}
 	visit := func(e Entry) *visitRow { return cmp.Or(e.visit, &visitRow{}) }
-	return postgres.Collect[urlState](ctx, tx, `
+	states, err := postgres.Collect[urlState](ctx, tx, `
 		SELECT nextval('fetchmill.visit_id_seq'), coalesce(same.id, 0),
 		       CASE WHEN o.markdown_sha256 IS NOT NULL AND same.id IS NULL THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
 		       previous.markdown_sha256, coalesce(previous.partial_reason, ''), (previous.source_sha256 = o.source_sha256) IS TRUE,
@@ -73,4 +75,30 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		postgres.Column(entries, func(e Entry) VisitID { return e.lastSeen().Visit }),
 		postgres.Column(entries, func(e Entry) []byte { return visit(e).fields }),
 		postgres.Column(entries, func(e Entry) bool { return e.call }))
+	if err != nil {
+		return nil, err
+	}
+	return states, markCustomViews(ctx, tx, entries, states)
+}
+
+// markCustomViews sets OtherView for custom scrapes. It makes no query for a group that has none.
+func markCustomViews(ctx context.Context, tx pgx.Tx, entries []Entry, states []urlState) error {
+	isCustom := func(e Entry) bool { return e.custom != jobs.Extraction{} }
+	if !slices.ContainsFunc(entries, isCustom) {
+		return nil
+	}
+	stored, err := postgres.Collect[jobs.Extraction](ctx, tx, `
+		SELECT coalesce(c.extractor, ''), coalesce(c.selector, ''), coalesce(c.dropped, '')
+		FROM unnest($1::uuid[]) WITH ORDINALITY AS o (url_key, number)
+		LEFT JOIN LATERAL (
+			SELECT c.extractor, c.selector, c.dropped
+			FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key LIMIT 1
+		) c ON true
+		ORDER BY o.number`, postgres.Column(entries, func(e Entry) postgres.Key { return e.urlKey }))
+	for i, how := range stored {
+		if hasPage := how != (jobs.Extraction{}); hasPage && isCustom(entries[i]) {
+			states[i].OtherView = how != entries[i].custom
+		}
+	}
+	return err
 }

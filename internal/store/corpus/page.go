@@ -54,8 +54,8 @@ type Row struct {
 // partialReason reads the visit too, since a version of format v1 has no reason of its own.
 const partialReason = `coalesce(c.partial_reason, CASE WHEN NOT v.body_complete THEN 'cut' WHEN v.partial THEN 'still_changing' END)`
 
-// pageColumns selects the fields of Page from a version c, a visit v, and the two expressions for its times.
-func pageColumns(fetchedAt, changedAt string) string {
+// pageColumns selects the fields of Page from a version c, a visit v, and the expressions for its times and fields.
+func pageColumns(fetchedAt, changedAt, fields string) string {
 	return `
 		v.id AS visit_id, c.private, fetchmill.edition(c.id, c.rewrites), c.id AS version_id,
 		c.url, coalesce(v.rendered_url, v.final_url) AS final_url, c.site,
@@ -64,15 +64,13 @@ func pageColumns(fetchedAt, changedAt string) string {
 		v.bytes, v.body_complete, ` + partialReason + ` IS NOT NULL AS partial, v.headers, v.redirects, v.signals,
 		` + fetchedAt + ` AS fetched_at, ` + changedAt + ` AS changed_at,
 		` + partialReason + ` AS partial_reason, c.kept_share, c.description, c.canonical_url, c.data,
-		coalesce(v.fields, (
-			SELECT fields FROM fetchmill.visit WHERE url_key = v.url_key AND version_id = c.id AND fields IS NOT NULL
-			ORDER BY fetched_at DESC LIMIT 1)) AS fields, c.anchors`
+		` + fields + ` AS fields, c.anchors`
 }
 
 // Page returns a URL's latest good version.
 func (s *Corpus) Page(ctx context.Context, u jobs.URL) (Page, error) {
 	return postgres.One[Page](ctx, s.db.Engine, `
-		SELECT `+pageColumns("p.fetched_at", "p.changed_at")+`
+		SELECT `+pageColumns("p.fetched_at", "p.changed_at", pageFields)+`
 		FROM fetchmill.page p
 		JOIN fetchmill.version c ON c.id = p.version_id
 		JOIN fetchmill.visit v ON v.id = p.visit_id
@@ -82,7 +80,7 @@ func (s *Corpus) Page(ctx context.Context, u jobs.URL) (Page, error) {
 // Version returns a version as it was first fetched.
 func (s *Corpus) Version(ctx context.Context, id VersionID) (Page, error) {
 	return postgres.One[Page](ctx, s.db.Engine, `
-		SELECT `+pageColumns("v.fetched_at", "v.fetched_at")+`
+		SELECT `+pageColumns("v.fetched_at", "v.fetched_at", versionFields)+`
 		FROM fetchmill.version c JOIN fetchmill.visit v ON v.id = c.visit_id
 		WHERE c.id = $1`, id)
 }

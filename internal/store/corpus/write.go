@@ -58,6 +58,8 @@ type pendingRows struct {
 	gone             []postgres.Key
 	// touched are the URLs that are news to their batch, while the corpus may have known it already.
 	touched []postgres.Key
+	// withFields are the visits that have read fields from a page.
+	withFields []VisitID
 }
 
 type pageRow struct {
@@ -90,15 +92,20 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 		if !known.OtherView {
 			w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
 		}
+		if visit.fields != nil {
+			w.withFields = append(w.withFields, visit.id)
+		}
 	case e.notModified():
 		visit.version, visit.change = e.previous.Version, jobs.Same
 		visit.tier, visit.markdownHash, written.Partial = e.previous.Tier, known.PreviousHash, known.PreviousPartial
-		w.pages = append(w.pages, pageRow{e.urlKey, e.previous.Version, e.previous.Visit, &visit, e.noIndex})
+		if !known.OtherView {
+			w.pages = append(w.pages, pageRow{e.urlKey, e.previous.Version, e.previous.Visit, &visit, e.noIndex})
+		}
 	case e.writesPage && known.HadPage:
 		visit.change = jobs.Gone
 		w.gone = append(w.gone, e.urlKey)
 	}
-	if visit.change != "" && visit.change != jobs.Same && (e.version == nil || known.SameVersion != 0 || visit.reused) {
+	if visit.change != "" && visit.change != jobs.Same && (e.version == nil || known.SameVersion != 0 || visit.reused || known.OtherView) {
 		w.touched = append(w.touched, e.urlKey)
 	}
 	w.visits = append(w.visits, &visit)
@@ -133,6 +140,9 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 	}
 	if len(w.touched) > 0 {
 		steps.Queue(`UPDATE fetchmill.page SET touched_at = clock_timestamp() WHERE url_key = ANY ($1)`, w.touched)
+	}
+	if len(w.withFields) > 0 {
+		steps.Queue(touchOnNewFields, w.withFields)
 	}
 	if len(w.pages) == 0 {
 		return nil
