@@ -43,7 +43,7 @@ type chunkFile struct {
 
 func (f chunkFile) write(page operator.ExportedPage) error {
 	repeats := map[string]int{}
-	for i, piece := range outline.Chunks(page.Markdown, page.Anchors, f.sizes) {
+	for i, piece := range outline.Chunks(page.Markdown, page.Anchors, outline.PagesOf(page.ContentType, page.Anchors), f.sizes) {
 		// Neither its place nor its headings are part of a chunk's id, so edits elsewhere leave that alone.
 		id := digestOf(fmt.Sprintf("%s\n%d\n%s", page.URL, repeats[piece.Text], piece.Text))
 		repeats[piece.Text]++

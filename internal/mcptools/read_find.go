@@ -43,7 +43,7 @@ func (out *readResult) showPassages(p part, query string, skip int) error {
 func findPassages(p part, query string) (found []passage) {
 	phrase := searchable(query)
 	words := wordsOf(phrase)
-	chunks := outline.Chunks(p.text(), nil, outline.Sizes{Max: passageSize})
+	chunks := outline.Chunks(p.text(), nil, nil, outline.Sizes{Max: passageSize})
 	type candidate struct {
 		chunk      outline.Chunk
 		text, path string
@@ -78,10 +78,9 @@ func findPassages(p part, query string) (found []passage) {
 		best = max(best, candidates[i].score)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	pages := outline.PagesOf(p.anchors)
 	for _, c := range candidates {
 		if c.hits == len(words) || c.score >= best/2 {
-			found = append(found, passage{pathOf(c.chunk.Path), pages.At(p.start + c.chunk.Start), c.chunk.Text})
+			found = append(found, passage{pathOf(c.chunk.Path), p.pages.At(p.start + c.chunk.Start), c.chunk.Text})
 		}
 	}
 	return found

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
 // longestTitle bounds a title or a heading in a reply, in bytes.
@@ -22,9 +20,8 @@ type heading struct {
 }
 
 func (p part) headings() (headings []heading) {
-	pages := outline.PagesOf(p.anchors)
 	for _, s := range p.sections() {
-		headings = append(headings, heading{s.Level, clip(s.Title, longestTitle), s.Start, pages.At(s.Start)})
+		headings = append(headings, heading{s.Level, clip(s.Title, longestTitle), s.Start, p.pages.At(s.Start)})
 	}
 	return headings
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
 var readPageTool = tool{
@@ -110,7 +111,7 @@ func (r *readPage) read(page operator.Page) (readResult, error) {
 		Version: page.Edition, Size: len(page.Markdown),
 		Partial: page.Partial, PartialReason: orZero(page.PartialReason), KeptShare: math.Round(100*float64(orZero(page.KeptShare))) / 100,
 	}
-	p := part{markdown: page.Markdown, anchors: page.Anchors, end: len(page.Markdown)}
+	p := part{markdown: page.Markdown, anchors: page.Anchors, pages: outline.PagesOf(page.ContentType, page.Anchors), end: len(page.Markdown)}
 	if fragment := fragmentOf(r.url); fragment != "" && r.section == "" && r.find == "" && !r.outline && r.offset == 0 {
 		p.start, out.Note = p.open(fragment)
 	}

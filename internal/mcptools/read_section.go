@@ -11,10 +11,11 @@ import (
 	"github.com/fetchmill/fetchmill/internal/outline"
 )
 
-// part is markdown[start:end], with the anchors of the whole page.
+// part is markdown[start:end], with the anchors and pages of the whole page.
 type part struct {
 	markdown   string
 	anchors    []jobs.Anchor
+	pages      outline.Pages
 	start, end int
 }
 
@@ -154,7 +155,7 @@ func (p part) locate(fragment string) (offset int, found bool) {
 	if offset, found = p.anchor(fragment); found {
 		return offset, true
 	}
-	if offset, found = outline.PagesOf(p.anchors).Start(fragment); found {
+	if offset, found = p.pages.Start(fragment); found {
 		return offset, true
 	}
 	fragment = decoded(fragment)

@@ -1,19 +1,24 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // Pages are the anchors at which the pages of a PDF begin.
 type Pages []jobs.Anchor
 
-// PagesOf picks the pages from a document's anchors.
-func PagesOf(anchors []jobs.Anchor) Pages {
+// PagesOf picks the pages from a document's anchors. HTML has none: there, "page=3" is an id like any other.
+func PagesOf(contentType string, anchors []jobs.Anchor) Pages {
+	if content.Declared(contentType).Kind == content.HTML {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(anchors), func(a jobs.Anchor) bool { return pageNumber(a.Fragment) == 0 })
 }
 
@@ -50,16 +55,33 @@ func lastAnchor(anchors []jobs.Anchor, first, last int) string {
 	return anchors[after-1].Fragment
 }
 
-// fragmentAt returns the nearest anchor above an offset in s. Failing that, it is the anchor of an enclosing heading,
-// and never that of an earlier section, which is about something else. A page of a PDF holds across sections.
-func fragmentAt(anchors []jobs.Anchor, s *scope, offset int) string {
-	if page := lastAnchor(anchors, 0, offset); pageNumber(page) > 0 {
-		return page
+// citedBlocks returns the scopedBlocks, each with the fragment of the innermost heading or term that holds it and has one.
+func citedBlocks(markdown string, anchors []jobs.Anchor) []block {
+	all := scopedBlocks(markdown)
+	// A heading or term that has no scope, as in a list or a quote, holds what is indented to its column.
+	inner, column, done := "", 0, 0
+	for i, b := range all {
+		s, form := b.scope, shapeOf(markdown, b)
+		if b.start == s.start && s.parent != nil {
+			s.fragment = s.parent.fragment
+		}
+		if form.indent < column {
+			inner = ""
+		}
+		all[i].fragment = cmp.Or(inner, s.fragment)
+		switch own := lastAnchor(anchors, done, b.end-1); {
+		case own == "":
+		case b.kind == heading || b.start < s.termsEnd:
+			s.fragment, inner = own, ""
+		default:
+			inner, column = own, max(form.column, 1)
+		}
+		done = b.end
 	}
-	s = s.section()
-	fragment := lastAnchor(anchors, s.start, offset)
-	for s = s.parent; s != nil && fragment == ""; s = s.parent {
-		fragment = lastAnchor(anchors, s.start, s.start)
-	}
-	return fragment
+	return all
+}
+
+// fragmentAt returns what to cite for an offset in b, which is one of the citedBlocks. A page holds across sections.
+func fragmentAt(anchors []jobs.Anchor, pages Pages, b block, offset int) string {
+	return cmp.Or(lastAnchor(pages, 0, offset), lastAnchor(anchors, b.start, offset), b.fragment)
 }

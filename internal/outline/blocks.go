@@ -25,6 +25,8 @@ type block struct {
 	title string
 	// scope is set by scopedBlocks.
 	scope *scope
+	// fragment is set by citedBlocks. An anchor in the block itself overrides it.
+	fragment string
 }
 
 var (

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -25,7 +24,7 @@ type Chunk struct {
 	Text string
 	// Start is where its own text, after any overlap, begins in the Markdown.
 	Start int
-	// Fragment opens the page at the heading or term above Start, or a PDF at Page. It is empty if none does.
+	// Fragment opens the page at the innermost heading or term that holds Start, or a PDF at Page. It is empty if none does.
 	Fragment string
 	// Page is the PDF's page at Start, or 0.
 	Page int
@@ -35,23 +34,19 @@ type Chunk struct {
 // stay whole where they fit; otherwise each piece of code gets its fences, and each piece of a table its header.
 // A heading, term or caption stays with what it introduces.
 // An edit moves no cut outside its own section, and the short ones beside it.
-func Chunks(markdown string, anchors []jobs.Anchor, sizes Sizes) []Chunk {
-	c := chunker{text: markdown, blocks: scopedBlocks(markdown), sizes: sizes, least: min(sizes.Min, sizes.Max/4)}
+func Chunks(markdown string, anchors []jobs.Anchor, pages Pages, sizes Sizes) []Chunk {
+	c := chunker{text: markdown, blocks: citedBlocks(markdown, anchors), sizes: sizes, least: min(sizes.Min, sizes.Max/4)}
 	if len(c.blocks) == 0 {
 		return nil
 	}
 	var chunks []Chunk
-	pages := PagesOf(anchors)
 	for previous, start := c.before(0), c.before(0); start.block < len(c.blocks); {
 		end := c.chunkEnd(start)
 		if strings.TrimSpace(markdown[start.offset:end.offset]) != "" {
-			chunk := Chunk{Path: c.path(start, end), Text: c.withOverlap(previous, start, end), Start: start.offset, Page: pages.At(start.offset)}
-			if chunk.Page > 0 {
-				chunk.Fragment = "page=" + strconv.Itoa(chunk.Page)
-			} else {
-				chunk.Fragment = c.fragment(anchors, start, end)
-			}
-			chunks = append(chunks, chunk)
+			chunks = append(chunks, Chunk{
+				Path: c.path(start, end), Text: c.withOverlap(previous, start, end), Start: start.offset,
+				Fragment: c.fragment(anchors, pages, start, end), Page: pages.At(start.offset),
+			})
 		}
 		previous, start = start, end
 	}
@@ -195,8 +190,8 @@ func (c *chunker) path(start, end place) []string {
 }
 
 // fragment falls back on the anchor of a subheading that directly follows the chunk's first heading.
-func (c *chunker) fragment(anchors []jobs.Anchor, start, end place) string {
-	fragment := fragmentAt(anchors, c.blocks[start.block].scope, start.offset)
+func (c *chunker) fragment(anchors []jobs.Anchor, pages Pages, start, end place) string {
+	fragment := fragmentAt(anchors, pages, c.blocks[start.block], start.offset)
 	for i := start.block; i+1 < end.block && c.blocks[i].kind == heading; i++ {
 		fragment = cmp.Or(fragment, lastAnchor(anchors, start.offset, c.blocks[i+1].start))
 	}

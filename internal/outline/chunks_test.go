@@ -50,7 +50,7 @@ func TestChunks(t *testing.T) {
 		{"or its subsection", "# A\n\n" + one + "\n\n# B\n\nNo.\n\n## C\n\n" + two, 60, []string{"A:# A\n\n" + one, "B/C:# B\n\nNo.\n\n## C\n\n" + two}},
 		{"a short end takes some text along", one + " " + two + "\n\nEnd.", 50, []string{":" + one, ":" + two + "\n\nEnd."}},
 	} {
-		if got := shown(Chunks(test.markdown, nil, Sizes{Max: test.size, Min: 100})); !slices.Equal(got, test.want) {
+		if got := shown(Chunks(test.markdown, nil, nil, Sizes{Max: test.size, Min: 100})); !slices.Equal(got, test.want) {
 			t.Errorf("%s:\n got %q\nwant %q", test.name, got, test.want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestOverlap(t *testing.T) {
 			":```\nline one\nline two\nline three\n```", ":```\nline three\nline four\n```",
 		}},
 	} {
-		if got := shown(Chunks(test.markdown, nil, test.sizes)); !slices.Equal(got, test.want) {
+		if got := shown(Chunks(test.markdown, nil, nil, test.sizes)); !slices.Equal(got, test.want) {
 			t.Errorf("%s:\n got %q\nwant %q", test.name, got, test.want)
 		}
 	}
@@ -91,14 +91,21 @@ func anchorsIn(marked string) (markdown string, anchors []jobs.Anchor) {
 func TestChunksAreCited(t *testing.T) {
 	const text = "The mill turns all day."
 	for marked, want := range map[string]string{
-		"T\n\n{a}# A\n\nT\n\n{old}{b}## B\n\nT\n\n## No id\n\nT": " 0,a 0,b 0,a 0",
-		"{a}# A\n\nT\n\n{f}**f**\n\n- T\n\n  T":                  "a 0,f 0,f 0",
-		"# A\n\n{b}## B\n\nT":                                    "b 0",
-		"{page=1}T {page=2}Yes.\n\n{h}# H\n\nT\n\n{page=3}T":     "page=1 1,page=2 2,page=3 3",
+		"T\n\n{a}# A\n\nT\n\n{old}{b}## B\n\nT\n\n## No id\n\nT":            " 0,a 0,b 0,a 0",
+		"{a}# A\n\nT\n\n{f}**f**\n\n- T\n\n  T":                             "a 0,f 0,f 0",
+		"{a}# A\n\nT\n\n{f}**f**\n\n- T\n\nT":                               "a 0,f 0,a 0",
+		"{a}# A\n\nT\n\n{f}**f**\n\n- T\n\n**g**\n\n- T":                    "a 0,f 0,a 0",
+		"{f}**f**\n\n- T\n\nT":                                              "f 0, 0",
+		"{c}**C**\n\n- T\n\n{m}  **m**\n\n  - T\n\n  T\n\n  **n**\n\n  - T": "c 0,m 0,c 0,c 0",
+		"{f}**f**\n\n{g}**g**\n\n- T\n\n  T":                                "f 0,g 0",
+		"{a}# A\n\nT\n\n{h}- ## In a list\n\n  T\n\nT":                      "a 0,h 0,h 0,a 0",
+		"{a}# A\n\nT\n\n{q}> **q**\n>\n> - T\n\nT":                          "a 0,q 0,a 0",
+		"# A\n\n{b}## B\n\nT":                                               "b 0",
+		"{page=1}T {page=2}Yes.\n\n{h}# H\n\nT\n\n{page=3}T":                "page=1 1,page=2 2,page=3 3",
 	} {
 		markdown, anchors := anchorsIn(strings.ReplaceAll(marked, "T", text))
 		var got []string
-		for _, chunk := range Chunks(markdown, anchors, Sizes{Max: 40}) {
+		for _, chunk := range Chunks(markdown, anchors, PagesOf("application/pdf", anchors), Sizes{Max: 40}) {
 			got = append(got, fmt.Sprint(chunk.Fragment, " ", chunk.Page))
 		}
 		if strings.Join(got, ",") != want {
@@ -132,5 +139,20 @@ func TestWithoutLinks(t *testing.T) {
 		if want, wantAnchors := anchorsIn(wantMarked); got != want || !slices.Equal(anchors, wantAnchors) {
 			t.Errorf("%q: got %q %v, want %q %v", marked, got, anchors, want, wantAnchors)
 		}
+	}
+}
+
+func TestHTMLHasNoPages(t *testing.T) {
+	markdown, anchors := anchorsIn("{page=3}# A\n\nThe mill turns.\n\n# B\n\nThe weir holds.\n\n{c}# C\n\nThe pond is calm.")
+	pages := PagesOf("text/html", anchors)
+	var got []string
+	for _, chunk := range Chunks(markdown, anchors, pages, Sizes{Max: 40}) {
+		got = append(got, fmt.Sprint(chunk.Fragment, " ", chunk.Page))
+	}
+	for _, passage := range Passages(markdown, anchors, pages, 0, 400) {
+		got = append(got, passage.Fragment)
+	}
+	if want := []string{"page=3 0", " 0", "c 0", "page=3", "", "c"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

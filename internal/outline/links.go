@@ -14,6 +14,7 @@ var (
 	inlineTarget = regexp.MustCompile(`^\(\s*(?:<[^<>\n]*>|(?:[^\s()\\]|\\.|\([^\s()]*\))*)(?:\s+(?:"[^"\n]*"|'[^'\n]*'))?\s*\)`)
 	// linkDefinition gives the target of a reference link. A footnote, whose label starts with ^, has text instead.
 	linkDefinition = regexp.MustCompile(`^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*\S+(?:[ \t]+["'(].*["')])?[ \t\r]*(?:\n|$)`)
+	startsWord     = regexp.MustCompile(`^\w`)
 )
 
 // edit puts a text in the place of markdown[start:end].
@@ -23,13 +24,13 @@ type edit struct {
 }
 
 // WithoutLinks reduces each link to its text and each image to its description, and moves the anchors to match.
-// Code stays as it is, and so does a URL that is its own text.
+// Code and math stay as they are, and so does a URL that is its own text.
 func WithoutLinks(markdown string, anchors []jobs.Anchor) (string, []jobs.Anchor) {
 	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "]:") {
 		return markdown, anchors
 	}
 	f := linkFinder{text: markdown, labels: map[string]bool{}}
-	all := slices.DeleteFunc(blocks(markdown), func(b block) bool { return b.kind == code || b.kind == verbatim })
+	all := proseSpans(markdown)
 	for i := range all {
 		all[i].start = f.definitions(all[i])
 	}
@@ -59,7 +60,7 @@ type linkFinder struct {
 }
 
 // definitions drops the link definitions with which b begins, and returns where they end.
-func (f *linkFinder) definitions(b block) int {
+func (f *linkFinder) definitions(b span) int {
 	for {
 		match := linkDefinition.FindStringSubmatch(f.text[b.start:b.end])
 		if match == nil {
@@ -71,7 +72,7 @@ func (f *linkFinder) definitions(b block) int {
 	}
 }
 
-func (f *linkFinder) links(b block) {
+func (f *linkFinder) links(b span) {
 	text := f.text[:b.end]
 	var open []int
 	unclosed := map[int]bool{} // the lengths of the runs of backticks that nothing closes
@@ -81,6 +82,8 @@ func (f *linkFinder) links(b block) {
 			i++
 		case '`':
 			i = afterCodeSpan(text, i, unclosed) - 1
+		case '$':
+			i = afterMath(text, i) - 1
 		case '!':
 			if strings.HasPrefix(text[i:], "![") {
 				open = append(open, i)
@@ -148,4 +151,35 @@ func afterCodeSpan(text string, start int, unclosed map[int]bool) int {
 		}
 	}
 	return start + size
+}
+
+// afterMath returns the end of the formula that opens at start, or of its dollar signs if they open none.
+// A single dollar must hug its formula, or it is a price or a variable.
+func afterMath(text string, start int) int {
+	rest := strings.TrimLeft(text[start:], "$")
+	from := len(text) - len(rest)
+	mark := text[start:from]
+	if len(mark) > len("$$") {
+		return from
+	}
+	size := 0
+	for ; size < len(rest) && !strings.HasPrefix(rest[size:], mark); size++ {
+		if rest[size] == '\\' {
+			size++
+		}
+	}
+	if size >= len(rest) {
+		return from
+	}
+	tex, end := rest[:size], from+size+len(mark)
+	if !mayBeTeX(tex) || mark == "$" && (strings.TrimSpace(tex) != tex || startsWord.MatchString(text[end:])) {
+		return from
+	}
+	return end
+}
+
+// mayBeTeX rules out what stands between two unrelated dollar signs: code, a URL, or the end of a link that began earlier.
+func mayBeTeX(tex string) bool {
+	beforeTarget, _, hasTarget := strings.Cut(tex, "](")
+	return !strings.Contains(tex, "`") && !strings.Contains(tex, "://") && (!hasTarget || strings.Contains(beforeTarget, "["))
 }

@@ -112,7 +112,7 @@ func checkSplit(t *testing.T, markdown string, size int) {
 		return -1
 	}, markdown))
 	WithoutLinks(markdown, nil)
-	for _, chunk := range Chunks(markdown, nil, Sizes{Max: size, Min: size % 2 * 100, Overlap: size / 2 * (size % 3) / 2}) {
+	for _, chunk := range Chunks(markdown, nil, nil, Sizes{Max: size, Min: size % 2 * 100, Overlap: size / 2 * (size % 3) / 2}) {
 		if strings.TrimSpace(chunk.Text) == "" || length(chunk.Text) > size || !utf8.ValidString(chunk.Text) {
 			t.Fatalf("chunk %q of size %d in %q", chunk.Text, size, markdown)
 		}

@@ -10,7 +10,7 @@ import (
 // Passage is a few sentences, or lines of code, that a search can show and cite.
 type Passage struct {
 	Start, End int
-	// Path has the enclosing headings and terms, and Fragment is that of the nearest anchor, or "".
+	// Path has the enclosing headings and terms, and Fragment is that of its page or the innermost of them, or "".
 	Path     []string
 	Fragment string
 	Code     bool
@@ -20,17 +20,17 @@ type Passage struct {
 
 // Passages cuts markdown wherever a section, a definition, code or an anchor begins, and between those into pieces
 // of about size bytes. No passage but the last is shorter than least, which bounds their number.
-func Passages(markdown string, anchors []jobs.Anchor, least, size int) []Passage {
+func Passages(markdown string, anchors []jobs.Anchor, pages Pages, least, size int) []Passage {
 	var found []Passage
 	var last *scope
-	for _, b := range scopedBlocks(markdown) {
+	for _, b := range citedBlocks(markdown, anchors) {
 		for start := b.start; start < b.end; {
 			end := start + passageEnd(markdown[start:b.end], size)
 			if i := sort.Search(len(anchors), func(i int) bool { return anchors[i].Offset > start }); i < len(anchors) {
 				end = min(end, anchors[i].Offset)
 			}
 			next := Passage{
-				Start: start, End: end, Path: b.scope.path, Fragment: fragmentAt(anchors, b.scope, start),
+				Start: start, End: end, Path: b.scope.path, Fragment: fragmentAt(anchors, pages, b, start),
 				Code: b.kind == code, Opens: start == b.scope.start && len(b.scope.path) > 0,
 			}
 			if n := len(found) - 1; n >= 0 && (found[n].End-found[n].Start < least || b.scope == last && found[n].takes(next, size)) {

@@ -9,7 +9,8 @@ import (
 
 func TestAPassageHasItsPageThoughItsSectionBeginsMidPage(t *testing.T) {
 	const markdown = "# Mills\n\nOld.\n\nTall.\n\n## Wind\n\nSails."
-	passages := Passages(markdown, []jobs.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(markdown, "Tall"), Fragment: "page=2"}}, 0, 400)
+	anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(markdown, "Tall"), Fragment: "page=2"}}
+	passages := Passages(markdown, anchors, PagesOf("application/pdf", anchors), 0, 400)
 	if last := passages[len(passages)-1]; last.Fragment != "page=2" || !strings.HasSuffix(markdown[last.Start:last.End], "Sails.") {
 		t.Errorf("got %+v", passages)
 	}

@@ -20,6 +20,8 @@ type scope struct {
 	// terms are a definition's, as plain text. They stand at the column indent, and end at termsEnd.
 	terms            []string
 	indent, termsEnd int
+	// fragment is set by citedBlocks: that of its heading or term, or else its parent's.
+	fragment string
 }
 
 func (s *scope) section() *scope {

@@ -29,6 +29,7 @@ type Page struct {
 	Language        string
 	Title, Markdown string
 	Anchors         []jobs.Anchor
+	ContentType     string
 }
 
 // Passage is an element of search_entry.passages.
@@ -63,7 +64,8 @@ func (v *Vocabulary) Split(page Page) Text {
 	text := Text{passages: []Passage{}, lines: [][]mention{v.appendWords(nil, page.Language, fold(page.Title), false)}}
 	all := make([]mention, 0, len(page.Markdown)/6)
 	bytesBefore, charactersBefore := 0, 0
-	for _, p := range outline.Passages(page.Markdown, page.Anchors, len(page.Markdown)/maxPassages, passageSize) {
+	pages := outline.PagesOf(page.ContentType, page.Anchors)
+	for _, p := range outline.Passages(page.Markdown, page.Anchors, pages, len(page.Markdown)/maxPassages, passageSize) {
 		source, first := page.Markdown[p.Start:p.End], len(all)
 		for line := range strings.Lines(fold(source)) {
 			for inHeading := !p.Code && isTitle(line); line != ""; {

@@ -50,7 +50,7 @@ func (s *Index) addEntries(ctx context.Context, tx pgx.Tx, versions []jobs.Versi
 		WITH stemmer AS MATERIALIZED (SELECT * FROM fetchmill.stemmer)
 		SELECT id, url_key, site, private, url,
 		       coalesce((SELECT language FROM stemmer WHERE tag = lower(substring(lang COLLATE "C", '^[A-Za-z]+'))), 'english'),
-		       coalesce(title, ''), markdown, anchors
+		       coalesce(title, ''), markdown, anchors, coalesce(content_type, '')
 		FROM fetchmill.version WHERE id = ANY ($1)`, versions)
 	if err != nil {
 		return err
