@@ -57,6 +57,81 @@ func (s s3Server) contents() (all []byte, objects int) {
 	return all, objects
 }
 
+// take removes an object, and returns what puts it back.
+func (s s3Server) take(key string) (restore func()) {
+	object, err := s.client.GetObject(s.t.Context(), "corpus", key, minio.GetObjectOptions{})
+	check(s.t, err)
+	data, err := io.ReadAll(object)
+	check(s.t, err)
+	check(s.t, s.client.RemoveObject(s.t.Context(), "corpus", key, minio.RemoveObjectOptions{}))
+	return func() {
+		_, err := s.client.PutObject(s.t.Context(), "corpus", key, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
+		check(s.t, err)
+	}
+}
+
+// keys lists the packs, and the marker.
+func (s s3Server) keys() (packs []string, marker string) {
+	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Recursive: true}) {
+		check(s.t, info.Err)
+		if strings.HasSuffix(info.Key, "/fetchmill") {
+			marker = info.Key
+		} else {
+			packs = append(packs, info.Key)
+		}
+	}
+	return packs, marker
+}
+
+func wantFailure(t *testing.T, result testenv.Result, phrases ...string) {
+	t.Helper()
+	if result.Code == 0 {
+		t.Errorf("the command succeeded, where it should say %q", phrases)
+	}
+	wantPhrases(t, result.Stdout+result.Stderr, phrases...)
+}
+
+func TestFullBucketLosesAnObject(t *testing.T) {
+	t.Parallel()
+	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)
+	f.Env = append(f.Env, s3Environment...)
+	f.worker()
+	lost, others := pageURLs(site, "lost", 4), pageURLs(site, "other", 2)
+	f.enqueue("lost", lost)
+	f.do("move-bodies", "--bodies", "s3://corpus/mill", "--bodies-endpoint", s3.url)
+	packs, marker := s3.keys()
+	f.enqueue("others", others)
+	restorePack := s3.take(packs[0])
+
+	// Without the marker, this may be the wrong server.
+	restoreMarker := s3.take(marker)
+	wantFailure(t, f.Run(t, "reextract"), "lacks this corpus's marker", marker)
+	wantFailure(t, f.Run(t, "delete", lost[0]), "lacks this corpus's marker")
+	restoreMarker()
+
+	f.do("delete", lost[1])
+	f.do("delete", others[0])
+	f.do("prune")
+	f.want("3", `SELECT count(*) FROM fetchmill.body`)
+	wantFailure(t, f.Run(t, "get", "--raw", lost[2]), packs[0], "enqueue the page again")
+	reextract := f.Run(t, "reextract", "--json")
+	wantPhrases(t, reextract.Stdout+reextract.Stderr, `"same":1`, `"lost":2`, lost[2], lost[3], packs[0])
+	warc := f.Run(t, "export", "--format", "warc")
+	wantPhrases(t, warc.Stderr, "Exported 3 pages", "lost the origin's bytes for 2 pages", lost[2], packs[0])
+
+	f.enqueue("again", lost[2:3])
+	wantParts(t, f.do("get", "--raw", lost[2]), "Page /p/lost/2\n")
+
+	// A restored object gives back its bodies, and loses those that were deleted meanwhile.
+	restorePack()
+	wantPhrases(t, f.do("reextract", "--json"), `"same":3`)
+	f.exec(`UPDATE fetchmill.loose_pack SET due_at = now()`)
+	f.await("0", `SELECT count(*) FROM fetchmill.loose_pack`)
+	if all, _ := s3.contents(); bytes.Contains(all, []byte("/p/lost/1")) || !bytes.Contains(all, []byte("/p/lost/3")) {
+		t.Errorf("the bucket holds %q", all)
+	}
+}
+
 func TestFullBodiesInABucket(t *testing.T) {
 	t.Parallel()
 	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)

@@ -141,6 +141,7 @@ func (s *Server) export(ctx context.Context, in *exportRequest) (*huma.StreamRes
 	options := export.Options{
 		Format: in.Format, Batch: in.Batch, Site: make([]export.Host, len(in.Sites)), ChangedSince: in.ChangedSince, Links: in.Links,
 		DropDuplicates: in.DropDuplicates, DropOptedOut: in.DropOptedOut, ChunkSize: in.ChunkSize, ChunkOverlap: in.ChunkOverlap,
+		OnLost: func(page jobs.URL, err error) { s.Log.Warn("a WARC lacks a response", "url", page, "error", err) },
 	}
 	err := options.Check()
 	for i, site := range in.Sites {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
@@ -15,6 +16,9 @@ type bodyFlags struct {
 	Location string `name:"bodies" placeholder:"s3://BUCKET/PREFIX" help:"Keep origin bytes in this bucket from now on. The database remembers it."`
 	Endpoint string `name:"bodies-endpoint" placeholder:"URL" help:"The S3 server of that bucket (default: the one first given, or else Amazon's)."`
 }
+
+// noteLost names a page whose bytes the bucket has lost, so that it can be fetched again.
+func noteLost(page jobs.URL, err error) { note("%s: %v", page, err) }
 
 type moveBodiesCommand struct {
 	JSON bool `help:"Print the counts as a JSON object."`

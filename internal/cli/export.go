@@ -40,7 +40,7 @@ func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	options := export.Options{
 		Format: c.Format, Out: c.Out, ChunkSize: c.ChunkSize, ChunkOverlap: c.ChunkOverlap, Links: c.Links,
 		Batch: c.Batch, Site: c.Site, ChangedSince: c.ChangedSince.Time,
-		Where: c.Where, DropDuplicates: c.DropDuplicates, DropOptedOut: c.DropOptedOut,
+		Where: c.Where, DropDuplicates: c.DropDuplicates, DropOptedOut: c.DropOptedOut, OnLost: noteLost,
 	}
 	if err := options.Check(); err != nil {
 		return err
@@ -70,6 +70,9 @@ func reportExport(s export.Summary) {
 		line += "; dropped " + count(s.Duplicates, "duplicate")
 	}
 	note("%s. To follow on from here: --changed-since %s", line, s.Watermark.UTC().Format(time.RFC3339Nano))
+	if s.Lost > 0 {
+		note("The bucket has lost the origin's bytes for %s, so the WARC has only the Markdown there.", count(s.Lost, "page"))
+	}
 	if s.WithoutBytes > 0 {
 		note("The origin's bytes were pruned for %s, so the WARC has only the Markdown there.", count(s.WithoutBytes, "page"))
 	}

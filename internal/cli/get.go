@@ -164,7 +164,7 @@ func (l lookup) explainAbsence(ctx context.Context) error {
 
 func (l lookup) printBytes(ctx context.Context, visit operator.VisitID) error {
 	response, err := l.Response(ctx, visit)
-	if errors.Is(err, operator.ErrNoBytes) {
+	if errors.Is(err, operator.ErrNoBytes) && !errors.Is(err, operator.ErrLostBytes) {
 		return fmt.Errorf("%w any more: they were pruned", err)
 	} else if err != nil {
 		return err

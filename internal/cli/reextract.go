@@ -61,7 +61,7 @@ func (a *app) reextract(ctx context.Context, cl *operator.Client, r operator.Ree
 
 func (c *reextractCommand) reextraction(a *app) (operator.Reextraction, error) {
 	const progressEvery = 5 * time.Second
-	r := operator.Reextraction{Site: c.Site, Batch: c.Batch, Outdated: c.Outdated, History: c.History}
+	r := operator.Reextraction{Site: c.Site, Batch: c.Batch, Outdated: c.Outdated, History: c.History, OnLost: noteLost}
 	shownAt := time.Now()
 	r.OnProgress = func(counts operator.ReextractCounts) {
 		if time.Since(shownAt) > progressEvery {
@@ -100,6 +100,9 @@ func (c *reextractCommand) report(r operator.Reextraction, counts operator.Reext
 	}
 	if counts.NoBytes > 0 {
 		say("Left %s alone whose bytes were pruned.", count(counts.NoBytes, "page"))
+	}
+	if counts.Lost > 0 {
+		say("Left %s alone whose bytes the bucket has lost.", count(counts.Lost, "page"))
 	}
 	if counts.NoContent > 0 {
 		say("Left %s alone in which no content was found.", count(counts.NoContent, "page"))

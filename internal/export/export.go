@@ -56,6 +56,9 @@ type Options struct {
 	DropDuplicates bool
 	// DropOptedOut drops the pages whose signals opt out of AI use.
 	DropOptedOut bool
+
+	// OnLost, if set, is called for each page of a WARC whose bytes the bucket has lost.
+	OnLost func(jobs.URL, error)
 }
 
 // Host is a site or host name in WHATWG form. A user may write it as a URL.
@@ -120,6 +123,8 @@ type Summary struct {
 	Pages, Chunks, Deleted, Duplicates int
 	// WithoutBytes counts the pages of a WARC whose responses are no longer stored.
 	WithoutBytes int
+	// Lost counts, apart from those, the pages whose responses the bucket has lost.
+	Lost int
 	// Watermark is the ChangedSince of an export that is to follow on from this one.
 	Watermark time.Time
 }
@@ -158,6 +163,13 @@ func (e *Stream) Run(ctx context.Context, stdout io.Writer) (_ Summary, err erro
 	return e.summary, err
 }
 
+func (e *Stream) noteLost(page jobs.URL, err error) {
+	e.summary.Lost++
+	if e.OnLost != nil {
+		e.OnLost(page, err)
+	}
+}
+
 func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	lines := newJSONLines(w, e.incremental())
 	switch e.ChosenFormat() {
@@ -165,7 +177,7 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 		return parquetPages{newParquetFile[parquetPage](w, "markdown")}
 	case WARC:
 		response := func(visit operator.VisitID) (*jobs.Response, error) { return e.client.Response(ctx, visit) }
-		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes}
+		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes, onLost: e.noteLost}
 	case Chunks:
 		chunks := chunkFile{lines, outline.Sizes{Max: e.ChunkSize, Min: fewWords, Overlap: e.ChunkOverlap}, &e.summary.Chunks}
 		if e.isParquet() {

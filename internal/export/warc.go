@@ -21,6 +21,7 @@ type warcFile struct {
 	out          io.Writer
 	response     func(operator.VisitID) (*jobs.Response, error)
 	withoutBytes *int
+	onLost       func(jobs.URL, error)
 	infoID       string
 }
 
@@ -33,6 +34,8 @@ func (f *warcFile) write(page operator.ExportedPage) error {
 	}
 	var responseID string
 	switch response, err := f.response(page.Visit); {
+	case errors.Is(err, operator.ErrLostBytes):
+		f.onLost(page.URL, err)
 	case errors.Is(err, operator.ErrNoBytes), errors.Is(err, fetchmill.ErrNotFound):
 		*f.withoutBytes++
 	case err != nil:

@@ -13,6 +13,9 @@ type (
 	BodyAmount = bodies.Amount
 )
 
+// ErrLostBytes comes with ErrNoBytes if the bytes should be in the bucket, and are not.
+var ErrLostBytes = bodies.ErrLost
+
 // UseBodies records where the corpus is to keep its origin bytes, or checks that this is where it does.
 func (c *Client) UseBodies(ctx context.Context, given BodySetting) error {
 	return c.store.Bodies.Use(ctx, given)

@@ -34,21 +34,24 @@ type Reextraction struct {
 	ExtractorVersion int
 	// OnProgress, if set, is called after every few hundred versions.
 	OnProgress func(ReextractCounts)
+	// OnLost, if set, is called concurrently for each version whose bytes the bucket has lost.
+	OnLost func(jobs.URL, error)
 }
 
 // ReextractCounts says what came of the versions.
 type ReextractCounts struct {
 	Changed int `json:"changed"`
 	Same    int `json:"same"`
-	// These two keep their old text.
+	// These three keep their old text.
 	NoBytes   int `json:"no_bytes"`
+	Lost      int `json:"lost,omitempty"`
 	NoContent int `json:"no_content"`
 	// Fields counts the jobs whose fields were read again.
 	Fields int `json:"fields,omitempty"`
 }
 
 // Total counts the versions that were looked at.
-func (c ReextractCounts) Total() int { return c.Changed + c.Same + c.NoBytes + c.NoContent }
+func (c ReextractCounts) Total() int { return c.Changed + c.Same + c.NoBytes + c.Lost + c.NoContent }
 
 // Reextract reads stored bytes again, with no request, and rewrites their versions in place. The counts hold beside an error too.
 func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts ReextractCounts, err error) {
@@ -88,6 +91,7 @@ func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter cor
 		for _, o := range outcomes {
 			counts = ReextractCounts{
 				Changed: counts.Changed + o.Changed, Same: counts.Same + o.Same, NoBytes: counts.NoBytes + o.NoBytes, NoContent: counts.NoContent + o.NoContent,
+				Lost: counts.Lost + o.Lost,
 			}
 		}
 		if err != nil {
@@ -102,6 +106,12 @@ func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter cor
 
 func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpus.Extracted) (none ReextractCounts, err error) {
 	response, err := c.Response(ctx, version.Visit)
+	if errors.Is(err, ErrLostBytes) {
+		if r.OnLost != nil {
+			r.OnLost(version.URL, err)
+		}
+		return ReextractCounts{Lost: 1}, nil
+	}
 	if errors.Is(err, ErrNoBytes) || errors.Is(err, fetchmill.ErrNotFound) {
 		return ReextractCounts{NoBytes: 1}, nil
 	} else if err != nil {

@@ -26,7 +26,13 @@ import (
 // marker is an object that shows a bucket to be the corpus's.
 const marker = "fetchmill"
 
-var errNoObject = errors.New("an object is missing from the bucket")
+// ErrLost says that the corpus's bucket answers, and lacks an object which the database names.
+var ErrLost = errors.New("the bucket has lost an object")
+
+var (
+	errNoObject = errors.New("the object store has no such object")
+	errNoMarker = errors.New("the bucket lacks this corpus's marker")
+)
 
 // bucket is one corpus's folder on an S3 server.
 type bucket struct {
@@ -83,13 +89,34 @@ func (b *bucket) get(ctx context.Context, pack uuid.UUID, start, size int64) ([]
 	}
 	body, _, _, err := b.client.GetObject(ctx, b.name, path.Join(b.folder, pack.String()), part)
 	if err != nil {
-		return nil, explain(err)
+		return nil, b.explainRead(ctx, pack, err)
 	}
 	defer body.Close()
 	data := make([]byte, size)
 	_, err = io.ReadFull(body, data)
 	return data, explain(err)
 }
+
+// checkPack returns ErrLost if a pack is gone.
+func (b *bucket) checkPack(ctx context.Context, pack uuid.UUID) error {
+	ctx, cancel := within(ctx, 0)
+	defer cancel()
+	_, err := b.client.StatObject(ctx, b.name, path.Join(b.folder, pack.String()), minio.StatObjectOptions{})
+	return b.explainRead(ctx, pack, err)
+}
+
+// explainRead takes a missing pack for lost only if the marker is there, since a wrong server lacks every pack.
+func (b *bucket) explainRead(ctx context.Context, pack uuid.UUID, err error) error {
+	if err = explain(err); !errors.Is(err, errNoObject) {
+		return err
+	}
+	if err := b.check(ctx); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w, %s; restore it, or enqueue the page again without --refresh", ErrLost, b.address(pack.String()))
+}
+
+func (b *bucket) address(object string) string { return "s3://" + path.Join(b.name, b.folder, object) }
 
 func (b *bucket) remove(ctx context.Context, pack uuid.UUID) error {
 	ctx, cancel := within(ctx, 0)
@@ -105,7 +132,10 @@ func (b *bucket) check(ctx context.Context) error {
 	ctx, cancel := within(ctx, 0)
 	defer cancel()
 	_, err := b.client.StatObject(ctx, b.name, path.Join(b.folder, marker), minio.StatObjectOptions{})
-	return explain(err)
+	if err = explain(err); errors.Is(err, errNoObject) {
+		return fmt.Errorf("%w, %s; check --bodies-endpoint, and if that is right, put any object under that key", errNoMarker, b.address(marker))
+	}
+	return err
 }
 
 // explain names the cause and the cure, and no host, since /healthz shows it to anyone.

@@ -40,7 +40,8 @@ func WhileNoneArrives(ctx context.Context, db *postgres.DB, do func(pgx.Tx) erro
 func Delete(ctx context.Context, tx pgx.Tx, hashes []jobs.Hash) (count, size int64, err error) {
 	err = tx.QueryRow(ctx, `
 		WITH body AS (DELETE FROM fetchmill.body WHERE sha256 = ANY ($1) RETURNING pack, `+Size+` AS size),
-		     loose AS (INSERT INTO fetchmill.loose_pack SELECT DISTINCT pack FROM body WHERE pack IS NOT NULL ON CONFLICT DO NOTHING)
+		     loose AS (INSERT INTO fetchmill.loose_pack SELECT DISTINCT pack FROM body WHERE pack IS NOT NULL
+		               ON CONFLICT (pack) DO UPDATE SET due_at = now() WHERE NOT loose_pack.sweeping)
 		SELECT count(*), coalesce(sum(size), 0) FROM body`, postgres.Column(hashes, func(hash jobs.Hash) []byte { return hash[:] })).Scan(&count, &size)
 	return count, size, err
 }

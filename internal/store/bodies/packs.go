@@ -77,6 +77,7 @@ func (s *Store) repack(ctx context.Context, b *bucket, bodies []Packed, from *uu
 
 // Sweep rids the bucket of the bytes that no body names: those that were deleted, and those of writes that never committed.
 // Any number of processes may call it at once. It also waits for the packs that others have just begun to sweep.
+// A lost pack is no error: it keeps its rows and is tried again later, since its object may be restored.
 func (s *Store) Sweep(ctx context.Context) error {
 	if err := cmp.Or(s.removeFailed(ctx), s.sweepDue(ctx)); err != nil {
 		return fmt.Errorf("deleted bytes may still be in the bucket, until a worker can remove them: %w", err)
@@ -117,7 +118,10 @@ func (s *Store) sweepDue(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := s.sweep(ctx, pack); err != nil {
+		if err = s.sweep(ctx, pack); errors.Is(err, ErrLost) {
+			_, err = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET sweeping = false WHERE pack = $1`, pack)
+		}
+		if err != nil {
 			_, _ = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET due_at = now() WHERE pack = $1`, pack) // or else it comes due by itself
 			return err
 		}
@@ -156,6 +160,8 @@ func (s *Store) sweep(ctx context.Context, pack uuid.UUID) error {
 		if err := s.repack(ctx, b, kept, &pack); err != nil {
 			return err
 		}
+	} else if err := b.check(ctx); err != nil { // a wrong server would confirm the removal too
+		return err
 	}
 	if err := b.remove(ctx, pack); err != nil {
 		return err

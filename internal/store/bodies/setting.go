@@ -58,7 +58,7 @@ func (s *Store) Use(ctx context.Context, given Setting) error {
 	case b.setting.Location != recorded.Location:
 		return jobs.BadOption("bodies", "must be %s, where this corpus keeps its bytes, or be left out", recorded.Location)
 	case given.Endpoint != "" && given.Endpoint != recorded.Endpoint:
-		if err := b.check(ctx); errors.Is(err, errNoObject) {
+		if err := b.check(ctx); errors.Is(err, errNoMarker) {
 			return jobs.BadOption("bodies-endpoint", "leads to a server that lacks this corpus's objects in %s", recorded.Location)
 		} else if err != nil {
 			return err

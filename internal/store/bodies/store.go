@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -77,8 +78,7 @@ func (s *Store) inTable(ctx context.Context, bodies []Packed, do func(pgx.Tx) er
 }
 
 func (s *Store) inBucket(ctx context.Context, b *bucket, bodies []Packed, do func(pgx.Tx) error) error {
-	var stored [][]byte
-	err := s.db.Engine.QueryRow(ctx, `SELECT ARRAY(SELECT sha256 FROM fetchmill.body WHERE sha256 = ANY ($1))`, hashesOf(bodies)).Scan(&stored)
+	stored, lost, err := s.findStored(ctx, b, bodies)
 	if err != nil {
 		return err
 	}
@@ -89,14 +89,17 @@ func (s *Store) inBucket(ctx context.Context, b *bucket, bodies []Packed, do fun
 		var steps pgx.Batch
 		var remaining int
 		steps.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, postgres.LockSpace, postgres.BodyLock)
+		// A lost pack becomes loose, so that a restored copy keeps no bytes that no body names.
 		steps.Queue(`
-			WITH saved AS (
+			WITH loose AS (INSERT INTO fetchmill.loose_pack SELECT unnest($6::uuid[]) ORDER BY 1 ON CONFLICT DO NOTHING),
+			saved AS (
 				INSERT INTO fetchmill.body (sha256, packing, data, pack, start, size)
 				SELECT sha256, packing, '', $1, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size, size
 				FROM unnest($2::bytea[], $3::text[], $4::integer[]) AS b (sha256, packing, size)
-				ON CONFLICT DO NOTHING RETURNING 1)
+				ON CONFLICT (sha256) DO UPDATE SET (packing, pack, start, size) = (excluded.packing, excluded.pack, excluded.start, excluded.size)
+				WHERE body.pack = ANY ($6) RETURNING 1)
 			SELECT (SELECT count(*) FROM saved), (SELECT count(*) FROM fetchmill.body WHERE sha256 = ANY ($5))`,
-			pack, hashesOf(missing), packingsOf(missing), postgres.Column(missing, Packed.Size), stored,
+			pack, hashesOf(missing), packingsOf(missing), postgres.Column(missing, Packed.Size), stored, lost,
 		).QueryRow(func(row pgx.Row) error { return row.Scan(&named, &remaining) })
 		if err := tx.SendBatch(ctx, &steps).Close(); err != nil {
 			return 0, err
@@ -106,6 +109,46 @@ func (s *Store) inBucket(ctx context.Context, b *bucket, bodies []Packed, do fun
 		}
 		return named, do(tx)
 	})
+}
+
+// findStored returns the hashes of the bodies that need no writing, and the lost packs that others of them are in.
+func (s *Store) findStored(ctx context.Context, b *bucket, bodies []Packed) (stored [][]byte, lost []uuid.UUID, err error) {
+	const checksAtOnce = 16
+	type row struct {
+		Pack   *uuid.UUID
+		Hashes [][]byte
+	}
+	rows, err := postgres.Collect[row](ctx, s.db.Engine, `SELECT pack, array_agg(sha256) FROM fetchmill.body WHERE sha256 = ANY ($1) GROUP BY pack`, hashesOf(bodies))
+	if err != nil {
+		return nil, nil, err
+	}
+	isLost := make([]bool, len(rows))
+	checks, ctx := errgroup.WithContext(ctx)
+	checks.SetLimit(checksAtOnce)
+	for i, r := range rows {
+		if r.Pack == nil {
+			continue
+		}
+		checks.Go(func() error {
+			err := b.checkPack(ctx, *r.Pack)
+			if isLost[i] = errors.Is(err, ErrLost); isLost[i] {
+				return nil
+			}
+			return err
+		})
+	}
+	if err := checks.Wait(); err != nil {
+		s.db.NoteFault(err.Error())
+		return nil, nil, err
+	}
+	for i, r := range rows {
+		if isLost[i] {
+			lost = append(lost, *r.Pack)
+		} else {
+			stored = append(stored, r.Hashes...)
+		}
+	}
+	return stored, lost, nil
 }
 
 func hashesOf(bodies []Packed) [][]byte {
@@ -120,7 +163,7 @@ func dataOf(bodies []Packed) []byte {
 	return slices.Concat(postgres.Column(bodies, func(b Packed) []byte { return b.data })...)
 }
 
-// Load returns the body with this hash, or postgres.ErrNotFound.
+// Load returns the body with this hash, or postgres.ErrNotFound, or ErrLost.
 func (s *Store) Load(ctx context.Context, hash jobs.Hash) ([]byte, error) {
 	type row struct {
 		Packing     string
@@ -139,7 +182,7 @@ func (s *Store) Load(ctx context.Context, hash jobs.Hash) ([]byte, error) {
 			}
 		}
 		switch {
-		case errors.Is(err, errNoObject) && body.Pack != missed: // a sweep may have just moved it
+		case errors.Is(err, ErrLost) && body.Pack != missed: // a sweep may have just moved it
 			missed = body.Pack
 		case err != nil:
 			return nil, err

@@ -3,16 +3,18 @@ package corpus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // VisitID identifies one fetch of a URL: a row of the view fetches.
 type VisitID int64
 
-// ErrNoBytes says that a response is known and its bytes are not: it was an error page, or they were pruned.
+// ErrNoBytes says that a response is known and its bytes are not: it was an error page, or they were pruned or lost.
 var ErrNoBytes = errors.New("the origin's bytes are not stored")
 
 // Reuse says which stored responses a job may read in place of a request.
@@ -74,6 +76,9 @@ func (s *Corpus) loadBody(ctx context.Context, hash []byte) ([]byte, error) {
 	body, err := s.bodies.Load(ctx, jobs.Hash(hash))
 	if errors.Is(err, postgres.ErrNotFound) {
 		return nil, ErrNoBytes
+	}
+	if errors.Is(err, bodies.ErrLost) {
+		return nil, fmt.Errorf("%w: %w", ErrNoBytes, err)
 	}
 	return body, err
 }
