@@ -19,9 +19,29 @@ func (t Tag) walk(visit func(Tag)) {
 	}
 }
 
+func (t Tag) isHeading() bool {
+	_, err := strconv.Atoi(strings.TrimPrefix(t.Role, "H"))
+	return err == nil && t.Role[0] == 'H' || t.Role == "H" || t.Role == "Title"
+}
+
+// taggedMarks returns the marks that the structure tree holds, and those of them that are in headings.
+func (p *page) taggedMarks() (content, headings map[Mark]bool) {
+	content, headings = map[Mark]bool{}, map[Mark]bool{}
+	var visit func(tags []Tag, inHeading bool)
+	visit = func(tags []Tag, inHeading bool) {
+		for _, t := range tags {
+			if t.Role == "" && t.Mark >= 0 {
+				content[t.Mark], headings[t.Mark] = true, inHeading
+			}
+			visit(t.Children, inHeading || t.isHeading())
+		}
+	}
+	visit(p.tags, false)
+	return content, headings
+}
+
 func (p *page) isTagged() bool {
-	marks := map[Mark]bool{}
-	Tag{Children: p.tags, Mark: Unmarked}.walk(func(t Tag) { marks[t.Mark] = t.Mark >= 0 })
+	marks, _ := p.taggedMarks()
 	tagged := count(p.words, func(w word) bool { return marks[w.mark] })
 	content := count(p.words, func(w word) bool { return w.mark != Artifact })
 	return tagged > 0 && float64(tagged) >= leastTagged*float64(content)
@@ -103,9 +123,9 @@ func (r *tagReader) container(tags []Tag) {
 }
 
 func (r *tagReader) element(t Tag) {
-	level, err := strconv.Atoi(strings.TrimPrefix(t.Role, "H"))
 	switch {
-	case err == nil && t.Role[0] == 'H', t.Role == "H", t.Role == "Title":
+	case t.isHeading():
+		level, _ := strconv.Atoi(strings.TrimPrefix(t.Role, "H"))
 		if t.Role == "H" {
 			level = r.sections
 		}
