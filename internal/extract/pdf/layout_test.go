@@ -128,7 +128,11 @@ func TestPagesThatAreImagesMakeAFilePartial(t *testing.T) {
 }
 
 func TestPlaceholdersAreNoTitles(t *testing.T) {
-	for declared, want := range map[string]string{"Microsoft Word - draft3.doc": "First line", "untitled": "First line", "mill.dvi": "First line", "On Word": "On Word"} {
+	for declared, want := range map[string]string{
+		"Microsoft Word - draft3.doc": "First line", "untitled": "First line", "mill.dvi": "First line", "slips.html": "First line",
+		"pone.0115884 1..14": "First line", "265_2015_1952_Article 1383..1394": "First line",
+		"On Word": "On Word", "Mills 1900-1950": "Mills 1900-1950", "A guide to robots.txt": "A guide to robots.txt", "Node.js": "Node.js",
+	} {
 		if document, _ := convert(t, shared.Read, testweb.PDF(declared, "First line")); document.Title != want {
 			t.Errorf("%q gives %q", declared, document.Title)
 		}

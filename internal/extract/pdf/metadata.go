@@ -10,8 +10,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// placeholderTitle matches what programs write when the author has given no title.
-var placeholderTitle = regexp.MustCompile(`(?i)^(untitled.{0,12}|unknown|about:blank|powerpoint presentation|microsoft (word|powerpoint|excel) - .*|.*\.(docx?|pptx?|xlsx?|od[tps]|rtf|indd|qx[dp]|dvi|tex|ps|pdf))$`)
+// placeholderTitle matches what programs write when the author has given no title: a default, a file's name,
+// or a typesetter's job name with its range of pages.
+var placeholderTitle = regexp.MustCompile(`(?i)^(untitled.{0,12}|unknown|about:blank|powerpoint presentation|microsoft (word|powerpoint|excel) - .*|.*\.(docx?|pptx?|xlsx?|od[tps]|rtf|indd|qx[dp]|dvi|tex|ps|pdf)|\S+\.(x?html?|xml|txt|eps|tiff?|jpe?g|png|fm|pmd|p65|cdr|vsdx?|wpd)|.*\S \d+\.\.\d+)$`)
 
 // titleOf returns the title that a file declares, or "" if that is a placeholder.
 func titleOf(declared string) string {
@@ -23,7 +24,7 @@ func titleOf(declared string) string {
 
 // openingLine returns the text of a top heading near the start, or else the first paragraph.
 func openingLine(body *html.Node) string {
-	const searched = 8
+	const searched = 16 // a journal's sidebar may come first
 	block := body.FirstChild
 	for n, i := block, 0; n != nil && i < searched; n, i = n.NextSibling, i+1 {
 		if n.DataAtom == atom.H1 {
