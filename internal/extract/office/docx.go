@@ -3,6 +3,7 @@ package office
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,6 +40,8 @@ type wordNote struct {
 type field struct {
 	instruction, link string
 	inResult          bool
+	// state is what a form field shows if it has no result.
+	state string
 }
 
 func readDOCX(a *archive) doctree.Document {
@@ -142,7 +145,7 @@ func (w *wordReader) inlines(p *paragraph, parent *element, l look) {
 		case "r":
 			w.run(p, e, look{w.styles.run(l.emphasis, e.child("rPr")), l.link})
 		case "hyperlink":
-			w.inlines(p, e, look{l.emphasis, withFragment(webLink(w.relations.of(e).url), e.attr("anchor"))})
+			w.inlines(p, e, look{l.emphasis, withFragment(documentLink(w.relations.of(e).url), e.attr("anchor"))})
 		case "fldSimple":
 			w.inlines(p, e, look{l.emphasis, cmp.Or(linkOfField(e.attr("instr")), l.link)})
 		case "oMath", "oMathPara":
@@ -168,7 +171,7 @@ func (w *wordReader) run(p *paragraph, run *element, l look) {
 			code, _ := strconv.ParseInt(e.attr("char"), 16, 32)
 			w.write(p, symbol(e.attr("font"), rune(code)), l)
 		case "fldChar", "instrText":
-			w.trackField(e)
+			w.write(p, w.trackField(e), l)
 		case "footnoteReference", "endnoteReference":
 			w.write(p, w.noteMark(e), look{emphasis: l.emphasis & hidden})
 		case "drawing", "pict", "object":
@@ -182,35 +185,55 @@ func (w *wordReader) run(p *paragraph, run *element, l look) {
 }
 
 func (w *wordReader) write(p *paragraph, text string, l look) {
-	for _, f := range w.fields {
+	for i, f := range w.fields {
 		if !f.inResult {
 			return
 		}
-		l.link = cmp.Or(f.link, l.link)
+		if l.link = cmp.Or(f.link, l.link); strings.TrimSpace(text) != "" {
+			w.fields[i].state = ""
+		}
 	}
 	p.add(text, l)
 }
 
-func (w *wordReader) trackField(e *element) {
+// trackField returns the state of a form field that ends at e without a result.
+func (w *wordReader) trackField(e *element) (state string) {
 	const maxInstruction = 8 << 10
 	switch kind, last := e.attr("fldCharType"), len(w.fields)-1; {
 	case kind == "begin" && len(w.fields) < maxDepth:
-		w.fields = append(w.fields, field{})
+		w.fields = append(w.fields, field{state: formState(e.child("ffData"))})
 	case last < 0:
 	case kind == "end":
-		w.fields = w.fields[:last]
+		state, w.fields = w.fields[last].state, w.fields[:last]
 	case kind == "separate":
-		w.fields[last] = field{inResult: true, link: linkOfField(w.fields[last].instruction)}
+		w.fields[last] = field{inResult: true, link: linkOfField(w.fields[last].instruction), state: w.fields[last].state}
 	case len(w.fields[last].instruction) < maxInstruction:
 		w.fields[last].instruction += e.content()
 	}
+	return state
+}
+
+// formState returns a legacy checkbox as the character that a newer one has, or the chosen entry of a legacy drop-down list.
+func formState(data *element) string {
+	if box := data.child("checkBox"); box != nil {
+		if isOn(cmp.Or(box.child("checked"), box.child("default"))) {
+			return "☒"
+		}
+		return "☐"
+	}
+	list := data.child("ddList")
+	entries, at := slices.Collect(list.all("listEntry")), cmp.Or(list.child("result"), list.child("default")).number("val", 0)
+	if at < 0 || at >= len(entries) {
+		return ""
+	}
+	return entries[at].val()
 }
 
 var hyperlinkField = regexp.MustCompile(`^\s*HYPERLINK\s+"?([^"\s][^"]*)"?(?:.*\\l\s+"([^"]*))?`)
 
 func linkOfField(instruction string) string {
 	if match := hyperlinkField.FindStringSubmatch(instruction); match != nil {
-		return withFragment(webLink(match[1]), match[2])
+		return withFragment(documentLink(match[1]), match[2])
 	}
 	return ""
 }

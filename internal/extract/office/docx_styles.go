@@ -88,6 +88,8 @@ func withRunProperties(e emphasis, properties *element) emphasis {
 			e = e.with(italic, isOn(property))
 		case "strike":
 			e = e.with(struck, isOn(property))
+		case "dstrike":
+			e = e.with(struckTwice, isOn(property))
 		case "vanish":
 			e = e.with(hidden, isOn(property))
 		case "vertAlign":

@@ -2,6 +2,7 @@ package office
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -27,10 +28,18 @@ func wordField(instruction, result string) string {
 	return `<r><fldChar fldCharType="begin"/><instrText>` + instruction + `</instrText><fldChar fldCharType="separate"/><t>` + result + `</t><fldChar fldCharType="end"/></r>`
 }
 
+func wordForm(data, result string) string {
+	return `<r><fldChar fldCharType="begin"><ffData>` + data + `</ffData></fldChar><instrText>FORM</instrText>` + result + `<fldChar fldCharType="end"/></r>`
+}
+
+const wordEntries = `<listEntry val="Rye"/><listEntry val="Oats"/>`
+
 func wordFile(body string) testweb.Parts {
 	return testweb.DOCX(body).With(testweb.Parts{
-		"word/_rels/document.xml.rels": testweb.Relations(
-			"a styles styles.xml", "b numbering numbering.xml", "c footnotes footnotes.xml", "web hyperlink https://example.org/log", "disk hyperlink file:///C:/log.docx"),
+		"word/_rels/document.xml.rels": strings.Replace(testweb.Relations(
+			"a styles styles.xml", "b numbering numbering.xml", "c footnotes footnotes.xml",
+			"web hyperlink https://example.org/log", "disk hyperlink file:///C:/log.docx", "near hyperlink annex/b.html"),
+			`b.html"`, `b.html" TargetMode="External"`, 1),
 		"word/styles.xml": `<styles><style styleId="berschrift1"><name val="heading 1"/><rPr><b/></rPr></style>
 			<style styleId="Mine"><name val="Mine"/><basedOn val="berschrift1"/><pPr><outlineLvl val="1"/></pPr></style>
 			<style styleId="Loop"><basedOn val="Loop"/></style><style styleId="Q"><name val="Quote"/></style>
@@ -77,6 +86,29 @@ var wordBodies = []struct{ name, body, want string }{
 			wordField(`HYPERLINK "https://example.org/b"`, "B") + wordField(`INCLUDETEXT "a.docx"`, " kept") + `</p>`,
 		"[Log](https://example.org/log#may) mine [B](https://example.org/b) kept",
 	},
+	{
+		"a relative link is resolved, and one to a bookmark or a disk is text",
+		`<p><hyperlink r:id="near">` + wordRun("", "B") + `</hyperlink>` + wordField(`HYPERLINK \l "top"`, " top") + wordField(`HYPERLINK "C:\\a.docx"`, " disk") +
+			wordField(`HYPERLINK "\\\\nas\\a.docx"`, " share ") + wordField(`HYPERLINK "annex\\c.pdf"`, "C") + `</p>`,
+		"[B](https://example.org/annex/b.html) top disk share [C](https://example.org/annex/c.pdf)",
+	},
+	{
+		"either strikethrough",
+		`<p>` + wordRun(`<dstrike/><strike val="0"/>`, "100") + wordRun("", " or ") + wordRun(`<strike/><dstrike val="0"/>`, "50") + `</p>`,
+		"~~100~~ or ~~50~~",
+	},
+	{
+		"legacy checkboxes",
+		`<p>` + wordForm(`<checkBox><default val="0"/><checked/></checkBox>`, "") + wordForm(`<checkBox><default val="1"/><checked val="0"/></checkBox>`, "") +
+			wordForm(`<checkBox><default val="1"/></checkBox>`, `<fldChar fldCharType="separate"/>`) + `</p>`,
+		"☒☐☒",
+	},
+	{
+		"a legacy drop-down list gives its chosen entry, once",
+		`<p>` + wordForm(`<ddList><result val="1"/>`+wordEntries+`</ddList>`, "") + wordForm(`<ddList><result val="9"/>`+wordEntries+`</ddList>`, "") +
+			wordForm(`<ddList>`+wordEntries+`</ddList>`, `<fldChar fldCharType="separate"/><t> Rye</t>`) + `</p>`,
+		"Oats Rye",
+	},
 	{"footnotes", `<p>` + wordRun("", "The axle") + `<r><footnoteReference id="7"/></r></p>`, "The axle\\[1\\]\n\n---\n\n\\[1\\] Of oak."},
 	{
 		"a text box comes once",
@@ -103,4 +135,14 @@ func TestDOCX(t *testing.T) {
 	for _, test := range wordBodies {
 		t.Run(test.name, func(t *testing.T) { wantMarkdown(t, wordFile(test.body), test.want) })
 	}
+}
+
+func TestSeriesShareATableOnlyIfTheyShareTheirXValues(t *testing.T) {
+	series := func(name string, x, y int) string {
+		return fmt.Sprintf(`<ser><tx><v>%s</v></tx><xVal><pt idx="0"><v>%d</v></pt></xVal><yVal><pt idx="0"><v>%d</v></pt></yVal></ser>`, name, x, y)
+	}
+	wantMarkdown(t, testweb.DOCX(`<p><r><drawing><chart r:id="c"/></drawing></r></p>`).With(testweb.Parts{
+		"word/_rels/document.xml.rels": testweb.Relations("c chart chart.xml"),
+		"word/chart.xml":               `<chartSpace><chart>` + series("Rye", 1, 10) + series("Spelt", 1, 20) + series("Oats", 100, 7) + `</chart></chartSpace>`,
+	}), "|  | Rye | Spelt |\n| --- | --- | --- |\n| 1 | 10 | 20 |\n\n|  | Oats |\n| --- | --- |\n| 100 | 7 |")
 }

@@ -35,17 +35,38 @@ func drawnText(e *element) string {
 	return strings.TrimSpace(text.String())
 }
 
-// addChart writes a chart's title, and as a table the copy of its data that it holds: a column for each series.
+// addChart writes a chart's title, and the copy of its data that it holds: a column for each series.
+// A series starts a new table if its categories or x values differ from those before it.
 func addChart(f *flow, chart *element) {
 	f.addText(cmp.Or(drawnText(chart.child("title")), chart.child("title").find("v").content()))
-	names, columns, rows := []string{""}, []map[int]string{{}}, map[int]bool{}
+	names, columns := []string{""}, []map[int]string{{}}
 	for series := range chart.search("ser") {
-		values := chartPoints(cmp.Or(series.child("val"), series.child("yVal")))
-		for index := range values {
-			rows[index] = true
+		labels := chartPoints(cmp.Or(series.child("cat"), series.child("xVal")))
+		if disagree(labels, columns[0]) {
+			addSeries(f, names, columns)
+			names, columns = []string{""}, []map[int]string{{}}
 		}
-		names, columns = append(names, series.child("tx").find("v").content()), append(columns, values)
-		maps.Copy(columns[0], chartPoints(cmp.Or(series.child("cat"), series.child("xVal"))))
+		maps.Copy(columns[0], labels)
+		names = append(names, series.child("tx").find("v").content())
+		columns = append(columns, chartPoints(cmp.Or(series.child("val"), series.child("yVal"))))
+	}
+	addSeries(f, names, columns)
+}
+
+func disagree(a, b map[int]string) bool {
+	for index, label := range a {
+		if other, has := b[index]; has && other != label {
+			return true
+		}
+	}
+	return false
+}
+
+// addSeries writes a table whose first column has the labels that the others share.
+func addSeries(f *flow, names []string, columns []map[int]string) {
+	rows := map[int]string{}
+	for _, values := range columns[1:] {
+		maps.Copy(rows, values)
 	}
 	if len(rows) == 0 {
 		return

@@ -17,6 +17,8 @@ const (
 	bold emphasis = 1 << iota
 	italic
 	struck
+	// struckTwice is written as struck is, but Word switches the two separately.
+	struckTwice
 	raised
 	lowered
 	monospace
@@ -26,7 +28,7 @@ const (
 var emphasisTags = [...]struct {
 	emphasis
 	tag atom.Atom
-}{{bold, atom.B}, {italic, atom.I}, {struck, atom.S}, {raised, atom.Sup}, {lowered, atom.Sub}, {monospace, atom.Code}}
+}{{bold, atom.B}, {italic, atom.I}, {struck | struckTwice, atom.S}, {raised, atom.Sup}, {lowered, atom.Sub}, {monospace, atom.Code}}
 
 // with returns e with some of its members switched on or off.
 func (e emphasis) with(members emphasis, on bool) emphasis {
@@ -147,6 +149,18 @@ func webLink(target string) string {
 		return ""
 	}
 }
+
+// documentLink returns what webLink does, or a relative path, which is resolved against the document's URL when the Markdown is written.
+func documentLink(target string) string {
+	path := forwardSlashes.Replace(strings.TrimSpace(target))
+	if end := strings.IndexAny(path, ":/?#"); end < 0 || end > 0 && path[end] != ':' {
+		return path
+	}
+	return webLink(target)
+}
+
+// forwardSlashes undoes Windows paths, whose backslashes a field's instruction doubles.
+var forwardSlashes = strings.NewReplacer(`\\`, "/", `\`, "/")
 
 func isMonospaceFont(name string) bool {
 	name = strings.ToLower(name)

@@ -181,7 +181,7 @@ func (s slideReader) runs(p *paragraph, parent *element) {
 					with(struck, cmp.Or(properties.attr("strike"), "noStrike") != "noStrike").
 					with(raised, baseline > 0).with(lowered, baseline < 0).
 					with(monospace, isMonospaceFont(properties.child("latin").attr("typeface"))),
-				webLink(s.relations.of(properties.child("hlinkClick")).url),
+				documentLink(s.relations.of(properties.child("hlinkClick")).url),
 			})
 		case "br":
 			p.add("\n", look{})

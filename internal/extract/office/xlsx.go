@@ -84,7 +84,7 @@ func (r *worksheetReader) readStructure(part string) {
 			r.merges[first] = last
 		case e.name == "hyperlink":
 			first, last := parseRange(e.attr("ref"))
-			if link := withFragment(webLink(relations.of(e).url), e.attr("location")); link != "" && first == last {
+			if link := withFragment(documentLink(relations.of(e).url), e.attr("location")); link != "" && first == last {
 				r.Links[first] = link
 			} else if link != "" {
 				r.ranges = append(r.ranges, linkedRange{first, last, link})
