@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,8 +97,12 @@ func (s *Sheet) blocks() []block {
 		next := block{rows: rows[:adjoining(rows)]}
 		next.columns = columnsOf(next.rows)
 		rows = rows[len(next.rows):]
-		if last := len(blocks) - 1; last >= 0 && blocks[last].isContinuedBy(next) {
-			blocks[last].rows = blocks[last].rows[:len(blocks[last].rows)+len(next.rows)]
+		if at := continued(blocks, next); at >= 0 {
+			n := len(next.rows)
+			for _, b := range blocks[at:] {
+				n += len(b.rows)
+			}
+			blocks[at].rows, blocks = blocks[at].rows[:n], blocks[:at+1]
 			continue
 		}
 		for i := range max(lone, 0) {
@@ -161,20 +166,67 @@ func columnsOf(rows []Row) []int {
 	return slices.Sorted(maps.Keys(used))
 }
 
-func (b block) isContinuedBy(next block) bool {
-	for _, column := range next.columns {
-		if _, found := slices.BinarySearch(b.columns, column); !found {
-			return false
+// continued returns the index of the table that next goes on with, or -1.
+// Lone cells between the two may be the title of a new table, so next must then be more like the table above.
+func continued(blocks []block, next block) int {
+	if len(next.columns) < 2 || next.startsWithHead() {
+		return -1
+	}
+	at := len(blocks) - 1
+	for at >= 0 && len(blocks[at].columns) == 1 {
+		at--
+	}
+	if at < 0 || !blocks[at].hasColumnsOf(next) {
+		return -1
+	}
+	above := blocks[at]
+	hasValue := func(r Row) bool {
+		return slices.ContainsFunc(r.Cells, isNumber) || slices.ContainsFunc(r.Cells, isPlaceholder)
+	}
+	isAlike := len(next.columns) == len(above.columns) && hasValue(next.rows[0]) == hasValue(above.rows[len(above.rows)-1])
+	for _, lone := range blocks[at+1:] {
+		if !isAlike || !above.hasColumnsOf(lone) {
+			return -1
 		}
 	}
-	return len(b.columns) > 1 && len(next.columns) > 1 && !next.startsWithHead()
+	return at
 }
 
-// startsWithHead reports whether the first row of several cells has no number, and stands above one.
+func (b block) hasColumnsOf(other block) bool {
+	return !slices.ContainsFunc(other.columns, func(column int) bool {
+		_, found := slices.BinarySearch(b.columns, column)
+		return !found
+	})
+}
+
+func isNumber(c Cell) bool {
+	return c.Text != "" && strings.Trim(c.Text, "0123456789.,-+%$€£() ") == ""
+}
+
+// missingNumber matches what people and formulas write where a number is missing.
+var missingNumber = regexp.MustCompile(`(?i)^\s*(n[./]?a\.?|n\.d\.|k\.a\.|nan|nil|null|none|tb[acd]|unknown|missing|pending|[–—?*…]+|#(n/a|[a-z/0]+[!?]))\s*$`)
+
+func isPlaceholder(c Cell) bool { return missingNumber.MatchString(c.Text) }
+
+// startsWithHead reports whether the first row of several cells has no number, and names those below it.
+// Placeholders, or one text over them all, are values and no names.
 func (b block) startsWithHead() bool {
-	isNumber := func(c Cell) bool { return c.Text != "" && strings.Trim(c.Text, "0123456789.,-+%$€£() ") == "" }
 	at := slices.IndexFunc(b.rows, func(r Row) bool { return len(r.Cells) > 1 })
-	return at >= 0 && at+1 < len(b.rows) && !slices.ContainsFunc(b.rows[at].Cells, isNumber) && slices.ContainsFunc(b.rows[at+1].Cells, isNumber)
+	if at < 0 || at+1 == len(b.rows) || slices.ContainsFunc(b.rows[at].Cells, isNumber) {
+		return false
+	}
+	numeric := map[int]bool{}
+	for _, c := range b.rows[at+1].Cells {
+		if isNumber(c) {
+			numeric[c.Column] = true
+		}
+	}
+	names := slices.DeleteFunc(slices.Clone(b.rows[at].Cells), func(c Cell) bool { return !numeric[c.Column] })
+	if len(names) == 0 {
+		return len(numeric) > 0
+	}
+	differ := len(names) == 1 || slices.ContainsFunc(names, func(c Cell) bool { return c.Text != names[0].Text })
+	return differ && 2*len(slices.DeleteFunc(slices.Clone(names), isPlaceholder)) > len(names)
 }
 
 // cellsPerPart is how much of a long table is a tree at one time. A cell takes some 300 bytes there.

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -30,6 +31,26 @@ func TestXLSXShowsValuesAsDisplayed(t *testing.T) {
 func TestAnEmptyRowEndsATableOnlyBeforeANewHead(t *testing.T) {
 	wantMarkdown(t, testweb.XLSX(testweb.SheetData("Grain|Sacks", "Rye|4", "", "Oats|5", "", "Mill|Wheels", "Upper|2")),
 		"## Sheet1\n\n| Grain | Sacks |\n| --- | --- |\n| Rye | 4 |\n| Oats | 5 |\n\n| Mill | Wheels |\n| --- | --- |\n| Upper | 2 |")
+}
+
+func TestRowsBelowAnEmptyOneKeepTheirHead(t *testing.T) {
+	for _, test := range []struct {
+		rows   string
+		tables int
+	}{
+		{"Bob|n/a|n/a,Cy|3|4", 1},
+		{"Bob|#DIV/0!|tbd,Cy|3|4", 1},
+		{"Bob|absent|absent,Cy|3|4", 1},
+		{"Bob,,Cy|3|4", 1},
+		{"Bob,,Di,,Cy|3|4", 1},
+		{"Mills,,Mill|Wheels|Stones,Upper|3|4", 2},
+		{"Mills,,Mill|Owner|River,Upper|Ada|Wye", 2},
+	} {
+		_, got, err := convert(testweb.XLSX(testweb.SheetData(strings.Split("Name|May|June,Ada|1|2,,"+test.rows, ",")...)).Zip())
+		if err != nil || strings.Count(got.Markdown, "\n| --- ") != test.tables || test.tables == 1 && !strings.Contains(got.Markdown, "| Bob |") {
+			t.Errorf("%s: got %v and:\n%s", test.rows, err, got.Markdown)
+		}
+	}
 }
 
 func TestAnEmptyColumnEndsATableOnlyBeforeANewHead(t *testing.T) {
