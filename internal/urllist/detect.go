@@ -19,6 +19,9 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 	src.replay = lines
 	first := slices.IndexFunc(lines, func(l line) bool { return !isRemark(l.text) })
 	if first >= 0 && isObject(lines[first].text) {
+		if key, found := wrappedList(lines[first:], column); found {
+			return nil, atLine(lines[first].number, "the URLs are in an array under %.60q, inside a JSON object; give the array alone (jq '.[%.60q]' writes that)", key, key)
+		}
 		list, err := newObjectList([]byte(trim(lines[first].text)), column)
 		if err != nil {
 			return nil, atLine(lines[first].number, "%w", err)

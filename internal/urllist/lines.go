@@ -42,6 +42,36 @@ func newObjectList(first []byte, column string) (*lineList, error) {
 	return &lineList{key: trim(keys[at])}, nil
 }
 
+// wrappedList returns the key under which the first object has an array of URLs, if it has no URL of its own.
+// The object may span the lines, and go on beyond them.
+func wrappedList(lines []line, column string) (key string, found bool) {
+	var joined strings.Builder
+	for _, l := range lines {
+		joined.WriteString(trim(l.text))
+	}
+	text := joined.String()
+	decoder := json.NewDecoder(strings.NewReader(text))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		token, _ := decoder.Token()
+		name, _ := token.(string)
+		value := text[decoder.InputOffset():]
+		var whole json.RawMessage
+		if err = decoder.Decode(&whole); err == nil {
+			value = string(whole)
+		}
+		switch value = strings.TrimLeft(value, ": \t"); {
+		case strings.HasPrefix(value, "["):
+			if !found && mentionsURL(value) {
+				key, found = name, true
+			}
+		case isURLName(name), column != "" && strings.EqualFold(name, column), looksLikeURL(object{name: whole}.text(name)):
+			return "", false
+		}
+	}
+	return key, found
+}
+
 func (l *lineList) next() (Row, error) {
 	for {
 		next, err := l.src.next()

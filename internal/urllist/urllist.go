@@ -19,6 +19,8 @@ type Row struct {
 	Unit   string
 	Number int
 	jobs.Entry
+	// Notes tell the user what the list leaves out. Only its first row has any.
+	Notes []string
 }
 
 // format reads the rows of one kind of list. It returns io.EOF after the last.
@@ -49,7 +51,9 @@ func isTableName(name string) bool {
 	return ext == ".csv" || ext == ".tsv"
 }
 
-func lineRow(number int, entry jobs.Entry) Row { return Row{"line", number, entry} }
+func lineRow(number int, entry jobs.Entry) Row {
+	return Row{Unit: "line", Number: number, Entry: entry}
+}
 
 func atLine(number int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))

@@ -112,6 +112,7 @@ func TestRead(t *testing.T) {
 		{"JSON Lines", "-", "", `{"URL":"https://a.org/1","tag":"x"}` + "\n\n" + `{"tag":"y","url":"b.org/2"}`, twoRows},
 		{"fenced, with a comment", "-", "", "```jsonl\n// exported\n" + `{"url":"a.org"}` + "\n```", "a.org"},
 		{"JSON keeps its types", "-", "", `{"link":"a.org","n":12345678901234567890,"o":{"a":[null]}}`, `a.org {"n":12345678901234567890,"o":{"a":[null]}}`},
+		{"an array beside the URL is meta", "-", "", `{"seen":["b.org"],"page":"a.org"}`, `a.org {"seen":["b.org"]}`},
 		{"JSON with meta", "-", "", `{"url":"a.org","meta":{"n":1}}`, `a.org {"n":1}`},
 		{"a broken object is kept", "-", "", `{"url":"a.org"}` + "\n" + `{"url":`, "a.org\n" + `{"url":`},
 	} {
@@ -150,12 +151,23 @@ func TestReadRefuses(t *testing.T) {
 		{"missing comma", "", `["a.org" "b.org"]`, "item 2: not valid JSON"},
 		{"array of arrays", "", `[["a.org"]]`, "item 1: the item is an array"},
 		{"long item", "", `["a.org", "` + strings.Repeat("x", 2<<20) + `"]`, "item 2: the item is longer than 1 MiB"},
+		{"an array in an object", "", `{"n": 2, "urls": ["https://a.org/1", "b.org/2"]}`, `line 1: the URLs are in an array under "urls"`},
+		{"a long, indented array in an object", "", "{\n \"pages\": [\n" + strings.Repeat("  {\"url\": \"a.org\"},\n", 200), `jq '.["pages"]'`},
 		{"indented JSON", "", "{\n  \"url\": \"a.org\"\n}", "one whole object on each line"},
 	} {
 		_, err := readAll(strings.NewReader(test.text), "my.csv", test.column)
 		if err == nil || !strings.HasPrefix(err.Error(), "my.csv: ") || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %s", test.name, err, test.want)
 		}
+	}
+}
+
+func TestASheetWithURLsThatIsLeftOutIsNamed(t *testing.T) {
+	book := testweb.XLSX(testweb.SheetData("url", "a.org", "b.org"),
+		testweb.SheetData("Name|Source", "x|https://c.org/", "y", "z", "w|https://d.org/"), testweb.SheetData("Notes", "Ask Ann")).Zip()
+	want := []string{`sheet "Sheet2" has URLs but is left out; to take it, name its URL column "url", or save it as CSV`}
+	if rows, err := readAll(strings.NewReader(book), "-", ""); err != nil || len(rows) != 2 || !slices.Equal(rows[0].Notes, want) || rows[1].Notes != nil {
+		t.Errorf("got %+v, %v", rows, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/office"
@@ -17,7 +18,11 @@ const maxWorkbookBytes = 256 << 20
 const saveAsCSV = "save the sheet as CSV UTF-8"
 
 // workbook has the sheets that list URLs, from the one that is being read on.
-type workbook struct{ sheets []*sheetList }
+type workbook struct {
+	sheets []*sheetList
+	// notes go out with the first row.
+	notes []string
+}
 
 type sheetList struct {
 	*office.Sheet
@@ -35,6 +40,8 @@ func newWorkbook(r io.Reader, column string) (*workbook, error) {
 	}
 	var lists, others []*sheetList
 	var refusal error
+	// leftOut has the sheets with URLs that are no lists.
+	var leftOut []*sheetList
 	for _, sheet := range sheets {
 		list := &sheetList{Sheet: sheet, rows: sheet.Rows}
 		l := list.layout(column)
@@ -45,6 +52,9 @@ func newWorkbook(r io.Reader, column string) (*workbook, error) {
 		isList := l.named || 2*withURL > len(l.rows)
 		if list.table, err = newTable(l, column); err != nil {
 			err = fmt.Errorf("%s %d: %w", list.unit(), l.start(), err)
+		}
+		if withURL > 0 && (err != nil || !isList) {
+			leftOut = append(leftOut, list)
 		}
 		switch {
 		case err != nil && isList && column == "":
@@ -63,7 +73,20 @@ func newWorkbook(r io.Reader, column string) (*workbook, error) {
 	if len(lists) == 0 && refusal != nil {
 		return nil, refusal
 	}
-	return &workbook{lists}, nil
+	w := &workbook{sheets: lists}
+	for _, s := range leftOut {
+		if !slices.Contains(lists, s) {
+			w.notes = append(w.notes, s.whyLeftOut(column))
+		}
+	}
+	return w, nil
+}
+
+func (s *sheetList) whyLeftOut(column string) string {
+	if _, err := strconv.Atoi(column); column == "" || err == nil {
+		column = "url"
+	}
+	return fmt.Sprintf("sheet %.60q has URLs but is left out; to take it, name its URL column %q, or save it as CSV", s.Name, column)
 }
 
 func readSheets(r io.Reader) ([]*office.Sheet, error) {
@@ -124,7 +147,9 @@ func (w *workbook) next() (Row, error) {
 		for s := w.sheets[0]; len(s.rows) > 0; {
 			shown, linked := s.records(s.rows[0])
 			if s.rows = s.rows[1:]; !s.table.skips(linked) {
-				return Row{Unit: s.unit(), Number: shown.line, Entry: s.table.entry(shown, linked.cell(s.table.url))}, nil
+				row := Row{Unit: s.unit(), Number: shown.line, Entry: s.table.entry(shown, linked.cell(s.table.url)), Notes: w.notes}
+				w.notes = nil
+				return row, nil
 			}
 		}
 	}
