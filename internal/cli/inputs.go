@@ -73,6 +73,9 @@ func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
 	going, rows := true, 0
 	pass := func(source string, row urllist.Row) bool {
 		rows++
+		for _, text := range row.Notes {
+			note("%s%s", source, text)
+		}
 		in.reportIfInvalid(source, row)
 		going = yield(fetchmill.Entry{URL: row.Input, Meta: row.Meta}, nil)
 		return going
