@@ -100,7 +100,7 @@ for tool; do
   case $tool in
     golangci-lint)
       say "building golangci-lint $lint_version into $tools"
-      GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version" ;;
+      GOWORK=off GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version" ;;
     compose) install_from_conda docker-compose docker-compose ;;
     seaweedfs) install_from_conda seaweedfs weed ;;
     *) system+=("$tool") ;;
