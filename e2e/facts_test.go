@@ -82,21 +82,41 @@ func TestReadingChangesNothing(t *testing.T) {
 	agent.own(t, "read_page", object{"url": url, "version": second["version"]}).want(t, object{"markdown": second["markdown"]})
 }
 
-func TestReadingLeavesASignedInPage(t *testing.T) {
+func TestReadingLeavesAPageThatWasFetchedInAnotherWay(t *testing.T) {
 	t.Parallel()
 	f, site := runningFleet(t, 1), testweb.NewSite(t)
-	url := site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
-		testweb.HTML(testweb.Article("Welcome"+r.Header.Get("X-User")))(w, r)
+	site.Handle("/*", func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("X-User") != "", r.Header.Get("Accept-Language") == "de":
+			testweb.HTML(testweb.Article("Stored"))(w, r)
+		case r.URL.Path != "/crawled":
+			testweb.HTML(testweb.Article("Read"))(w, r)
+		case strings.Contains(r.Header.Get("Accept"), "text/markdown"):
+			testweb.Serve("text/markdown", "# Read\n\nThe origin's own text.\n")(w, r)
+		default:
+			testweb.HTML(testweb.Article("Stored"))(w, r)
+		}
 	})
-	f.enqueue("intranet", []string{string(url)}, "--header", "X-User: Ada")
+	batches := map[string][]string{"signed-in": {"--header", "X-User: Ada"}, "german": {"--locale", "de"}, "crawled": {"--crawl"}}
+	for name, flags := range batches {
+		f.enqueue(name, []string{string(site.URL("/" + name))}, flags...)
+	}
 	since, agent := f.now(), startMCP(t, f.Command)
-	read := agent.own(t, "read_page", object{"url": url})
-	read.want(t, object{"title": "Welcome"})
-	agent.own(t, "read_page", object{"url": url, "version": read["version"]}).want(t, object{"markdown": read["markdown"]})
-	f.want("WelcomeAda", `SELECT title FROM pages`)
+	for name := range batches {
+		url := site.URL("/" + name)
+		read := agent.own(t, "read_page", object{"url": url, "max_age_s": 0})
+		read.want(t, object{"title": "Read"})
+		agent.own(t, "read_page", object{"url": url, "version": read["version"]}).want(t, object{"markdown": read["markdown"]})
+	}
+	f.want("3", `SELECT count(*) FROM pages WHERE title = 'Stored'`)
 	if changes := f.export("--changed-since", since); len(changes) > 0 {
 		t.Errorf("reading changed %+v", changes)
 	}
+
+	edited := site.Handle("/edited", testweb.Sequence(testweb.HTML(testweb.Article("Old")), testweb.HTML(testweb.Article("New"))))
+	f.enqueue("plain", []string{string(edited)})
+	agent.own(t, "read_page", object{"url": edited, "max_age_s": 0})
+	f.want("New", `SELECT title FROM pages WHERE url LIKE '%/edited'`)
 }
 
 func TestNoIndexKeepsPagesOutOfSearch(t *testing.T) {

@@ -16,6 +16,7 @@ ALTER TABLE fetchmill.version
 -- The values of the batch's --field, and a hash of what was asked. Only reextract rewrites them.
 ALTER TABLE fetchmill.visit ADD fields jsonb, ADD fields_digest bigint;
 ALTER TABLE fetchmill.visit ALTER fields SET STATISTICS 0;
+ALTER TABLE fetchmill.visit ADD locale text; -- the language that it asked for
 
 -- Nothing that an export follows has changed at this URL since, in the corpus or in any batch.
 ALTER TABLE fetchmill.page ADD touched_at timestamptz NOT NULL DEFAULT now();

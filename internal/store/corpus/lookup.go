@@ -28,8 +28,9 @@ type urlState struct {
 	Now time.Time
 	// FieldsDiffer compares the entry's fields with those that the batch last saw.
 	FieldsDiffer bool
-	// OtherView says that the entry must leave the stored page alone. Either a call read another text than the page has,
-	// and only one of the two was fetched with credentials, or a custom scrape extracts in another way than the page was.
+	// OtherView says that the entry must leave the stored page alone, since it differs by how it was read.
+	// A call has another text, and only one of the two was fetched with credentials, or a batch has the page
+	// in another language or from another tier. Or a custom scrape extracts in another way than the page was.
 	OtherView bool
 }
 
@@ -52,10 +53,14 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		       clock_timestamp(),
 		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous_visit),
 		       o.call AND (
-		           SELECT c.private <> o.private AND c.markdown_sha256 <> o.markdown_sha256 AND NOT p.gone
+		           SELECT c.markdown_sha256 <> o.markdown_sha256 AND NOT p.gone AND (c.private <> o.private OR (
+		                      SELECT v.batch <> o.batch AND (v.tier <> o.tier OR coalesce(v.locale, '') <> o.locale)
+		                      FROM fetchmill.visit v WHERE v.id = p.visit_id))
 		           FROM fetchmill.page p JOIN fetchmill.version c ON c.id = p.version_id WHERE p.url_key = o.url_key) IS TRUE
-		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[], $7::bigint[], $8::jsonb[], $9::boolean[])
-		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, previous_visit, fields, call, number)
+		FROM unnest($1::uuid[], $2::bytea[], $3::bytea[], $4::bigint[], $5::boolean[], $6::boolean[], $7::bigint[], $8::jsonb[],
+		            $9::boolean[], $10::text[], $11::text[], $12::text[])
+		     WITH ORDINALITY AS o (url_key, markdown_sha256, source_sha256, previous, missing, private, previous_visit, fields,
+		                           call, batch, tier, locale, number)
 		LEFT JOIN LATERAL (
 			SELECT id FROM fetchmill.version c
 			WHERE c.url_key = o.url_key AND c.markdown_sha256 = o.markdown_sha256
@@ -74,7 +79,10 @@ func lookUp(ctx context.Context, tx pgx.Tx, entries []Entry) ([]urlState, error)
 		postgres.Column(entries, func(e Entry) bool { return visit(e).private }),
 		postgres.Column(entries, func(e Entry) VisitID { return e.lastSeen().Visit }),
 		postgres.Column(entries, func(e Entry) []byte { return visit(e).fields }),
-		postgres.Column(entries, func(e Entry) bool { return e.call }))
+		postgres.Column(entries, func(e Entry) bool { return e.call }),
+		postgres.Column(entries, func(e Entry) string { return visit(e).batch }),
+		postgres.Column(entries, func(e Entry) jobs.Tier { return visit(e).tier }),
+		postgres.Column(entries, func(e Entry) string { return visit(e).locale }))
 	if err != nil {
 		return nil, err
 	}
