@@ -25,6 +25,8 @@ type s3Server struct {
 	t      *testing.T
 	url    string
 	client *minio.Client
+	// prefix is the part of the bucket that it lists.
+	prefix string
 }
 
 func startS3(t *testing.T) s3Server {
@@ -42,12 +44,38 @@ func startS3(t *testing.T) s3Server {
 	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4("mill", "flour", ""), MaxRetries: 1})
 	check(t, err)
 	testenv.Eventually(t, "a bucket", func() bool { return client.MakeBucket(t.Context(), "corpus", minio.MakeBucketOptions{}) == nil })
-	return s3Server{t, "http://" + address, client}
+	for i := range 3 { // a new server may take one write, and then hold the next for longer than fetchmill waits
+		testenv.Eventually(t, "a write", func() bool {
+			_, err := client.PutObject(t.Context(), "corpus", fmt.Sprint("ready/", i), strings.NewReader("."), 1,
+				minio.PutObjectOptions{DisableMultipart: true, DisableContentSha256: true, SendContentMd5: true})
+			return err == nil
+		})
+	}
+	return s3Server{t, "http://" + address, client, ""}
+}
+
+// TestFullBodiesInABucket shares one server, since that is slow to start.
+func TestFullBodiesInABucket(t *testing.T) {
+	t.Parallel()
+	s3 := startS3(t)
+	for _, c := range []struct {
+		name, prefix string
+		run          func(*testing.T, s3Server)
+	}{
+		{"an outage and a killed worker", "mill/", bucketThroughFaults},
+		{"a lost object", "lossy/", bucketLosesAnObject},
+		{"the setting in local mode", "local/", bucketSettingInLocalMode},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			c.run(t, s3Server{t, s3.url, s3.client, c.prefix})
+		})
+	}
 }
 
 // contents returns all that the bucket holds, and in how many objects.
 func (s s3Server) contents() (all []byte, objects int) {
-	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Recursive: true}) {
+	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Prefix: s.prefix, Recursive: true}) {
 		check(s.t, info.Err)
 		object, err := s.client.GetObject(s.t.Context(), "corpus", info.Key, minio.GetObjectOptions{})
 		check(s.t, err)
@@ -72,7 +100,7 @@ func (s s3Server) take(key string) (restore func()) {
 
 // keys lists the packs, and the marker.
 func (s s3Server) keys() (packs []string, marker string) {
-	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Recursive: true}) {
+	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Prefix: s.prefix, Recursive: true}) {
 		check(s.t, info.Err)
 		if strings.HasSuffix(info.Key, "/fetchmill") {
 			marker = info.Key
@@ -91,14 +119,13 @@ func wantFailure(t *testing.T, result testenv.Result, phrases ...string) {
 	wantPhrases(t, result.Stdout+result.Stderr, phrases...)
 }
 
-func TestFullBucketLosesAnObject(t *testing.T) {
-	t.Parallel()
-	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)
+func bucketLosesAnObject(t *testing.T, s3 s3Server) {
+	f, site := newFleet(t), pageSite(t, markdownPage)
 	f.Env = append(f.Env, s3Environment...)
 	f.worker()
 	lost, others := pageURLs(site, "lost", 4), pageURLs(site, "other", 2)
 	f.enqueue("lost", lost)
-	f.do("move-bodies", "--bodies", "s3://corpus/mill", "--bodies-endpoint", s3.url)
+	f.do("move-bodies", "--bodies", "s3://corpus/lossy", "--bodies-endpoint", s3.url)
 	packs, marker := s3.keys()
 	f.enqueue("others", others)
 	restorePack := s3.take(packs[0])
@@ -132,9 +159,38 @@ func TestFullBucketLosesAnObject(t *testing.T) {
 	}
 }
 
-func TestFullBodiesInABucket(t *testing.T) {
+func bucketSettingInLocalMode(t *testing.T, s3 s3Server) {
+	site := pageSite(t, markdownPage)
+	fetchmill, _ := localMode(t)
+	fetchmill.Env = append(fetchmill.Env, s3Environment...)
+	link, dead := testenv.LinkTo(t, s3.url), fmt.Sprint("http://127.0.0.1:", testenv.Port(t))
+	urls := pageURLs(site, "page", 2)
+
+	fetchmill.Output(t, "prune", "--dry-run", "--bodies", "s3://corpus/local/typo", "--bodies-endpoint", s3.url)
+	wantFailure(t, fetchmill.Run(t, "doctor", "--bodies", "garbage", "--bodies-endpoint", s3.url), "takes s3://BUCKET/PREFIX")
+	wantFailure(t, fetchmill.Run(t, "doctor", "--bodies", "s3://corpus/local/typo", "--bodies-endpoint", dead), "cannot be reached")
+	wantPhrases(t, fetchmill.Run(t, "doctor", "--bodies", "s3://corpus/local/typo", "--bodies-endpoint", s3.url).Stdout, "s3://corpus/local/typo works")
+	if _, objects := s3.contents(); objects != 0 {
+		t.Errorf("commands that store nothing have left %d objects", objects)
+	}
+
+	fetchmill.Output(t, enqueueArgs(urls[0], "--bodies", "s3://corpus/local/right", "--bodies-endpoint", link.URL)...)
+	wantFailure(t, fetchmill.Run(t, enqueueArgs(urls[1], "--bodies-endpoint", dead)...), "cannot be reached")
+	link.Redirect(dead)
+	fetchmill.Output(t, enqueueArgs(urls[1], "--bodies-endpoint", s3.url)...)
+	wantParts(t, fetchmill.Output(t, "get", "--raw", urls[1]), "Page /p/page/1\n")
+}
+
+func TestFullDoctorTriesABucketBeforeTheFirstWorker(t *testing.T) {
 	t.Parallel()
-	s3, f, site := startS3(t), newFleet(t), pageSite(t, markdownPage)
+	f := newFleet(t)
+	f.Env = append(f.Env, s3Environment...)
+	dead := fmt.Sprint("http://127.0.0.1:", testenv.Port(t))
+	wantFailure(t, f.Run(t, "doctor", "--bodies", "s3://corpus/mill", "--bodies-endpoint", dead), "object store cannot be reached")
+}
+
+func bucketThroughFaults(t *testing.T, s3 s3Server) {
+	f, site := newFleet(t), pageSite(t, markdownPage)
 	link := testenv.LinkTo(t, s3.url)
 	f.Env = append(f.Env, s3Environment...)
 	worker := f.worker()

@@ -13,8 +13,8 @@ import (
 
 // bodyFlags convert to an operator.BodySetting.
 type bodyFlags struct {
-	Location string `name:"bodies" placeholder:"s3://BUCKET/PREFIX" help:"Keep origin bytes in this bucket from now on. The database remembers it."`
-	Endpoint string `name:"bodies-endpoint" placeholder:"URL" help:"The S3 server of that bucket (default: the one first given, or else Amazon's)."`
+	Location string `name:"bodies" placeholder:"s3://BUCKET/PREFIX" help:"Keep origin bytes in this bucket from now on. The database remembers it once worker, enqueue, mcp, api or move-bodies is given it."`
+	Endpoint string `name:"bodies-endpoint" placeholder:"URL" help:"The S3 server of that bucket (default: the recorded one, or else Amazon's)."`
 }
 
 // noteLost names a page whose bytes the bucket has lost, so that it can be fetched again.
@@ -38,6 +38,9 @@ func (c *moveBodiesCommand) Run(ctx context.Context, a *app) error {
 		return fmt.Sprintf("the bytes of %s (%s)", count(moved.Bodies, "response"), humanize.IBytes(uint64(moved.Bytes)))
 	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
+		if err := cl.RecordBodies(ctx, a.bodies, a.isLocal()); err != nil {
+			return err
+		}
 		shownAt := time.Now()
 		moved, err := cl.MoveBodies(ctx, func(moved operator.BodyAmount) {
 			if time.Since(shownAt) > progressEvery {

@@ -65,7 +65,7 @@ func (a *app) withClient(ctx context.Context, do func(*operator.Client) error) e
 // connectToRead, in cluster mode, migrates nothing and needs no NATS.
 func (a *app) connectToRead(ctx context.Context) (*connection, error) { return a.connect(ctx, nil) }
 
-// connectToSubmit also creates streams and migrates. The flags are for local mode's worker.
+// connectToSubmit also creates streams, migrates and records --bodies. The flags are for local mode's worker.
 func (a *app) connectToSubmit(ctx context.Context, flags workerFlags) (*connection, error) {
 	return a.connect(ctx, &flags)
 }
@@ -85,7 +85,12 @@ func (a *app) connect(ctx context.Context, flags *workerFlags) (_ *connection, e
 		}
 		return nil, err
 	}
-	if err = conn.UseBodies(ctx, a.bodies); err != nil {
+	if flags == nil {
+		err = conn.UseBodies(ctx, a.bodies)
+	} else {
+		err = conn.RecordBodies(ctx, a.bodies, a.isLocal())
+	}
+	if err != nil {
 		conn.Close()
 	}
 	return conn, err

@@ -11,6 +11,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
+	"github.com/fetchmill/fetchmill/internal/store/bodies"
 )
 
 func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal bool) {
@@ -28,7 +29,13 @@ func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal
 		return
 	}
 	defer db.Close()
-	if description, err = describePostgres(ctx, db); !c.judge("postgres", description, err) || !c.schema(ctx, db, isLocal) {
+	if description, err = describePostgres(ctx, db); !c.judge("postgres", description, err) {
+		return
+	}
+	if !c.schema(ctx, db, isLocal) {
+		if setting, _ := db.Bodies.Setting(ctx); setting.Location == "" { // an empty database lacks the table
+			c.newBucket(ctx)
+		}
 		return
 	}
 	if hasNATS {
@@ -79,18 +86,29 @@ func (c *checkup) streams(ctx context.Context, db *store.Store, q *queue.Queue) 
 
 func (c *checkup) bucket(ctx context.Context, db *store.Store) {
 	setting, err := db.Bodies.Setting(ctx)
-	switch {
-	case err == nil && setting.Location == "":
-		if c.bodies.Location != "" {
-			c.report("bodies", warned, "they are in Postgres, until a worker or enqueue is started with this --bodies")
-		}
-		return
-	case err == nil:
-		if err = db.Bodies.Use(ctx, c.bodies); err == nil {
-			err = db.Bodies.Check(ctx)
-		}
+	if err == nil {
+		err = db.Bodies.Use(ctx, c.bodies)
 	}
-	c.judge("bodies", "in "+setting.Location, err)
+	switch {
+	case err != nil:
+		c.report("bodies", failed, "%v", err)
+	case setting.Location == "":
+		c.newBucket(ctx)
+	default:
+		c.judge("bodies", "in "+setting.Location, db.Bodies.Check(ctx))
+	}
+}
+
+// newBucket tries the --bodies of a corpus that has recorded none.
+func (c *checkup) newBucket(ctx context.Context) {
+	if c.bodies.Location == "" {
+		return
+	}
+	if err := bodies.Probe(ctx, c.bodies); err != nil {
+		c.report("bodies", failed, "%v", err)
+		return
+	}
+	c.report("bodies", warned, "%s works, but they are in Postgres until worker, enqueue, mcp, api or move-bodies is given this --bodies", c.bodies.Location)
 }
 
 func (c *checkup) grants(ctx context.Context, db *store.Store) {

@@ -63,6 +63,8 @@ type Config struct {
 	// Options are those of batches that bare messages make. Their guard and profile hold for all jobs, unless TrustJobs is set.
 	Options   jobs.Options
 	TrustJobs bool
+	// Local says that this is local mode's worker, whose Bodies.Endpoint holds for the whole corpus.
+	Local bool
 	// CacheDir keeps what is costly to make at each start.
 	CacheDir string
 	// Memory is best had from LimitMemory.
@@ -216,7 +218,7 @@ func (w *worker) prepareServers(ctx context.Context) (retryable bool, err error)
 	if err := db.Migrate(ctx); err != nil {
 		return db.Ping(ctx) != nil, err
 	}
-	if err := w.store.Bodies.Use(ctx, w.Bodies); err != nil {
+	if err := w.store.Bodies.Record(ctx, w.Bodies, w.Local); err != nil {
 		_, invalid := errors.AsType[*jobs.OptionError](err)
 		return !invalid, err
 	}

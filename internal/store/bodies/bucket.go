@@ -40,6 +40,8 @@ type bucket struct {
 	name, folder string
 	// setting is in normal form, with its defaults.
 	setting Setting
+	// ownEndpoint says that this process was given another endpoint than the recorded one.
+	ownEndpoint bool
 }
 
 func newBucket(setting Setting, corpus uuid.UUID) (*bucket, error) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/uuid"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -23,14 +25,14 @@ type Setting struct {
 
 // Setting returns what the corpus has recorded.
 func (s *Store) Setting(ctx context.Context) (Setting, error) {
-	setting, err := postgres.One[Setting](ctx, s.db.Reads, `SELECT location, endpoint FROM fetchmill.object_store`)
+	setting, err := postgres.One[Setting](ctx, s.db.Engine, `SELECT location, endpoint FROM fetchmill.object_store`)
 	if errors.Is(err, postgres.ErrNotFound) {
 		return Setting{}, nil
 	}
 	return setting, err
 }
 
-// Use applies a process's flags. The first Location that is given becomes the corpus's for good, and any other is an OptionError.
+// Use applies a process's flags, and records nothing. A Location other than the corpus's is an OptionError.
 // An Endpoint may differ from the recorded one, since one server may have several addresses; the bucket's marker shows that it is the same.
 func (s *Store) Use(ctx context.Context, given Setting) error {
 	if given == (Setting{}) {
@@ -45,27 +47,70 @@ func (s *Store) Use(ctx context.Context, given Setting) error {
 	}
 	b, err := s.connect(ctx, Setting{cmp.Or(given.Location, recorded.Location), cmp.Or(given.Endpoint, recorded.Endpoint)})
 	switch {
-	case err != nil:
+	case err != nil, recorded.Location == "":
 		return err
-	case recorded.Location == "":
-		if err := b.mark(ctx); err != nil {
-			return err
-		}
-		if _, err := s.db.Engine.Exec(ctx, `INSERT INTO fetchmill.object_store VALUES (true, $1, $2) ON CONFLICT DO NOTHING`, b.setting.Location, b.setting.Endpoint); err != nil {
-			return err
-		}
-		return s.Use(ctx, given) // another process may have come first
 	case b.setting.Location != recorded.Location:
 		return jobs.BadOption("bodies", "must be %s, where this corpus keeps its bytes, or be left out", recorded.Location)
-	case given.Endpoint != "" && given.Endpoint != recorded.Endpoint:
+	case b.setting.Endpoint != recorded.Endpoint:
 		if err := b.check(ctx); errors.Is(err, errNoMarker) {
 			return jobs.BadOption("bodies-endpoint", "leads to a server that lacks this corpus's objects in %s", recorded.Location)
 		} else if err != nil {
 			return err
 		}
+		b.ownEndpoint = true
 	}
 	s.bucket.Store(b)
 	return nil
+}
+
+// Record is Use for a process that stores. The first Location that is given becomes the corpus's for good.
+// If all of the corpus's processes are on oneMachine, an Endpoint also replaces the recorded one, and those that run follow it.
+func (s *Store) Record(ctx context.Context, given Setting, oneMachine bool) error {
+	if given.Location != "" {
+		if err := s.recordFirst(ctx, given); err != nil {
+			return err
+		}
+	}
+	if err := s.Use(ctx, given); err != nil { // another process may have come first
+		return err
+	}
+	b := s.bucket.Load()
+	if !oneMachine || b == nil || !b.ownEndpoint {
+		return nil
+	}
+	if _, err := s.db.Engine.Exec(ctx, `UPDATE fetchmill.object_store SET endpoint = $1`, b.setting.Endpoint); err != nil {
+		return err
+	}
+	return s.Use(ctx, given) // the endpoint is no longer its own
+}
+
+func (s *Store) recordFirst(ctx context.Context, given Setting) error {
+	if recorded, err := s.Setting(ctx); err != nil || recorded.Location != "" {
+		return err
+	}
+	b, err := s.connect(ctx, given)
+	if err != nil {
+		return err
+	}
+	if err := b.mark(ctx); err != nil {
+		return err
+	}
+	_, err = s.db.Engine.Exec(ctx, `INSERT INTO fetchmill.object_store VALUES (true, $1, $2) ON CONFLICT DO NOTHING`, b.setting.Location, b.setting.Endpoint)
+	return err
+}
+
+// Probe returns an error unless this process can write to a bucket and remove from it.
+// It leaves no marker, which would make the bucket pass for a corpus's.
+func Probe(ctx context.Context, given Setting) error {
+	b, err := newBucket(given, uuid.Nil)
+	if err != nil {
+		return err
+	}
+	object := uuid.New()
+	if err := b.put(ctx, object.String(), []byte("A test by fetchmill doctor.\n")); err != nil {
+		return err
+	}
+	return b.remove(ctx, object)
 }
 
 // Check returns an error unless this process can read and write the corpus's bucket.
@@ -80,17 +125,20 @@ func (s *Store) Check(ctx context.Context) error {
 	return err
 }
 
-// open returns the corpus's bucket, or ErrNoBucket.
+// open returns the corpus's bucket at the endpoint that is recorded now, unless this process has its own. Or it returns ErrNoBucket.
 func (s *Store) open(ctx context.Context) (*bucket, error) {
-	if b := s.bucket.Load(); b != nil {
+	b := s.bucket.Load()
+	if b != nil && b.ownEndpoint {
 		return b, nil
 	}
 	setting, err := s.Setting(ctx)
 	if err != nil || setting.Location == "" {
 		return nil, cmp.Or(err, ErrNoBucket)
 	}
-	b, err := s.connect(ctx, setting)
-	if err == nil {
+	if b != nil && b.setting == setting {
+		return b, nil
+	}
+	if b, err = s.connect(ctx, setting); err == nil {
 		s.bucket.Store(b)
 	}
 	return b, err

@@ -36,13 +36,13 @@ func (s *Store) Transact(ctx context.Context, bodies []Packed, do func(pgx.Tx) e
 	bodies = slices.CompactFunc(bodies, func(a, b Packed) bool { return a.hash == b.hash })
 	for {
 		var err error
-		switch b := s.bucket.Load(); {
+		switch {
 		case len(bodies) == 0:
 			return s.db.Transact(ctx, do)
-		case b == nil:
+		case s.bucket.Load() == nil:
 			err = s.inTable(ctx, bodies, do)
 		default:
-			err = s.inBucket(ctx, b, bodies, do)
+			err = s.inBucket(ctx, bodies, do)
 		}
 		if !errors.Is(err, errStale) {
 			return err
@@ -77,7 +77,11 @@ func (s *Store) inTable(ctx context.Context, bodies []Packed, do func(pgx.Tx) er
 	})
 }
 
-func (s *Store) inBucket(ctx context.Context, b *bucket, bodies []Packed, do func(pgx.Tx) error) error {
+func (s *Store) inBucket(ctx context.Context, bodies []Packed, do func(pgx.Tx) error) error {
+	b, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
 	stored, lost, err := s.findStored(ctx, b, bodies)
 	if err != nil {
 		return err
