@@ -53,6 +53,7 @@ func TestDeleteErasesAllOfAPage(t *testing.T) {
 	f.want(string(twin), `SELECT url FROM versions UNION SELECT url FROM fetches UNION SELECT url FROM jobs UNION SELECT url FROM search('payroll')`)
 	f.want("(1,0,1)", `SELECT ((SELECT count(*) FROM fetchmill.body), (SELECT count(*) FROM fetchmill.call), (SELECT total FROM batches WHERE name = 'a'))::text`)
 	wantParts(t, f.do("get", string(twin), "--raw"), "Payroll")
+	f.wantExit(1, "has blocked it", "get", string(secret))
 	for _, args := range [][]string{{}, {"--batch", "a"}, {"--site", siteName(site)}} {
 		wantParts(t, f.do(append([]string{"export", "--changed-since", since}, args...)...), `{"op":"delete","url":"`+string(secret), `{"op":"delete","url":"`+string(alias))
 	}

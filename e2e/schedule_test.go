@@ -121,8 +121,8 @@ func TestEndingAScheduleResumesNothing(t *testing.T) {
 	f, site := runningFleet(t, 1), pageSite(t, markdownPage)
 	f.submit("docs", pageURLs(site, "a", 5), "--every", "1h", "--site-rpm", "1")
 	for verb, state := range map[string]string{"pause": "paused", "cancel": "cancelled"} {
-		f.do("resume", "docs")
-		f.do(verb, "docs")
+		f.do("enqueue", "--batch", "docs", "--every", "1h", "--no-wait")
+		f.wantExit(0, "its schedule is held", verb, "docs")
 		f.do("enqueue", "--batch", "docs", "--every", "0")
 		f.want(state, `SELECT state FROM batches`)
 	}

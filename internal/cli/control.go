@@ -27,11 +27,12 @@ func (b batchName) control(ctx context.Context, a *app, change func(cl *fetchmil
 			return err
 		}
 		p, err := cl.Batch(ctx, b.name())
-		if err == nil {
-			say("Batch %s is %s: %s queued, %s running, %s done, %s failed, %s cancelled.",
-				p.Name, p.State, number(p.Queued), number(p.Running), number(p.Done), number(p.Failed), number(p.Cancelled))
+		if err != nil {
+			return err
 		}
-		return err
+		say("Batch %s is %s: %s queued, %s running, %s done, %s failed, %s cancelled.",
+			p.Name, p.State, number(p.Queued), number(p.Running), number(p.Done), number(p.Failed), number(p.Cancelled))
+		return a.printSchedule(ctx, cl, p, note)
 	})
 }
 

@@ -49,6 +49,9 @@ func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	if (format == export.Parquet || format == export.WARC) && options.ToStdout() && term.IsTerminal(int(os.Stdout.Fd())) {
 		return wrongUsage("--format %s is not for a terminal; name a file with --out", format)
 	}
+	if options.IsMisnamed() {
+		note("The file is written as %s, as --format says, though its name suggests another format.", format)
+	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
 		summary, err := export.Run(ctx, cl, options, os.Stdout)
 		if err == nil {

@@ -149,6 +149,9 @@ func (l lookup) explainGone(ctx context.Context, check operator.Visit) error {
 }
 
 func (l lookup) explainAbsence(ctx context.Context) error {
+	if blocked, err := l.Blocked(ctx, l.url); err != nil || blocked {
+		return cmp.Or(err, fmt.Errorf("%w for %s: `fetchmill delete --block` has blocked it or its site, until `--unblock`", errNoPage, l.url))
+	}
 	job, err := l.LastJob(ctx, l.url)
 	switch {
 	case errors.Is(err, fetchmill.ErrNotFound):

@@ -88,6 +88,12 @@ func (o Options) ChosenFormat() Format {
 	}
 }
 
+// IsMisnamed reports whether the name of Out promises Parquet or WARC, and Format overrules it.
+func (o Options) IsMisnamed() bool {
+	ext := o.extension()
+	return ext == ".parquet" && !o.isParquet() || ext == ".warc" && o.ChosenFormat() != WARC
+}
+
 func (o Options) extension() string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(o.Out), ".gz"))
 }

@@ -41,6 +41,21 @@ func TestFileNamesMirrorURLs(t *testing.T) {
 	}
 }
 
+func TestANameThatPromisesAnotherFormatIsNoticed(t *testing.T) {
+	for _, c := range []struct {
+		format Format
+		out    string
+		want   bool
+	}{
+		{JSONL, "a.Parquet", true}, {Chunks, "a.warc.gz", true}, {Parquet, "a.warc", true},
+		{Chunks, "a.parquet", false}, {"", "a.warc.gz", false}, {"", "a.parquet", false}, {WARC, "a.bin", false},
+	} {
+		if got := (Options{Format: c.format, Out: c.out}).IsMisnamed(); got != c.want {
+			t.Errorf("%q to %s: misnamed is %t", c.format, c.out, got)
+		}
+	}
+}
+
 func TestNoURLEscapesOrCollides(t *testing.T) {
 	pieces := []string{
 		"/", "/", "/", "a", "A", ".", "..", "%2e%2e%2f", "%5C", "%00", "%ff", "%0A", "é", "e\u0301", "index", ".md", ".html",

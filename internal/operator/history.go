@@ -102,6 +102,11 @@ func (c *Client) LastJob(ctx context.Context, u jobs.URL) (LastJob, error) {
 	return c.store.Reports.LastJob(ctx, u)
 }
 
+// Blocked reports whether a delete has blocked a URL.
+func (c *Client) Blocked(ctx context.Context, u jobs.URL) (bool, error) {
+	return c.store.Eraser.Blocked(ctx, u)
+}
+
 // FailedSince returns a URL's latest failure after a moment, or fetchmill.ErrNotFound.
 func (c *Client) FailedSince(ctx context.Context, u jobs.URL, since time.Time) (FailedCheck, error) {
 	return c.store.Reports.FailedSince(ctx, u, since)
