@@ -76,10 +76,10 @@ func NewEntry(o Observation) Entry {
 		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage, call: o.Call,
 		missing: failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone),
 	}
-	if o.Options != nil && (o.Options.NoIndex || !o.Call) {
+	if o.Options.NoIndex || !o.Call {
 		e.noIndex = &o.Options.NoIndex
 	}
-	if o.Options != nil && jobs.IsCustomScrape(o.Batch, o.Options.Extraction) {
+	if jobs.IsCustomScrape(o.Batch, o.Options.Extraction) {
 		e.custom = o.Options.Extraction
 	}
 	e.visit, e.bodies = newVisit(o)
