@@ -51,7 +51,8 @@ func TestFullInstall(t *testing.T) {
 
 	t.Run("by go install", func(t *testing.T) {
 		// The module comes from the clone and its dependencies from this machine's cache, into a cache of the test's own.
-		shell(t, clone, nil, "go", "mod", "download")
+		// go install knows no workspace, in which this would fetch every module of the graph, built or not.
+		shell(t, clone, []string{"GOWORK=off"}, "go", "mod", "download")
 		downloads := filepath.Join(shell(t, root, nil, "go", "env", "GOMODCACHE"), "cache", "download")
 		bin := testenv.Dir(t)
 		shell(t, bin, []string{
