@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -113,4 +114,12 @@ func TestExportFollowsFields(t *testing.T) {
 	want(replaced, `"fields":{"p":"3"}`)
 	f.enqueue("shop", nil, "--refresh")
 	want(replaced, `"fields":{"p":"5"}`)
+
+	call := testweb.Options()
+	call.Fields = []jobs.Field{"name=h1"}
+	_, err := f.client().Fetch(t.Context(), url, &call)
+	check(t, err)
+	f.want("true", `SELECT reused::text FROM fetchmill.visit ORDER BY id DESC LIMIT 1`)
+	want(replaced, `"fields":{"name":"Rye"}`)
+	want("", `"fields":{"name":"Rye"}`)
 }

@@ -15,6 +15,7 @@ ALTER TABLE fetchmill.version
 
 -- The values of the batch's --field, and a hash of what was asked. Only reextract rewrites them.
 ALTER TABLE fetchmill.visit ADD fields jsonb, ADD fields_digest bigint;
+ALTER TABLE fetchmill.visit ADD fields_read_at timestamptz; -- later than fetched_at if the response was reused
 ALTER TABLE fetchmill.visit ALTER fields SET STATISTICS 0;
 ALTER TABLE fetchmill.visit ADD locale text; -- the language that it asked for
 

@@ -34,15 +34,11 @@ const touchOnNewFields = `
 		WHERE v.id = ANY ($1) AND v.fields IS DISTINCT FROM (SELECT f.fields FROM ` + fieldReadings + ` AND f.id <> v.id` + latestReading + `)))`
 
 // pageFieldsChanged says whether the fields of a row of pages have changed after $4, other than with the arrival of its text.
-// A reused response is older than the moment at which its job read it.
 const pageFieldsChanged = `EXISTS (
 	SELECT FROM fetchmill.version c, LATERAL (
-		SELECT f.id, f.batch, f.reused, f.fetched_at, f.fields IS DISTINCT FROM lag(f.fields) OVER (ORDER BY f.fetched_at, f.id) AS differs
+		SELECT f.id, f.fields_read_at, f.fields IS DISTINCT FROM lag(f.fields) OVER (ORDER BY f.fetched_at, f.id) AS differs
 		FROM ` + fieldReadings + `) r
-	WHERE c.id = pages.version_id AND r.differs AND r.id <> c.visit_id AND (r.fetched_at > $4 OR r.reused AND (
-		SELECT j.finished_at > $4 OR j.finished_at IS NULL FROM fetchmill.batch b,
-		LATERAL (SELECT finished_at FROM fetchmill.job WHERE batch_id = b.id AND key = c.url_key LIMIT 1) j
-		WHERE b.name = r.batch)))`
+	WHERE c.id = pages.version_id AND r.differs AND r.id <> c.visit_id AND r.fields_read_at > $4)`
 
 // JobVisit is the visit that last gave a batch a page at a URL, and so holds that job's fields.
 type JobVisit struct {

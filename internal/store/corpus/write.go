@@ -93,6 +93,7 @@ func (w *pendingRows) add(e Entry, known urlState) (written Written) {
 			w.pages = append(w.pages, pageRow{e.urlKey, version.id, visit.id, &visit, e.noIndex})
 		}
 		if visit.fields != nil {
+			visit.fieldsReadAt = known.Now
 			w.withFields = append(w.withFields, visit.id)
 		}
 	case e.notModified():
