@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,8 +41,12 @@ type watchdog struct {
 	session atomic.Pointer[session]
 	// calls counts the reads and writes that have returned.
 	calls atomic.Uint64
-	timer *time.Timer
 	dead  atomic.Bool
+
+	mu sync.Mutex
+	// pending counts those that have not. There can be two, since COPY reads while it writes.
+	pending int
+	timer   *time.Timer
 }
 
 // session names a server process. Its id alone might come again after a restart.
@@ -69,16 +74,27 @@ func (w *watchdog) Write(p []byte) (written int, err error) {
 }
 
 func (w *watchdog) watch(call func([]byte) (int, error), p []byte) (int, error) {
-	w.timer.Reset(firstInquiry)
+	w.addPending(1)
 	n, err := call(p)
-	w.timer.Stop()
+	w.addPending(-1)
 	if w.calls.Add(1); err != nil && w.dead.Load() {
 		err = ErrSilent
 	}
 	return n, err
 }
 
-// inquire returns once the call that is blocked has returned, by itself or because the connection was given up.
+// addPending keeps the timer running while any call is pending, from the last that began or returned.
+func (w *watchdog) addPending(calls int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pending += calls; w.pending > 0 {
+		w.timer.Reset(firstInquiry)
+	} else {
+		w.timer.Stop()
+	}
+}
+
+// inquire returns once a call has returned, by itself or because the connection was given up.
 func (w *watchdog) inquire() {
 	s, blocked := w.session.Load(), w.calls.Load()
 	stillBlocked := func(after time.Duration) bool {

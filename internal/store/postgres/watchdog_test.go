@@ -1,9 +1,12 @@
 package postgres_test
 
 import (
+	"context"
 	"errors"
+	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -28,6 +31,40 @@ func TestSilentConnectionIsGivenUp(t *testing.T) {
 	}
 	if _, err := db.Engine.Exec(t.Context(), `SELECT pg_advisory_xact_lock(1)`); err != nil {
 		t.Errorf("the next statement, which needs the dead session's lock, ended with %v", err)
+	}
+}
+
+// A drip is the input of a COPY: so many rows, each after a pause.
+type drip struct{ rows int }
+
+func (d *drip) Read(p []byte) (int, error) {
+	if d.rows == 0 {
+		return 0, io.EOF
+	}
+	d.rows--
+	time.Sleep(200 * time.Millisecond)
+	return copy(p, "1\n"), nil
+}
+
+func TestCopyIsGivenUpOnlyIfSilent(t *testing.T) {
+	t.Parallel()
+	a := newAdmin(t)
+	a.exec(`CREATE TABLE sacks (n int)`)
+	link := testenv.LinkTo(t, a.url.String())
+	conn, err := open(t, link.URL).Engine.Acquire(t.Context())
+	check(t, err)
+	defer conn.Release()
+	copyIn := func(rows int) error {
+		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+		defer cancel()
+		_, err := conn.Conn().PgConn().CopyFrom(ctx, &drip{rows}, `COPY sacks FROM STDIN`)
+		return err
+	}
+	check(t, copyIn(20))
+
+	link.Silence()
+	if err := copyIn(1); !errors.Is(err, postgres.ErrSilent) {
+		t.Errorf("the copy ended with %v", err)
 	}
 }
 
