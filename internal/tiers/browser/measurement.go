@@ -56,7 +56,7 @@ func (s measurement) plus(frame measurement) measurement {
 	}
 }
 
-// unready reports whether the page is plainly not yet what it will be.
+// isIncomplete reports whether the page is plainly not yet what it will be.
 func (s measurement) isIncomplete() bool {
 	return s.Body == 0 || (s.Spinner || s.EmptyMain) && s.Prose < scantText
 }

@@ -90,7 +90,7 @@ func TestFullTheBrowserWithWindows(t *testing.T) {
 	t.Parallel()
 	pool := newPool(t, Config{Path: builds(t)["full"]})
 	for name, check := range map[string]func(*testing.T, *Pool){
-		"frames": checkFrames, "shell": checkShell, "marks": checkMarks, "settings": checkSettings,
+		"frames": checkFrames, "shell": checkShell, "marks": checkMarks, "settings": checkSettings, "window": checkWindow,
 		"guard":   func(t *testing.T, pool *Pool) { checkGuard(t, pool, "") },
 		"profile": func(t *testing.T, _ *Pool) { profile := t.TempDir(); checkGuard(t, newPool(t, Config{}), profile) },
 	} {

@@ -142,10 +142,15 @@ func (t *tab) frameSetup() []proto.Request {
 
 func (t *tab) pageSetup() []proto.Request {
 	size := t.request.Options.Viewport
-	setup := []proto.Request{proto.EmulationSetDeviceMetricsOverride{
+	metrics := proto.EmulationSetDeviceMetricsOverride{
 		Width: size.Width, Height: size.Height, DeviceScaleFactor: 1,
 		ScreenWidth: new(max(size.Width, 1920)), ScreenHeight: new(max(size.Height, 1080)),
-	}}
+	}
+	if !t.request.Options.Headed {
+		// A window that nobody sees is drawn small, which makes scrolling cheap. The page cannot observe this.
+		metrics.Viewport = &proto.PageViewport{Width: float64(size.Width), Height: float64(size.Height), Scale: 0.125}
+	}
+	setup := []proto.Request{metrics}
 	if locale := t.request.Options.Locale; locale != "" {
 		setup = append(setup, proto.EmulationSetLocaleOverride{Locale: language.Make(locale).String()})
 	}
