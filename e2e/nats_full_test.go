@@ -50,7 +50,8 @@ type natsCluster struct {
 	nodes    map[string]*testenv.Process
 }
 
-func startNATSCluster(t *testing.T) *natsCluster {
+// startNATSCluster starts the given ones of node0, node1 and node2.
+func startNATSCluster(t *testing.T, names ...string) *natsCluster {
 	c := &natsCluster{t: t, settings: map[string]string{}, nodes: map[string]*testenv.Process{}}
 	routes := []int{testenv.Port(t), testenv.Port(t), testenv.Port(t)}
 	for i, route := range routes {
@@ -60,9 +61,18 @@ func startNATSCluster(t *testing.T) *natsCluster {
 			server_name: %s, listen: %q, jetstream { store_dir: %q }
 			cluster { name: mill, listen: "127.0.0.1:%d", routes: ["nats://127.0.0.1:%d", "nats://127.0.0.1:%d"] }`,
 			name, address, testenv.Dir(t), route, routes[(i+1)%3], routes[(i+2)%3])
+	}
+	for _, name := range names {
 		c.start(name)
 	}
 	return c
+}
+
+// fleet asks for three replicas of each stream.
+func (c *natsCluster) fleet() *fleet {
+	f := fleetOn(c.t, testenv.Database(c.t), strings.Join(c.urls, ","))
+	f.Env = append(f.Env, "FETCHMILL_NATS_REPLICAS=3")
+	return f
 }
 
 func (c *natsCluster) start(name string) {
@@ -106,9 +116,8 @@ func (c *natsCluster) killLeader(f *fleet, stream string) string {
 
 func TestFullNATSClusterLosesItsLeader(t *testing.T) {
 	t.Parallel()
-	cluster := startNATSCluster(t)
-	f := fleetOn(t, testenv.Database(t), strings.Join(cluster.urls, ","))
-	f.Env = append(f.Env, "FETCHMILL_NATS_REPLICAS=3")
+	cluster := startNATSCluster(t, "node0", "node1", "node2")
+	f := cluster.fleet()
 	release := make(chan struct{})
 	site := pageSite(t, testweb.Hold(release, markdownPage))
 
@@ -128,4 +137,23 @@ func TestFullNATSClusterLosesItsLeader(t *testing.T) {
 	if workers[0].Exited() || workers[1].Exited() {
 		t.Fatal("a worker has exited")
 	}
+}
+
+func TestFullCommandWaitsForTheLastNATSNode(t *testing.T) {
+	t.Parallel()
+	cluster := startNATSCluster(t, "node0", "node1")
+	f := cluster.fleet()
+	attempts, err := f.jetStream().Conn().SubscribeSync("$JS.API.STREAM.CREATE.*")
+	check(t, err)
+
+	enqueue := f.startEnqueue("early", pageURLs(pageSite(t, markdownPage), "early", 5), "--no-wait")
+	testenv.Eventually(t, "a second attempt to create a stream", func() bool {
+		count, _, err := attempts.Pending()
+		check(t, err)
+		return count >= 2 || enqueue.Exited()
+	})
+	cluster.start("node2")
+	f.summary(enqueue)
+	f.workers(1)
+	f.awaitDone("early", 5)
 }

@@ -12,13 +12,18 @@ import (
 // electionTimeout is enough for a cluster to choose a leader twice.
 const electionTimeout = 30 * time.Second
 
-// CreateStreams creates those that are missing. It waits for a cluster that is choosing its leader.
+// JetStream's errors for a cluster that has no leader, and for one with too few nodes for a stream's replicas.
+const (
+	clusterUnavailable jetstream.ErrorCode = 10008
+	noPeers            jetstream.ErrorCode = 10005
+)
+
+// CreateStreams creates those that are missing. It waits for a cluster that is starting or choosing its leader.
 func (q *Queue) CreateStreams(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, electionTimeout)
-	defer cancel()
+	deadline := time.Now().Add(electionTimeout) // not the context's, whose error would hide the server's last answer
 	for _, stream := range q.prefix.Streams() {
 		err := q.ensureStream(ctx, stream)
-		for isElection(err) && ctx.Err() == nil {
+		for isClusterForming(err) && ctx.Err() == nil && time.Now().Before(deadline) {
 			time.Sleep(100 * time.Millisecond)
 			err = q.ensureStream(ctx, stream)
 		}
@@ -64,18 +69,17 @@ func (q *Queue) roomForStream(ctx context.Context, wanted int64) int64 {
 	return wanted
 }
 
-// isElection reports whether a request met a cluster with no leader, which drops it or says so.
-func isElection(err error) bool {
-	const clusterUnavailable = 10008
+// isClusterForming reports whether a request met a cluster that lacks nodes or a leader. One with no leader may also drop it.
+func isClusterForming(err error) bool {
 	refusal, refused := errors.AsType[*jetstream.APIError](err)
-	return refused && refusal.ErrorCode == clusterUnavailable || errors.Is(err, context.DeadlineExceeded)
+	return refused && (refusal.ErrorCode == clusterUnavailable || refusal.ErrorCode == noPeers) || errors.Is(err, context.DeadlineExceeded)
 }
 
 // IsRefusal reports whether waiting cannot mend an error of CreateStreams or Adopt.
 func IsRefusal(err error) bool {
-	const badRequest, noPeers = 400, 10005 // a cluster that is still starting has too few peers
+	const badRequest = 400
 	refusal, refused := errors.AsType[*jetstream.APIError](err)
-	return errors.Is(err, ErrOtherCorpus) || errors.Is(err, ErrDenied) || refused && refusal.Code == badRequest && refusal.ErrorCode != noPeers
+	return errors.Is(err, ErrOtherCorpus) || errors.Is(err, ErrDenied) || refused && refusal.Code == badRequest && !isClusterForming(err)
 }
 
 // mend makes the streams anew if err says that the server came back without them. It also names the cause of a timeout.
