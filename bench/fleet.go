@@ -72,8 +72,17 @@ func (b *bench) withFleet(ctx context.Context, l list, workers int, flags []stri
 	return nil
 }
 
+// freePort leaves the port unreserved, since dnsmasq needs it for UDP too.
+func freePort() (int, error) {
+	port, err := reserve.FreePort(0)
+	if err == nil {
+		port.Release()
+	}
+	return port.Number, err
+}
+
 func (f *fleet) startServers(ctx context.Context) error {
-	port, err := reserve.Port(0)
+	port, err := freePort()
 	if err != nil {
 		return err
 	}
@@ -83,7 +92,7 @@ func (f *fleet) startServers(ctx context.Context) error {
 	if f.db, err = pgx.Connect(ctx, f.postgres.URL); err != nil {
 		return err
 	}
-	if port, err = reserve.Port(0); err != nil {
+	if port, err = freePort(); err != nil {
 		return err
 	}
 	f.env = []string{"FETCHMILL_DATABASE_URL=" + f.postgres.URL, "FETCHMILL_NATS_URL=" + natsserver.Config{Port: port, Token: natsToken}.URL()}

@@ -28,7 +28,7 @@ func (b *bench) startNameServer(ctx context.Context, sites int) (*nameServer, er
 	for site := range sites {
 		fmt.Fprintf(&hosts, "%s site%d.%s\n", siteAddress(site), site, zone)
 	}
-	port, err := reserve.Port(0)
+	port, err := freePort()
 	if err := errors.Join(err, os.WriteFile(b.path("hosts"), []byte(hosts.String()), 0o600)); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (b *bench) soakAllTiers(ctx context.Context) error {
 	if _, err := b.loadSaved(); err != nil {
 		return err
 	}
-	port, err := reserve.Port(0)
+	port, err := freePort()
 	if err != nil {
 		return err
 	}

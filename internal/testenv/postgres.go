@@ -19,17 +19,19 @@ import (
 
 var databases atomic.Int64
 
+// sharedPort stays reserved for as long as the tests run.
+var sharedPort reserve.Port
+
 var sharedPostgres = sync.OnceValues(func() (*pgserver.Server, error) {
 	j, err := startJanitor()
 	if err != nil {
 		return nil, err
 	}
-	port, err := reserve.Port(0)
-	if err != nil {
+	if sharedPort, err = reserve.FreePort(0); err != nil {
 		return nil, err
 	}
 	return pgserver.Start(context.Background(), pgserver.Config{
-		Dir: filepath.Join(j.dir, "postgres"), Port: port, Disposable: true, ProcessGroup: j.group,
+		Dir: filepath.Join(j.dir, "postgres"), Port: sharedPort.Number, Disposable: true, ProcessGroup: j.group,
 	})
 })
 
@@ -115,10 +117,11 @@ func (p *PostgresServer) StartStandby() *PostgresServer {
 // Promote makes a standby the primary.
 func (p *PostgresServer) Promote() { check(p.t, execute(p.URL, "SELECT pg_promote()")) }
 
-// Port returns a free port of 127.0.0.1.
+// Port returns a free port of 127.0.0.1, which no other test gets until this one ends.
 func Port(t testing.TB) int {
 	t.Helper()
-	port, err := reserve.Port(0)
+	port, err := reserve.FreePort(0)
 	check(t, err)
-	return port
+	t.Cleanup(port.Release)
+	return port.Number
 }

@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
-	"strconv"
 	"syscall"
 	"time"
 )
@@ -53,24 +50,3 @@ func Await(ctx context.Context, done func() (bool, error)) error {
 		}
 	}
 }
-
-// Port returns a free port of 127.0.0.1: preferred, unless that is 0 or taken.
-// It chooses below the range that systems give to outgoing connections, so
-// that a server which restarts finds its port still free.
-func Port(preferred int) (int, error) {
-	const first, count = 20000, 12000
-	var err error
-	for port, tries := preferred, 0; tries < 100; port, tries = 0, tries+1 {
-		if port == 0 {
-			port = first + rand.IntN(count)
-		}
-		var listener net.Listener
-		if listener, err = net.Listen("tcp", Address(port)); err == nil {
-			return port, listener.Close()
-		}
-	}
-	return 0, fmt.Errorf("finding a free port: %w", err)
-}
-
-// Address returns the loopback address with the given port.
-func Address(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
