@@ -163,6 +163,29 @@ func TestFirstSignalDrains(t *testing.T) {
 	}
 }
 
+func TestDrainFinishesPublishing(t *testing.T) {
+	t.Parallel()
+	f, site := newFleet(t), pageSite(t, markdownPage)
+	worker := f.worker()
+	// It keeps the events locked even when cancelled, as a server does that has not yet heard of it.
+	f.exec(`CREATE TABLE go_on ();
+		CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN
+			WHILE NOT EXISTS (SELECT FROM public.go_on) LOOP
+				BEGIN PERFORM pg_sleep(0.02); EXCEPTION WHEN query_canceled THEN END;
+			END LOOP;
+			RETURN NULL;
+		END';
+		CREATE TRIGGER linger AFTER DELETE ON fetchmill.outbox FOR EACH ROW EXECUTE FUNCTION linger()`)
+	f.submit("a", pageURLs(site, "a", 1))
+	f.await("1", `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`)
+	worker.Signal(syscall.SIGTERM)
+	f.await("0", `SELECT count(*) FROM fetchmill.worker`)
+	f.exec(`INSERT INTO go_on DEFAULT VALUES`)
+	worker.Wait()
+	f.want("0", `SELECT count(*) FROM fetchmill.outbox`)
+	f.wantEvents()
+}
+
 func TestDrainEndsWhenNothingCanBeStored(t *testing.T) {
 	t.Parallel()
 	f, site := newFleet(t), pageSite(t, markdownPage)

@@ -107,12 +107,13 @@ func (w *worker) sweepBodies(ctx context.Context) {
 }
 
 // publishEvents moves result events from Postgres, where they were committed with their jobs, to JetStream.
-func (w *worker) publishEvents(ctx context.Context) {
+// A round under way outlasts ctx, until abort ends: cut short, it would leave its events locked, and the last round would skip them.
+func (w *worker) publishEvents(ctx, abort context.Context) {
 	for pause := new(backoff); sleep.For(ctx, publishEvery) == nil; {
 		select {
 		case <-ctx.Done():
 		case <-w.mayPublish:
-			err := w.drainEvents(ctx)
+			err := w.drainEvents(abort)
 			if pause.after(ctx, w.Log, "cannot publish result events", err); err != nil {
 				w.mayPublish.raise()
 			}

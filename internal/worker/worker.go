@@ -151,8 +151,10 @@ func (w *worker) work(ctx, abort context.Context) error {
 	})()
 	maintenance, stopMaintenance := context.WithCancel(writing)
 	defer stopMaintenance()
+	publishing, stopPublishing := context.WithCancel(writing)
+	defer stopPublishing()
 
-	var intake, services sync.WaitGroup
+	var intake, services, publisher sync.WaitGroup
 	for range 2 { // one reads and screens a chunk while the other's is being written
 		intake.Go(func() { w.admitFrom(taking, w.queue.URLs(), w.admitURLs) })
 	}
@@ -161,7 +163,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	services.Go(func() { w.callEnds.run(writing) })
 	services.Go(func() { w.beat(maintenance, stopTaking) })
 	services.Go(func() { w.maintain(maintenance) })
-	services.Go(func() { w.publishEvents(maintenance) })
+	publisher.Go(func() { w.publishEvents(maintenance, publishing) })
 	intake.Go(func() { w.keepSchedules(taking) })
 	services.Go(func() { w.indexPages(maintenance) })
 	services.Go(func() { w.buildIndexes(maintenance) })
@@ -177,9 +179,9 @@ func (w *worker) work(ctx, abort context.Context) error {
 	intake.Wait()
 	services.Wait()
 
-	leaving, cancel := context.WithTimeout(writing, lastWords)
-	defer cancel()
-	w.logFault(leaving, "publish the last events", w.drainEvents(leaving))
+	defer time.AfterFunc(lastWords, stopPublishing).Stop()
+	publisher.Wait()
+	w.logFault(publishing, "publish the last events", w.drainEvents(publishing))
 	w.queue.WakeWorkers()
 	if cause := context.Cause(taking); errors.Is(cause, postgres.ErrNewerSchema) {
 		return cause
