@@ -1,30 +1,11 @@
 package blocks
 
 import (
-	"slices"
-	"strings"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-)
-
-var (
-	// consentTopics are stems that the text of a request for consent has, in the main languages.
-	consentTopics = []string{
-		"cookie", "consent", "legitimate interest", "vendors", "tracking", "einwillig", "berechtigtes interesse", "traceurs", "toestemming", "consenso",
-		"ciastecz", "samtyck", "eväste", "çerez", "куки", "クッキー", "쿠키",
-	}
-	// consentAnswers are stems of the buttons that answer it.
-	consentAnswers = []string{
-		"accept", "agree", "allow", "reject", "decline", "got it", "understand", "save", "confirm", "akzept", "zustimm", "stimme zu", "einverstanden", "verstanden", "ablehn",
-		"accord", "refus", "acept", "rechaz", "entendido", "accett", "aceit", "concordo", "akkoord", "akcept", "zgadzam", "souhlas", "godkänn", "godta", "hyväksy", "kabul",
-		"приня", "принима", "соглас", "同意", "接受", "동의",
-	}
-	// consentNames are parts of the names of its box, and boxNames those that tell that box from a section about cookies.
-	consentNames = []string{"cookie", "consent", "gdpr", "cmp", "vendor", "purposes"}
-	boxNames     = []string{"banner", "bar", "notice", "popup", "modal", "dialog", "overlay", "manager", "preferences", "vendor", "purposes"}
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // markConsent sets InConsent within each box that asks for consent. A box is known by a button that answers, or
@@ -52,7 +33,7 @@ func isAnswer(e *Element) bool {
 		return false
 	}
 	label := dom.Text(e.Node)
-	return len(label) < 48 && (strings.EqualFold(label, "ok") || mentions(label, consentAnswers))
+	return len(label) < 48 && lexicon.Answers(label)
 }
 
 func namesConsentBox(e *Element) bool {
@@ -68,7 +49,7 @@ func namesConsentBox(e *Element) bool {
 }
 
 func hasConsentName(n *html.Node, attribute string) bool {
-	return hasName(n, attribute, consentNames) && hasName(n, attribute, boxNames)
+	return hasName(n, attribute, lexicon.ConsentNames) && hasName(n, attribute, lexicon.ConsentBoxNames)
 }
 
 // consentBoxRound returns the outermost element round a button that is still all about consent, or 0.
@@ -80,7 +61,7 @@ func (p *Page) consentBoxRound(button int32) (box int32) {
 		for i := here.Blocks.Start; i < here.Blocks.End && words <= mostWords; i++ {
 			words += p.Blocks[i].Words
 		}
-		isNamed := hasName(here.Node, "id", consentNames) || hasName(here.Node, "class", consentNames)
+		isNamed := hasName(here.Node, "id", lexicon.ConsentNames) || hasName(here.Node, "class", lexicon.ConsentNames)
 		switch {
 		case here.Node.DataAtom == atom.Body, words > mostWords && !isNamed:
 			return box
@@ -106,14 +87,9 @@ func (p *Page) isAboutConsent(e int32) bool {
 	var onTopic, all float32
 	r := p.Elements[e].Blocks
 	for i := r.Start; i < min(r.End, r.Start+mostBlocks); i++ {
-		if all += p.Blocks[i].Words; mentions(p.Text(int(i)), consentTopics) {
+		if all += p.Blocks[i].Words; lexicon.ConsentTopics.In(p.Text(int(i))) {
 			onTopic += p.Blocks[i].Words
 		}
 	}
 	return 3*onTopic > all
-}
-
-func mentions(text string, stems []string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) })
 }

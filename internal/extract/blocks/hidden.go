@@ -7,14 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-)
-
-// Parts of the names of a hidden element: one that a reader opens to read on, and one that interrupts or repeats the page.
-var (
-	panelNames = []string{"accordion", "tab-", "tabs", "tabpanel", "tabcontent", "faq", "answer", "collaps", "toggle", "spoiler", "expand", "read-more", "readmore", "show-more"}
-	popupNames = []string{
-		"modal", "dialog", "popup", "popover", "overlay", "lightbox", "tooltip", "toast", "alert", "error", "success", "template", "loading", "mobile", "menu",
-	}
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // opensOnClick reports whether a hidden element is the panel of an accordion, expander or tab, or a part that React streams in.
@@ -23,27 +16,27 @@ func (s *splitter) opensOnClick(n *html.Node) bool {
 	switch {
 	case role == "tabpanel", strings.HasPrefix(id, "S:"), n.DataAtom == atom.Body, n.DataAtom == atom.Html:
 		return true
-	case landmark(n).Has(InDialog | InNav | InForm), role == "alert", role == "status", role == "tooltip", hasName(n, "class", popupNames):
+	case landmark(n).Has(InDialog | InNav | InForm), role == "alert", role == "status", role == "tooltip", hasName(n, "class", lexicon.Interruptions):
 		return false
-	case role == "region", n.DataAtom == atom.Dd, hasName(n, "class", panelNames):
+	case role == "region", n.DataAtom == atom.Dd, hasName(n, "class", lexicon.Panels):
 		return true
 	case within.Has(InNav | InDialog | InFooter | InButton | InLink), n.DataAtom == atom.Noscript, n.FirstChild == nil:
 		return false
 	case id != "" && s.isControlled(id):
 		return true
-	case within.Has(InForm), hasName(n, "id", popupNames), proseBytes(n) == 0:
+	case within.Has(InForm), hasName(n, "id", lexicon.Interruptions), proseBytes(n) == 0:
 		return false
 	}
 	// With nothing declared, hidden prose is a panel if it stands in a set of them or beside what opens it.
 	parent := s.Elements[s.parent]
 	before, after := dom.ElementBefore(n), dom.ElementAfter(n)
-	return hasName(parent.Node, "class", panelNames) || hasName(s.Elements[parent.Parent].Node, "class", panelNames) ||
+	return hasName(parent.Node, "class", lexicon.Panels) || hasName(s.Elements[parent.Parent].Node, "class", lexicon.Panels) ||
 		before != nil && (dom.HeadingLevel(before) > 1 || isToggle(before) || s.followsQuestion()) || after != nil && isToggle(after)
 }
 
-func hasName(n *html.Node, attribute string, parts []string) bool {
+func hasName(n *html.Node, attribute string, parts lexicon.Stems) bool {
 	name := dom.Attr(n, attribute)
-	return name != "" && mentions(name, parts)
+	return name != "" && parts.In(name)
 }
 
 // followsQuestion reports whether the last text read is a short question.
@@ -91,7 +84,7 @@ func (s *splitter) findControls(n *html.Node) {
 			}
 		}
 	}
-	if targets != "" && dom.Attr(n, "aria-haspopup") == "" && !hasName(n, "data-toggle", popupNames) {
+	if targets != "" && dom.Attr(n, "aria-haspopup") == "" && !hasName(n, "data-toggle", lexicon.Interruptions) {
 		for target := range dom.Words(targets) {
 			s.controlled[strings.TrimPrefix(target, "#")] = true
 		}
@@ -114,7 +107,7 @@ func (s *splitter) streamed() map[*html.Node]bool {
 	}
 	var revealed map[*html.Node]bool
 	for _, n := range s.hidden {
-		if proseBytes(n) > max(2*shown, leastBytes) && !landmark(n).Has(InDialog|InNav) && !hasName(n, "class", popupNames) {
+		if proseBytes(n) > max(2*shown, leastBytes) && !landmark(n).Has(InDialog|InNav) && !hasName(n, "class", lexicon.Interruptions) {
 			if revealed == nil {
 				revealed = make(map[*html.Node]bool)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // role is a set of the kinds of thing that an element's names call it.
@@ -25,14 +26,9 @@ const (
 	otherStory
 )
 
-var roleWords = map[role]string{
-	comments:  "comment comments commentlist disqus respond replies kommentar kommentare commentaires comentarios commenti",
-	teasers:   "related recommended recommendations popular trending teaser teasers outbrain taboola recirc recirculation relatedposts yarpp similar upnext",
-	furniture: "nav navbar navigation menu sidebar footer breadcrumb breadcrumbs pagination masthead toolbar",
-	promotion: "ad ads advert advertisement promo newsletter subscribe signup cookie cookies consent share sharing sharedaddy social popup modal banner noprint",
-	byline:    "author byline meta date tags caption credit bio",
-	body:      "article entry story prose markdown richtext rte wysiwyg",
-	callOut:   "admonition callout note warning tip caution footnote footnotes",
+var roleWords = map[role]lexicon.Stems{
+	comments: lexicon.Comments, teasers: lexicon.Teasers, furniture: lexicon.Furniture, promotion: lexicon.Promotion,
+	byline: lexicon.Byline, body: lexicon.Body, callOut: lexicon.CallOut,
 }
 
 // knownWords finds a word's role by its bucket, with the full hash to rule out the bucket's other words.
@@ -43,7 +39,7 @@ var knownWords = func() (table struct {
 ) {
 	table.hashes = make(map[uint32]role)
 	for r, words := range roleWords {
-		for word := range strings.FieldsSeq(words) {
+		for _, word := range words {
 			hash := hashOf(hashStart, word)
 			table.roles[bucket(hash)], table.hashes[hash] = r, r
 		}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 const (
@@ -31,7 +33,7 @@ var (
 
 	// channel names the events by which the two scripts talk, which no page can guess.
 	channel      = rand.Text()
-	probeScript  = fmt.Sprintf("globalThis.probe = (%s)(%q, %s)", probeSource, channel, revealSource)
+	probeScript  = fmt.Sprintf("globalThis.probe = (%s)(%q, %s, %s)", probeSource, channel, lexicon.Loading().JSON(), revealSource)
 	timersScript = fmt.Sprintf("(%s)(%q)", timersSource, channel)
 
 	errScript = errors.New("the probe threw an exception")

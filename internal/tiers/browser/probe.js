@@ -1,11 +1,9 @@
 // Measures and prepares a page. It runs in an isolated world, which shares the page's DOM and none of its scripts' objects.
-(channel, makeRevealer) => {
-  const waiting = new RegExp('^[^\\p{L}]*(loading|please wait|one moment|just a moment|fetching|initiali[sz]ing|redirecting|' +
-    'laden|lädt|wird geladen|bitte warten|chargement( en cours)?|veuillez patienter|cargando|carregando|caricamento|laddar|' +
-    'ładowanie|yükleniyor|загрузка|読み込み中|ロード中|加载中|正在加载|載入中|로딩 ?중|불러오는 중)(?<rest>.*)$', 'iu');
-  const ellipsis = /(\.\.|…)\W*$/, onlyPleaseWait = /^([^\p{L}]|please wait)*$/iu;
+(channel, words, makeRevealer) => {
+  // words are the Patterns of the package lexicon.
+  const notice = new RegExp(words.notice, 'iu'), waiting = new RegExp(words.waiting, 'iu'), spinnerClass = new RegExp(words.spinner, 'iu');
+  const ellipsis = /(\.\.|…)\W*$/;
   const longestLabel = 60, leastFrameWidth = 100, leastFrameHeight = 40, largeFrameWidth = 500, largeFrameHeight = 400;
-  const spinnerClass = /(^|[\s_-])(spinner|skeleton|loader|loading|shimmer)/i;
   const indicator = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
   const boilerplate = 'nav, header, footer, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]';
   const label = 'h1, h2, h3, h4, h5, h6, a, button';
@@ -17,10 +15,7 @@
     return assigned.length ? assigned : (element.shadowRoot ?? closedRoots.get(element) ?? element).childNodes;
   };
 
-  const isPlaceholder = text => {
-    const match = text.length <= longestLabel && waiting.exec(text);
-    return Boolean(match) && (ellipsis.test(text) || onlyPleaseWait.test(match.groups.rest));
-  };
+  const isPlaceholder = text => text.length <= longestLabel && notice.test(text);
 
   const spins = element =>
     (element.matches(indicator) || spinnerClass.test(element.getAttribute('class') ?? '')) &&

@@ -10,26 +10,12 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// The words are in lower case, in the web's main languages. Most are stems.
-//
 //nolint:misspell // they are not all English
 var (
-	// trackingWords name what a consent prompt is about.
-	trackingWords = strings.Split("cookie,tracking,traceurs,çerez,ciastecz,eväste,kakor,informasjonskaps,sütik,куки,クッキー,쿠키,"+
-		"personal data,personenbezogen,données personnelles,datos personales,dados pessoais,dati personali,persoonsgegevens,danych osobowych", ",")
-	// consentWords stand in the rest of its text.
-	consentWords = slices.Concat(trackingWords, strings.Fields(`consent consens privac privat personali partner partenaire socios parceiros
-		advertis publici pubblicit advertent reklam werbung anzeigen anuncios anúncios accept akzept acept aceit accett reject ablehn refus rechaz
-		einwillig zustimm datenschutz confidentialit toestemming zgod samtyck audience соглас реклам 同意 広告 广告 동의`), []string{" ads"})
-
-	acceptLabel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^[^\pL]*(?:(?:yes|ja|oui|sí|sim|i|ich|alle[sn]?|tout|cookies)[ ,]+)*(?:j.)?(?:accept|agree|allow|consent|got it|ok\b|` +
-			`akzeptier|zustimm|stimme zu|einverstanden|erlauben|annehmen|autoriser|acept|aceit|concordo|permitir|accett|acconsent|akkoord|toestaan|` +
-			`akceptuj|zaakceptuj|zgadzam|godkänn|godta|tillad|hyväksy|souhlas|přijmout|elfogad|принять|принимаю|соглас)|kabul|同意|接受|許可|동의|수락`)
-	})
 	// consentTitle matches the titles of pages that ask, and policyTitle those of pages that explain.
 	consentTitle = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)before you (?:continue|go)|privacy (?:choices|gate)|(?:value|respect|care about) your privacy|cookie ?wall|consent required|` +
@@ -44,8 +30,6 @@ var (
 
 // IsConsentAddress reports whether u is named as the pages are to which sites redirect for consent.
 func IsConsentAddress(u jobs.URL) bool { return consentAddress.MatchString(u.Origin() + u.Path()) }
-
-func mentionsTracking(text string) bool { return containsAny(strings.ToLower(text), trackingWords) }
 
 // IsConsentWall reports whether the page does nothing but ask for consent to cookies or tracking.
 // A page with a banner is none, however short it is. redirected says that a redirect led to a consent address.
@@ -136,8 +120,8 @@ func (s *consentScan) addText(text string, block *html.Node, at place) {
 		return
 	}
 	found.prose += size
-	found.isAboutConsent = found.isAboutConsent || containsAny(strings.ToLower(text), consentWords)
-	found.mentionsTracking = found.mentionsTracking || found.isAboutConsent && mentionsTracking(text)
+	found.isAboutConsent = found.isAboutConsent || lexicon.ConsentText.In(text)
+	found.mentionsTracking = found.mentionsTracking || found.isAboutConsent && lexicon.Tracking.In(text)
 }
 
 func isAcceptControl(n *html.Node, at place) bool {
@@ -152,7 +136,7 @@ func isAcceptControl(n *html.Node, at place) bool {
 	if at&inMain != 0 && strings.EqualFold(label, "ok") {
 		return false // within the content it may answer anything
 	}
-	return label != "" && len(label) <= longestLabel && acceptLabel().MatchString(label)
+	return label != "" && len(label) <= longestLabel && lexicon.Accepts(label)
 }
 
 func (s *consentScan) mentionsTracking() bool {

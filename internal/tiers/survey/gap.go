@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // maxGapCandidates bounds the elements that Gap examines.
@@ -66,11 +67,6 @@ func (p *Page) ShowsLoading() bool {
 	})
 }
 
-// widgetName matches the ids and classes of what stands beside a page's content, or is hidden by a style sheet.
-var widgetName = regexp.MustCompile(`(?i)comment|disqus|(^|[^a-z])(ads?|cart|forms?|hide|tip|nav|toc|like|likes)([^a-z]|$)|advert|cookie|consent|share|` +
-	`chat|menu|modal|popup|dialog|drawer|overlay|dropdown|newsletter|subscri|related|recommend|search|footer|video|player|` +
-	`(^|[^p])reviews|trending|slider|carousel|popover|hidden|sr-only|screen-?reader|d-none|button|btn`)
-
 // standsInContent reports whether n is visible, and outside menus, widgets, controls and code listings.
 func (p *Page) standsInContent(n *html.Node) bool {
 	const namedLevels = 4 // further out, a name describes the layout: "has-search"
@@ -85,7 +81,7 @@ func (p *Page) standsInContent(n *html.Node) bool {
 		}
 		traits := dom.Inspect(e)
 		if at&(inBoilerplate|inLabel|inCode) != 0 || traits.Has(dom.Hidden) || e != n && traits.Has(dom.Silent) || dom.Attr(e, "aria-hidden") == "true" ||
-			!isInMain && level <= namedLevels && widgetName.MatchString(dom.Attr(e, "id")+" "+dom.Attr(e, "class")) {
+			!isInMain && level <= namedLevels && lexicon.NamesWidget(dom.Attr(e, "id")+" "+dom.Attr(e, "class")) {
 			return false
 		}
 	}
@@ -115,7 +111,7 @@ func awaitsRows(table *html.Node) bool {
 // isLoadingNotice reports whether a text such as "Loading…" is all that its block holds.
 func (p *Page) isLoadingNotice(text *html.Node) bool {
 	words := dom.Collapse(text.Data)
-	if !placeholderText.MatchString(words) {
+	if !lexicon.IsLoadingNotice(words) {
 		return false
 	}
 	block := text.Parent

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // Shell returns the sign that the page's content comes only when a browser runs it, or "" if there is none.
@@ -112,7 +113,7 @@ func (p *Page) scriptNames(elements []*html.Node) bool {
 	const most = 32
 	for _, n := range elements[:min(len(elements), most)] {
 		id := dom.Attr(n, "id")
-		if id == "" || widgetID.MatchString(id) {
+		if id == "" || lexicon.NamesGadget(id) {
 			continue
 		}
 		for _, script := range p.scripts[:min(len(p.scripts), most)] {
@@ -123,5 +124,3 @@ func (p *Page) scriptNames(elements []*html.Node) bool {
 	}
 	return false
 }
-
-var widgetID = regexp.MustCompile(`(?i)comment|disqus|\bads?\b|advert|cookie|consent|share|chat|map|year|clock|menu|modal|popup`)

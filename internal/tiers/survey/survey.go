@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // Amounts of text, in letters and digits. A Chinese, Japanese or Korean character counts as two.
@@ -252,9 +253,7 @@ func isBoilerplate(n *html.Node) bool {
 			continue
 		}
 		for name := range dom.Words(attr.Val) {
-			switch strings.TrimPrefix(strings.TrimPrefix(name, "site-"), "global-") {
-			case "header", "footer", "nav", "navbar", "navigation", "topbar", "sidebar", "banner", "contentinfo", "dialog",
-				"masthead", "cookie-banner", "cookie-consent", "cookie-notice", "skip-link":
+			if lexicon.NamesFrame(name) {
 				return true
 			}
 		}

@@ -4,14 +4,11 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 var (
-	placeholderText = regexp.MustCompile(`(?i)^\W*((still |now )?loading( [\pL ]{1,30}(\.\.\.|…))?|please wait|one moment|` +
-		`(initiali[sz]ing|fetching|connecting|starting|preparing|redirecting)( [\pL ]{1,30})?(\.\.\.|…)|` +
-		`(wird )?geladen|lädt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|(正在)?加载中?|読み込み中|로딩 ?중|` +
-		`([\pL ]{1,30} (wird|werden) geladen|(lade|chargement|cargando|carregando|caricamento|загрузка|ładowanie|laddar)( [\pL' ]{1,30})?)(\.\.\.|…))` +
-		`([\s,.…!]+please wait)?[\s.…!]*$`)
 	asksForJavaScript = regexp.MustCompile(`(?i)\b(enable|turn on|activate|requires?|need|without) javascript|` +
 		`javascript (is |must be |to be )?(required|disabled|enabled|not enabled|needed|turned)`)
 	copyrightLine = regexp.MustCompile(`(?i)^\s*(©|\(c\)|copyright\b)`)
@@ -31,11 +28,11 @@ func (p *Page) text(text string, at place) bool {
 			p.hidden += size
 		}
 		return false
-	case size < aSentence && placeholderText.MatchString(strings.TrimSpace(text)):
+	case size < aSentence && lexicon.IsLoadingNotice(strings.TrimSpace(text)):
 		p.placeholder = true
 		return false
 	}
-	p.opensWithTracking = p.opensWithTracking || p.own < aFewLines && mentionsTracking(text)
+	p.opensWithTracking = p.opensWithTracking || p.own < aFewLines && lexicon.Tracking.In(text)
 	if p.own < aFewLines && size < aParagraph {
 		p.opening = append(p.opening, text)
 		switch {
@@ -59,7 +56,7 @@ func (p *Page) text(text string, at place) bool {
 	return true
 }
 
-// mayBePlaceholder spares nearly all text the slow search for placeholderText.
+// mayBePlaceholder spares nearly all text the slow search for a notice of loading.
 func mayBePlaceholder(text string) bool {
 	const longest = 80
 	text = strings.TrimSpace(text)

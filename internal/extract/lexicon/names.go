@@ -1,0 +1,65 @@
+package lexicon
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The words in ids and classes, by the kind of part that they name.
+//
+//nolint:misspell // they are not all English
+var (
+	Comments = list(`comment, comments, commentlist, disqus, respond, replies, kommentar, kommentare, commentaires, comentarios, commenti`)
+	Teasers  = list(`related, recommend, recommended, recommendations, popular, trending, teaser, teasers, outbrain, taboola, recirc
+		recirculation, relatedposts, yarpp, similar, upnext`)
+	Furniture = list(`nav, navbar, navigation, menu, sidebar, footer, breadcrumb, breadcrumbs, pagination, masthead, toolbar`)
+	Promotion = list(`ad, ads, advert, advertisement, promo, newsletter, subscribe, signup, cookie, cookies, consent, share, sharing
+		sharedaddy, social, popup, modal, banner, noprint`)
+	Byline  = list(`author, byline, meta, date, tags, caption, credit, bio`)
+	Body    = list(`article, entry, story, prose, markdown, richtext, rte, wysiwyg`)
+	CallOut = list(`admonition, callout, note, warning, tip, caution, footnote, footnotes`)
+
+	// Panels are hidden until a reader opens them to read on. Interruptions are hidden too, but break into the page or repeat it.
+	Panels = list(`accordion, tab-, tabs, tabpanel, tabcontent, faq, answer, collaps, toggle, spoiler, expand
+		read-more, readmore, show-more`)
+	Interruptions = slices.Concat(popups, list(`toast, alert, error, success, template, loading, mobile`))
+
+	popups   = list(`modal, dialog, popup, popover, overlay, lightbox, tooltip, menu`)
+	gadgets  = list(`chat, map, year, clock`)
+	controls = list(`cart, form, forms, search, button, btn, like, likes, drawer, dropdown, subscri, video, player, slider, carousel
+		reviews, toc, tip, nav, footer`)
+	unseen = list(`hide, hidden, sr-only, screen-reader, screenreader, d-none`)
+	frame  = list(`header, footer, nav, navbar, navigation, topbar, sidebar, banner, contentinfo, dialog, masthead
+		cookie-banner, cookie-consent, cookie-notice, skip-link`)
+
+	gadgetName = matcher(Comments, Promotion, popups, gadgets)
+	widgetName = matcher(Comments, Promotion, popups, Teasers, controls, unseen, Stems{"chat"})
+)
+
+// wholeWords are also parts of other words, as in "header", "platform" and "previews".
+var wholeWords = list(`ad, ads, cart, form, forms, hide, tip, nav, toc, like, likes, reviews, respond`)
+
+func matcher(groups ...Stems) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		words := slices.Concat(groups...)
+		for i, word := range words {
+			if slices.Contains(wholeWords, word) {
+				words[i] = `(?:^|[^a-z])` + word + `(?:[^a-z]|$)`
+			}
+		}
+		return regexp.MustCompile(`(?i)` + either(words))
+	})
+}
+
+// NamesGadget reports whether an id is that of something that a script fills, and that is never a page's content.
+func NamesGadget(id string) bool { return gadgetName().MatchString(id) }
+
+// NamesWidget reports whether ids and classes are those of what stands beside a page's content, or is hidden by a style sheet.
+func NamesWidget(names string) bool { return widgetName().MatchString(names) }
+
+// NamesFrame reports whether one id, class or role is a usual name for what surrounds the text of every page.
+func NamesFrame(name string) bool {
+	return slices.Contains(frame, strings.TrimPrefix(strings.TrimPrefix(name, "site-"), "global-"))
+}
