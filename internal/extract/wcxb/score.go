@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var (
@@ -11,11 +12,24 @@ var (
 	target = regexp.MustCompile(`\]\((?:[^()\s]|\([^()\s]*\))*\)`)
 )
 
-// Words returns the lowercase runs of letters, digits and underscores in text.
+// Words returns the lowercase runs of letters, digits and underscores in text. Each Chinese character is a word.
 func Words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_'
-	})
+	var words []string
+	text, start := strings.ToLower(text)+" ", -1
+	for i, r := range text {
+		isHan := r >= 0x2E80 && unicode.Is(unicode.Han, r)
+		continues := !isHan && (unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_')
+		switch {
+		case continues && start < 0:
+			start = i
+		case !continues && start >= 0:
+			words, start = append(words, text[start:i]), -1
+		}
+		if isHan {
+			words = append(words, text[i:i+utf8.RuneLen(r)])
+		}
+	}
+	return words
 }
 
 // MarkdownWords is Words without images and link targets.
