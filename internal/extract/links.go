@@ -18,6 +18,7 @@ const (
 )
 
 // Links returns the http and https links of the whole page in order, each URL once, with the first text that it has.
+// The head's links to the next page and to translations come last.
 func (d *Document) Links() []jobs.Link {
 	set := newLinkSet(d.base, len(d.anchors))
 	for _, a := range d.anchors {
@@ -26,10 +27,40 @@ func (d *Document) Links() []jobs.Link {
 			key = "src"
 		}
 		if ref, found := dom.Lookup(a, key); found {
-			set.add(ref, func() string { return anchorText(a) })
+			set.addMarked(ref, linkMarks(a), func() string { return anchorText(a) })
+		}
+	}
+	for _, n := range d.declarations {
+		if n.DataAtom == atom.Link && (hasRel(n, "next") || isTranslation(n)) {
+			set.addMarked(dom.Attr(n, "href"), linkMarks(n), func() string { return dom.Collapse(dom.Attr(n, "title")) })
 		}
 	}
 	return set.links
+}
+
+func linkMarks(link *html.Node) (marks jobs.LinkMarks) {
+	if hasRel(link, "nofollow") {
+		marks |= jobs.LinkNoFollow
+	}
+	if hasRel(link, "next") {
+		marks |= jobs.LinkNext
+	}
+	return marks
+}
+
+func hasRel(link *html.Node, relation string) bool {
+	for word := range strings.FieldsFuncSeq(dom.Attr(link, "rel"), func(r rune) bool { return r <= ' ' || r == ',' }) {
+		if strings.EqualFold(word, relation) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTranslation tells a page in another language from a feed in one.
+func isTranslation(link *html.Node) bool {
+	mediaType := dom.Attr(link, "type")
+	return hasRel(link, "alternate") && dom.Attr(link, "hreflang") != "" && (mediaType == "" || strings.Contains(mediaType, "html"))
 }
 
 func anchorText(a *html.Node) string {
@@ -53,7 +84,9 @@ func newLinkSet(base jobs.URL, size int) *linkSet {
 	return &linkSet{base: base, links: make([]jobs.Link, 0, size), index: make(map[jobs.URL]int, size)}
 }
 
-func (s *linkSet) add(ref string, text func() string) {
+func (s *linkSet) add(ref string, text func() string) { s.addMarked(ref, 0, text) }
+
+func (s *linkSet) addMarked(ref string, marks jobs.LinkMarks, text func() string) {
 	ref = strings.TrimSpace(ref)
 	switch scheme, _, _ := strings.Cut(ref, ":"); {
 	case s.bytes > maxLinkBytes, scheme == "javascript", scheme == "mailto", scheme == "tel":
@@ -70,8 +103,9 @@ func (s *linkSet) add(ref string, text func() string) {
 	if !seen {
 		i = len(s.links)
 		s.index[url] = i
-		s.links = append(s.links, jobs.Link{URL: jobs.URL(strings.Clone(string(url)))})
+		s.links = append(s.links, jobs.Link{URL: jobs.URL(strings.Clone(string(url))), Marks: marks})
 	}
+	s.links[i].Marks = s.links[i].Marks.Merge(marks)
 	if s.links[i].Text == "" {
 		s.links[i].Text = clip(text(), maxLinkText)
 	}

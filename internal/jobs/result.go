@@ -185,13 +185,6 @@ func (s *Signals) AddContentSignal(value string) {
 	s.AIOptOut = s.AIOptOut || strings.Contains(value, "ai-train=no") || strings.Contains(value, "ai-input=no")
 }
 
-// Link is an http or https link in a page.
-type Link struct {
-	URL URL
-	// Text has its white space collapsed to single spaces.
-	Text string
-}
-
 // Result is what one run of a job yields. At most one of Page and Failure is set:
 // neither is after a 304, for a listing, or for a verbatim call.
 type Result struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -76,6 +77,9 @@ func joinLinks(links []jobs.Link) string {
 		lines.WriteString(string(link.URL))
 		lines.WriteByte('\t')
 		lines.WriteString(oneLine.Replace(label(link.Text)))
+		if link.Marks != 0 {
+			lines.WriteString("\t" + strconv.Itoa(int(link.Marks)))
+		}
 	}
 	return lines.String()
 }
@@ -125,6 +129,6 @@ func (s *Corpus) Links(ctx context.Context, version VersionID) ([]jobs.Link, err
 // LinksOf is Links within a transaction.
 func LinksOf(ctx context.Context, db postgres.Querier, version VersionID) ([]jobs.Link, error) {
 	return postgres.Collect[jobs.Link](ctx, db, `
-		SELECT split_part(line, E'\t', 1), split_part(line, E'\t', 2)
+		SELECT split_part(line, E'\t', 1), split_part(line, E'\t', 2), coalesce(nullif(split_part(line, E'\t', 3), ''), '0')::integer
 		FROM fetchmill.version, string_to_table(links, E'\n') AS line WHERE id = $1`, version)
 }
