@@ -71,7 +71,7 @@ linters:
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "!$test"]
+          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -99,6 +99,7 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/outline
@@ -124,6 +125,7 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/robots
             - github.com/fetchmill/fetchmill/internal/netguard
@@ -169,6 +171,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/sleep
@@ -205,6 +208,7 @@ linters:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/operator
             - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/api
             - github.com/fetchmill/fetchmill/internal/export

@@ -26,6 +26,7 @@ import (
 //	  Headers         []Header      // sent to the origins of the URLs that they are submitted with
 //	  Proxy           string        // an HTTP, HTTPS or SOCKS5 URL
 //	  Locale          string        // such as de-DE
+//	  HTMLOnly        bool          // never take the Markdown that an origin offers
 //	Extraction
 //	  Extractor       Extractor     // ExtractAuto
 //	  Selector        string        // CSS: keep only what matches, whatever the Extractor

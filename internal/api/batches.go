@@ -15,6 +15,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 func (s *Server) addBatches(v1 huma.API) {
@@ -71,28 +72,29 @@ func (s *Server) submit(ctx context.Context, in *submitRequest) (Receipt, error)
 		request, _ := json.Marshal(in) // plain data
 		submission.Batch = "api-" + jobs.HashOf(request).String()[:20]
 	}
-	options := s.Options
+	base := s.Options
 	existing, err := s.Client.Batch(ctx, submission.Batch)
 	switch {
 	case err == nil && keyed && existing.Total > 0 && existing.State != fetchmill.BatchReceiving:
 		return Receipt{Batch: existing, Admitted: true}, nil
 	case err == nil:
-		if options = existing.Options; options.CheckWithin(&s.Options) != nil {
-			return Receipt{}, huma.Error409Conflict(fmt.Sprintf("batch %q can be changed only with enqueue, since its %v", existing.Name, options.CheckWithin(&s.Options)))
+		base = existing.Options
+		if beyond := options.CheckWithin(&base, &s.Options); beyond != nil {
+			return Receipt{}, huma.Error409Conflict(fmt.Sprintf("batch %q can be changed only with enqueue, since its %v", existing.Name, beyond))
 		}
 	case !errors.Is(err, fetchmill.ErrNotFound):
 		return Receipt{}, err
 	case len(given.URLs)+len(given.Entries)+len(given.Sitemaps) == 0:
 		return Receipt{}, huma.Error422UnprocessableEntity("a new batch needs urls, entries or sitemaps", &huma.ErrorDetail{Location: "body.urls", Message: "is empty"})
 	}
-	given.Options.applyTo(&options)
-	if err := options.CheckWithin(&s.Options); err != nil {
+	asked, err := s.within(options.Of(&given.Options), base)
+	if err != nil {
 		return Receipt{}, err
 	}
-	if err := given.Options.checkCrawl(len(given.Sitemaps) > 0 || existing.Listings > 0); err != nil && !options.Crawl {
+	if err := given.Options.checkCrawl(len(given.Sitemaps) > 0 || existing.Listings > 0); err != nil && !asked.Crawl {
 		return Receipt{}, err
 	}
-	submission.Options = &options
+	submission.Options = &asked
 	receipt, err := s.Client.SubmitWhole(ctx, submission)
 	if err != nil {
 		return Receipt{}, err

@@ -55,7 +55,9 @@ type retryRequest struct {
 
 func (s *Server) retry(ctx context.Context, in *retryRequest) (out Retried, err error) {
 	var filter RetryFilter
-	set(&filter, in.Body)
+	if given := in.Body; given != nil {
+		filter = *given
+	}
 	if out.Retried, err = s.Client.Retry(ctx, in.Name, fetchmill.RetryFilter(filter)); err == nil {
 		out.Batch, err = s.Client.Batch(ctx, in.Name)
 	}

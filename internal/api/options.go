@@ -8,10 +8,11 @@ import (
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 // FetchOptions are the flags that a request may set. One that is left out keeps the value of the server, or of the batch.
-// The address guard, the proxy and the browser's profile are the server's alone.
+// Each field has the name of its option, as options.Of needs. The address guard, the proxy and the browser's profile are the server's alone.
 type FetchOptions struct {
 	SiteRPM         *float64              `json:"site_rpm,omitempty" doc:"Fetches a minute from one site; no more than the server allows."`
 	SiteConcurrency *int                  `json:"site_concurrency,omitempty" doc:"Fetches in flight to one site; no more than the server allows."`
@@ -22,8 +23,9 @@ type FetchOptions struct {
 	MaxRedirects    *int                  `json:"max_redirects,omitempty"`
 	UserAgent       *string               `json:"user_agent,omitempty"`
 	Contact         *string               `json:"contact,omitempty"`
-	Headers         map[string]string     `json:"headers,omitempty" doc:"Sent only to the origins of this request's URLs."`
+	Headers         Headers               `json:"headers,omitempty" doc:"Sent only to the origins of this request's URLs."`
 	Locale          *string               `json:"locale,omitempty"`
+	HTMLOnly        *bool                 `json:"html_only,omitempty" doc:"Ask for HTML, and not for the Markdown that an origin may offer."`
 	Extractor       *fetchmill.Extractor  `json:"extractor,omitempty" enum:"auto,trafilatura,full"`
 	Selector        *string               `json:"selector,omitempty" doc:"CSS: keep only what matches."`
 	Drop            *string               `json:"drop,omitempty" doc:"CSS: leave out what matches."`
@@ -55,61 +57,32 @@ type BatchOptions struct {
 // Seconds is a length of time.
 type Seconds float64
 
+// Option returns the value that an option holds.
+func (s *Seconds) Option() time.Duration { return time.Duration(float64(*s) * float64(time.Second)) }
+
 func (s *Seconds) duration() *time.Duration {
 	if s == nil {
 		return nil
 	}
-	return new(time.Duration(float64(*s) * float64(time.Second)))
+	return new(s.Option())
 }
 
-func set[T any](option, given *T) {
-	if given != nil {
-		*option = *given
+// Headers are request headers by name.
+type Headers map[string]string
+
+// Option returns the value that an option holds.
+func (h Headers) Option() (headers []fetchmill.Header) {
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		headers = append(headers, fetchmill.Header(name+": "+h[name]))
 	}
+	return headers
 }
 
-func (f *FetchOptions) applyTo(o *fetchmill.Options) {
-	set(&o.SiteRPM, f.SiteRPM)
-	set(&o.SiteConcurrency, f.SiteConcurrency)
-	set(&o.SiteDaily, f.SiteDaily)
-	set(&o.MaxAge, f.MaxAge.duration())
-	set(&o.MaxBytes, f.MaxBytes)
-	set(&o.Timeout, f.Timeout.duration())
-	set(&o.MaxRedirects, f.MaxRedirects)
-	set(&o.UserAgent, f.UserAgent)
-	set(&o.Contact, f.Contact)
-	set(&o.Locale, f.Locale)
-	set(&o.Extractor, f.Extractor)
-	set(&o.Selector, f.Selector)
-	set(&o.Drop, f.Drop)
-	set(&o.Fields, f.Fields)
-	set(&o.OCR, f.OCR)
-	set(&o.OCRLang, f.OCRLang)
-	set(&o.NoIndex, f.NoIndex)
-	set(&o.Render, f.Render)
-	set(&o.WaitFor, f.WaitFor.duration())
-	o.Headers = nil
-	for _, name := range slices.Sorted(maps.Keys(f.Headers)) {
-		o.Headers = append(o.Headers, fetchmill.Header(name+": "+f.Headers[name]))
-	}
-}
-
-func (b *BatchOptions) applyTo(o *fetchmill.Options) {
-	b.FetchOptions.applyTo(o)
-	set(&o.Retries, b.Retries)
-	set(&o.RetryWait, b.RetryWait.duration())
-	set(&o.Crawl, b.Crawl)
-	set(&o.MaxPages, b.MaxPages)
-	set(&o.Scope, b.Scope)
-	set(&o.Within, b.Within)
-	set(&o.Include, b.Include)
-	set(&o.Exclude, b.Exclude)
-	set(&o.IncludeRegex, b.IncludeRegex)
-	set(&o.ExcludeRegex, b.ExcludeRegex)
-	set(&o.StripParams, b.StripParams)
-	if b.Depth != nil {
-		o.Depth = b.Depth
-	}
+// within lays what a request gives over some options, unless that goes beyond the server's. Only its own headers go with it.
+func (s *Server) within(given options.Patch, base fetchmill.Options) (fetchmill.Options, error) {
+	base.Headers = nil
+	merged := given.Over(base)
+	return merged, options.CheckWithin(&merged, &s.Options)
 }
 
 // checkCrawl refuses the limits of a crawl for a batch that has none, unless they bear on its listings or crawl was set to false.

@@ -11,6 +11,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 func (s *Server) addPages(v1 huma.API) {
@@ -31,12 +32,11 @@ type FetchRequest struct {
 }
 
 func (s *Server) fetch(ctx context.Context, in *body[FetchRequest]) (fetchmill.Page, error) {
-	options := s.Options
-	in.Body.Options.applyTo(&options)
-	if err := options.CheckWithin(&s.Options); err != nil {
+	asked, err := s.within(options.Of(&in.Body.Options), s.Options)
+	if err != nil {
 		return fetchmill.Page{}, err
 	}
-	return s.Client.Fetch(ctx, in.Body.URL, &options)
+	return s.Client.Fetch(ctx, in.Body.URL, &asked)
 }
 
 type pagesRequest struct {

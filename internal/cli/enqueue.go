@@ -149,9 +149,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Cl
 	switch batch, err := cl.Batch(ctx, c.Batch); {
 	case err == nil:
 		hasListings = hasListings || batch.Listings > 0
-		if options, err = overlay(batch.Options, given, a.given); err != nil {
-			return options, err
-		}
+		options = a.overlay(batch.Options, given)
 		options.Headers = given.Headers
 	case !errors.Is(err, fetchmill.ErrNotFound) || !c.hasInput():
 		return options, err

@@ -68,6 +68,7 @@ type fetchingFlags struct {
 	Headers      []jobs.Header `name:"header" sep:"none" placeholder:"'K: V'" help:"Header for the origins of the URLs that are given with it, or @FILE with one a line. Repeatable."`
 	Proxy        string        `placeholder:"URL" help:"HTTP, HTTPS or SOCKS5 proxy for every tier."`
 	Locale       string        `placeholder:"TAG" help:"Language to ask for, such as de-DE."`
+	HTMLOnly     bool          `name:"html-only" help:"Ask for HTML, and not for the Markdown that an origin may offer."`
 }
 
 type extractionFlags struct {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 func TestFlagsHaveTheNamesAndDefaultsOfOptions(t *testing.T) {
@@ -20,18 +20,14 @@ func TestFlagsHaveTheNamesAndDefaultsOfOptions(t *testing.T) {
 	if _, err := parser.Parse(nil); err != nil {
 		t.Fatal(err)
 	}
-	options := flags.Options.options()
-	options.Crawling = jobs.Crawling(flags.Crawling)
-	if !reflect.DeepEqual(options, jobs.Defaults()) {
-		t.Errorf("the flags' defaults are\n%+v, and the options'\n%+v", options, jobs.Defaults())
+	defaults := flags.Options.options()
+	defaults.Crawling = jobs.Crawling(flags.Crawling)
+	if !reflect.DeepEqual(defaults, jobs.Defaults()) {
+		t.Errorf("the flags' defaults are\n%+v, and the options'\n%+v", defaults, jobs.Defaults())
 	}
 
-	var stored map[string]json.RawMessage
-	if err := recode(options, &stored); err != nil {
-		t.Fatal(err)
-	}
-	for key := range stored {
-		if !slices.ContainsFunc(parser.Model.Flags, func(f *kong.Flag) bool { return f.Name == key }) {
+	for _, key := range options.All() {
+		if !slices.ContainsFunc(parser.Model.Flags, func(f *kong.Flag) bool { return f.Name == string(key) }) {
 			t.Errorf("no flag is named after the option %s, so a batch could not be given another value for it", key)
 		}
 	}

@@ -1,24 +1,21 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 // completeOptions reads each --header @FILE, and checks what a user gave.
-func completeOptions(options *jobs.Options) error {
+func completeOptions(given *jobs.Options) error {
 	var headers []jobs.Header
-	for _, header := range options.Headers {
+	for _, header := range given.Headers {
 		path, isFile := strings.CutPrefix(string(header), "@")
 		if !isFile {
 			headers = append(headers, header)
@@ -34,48 +31,17 @@ func completeOptions(options *jobs.Options) error {
 			}
 		}
 	}
-	options.Headers = headers
-	return options.Check()
+	given.Headers = headers
+	return given.Check()
 }
 
-// overlay returns base with the named flags as they are in given. It warns of the values that a repeatable flag loses so.
-func overlay(base, given jobs.Options, flags []string) (merged jobs.Options, err error) {
-	var values, givenValues map[string]json.RawMessage
-	if err := errors.Join(recode(base, &values), recode(given, &givenValues)); err != nil {
-		return merged, err
+// overlay returns a batch's options with the flags that were given. It warns of the values that a repeatable flag loses so.
+func (a *app) overlay(batch, flags jobs.Options) jobs.Options {
+	patch := options.Pick(flags, a.given...)
+	for _, loss := range patch.Losses(batch) {
+		note("--%s replaces the batch's list, which had %s. To keep that, give it again.", loss.Option, strings.Join(loss.Items, ", "))
 	}
-	for _, flag := range flags {
-		if value, isOption := givenValues[flag]; isOption {
-			if lost := lostValues(values[flag], value); len(lost) > 0 && flag != "header" { // headers stay with their origins
-				note("--%s replaces the batch's list, which had %s. To keep that, give it again.", flag, strings.Join(lost, ", "))
-			}
-			values[flag] = value
-		}
-	}
-	err = recode(values, &merged)
-	return merged, err
-}
-
-// lostValues returns the items of one JSON array that the other lacks. Any other value has no items.
-func lostValues(before, after json.RawMessage) (lost []string) {
-	var had, has []json.RawMessage
-	if json.Unmarshal(before, &had) != nil || json.Unmarshal(after, &has) != nil {
-		return nil
-	}
-	for _, item := range had {
-		if !slices.ContainsFunc(has, func(kept json.RawMessage) bool { return bytes.Equal(kept, item) }) {
-			lost = append(lost, string(item))
-		}
-	}
-	return lost
-}
-
-func recode[From, To any](from From, to *To) error {
-	encoded, err := json.Marshal(from)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(encoded, to)
+	return patch.Over(batch)
 }
 
 // decodeSite reads a domain, an IP address or a URL as the site that it belongs to.

@@ -80,5 +80,7 @@ func (s Scraping) FieldsDigest() int64 {
 	return int64(binary.BigEndian.Uint64(hash[:])>>1) | 1
 }
 
-// NeedsHTML reports whether CSS selectors will read the response, so that an origin's Markdown would not do.
-func (o *Options) NeedsHTML() bool { return o.Selector != "" || o.Drop != "" || len(o.Fields) > 0 }
+// NeedsHTML reports whether an origin's Markdown would not do, as where CSS selectors will read the response.
+func (o *Options) NeedsHTML() bool {
+	return o.HTMLOnly || o.Selector != "" || o.Drop != "" || len(o.Fields) > 0
+}

@@ -37,6 +37,7 @@ type Fetching struct {
 	Headers      []Header      `json:"header"`
 	Proxy        string        `json:"proxy"`
 	Locale       string        `json:"locale"`
+	HTMLOnly     bool          `json:"html-only"`
 }
 
 // Extractor names what chooses a page's main content.

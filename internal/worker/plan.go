@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -99,34 +99,21 @@ func (w *worker) planOfCall(call *frontier.CallRequest) *plan {
 }
 
 // newPlan never lends the worker's profile to what an MCP caller asks for.
-func (w *worker) newPlan(options jobs.Options, call *jobs.Call, byMCP bool) *plan {
+func (w *worker) newPlan(o jobs.Options, call *jobs.Call, byMCP bool) *plan {
 	if !w.TrustJobs {
-		denied := slices.Concat(w.Options.DenyHosts, options.DenyHosts)
-		options.Guard, options.BrowserProfile = w.Options.Guard, ""
-		options.DenyHosts = slices.Compact(slices.Sorted(slices.Values(denied)))
-		if !byMCP && options.Render != jobs.RenderNever {
-			options.BrowserProfile = w.Options.BrowserProfile
+		denied := slices.Concat(w.Options.DenyHosts, o.DenyHosts)
+		o.Guard, o.BrowserProfile = w.Options.Guard, ""
+		o.DenyHosts = slices.Compact(slices.Sorted(slices.Values(denied)))
+		if !byMCP && o.Render != jobs.RenderNever {
+			o.BrowserProfile = w.Options.BrowserProfile
 		}
 	}
+	asked := *cmp.Or(call, &jobs.Call{})
 	return &plan{
-		options: options, call: call, guard: netguard.New(options.Guard, w.resolver),
-		reuse: corpus.Reuse{Scope: reuseScope(&options, call), MaxAge: options.MaxAge},
-		route: fingerprint(options.Agent(), options.Proxy, options.Guard),
+		options: o, call: call, guard: netguard.New(o.Guard, w.resolver),
+		reuse: corpus.Reuse{Scope: options.ReuseScope(&o, asked), MaxAge: o.MaxAge},
+		route: fingerprint(o.Agent(), o.Proxy, o.Guard),
 	}
-}
-
-// reuseScope is equal for jobs that would get the same response, and would be allowed to.
-func reuseScope(o *jobs.Options, call *jobs.Call) int64 {
-	if o.Private() {
-		return 0
-	}
-	var asked jobs.Call
-	if call != nil {
-		asked = jobs.Call{Verbatim: call.Verbatim, RangeFrom: call.RangeFrom, Wait: call.Wait}
-	}
-	hash := jobs.HashOf(fmt.Appendf(nil, "%v %q %q %q %v", asked, o.Agent(), o.Locale, o.Proxy,
-		[]any{o.NeedsHTML(), o.Render, o.Headed, o.Viewport, o.MaxBytes, o.IgnoreRobots, o.Guard, o.WaitFor}))
-	return int64(binary.BigEndian.Uint64(hash[:])>>1) | 1
 }
 
 // submitted returns the job for a URL as a user handed it in.

@@ -14,6 +14,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 const (
@@ -173,7 +174,7 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, a
 
 func (s *Server) start(r *http.Request, id jobID, submission fetchmill.Submission) (started, error) {
 	answer := started{Success: true, ID: id, URL: baseURL(r) + r.URL.Path + "/" + id.String()}
-	if err := submission.Options.CheckWithin(&s.Options); err != nil {
+	if err := options.CheckWithin(submission.Options, &s.Options); err != nil {
 		return answer, err
 	}
 	submission.Batch, submission.Inputs = id.batch(), []string{"API"}
