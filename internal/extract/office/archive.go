@@ -15,19 +15,27 @@ import (
 // archive is a document's zip file. It keeps the first failure, and after that finds every part empty,
 // so that a reader need not check each step.
 type archive struct {
-	file []byte
 	// parts are keyed by partKey.
 	parts map[string]*zip.File
 	// unpacked and elements count towards maxUnpacked and maxElements, and cells and cellText towards maxCells and maxCellText.
 	unpacked                  uint64
 	elements, cells, cellText int
-	failure                   *jobs.Failure
-	partial                   jobs.PartialReason
+	// rowWidths counts towards maxRowWidths.
+	rowWidths int
+	failure   *jobs.Failure
+	partial   jobs.PartialReason
+	// related are the parts that those read so far refer to, and settled the keys of all that were read or left out.
+	related []relation
+	settled map[string]bool
+	// nodes is the size of the HTML so far, as package tree counts it.
+	nodes int
+	// isEmbedded says that the file stands in another, and that those in it are not read.
+	isEmbedded bool
 }
 
 // open returns the archive with its media type, which has a reader unless the archive has failed.
 func open(file []byte) (a *archive, mediaType string) {
-	a = &archive{file: file, parts: map[string]*zip.File{}, failure: Unsupported(file)}
+	a = &archive{parts: map[string]*zip.File{}, settled: map[string]bool{}, failure: Unsupported(file)}
 	if a.failure != nil {
 		return a, ""
 	}
@@ -55,6 +63,7 @@ func partKey(name string) string {
 
 // resolve returns the name of the part that another refers to.
 func resolve(from, reference string) string {
+	reference = strings.ReplaceAll(reference, `\`, "/")
 	if strings.HasPrefix(reference, "/") {
 		return reference
 	}
@@ -79,7 +88,7 @@ func (a *archive) require(name string) {
 // expect reports whether a slide or a chapter is there, and marks the document as partial if it is not.
 func (a *archive) expect(name string) bool {
 	if !a.has(name) {
-		a.partial = jobs.PartialUnreadParts
+		a.markUnread()
 	}
 	return a.has(name)
 }
@@ -98,6 +107,7 @@ func (a *archive) read(name string, use func(io.Reader) error) {
 	if part == nil {
 		return
 	}
+	a.settled[partKey(name)] = true
 	if part.Flags&encryptedFlag != 0 {
 		a.fail(encrypted())
 	}

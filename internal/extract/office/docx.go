@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // wordReader reads a DOCX file as it would be with all tracked changes accepted.
@@ -25,7 +23,7 @@ type wordReader struct {
 	footnotes footnotes
 	// fields are those that have begun and not ended, the outermost first.
 	fields []field
-	// carried is the text of a paragraph whose end was deleted, and which so starts the next.
+	// carried is the text of a paragraph that starts the next: its end was deleted, or it is a drop cap.
 	carried []span
 }
 
@@ -61,6 +59,7 @@ func readDOCX(a *archive) doctree.Document {
 	a.stream(main, func(parent, e *element) bool {
 		if parent.name == "body" {
 			w.block(body, e)
+			w.checkRead(e)
 		}
 		return parent.name == "body"
 	})
@@ -89,7 +88,10 @@ func (w *wordReader) block(f *flow, e *element) {
 		w.flushCarried(f)
 		w.table(f, e)
 	case "altChunk": // another file, which Word converts when it opens this one
-		w.partial = jobs.PartialUnreadParts
+		w.flushCarried(f)
+		w.embeddedFile(f, w.relations.of(e).part)
+	case "oMath", "oMathPara":
+		f.add(&paragraph{spans: []span{{formula: formulaOf(e)}}})
 	default:
 		for inner := range contentOf(e).elements() {
 			w.block(f, inner)
@@ -97,20 +99,25 @@ func (w *wordReader) block(f *flow, e *element) {
 	}
 }
 
-// contentOf returns the element whose children stand in the place of a wrapper, or nil if e is none.
+// contentOf returns the element whose children stand in the place of e, or nil. An unknown element is taken for a wrapper.
 func contentOf(e *element) *element {
 	switch e.name {
 	case "sdt":
+		if isOn(e.child("sdtPr", "showingPlcHdr")) { // a control that is not filled in shows a prompt
+			for prompt := range e.search("t") {
+				prompt.children = nil
+			}
+		}
 		return e.child("sdtContent")
 	case "AlternateContent":
 		return chosen(e)
 	case "ruby":
 		return e.child("rubyBase")
-	case "ins", "moveTo", "customXml", "smartTag", "dir", "bdo":
-		return e
-	default:
+	}
+	if slices.Contains(leftOutElements, e.name) || strings.HasSuffix(e.name, "Pr") {
 		return nil
 	}
+	return e
 }
 
 // unwrapped returns the children of one name, also those inside wrappers.
@@ -131,9 +138,11 @@ func (w *wordReader) paragraph(f *flow, e *element) {
 	p := &paragraph{role: style.role, spans: w.carried}
 	w.carried = nil
 	w.inlines(p, e, look{emphasis: style.emphasis})
-	if mark := properties.child("rPr"); mark.child("del") != nil || mark.child("moveFrom") != nil {
+	mark, isDropCap := properties.child("rPr"), cmp.Or(properties.child("framePr").attr("dropCap"), "none") != "none"
+	switch {
+	case isDropCap, mark.child("del") != nil, mark.child("moveFrom") != nil:
 		w.carried, p.spans = p.spans, nil
-	} else {
+	case !p.isBlank() || !isOn(mark.child("vanish")):
 		p.item = w.numbering.next(style.list, style.level)
 	}
 	f.add(p)
@@ -168,10 +177,9 @@ func (w *wordReader) run(p *paragraph, run *element, l look) {
 		case "noBreakHyphen":
 			w.write(p, "-", l)
 		case "sym", "symEx":
-			code, _ := strconv.ParseInt(e.attr("char"), 16, 32)
-			w.write(p, symbol(e.attr("font"), rune(code)), l)
+			w.write(p, symbolOf(e), look{l.emphasis.inFont(0), l.link})
 		case "fldChar", "instrText":
-			w.write(p, w.trackField(e), l)
+			w.write(p, w.trackField(e), look{l.emphasis.inFont(0), l.link})
 		case "footnoteReference", "endnoteReference":
 			w.write(p, w.noteMark(e), look{emphasis: l.emphasis & hidden})
 		case "drawing", "pict", "object":
@@ -216,17 +224,10 @@ func (w *wordReader) trackField(e *element) (state string) {
 // formState returns a legacy checkbox as the character that a newer one has, or the chosen entry of a legacy drop-down list.
 func formState(data *element) string {
 	if box := data.child("checkBox"); box != nil {
-		if isOn(cmp.Or(box.child("checked"), box.child("default"))) {
-			return "☒"
-		}
-		return "☐"
+		return checkBox(isOn(cmp.Or(box.child("checked"), box.child("default"))))
 	}
 	list := data.child("ddList")
-	entries, at := slices.Collect(list.all("listEntry")), cmp.Or(list.child("result"), list.child("default")).number("val", 0)
-	if at < 0 || at >= len(entries) {
-		return ""
-	}
-	return entries[at].val()
+	return at(slices.Collect(list.all("listEntry")), cmp.Or(list.child("result"), list.child("default")).number("val", 0)).val()
 }
 
 var hyperlinkField = regexp.MustCompile(`^\s*HYPERLINK\s+"?([^"\s][^"]*)"?(?:.*\\l\s+"([^"]*))?`)
@@ -265,6 +266,7 @@ func (w *wordReader) noteMark(reference *element) string {
 		w.notes = nil // a note has no notes
 		w.apart(note.relations, func() { w.blocks(body, note.body) })
 		w.notes = notes
+		w.checkRead(note.body)
 	}
 	return note.mark
 }
@@ -276,6 +278,10 @@ func (w *wordReader) drawing(f *flow, parent *element) {
 		case e.name == "txbxContent":
 			f.container(nil)
 			w.blocks(f, e)
+		case e.name == "txBody":
+			slideReader{archive: w.archive, relations: w.relations}.text(f, e, nil)
+		case e.name == "textpath": // WordArt
+			f.addText(e.attr("string"))
 		case e.name == "AlternateContent":
 			w.drawing(f, chosen(e))
 		case !w.graphic(f, e, w.relations):
@@ -294,6 +300,7 @@ func (w *wordReader) table(f *flow, e *element) {
 	for _, row := range unwrapped(e, "tr") {
 		properties := row.child("trPr")
 		if properties.child("del") != nil {
+			row.leaveOut()
 			continue
 		}
 		t.addRow(isOn(properties.child("tblHeader")))

@@ -96,7 +96,7 @@ func withRunProperties(e emphasis, properties *element) emphasis {
 			e = e.with(raised, property.val() == "superscript").with(lowered, property.val() == "subscript")
 		case "rFonts":
 			if font := cmp.Or(property.attr("asciiTheme"), property.attr("ascii")); font != "" {
-				e = e.with(monospace, isMonospaceFont(font))
+				e = e.named(font)
 			}
 		}
 	}
@@ -154,14 +154,27 @@ func readWordNumbering(root *element, styles wordStyles) wordNumbering {
 
 var wordNumerals = map[string]numeral{
 	"bullet": bullet, "lowerLetter": lowerLetter, "upperLetter": upperLetter, "lowerRoman": lowerRoman, "upperRoman": upperRoman,
+	"none": noMarker, "decimalZero": twoDigits, "ordinal": ordinal, "decimalEnclosedCircle": circled, "decimalEnclosedCircleChinese": circled,
+	"russianLower": lowerRussian, "russianUpper": upperRussian,
+	"chineseCounting": chinese, "chineseCountingThousand": chinese, "japaneseCounting": chinese, "taiwaneseCountingThousand": chinese,
 }
 
 func wordLevel(level *element) listLevel {
 	const longestTemplate = 100
 	format, template := level.find("numFmt").val(), strings.TrimSpace(level.child("lvlText").val())
-	l := listLevel{numeral: cmp.Or(wordNumerals[format], decimal), template: template, start: level.child("start").number("val", 0)}
-	if format == "none" || template == "" || len(template) > longestTemplate {
-		l.numeral = noMarker
+	numeral, known := wordNumerals[format]
+	if !known {
+		numeral = decimal
+	}
+	l := listLevel{numeral: numeral, template: template, start: level.child("start").number("val", 0), legal: isOn(level.child("isLgl"))}
+	if restart := level.child("lvlRestart"); restart != nil {
+		l.outlasts = maxLevels - clampLevel(restart.number("val", 0))
+	}
+	switch {
+	case numeral == bullet:
+		return bulletLevel(template, level.child("rPr", "rFonts").attr("ascii"))
+	case len(template) > longestTemplate:
+		l.template = ""
 	}
 	return l
 }

@@ -32,12 +32,12 @@ func readEPUB(a *archive) doctree.Document {
 	for reference := range a.xml("META-INF/encryption.xml").search("CipherReference") {
 		locked[partKey(reference.attr("URI"))] = true
 	}
-	body, size := doctree.New(atom.Body), 0
+	body := doctree.New(atom.Body)
 	for entry := range book.child("spine").all("itemref") {
 		if file := files[entry.attr("idref")]; locked[partKey(file)] {
 			a.fail(encrypted())
 		} else if a.expect(file) && file != contents {
-			size = a.addChapter(body, file, size)
+			a.addChapter(body, file)
 		}
 	}
 	return complete(epubMetadata(book.child("metadata")), body)
@@ -57,14 +57,18 @@ func epubMetadata(metadata *element) doctree.Document {
 // selfClosed finds a tag such as <title/>, which an HTML parser would leave open.
 var selfClosed = regexp.MustCompile(`<([a-zA-Z][\w:-]*)(?:\s[^<>]*)?/>`)
 
-// addChapter reads XHTML as HTML, since many books are not well formed. It returns the size of the book so far, as package tree counts it.
-func (a *archive) addChapter(book *html.Node, file string, size int) int {
+func (a *archive) addChapter(book *html.Node, file string) {
 	if a.parts[partKey(file)].UncompressedSize64 > maxChapter {
 		a.fail(tooHeavy("a chapter has more than %d MiB", maxChapter>>20))
 	}
-	raw := jobs.Body{Bytes: a.bytes(file), Complete: true}
+	a.addHTML(book, a.bytes(file))
+}
+
+// addHTML reads XHTML as HTML too, since many books are not well formed.
+func (a *archive) addHTML(book *html.Node, page []byte) {
+	raw := jobs.Body{Bytes: page, Complete: true}
 	if kind := content.Identify("text/html", raw.Bytes).Kind; kind != content.HTML { // a picture as a page
-		return size
+		return
 	}
 	source, _ := content.FindCharset("", content.HTML, raw).Decode(raw)
 	closed := selfClosed.ReplaceAllStringFunc(string(source), func(tag string) string {
@@ -73,18 +77,18 @@ func (a *archive) addChapter(book *html.Node, file string, size int) int {
 		}
 		return tag
 	})
-	root, size, err := tree.Parse(closed, size)
+	root, size, err := tree.Parse(closed, a.nodes)
 	if err != nil {
 		a.fail(tooHeavy("its chapters have more than %d elements and runs of text", tree.MaxNodes))
-		return size
+		return
 	}
+	a.nodes = size
 	if chapter := dom.Find(root, dom.Is(atom.Body)); chapter != nil {
 		chapter.Parent.RemoveChild(chapter)
 		chapter.DataAtom, chapter.Data, chapter.Attr = atom.Div, "div", nil
 		detachFromBook(chapter)
 		book.AppendChild(chapter)
 	}
-	return size
 }
 
 // detachFromBook drops what is hidden, and the ids, links and images that only work inside the book.

@@ -4,18 +4,28 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/extract/office/numfmt"
 )
 
-// graphic writes e if it refers to a chart or a SmartArt diagram, and reports whether it does.
+// graphic writes e if it refers to a chart, a SmartArt diagram or an embedded file, and reports whether it does.
 func (a *archive) graphic(f *flow, e *element, r relations) bool {
 	switch e.name {
 	case "chart":
-		addChart(f, a.xml(r.of(e).part).child("chart"))
+		space := a.xml(r.of(e).part)
+		f.addText(cmp.Or(drawnText(space.child("chart", "title")), space.child("chart", "title").find("v").content()))
+		addChart(f, seriesOf(space))
+		for title := range space.child("chart", "plotArea").search("title") { // those of the axes have the units
+			f.addText(drawnText(title))
+		}
 	case "relIds":
 		for point := range a.xml(r.byID[e.attr("dm")].part).child("ptLst").all("pt") {
 			f.add(&paragraph{item: &listItem{}, spans: []span{{text: drawnText(point.child("t"))}}})
+		}
+	case "oleObj", "OLEObject", "oleObject", "objectEmbed":
+		if part := r.of(e).part; part != "" {
+			a.embeddedFile(f, part)
 		}
 	default:
 		return false
@@ -35,20 +45,40 @@ func drawnText(e *element) string {
 	return strings.TrimSpace(text.String())
 }
 
-// addChart writes a chart's title, and the copy of its data that it holds: a column for each series.
-// A series starts a new table if its categories or x values differ from those before it.
-func addChart(f *flow, chart *element) {
-	f.addText(cmp.Or(drawnText(chart.child("title")), chart.child("title").find("v").content()))
+// series has its labels and values by their index.
+type series struct {
+	name           string
+	labels, values map[int]string
+}
+
+// seriesOf returns the copy of its data that a chart holds. The kinds since Office 2016 keep that apart from their series.
+func seriesOf(space *element) (all []series) {
+	for e := range space.child("chart").search("ser") {
+		labels, values := cmp.Or(e.child("cat"), e.child("xVal")), cmp.Or(e.child("val"), e.child("yVal"))
+		all = append(all, series{e.child("tx").find("v").content(), chartPoints(labels), chartPoints(values)})
+	}
+	data := map[string]*element{}
+	for e := range space.child("chartData").all("data") {
+		data[e.attr("id")] = e
+	}
+	for e := range space.child("chart").search("series") {
+		if own := data[e.child("dataId").val()]; own != nil {
+			all = append(all, series{e.child("tx").find("v").content(), chartPoints(own.child("strDim")), chartPoints(own.child("numDim"))})
+		}
+	}
+	return all
+}
+
+// addChart writes a column for each series. One starts a new table if its labels differ from those before it.
+func addChart(f *flow, all []series) {
 	names, columns := []string{""}, []map[int]string{{}}
-	for series := range chart.search("ser") {
-		labels := chartPoints(cmp.Or(series.child("cat"), series.child("xVal")))
-		if disagree(labels, columns[0]) {
+	for _, s := range all {
+		if disagree(s.labels, columns[0]) {
 			addSeries(f, names, columns)
 			names, columns = []string{""}, []map[int]string{{}}
 		}
-		maps.Copy(columns[0], labels)
-		names = append(names, series.child("tx").find("v").content())
-		columns = append(columns, chartPoints(cmp.Or(series.child("val"), series.child("yVal"))))
+		maps.Copy(columns[0], s.labels)
+		names, columns = append(names, s.name), append(columns, s.values)
 	}
 	addSeries(f, names, columns)
 }
@@ -86,19 +116,24 @@ func addSeries(f *flow, names []string, columns []map[int]string) {
 }
 
 // chartPoints returns the values of a series or its categories by their index. Categories in several levels are joined.
+// A number has all its digits, a date is ISO 8601, and a time is as the chart shows it.
 func chartPoints(e *element) map[int]string {
-	points, isDate := map[int]string{}, strings.Contains(e.find("formatCode").content(), "yy")
+	format := numfmt.Parse(cmp.Or(e.find("formatCode").content(), e.child("lvl").attr("formatCode")))
+	if format.IsDate() {
+		format = shortDate
+	} else if !format.IsTime() {
+		format = numfmt.Format{}
+	}
+	isText := e.find("strCache") != nil || e.find("strLit") != nil || e.find("multiLvlStrCache") != nil || e != nil && e.name == "strDim"
+	points := map[int]string{}
 	for point := range e.search("pt") {
-		value, index := point.child("v").content(), point.number("idx", 0)
-		if number, err := strconv.ParseFloat(value, 64); err == nil && isDate {
-			value = serialDate(number)
-		} else if err == nil && strings.Contains(value, ".") {
-			value = withoutFloatNoise(number)
+		value, index := cmp.Or(point.child("v"), point).content(), point.number("idx", 0)
+		if !isText {
+			value = format.Number(value, false)
 		}
 		points[index] = strings.TrimSpace(value + " " + points[index])
 	}
 	return points
 }
 
-// withoutFloatNoise writes 4.4000000000000004 as 4.4.
-func withoutFloatNoise(number float64) string { return strconv.FormatFloat(number, 'g', 15, 64) }
+var shortDate = numfmt.Parse("yyyy-mm-dd")

@@ -20,7 +20,9 @@ type odfReader struct {
 	outline listCounter
 	// lists has the counters that a list may continue: by the id of a list, and the last of each style by its name.
 	lists map[string]*listCounter
-	// inObject says that an embedded chart is being read, which may embed nothing.
+	// controls has what each control of a form shows, by its id.
+	controls map[string]string
+	// inObject says that an embedded object is being read, which may embed nothing.
 	inObject bool
 }
 
@@ -31,7 +33,7 @@ func newODFReader(a *archive) *odfReader {
 		}
 	}
 	a.require(odfContent)
-	r := &odfReader{archive: a, styles: newODFStyles(), lists: map[string]*listCounter{}}
+	r := &odfReader{archive: a, styles: newODFStyles(), lists: map[string]*listCounter{}, controls: map[string]string{}}
 	r.styles.add(a.xml("styles.xml").child("styles"))
 	return r
 }
@@ -97,7 +99,13 @@ func (r *odfReader) block(f *flow, e *element, list listContext) {
 		f.addTable(t)
 	case "object":
 		r.object(f, e)
-	case "tracked-changes", "annotation", "forms":
+	case "object-ole":
+		r.markUnread()
+	case "forms":
+		r.readControls(e)
+	case "control":
+		f.addText(r.controls[e.attr("control")])
+	case "tracked-changes", "annotation":
 	default: // sections, indexes, frames and shapes
 		if !slices.Contains(odfFurniture, e.attr("class")) && e.attr("display") != "none" {
 			f.container(nil)
@@ -179,7 +187,15 @@ func (r *odfReader) inlines(p *paragraph, parent *element, l look) {
 			mark, body := r.footnotes.add()
 			p.add(mark, look{})
 			r.blocks(body, e.child("note-body"), listContext{})
-		case "annotation", "number", "ruby-text":
+		case "control":
+			p.add(r.controls[e.attr("control")], look{})
+		case "fieldmark":
+			p.add(fieldState(e), look{})
+		case "content-control":
+			if !isTrue(e.attr("showing-place-holder")) {
+				r.inlines(p, e, l)
+			}
+		case "annotation", "number", "ruby-text", "placeholder":
 		default:
 			if part := r.embedded(e.child("object")); part != "" && r.rootName(part) == "math" {
 				p.spans = append(p.spans, span{formula: fromMathML(r.xml(part))})
@@ -204,21 +220,30 @@ func (r *odfReader) embedded(object *element) string {
 	return ""
 }
 
-// object writes a chart's title and data, or a formula that stands alone.
+// object writes a chart's title and data, a formula that stands alone, or an embedded text or spreadsheet.
 func (r *odfReader) object(f *flow, e *element) {
 	if r.inObject {
+		r.markUnread()
 		return
 	}
 	r.inObject = true
 	defer func() { r.inObject = false }()
 	root := r.xml(r.embedded(e))
-	if root != nil && root.name == "math" {
-		f.add(&paragraph{spans: []span{{formula: fromMathML(root)}}})
+	if root == nil { // a flat file has the object in place
+		root = cmp.Or(e.child("math"), e.child("document"))
 	}
-	chart := root.child("body", "chart", "chart")
-	r.blocks(f, chart.child("title"), listContext{})
-	if data := chart.child("table"); data != nil {
-		r.block(f, data, listContext{})
+	switch chart := root.child("body", "chart", "chart"); {
+	case root == nil:
+		r.markUnread()
+	case root.name == "math":
+		f.add(&paragraph{spans: []span{{formula: fromMathML(root)}}})
+	case chart != nil:
+		r.blocks(f, chart.child("title"), listContext{})
+		if data := chart.child("table"); data != nil {
+			r.block(f, data, listContext{})
+		}
+	default:
+		r.blocks(f, root.child("body"), listContext{})
 	}
 }
 

@@ -40,10 +40,13 @@ var bulletList = func() (style listStyle) {
 func odfListStyle(e *element) listStyle {
 	style := bulletList
 	for definition := range e.elements() {
+		level := clampLevel(definition.number("level", 1) - 1)
+		if sign, text := definition.attr("bullet-char"), definition.child("text-properties"); sign != "" {
+			style[level] = bulletLevel(sign, odfFont(cmp.Or(text.attr("font-name"), text.attr("font-family"))))
+		}
 		if definition.name != "list-level-style-number" && definition.name != "outline-level-style" {
 			continue
 		}
-		level := clampLevel(definition.number("level", 1) - 1)
 		var shown []string
 		for outer := clampLevel(level + 1 - definition.number("display-levels", 1)); outer <= level; outer++ {
 			shown = append(shown, placeholder(outer))
@@ -86,6 +89,15 @@ func (s *odfStyles) text(e emphasis, name string) emphasis {
 	return e
 }
 
+// odfFont returns the name of a font without the number that its second declaration has. That of "Wingdings 2" stays.
+func odfFont(name string) string {
+	name = strings.Trim(name, "'")
+	if bare := strings.TrimRight(name, "0123456789"); !strings.HasSuffix(bare, " ") {
+		return bare
+	}
+	return name
+}
+
 func withTextProperties(e emphasis, properties *element) emphasis {
 	if properties == nil {
 		return e
@@ -101,7 +113,7 @@ func withTextProperties(e emphasis, properties *element) emphasis {
 		case "display":
 			e = e.with(hidden, value == "none")
 		case "font-name", "font-family":
-			e = e.with(monospace, isMonospaceFont(strings.Trim(value, "'0123456789"))) // a font's second declaration has a number
+			e = e.named(odfFont(value))
 		case "text-position": // super, sub or a percentage, and then the size
 			shift, _, _ := strings.Cut(value, " ")
 			isLower := shift == "sub" || strings.HasPrefix(shift, "-")

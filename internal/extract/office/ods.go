@@ -18,6 +18,8 @@ func odsSheets(a *archive) []*Sheet {
 			r.styles.add(e)
 		case e.name == "table-row":
 			lastRow = r.sheetRows(sheet, e, lastRow)
+		case e.name == "forms":
+			r.readControls(e)
 		case e.name == "shapes":
 			r.textBoxes(sheet, e)
 		case e.name == "table":
@@ -41,10 +43,13 @@ func (r *odfReader) sheetRows(s *Sheet, e *element, lastRow int) int {
 	links, column := map[int]string{}, 1
 	for cell := range e.elements() {
 		repeated := max(cell.number("number-columns-repeated", 1), 1)
-		if text, link := r.cellValue(s, cell); text != "" && cell.name == "table-cell" {
+		if text, link, spans := r.cellValue(s, cell); text != "" && cell.name == "table-cell" {
 			for i := range min(repeated, maxCells+1-len(cells)) {
 				if cells = append(cells, Cell{column + i, text}); link != "" {
 					links[column+i] = link
+				}
+				if spans != nil {
+					s.spans[Position{lastRow + 1, column + i}] = spans
 				}
 			}
 			if across, down := cell.number("number-columns-spanned", 1), cell.number("number-rows-spanned", 1); across > 1 || down > 1 {
@@ -66,12 +71,17 @@ func (r *odfReader) sheetRows(s *Sheet, e *element, lastRow int) int {
 	return lastRow + repeated
 }
 
-// cellValue returns the text that a cell shows, and its first link. Programs that format nothing write only the value.
-func (r *odfReader) cellValue(s *Sheet, cell *element) (text, link string) {
+// cellValue returns the text that a cell shows, its first link, and its spans if their look matters.
+// Programs that format nothing write only the value.
+func (r *odfReader) cellValue(s *Sheet, cell *element) (text, link string, spans []span) {
 	var p paragraph
+	var own look
+	for _, style := range r.styles.lineage("table-cell", cell.attr("style-name"), 0) {
+		own.emphasis = withTextProperties(own.emphasis, style.child("text-properties"))
+	}
 	for e := range cell.elements() {
 		if e.name == "p" {
-			r.inlines(&p, e, look{})
+			r.inlines(&p, e, own)
 			p.add("\n", look{})
 		} else if e.name != "annotation" {
 			r.textBoxes(s, e)
@@ -84,14 +94,20 @@ func (r *odfReader) cellValue(s *Sheet, cell *element) (text, link string) {
 		link = webLink(match[1])
 	}
 	if len(p.spans) == 0 {
-		return cmp.Or(cell.attr("value"), cell.attr("date-value"), cell.attr("boolean-value"), cell.attr("string-value")), link
+		return cmp.Or(cell.attr("value"), cell.attr("date-value"), cell.attr("boolean-value"), cell.attr("string-value")), link, nil
 	}
-	return strings.TrimSpace(textOf(p.spans)), link
+	return strings.TrimSpace(textOf(p.spans)), link, meaningful(p.spans[:len(p.spans)-1])
 }
 
 // textBoxes takes the text of shapes. A chart would only repeat the cells.
 func (r *odfReader) textBoxes(s *Sheet, shapes *element) {
 	for p := range shapes.search("p") {
 		r.paragraph(s.drawings, p, listContext{})
+	}
+	for control := range shapes.search("control") {
+		r.block(s.drawings, control, listContext{})
+	}
+	if shapes.name == "control" || shapes.find("object-ole") != nil {
+		r.block(s.drawings, cmp.Or(shapes.find("object-ole"), shapes), listContext{})
 	}
 }

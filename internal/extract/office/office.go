@@ -23,13 +23,13 @@ const (
 )
 
 const (
-	// maxUnpacked bounds the bytes of all the parts that are read. Pictures count only in an XLSX file, which excelize unpacks whole.
+	// maxUnpacked bounds the bytes of all the parts that are read.
 	maxUnpacked = 256 << 20
 	// maxElements bounds the XML elements of all parts, and maxDepth their nesting.
 	maxElements, maxDepth = 8_000_000, 256
 	// maxCells bounds the positions in a workbook's tables, and maxCellText the bytes in them.
 	maxCells, maxCellText = 5_000_000, 128 << 20
-	// maxRowWidths bounds the sum of the widths of a sheet's rows, since excelize fills in every empty cell left of a row's last.
+	// maxRowWidths bounds the sum of the widths of a workbook's rows, since a list of URLs fills in every cell left of a row's last.
 	maxRowWidths = 100_000_000
 	// maxChapter bounds the bytes of one file in an EPUB, which is copied several times before it is a tree.
 	maxChapter = 32 << 20
@@ -63,17 +63,18 @@ func Claims(file []byte, mediaType string) bool {
 
 // namesDocumentPart searches the names of a zip file's entries, which are not compressed, for one that only a document has.
 func namesDocumentPart(file []byte) bool {
-	const nameOffset = 30 - len(zipMagic)
+	const nameOffset, searched = 30 - len(zipMagic), 32
 	for entry := range bytes.SplitSeq(file, []byte(zipMagic)) {
-		name := entry[min(nameOffset, len(entry)):]
-		if slices.ContainsFunc(documentParts, func(part string) bool { return startsWith(name, part) }) {
+		name := entry[min(nameOffset, len(entry)):min(nameOffset+searched, len(entry))]
+		key := strings.TrimLeft(strings.ToLower(strings.ReplaceAll(string(name), `\`, "/")), "/")
+		if slices.ContainsFunc(documentParts, func(part string) bool { return strings.HasPrefix(key, part) }) {
 			return true
 		}
 	}
 	return false
 }
 
-var documentParts = []string{"[Content_Types].xml", "_rels/.rels", "docProps/", "word/", "ppt/", "xl/", "mimetype", "META-INF/container.xml"}
+var documentParts = []string{"[content_types].xml", "_rels/.rels", "docprops/", "word/", "ppt/", "xl/", "mimetype", "meta-inf/container.xml"}
 
 // Unsupported returns the failure of a file whose start shows that it cannot be read, or else nil.
 func Unsupported(file []byte) *jobs.Failure {
@@ -112,6 +113,7 @@ func Read(file doctree.File) (doctree.Document, error) {
 	var document doctree.Document
 	if a.failure == nil {
 		document = readers[mediaType](a)
+		a.checkParts()
 	}
 	if a.failure != nil {
 		return doctree.Document{}, a.failure
@@ -130,7 +132,7 @@ func identify(a *archive) string {
 		return epubType
 	}
 	declared := strings.TrimSuffix(strings.TrimSpace(string(a.bytes("mimetype"))), "-template")
-	if _, known := readers[declared]; known {
+	if slices.Contains([]string{odtType, odpType, odsType, epubType}, declared) {
 		return declared
 	}
 	return ""

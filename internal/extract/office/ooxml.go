@@ -33,6 +33,7 @@ func (a *archive) relationsOf(part string) relations {
 			r.url = e.attr("Target")
 		} else {
 			r.part = resolve(part, e.attr("Target"))
+			a.related = append(a.related, r)
 		}
 		all.byID[r.id], all.byKind[r.kind] = r, cmp.Or(all.byKind[r.kind], r)
 	}
@@ -67,5 +68,9 @@ func parseDate(text string) time.Time {
 
 // chosen returns the one branch of an AlternateContent that is read. The others repeat it for older programs.
 func chosen(alternatives *element) *element {
-	return cmp.Or(alternatives.child("Choice"), alternatives.child("Fallback"))
+	branch := cmp.Or(alternatives.child("Choice"), alternatives.child("Fallback"))
+	for other := range alternatives.elements() {
+		other.settled = other != branch
+	}
+	return branch
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // emphasis is a set of the ways in which text can be set.
-type emphasis uint8
+type emphasis uint16
 
 const (
 	bold emphasis = 1 << iota
@@ -24,6 +24,18 @@ const (
 	monospace
 	hidden
 )
+
+// fontShift is the bit from which an emphasis has its doctree.SymbolFont.
+const fontShift = 8
+
+func (e emphasis) inFont(font doctree.SymbolFont) emphasis {
+	return e&(1<<fontShift-1) | emphasis(font)<<fontShift
+}
+
+// named returns e in the font with this name.
+func (e emphasis) named(font string) emphasis {
+	return e.with(monospace, isMonospaceFont(font)).inFont(doctree.SymbolFontOf(font))
+}
 
 var emphasisTags = [...]struct {
 	emphasis
@@ -70,10 +82,21 @@ type paragraph struct {
 	attached []*html.Node
 }
 
+// add takes text in a symbol font as the characters that it shows.
 func (p *paragraph) add(text string, l look) {
+	if font := doctree.SymbolFont(l.emphasis >> fontShift); font != 0 {
+		text, l.emphasis = strings.Map(font.Shows, text), l.emphasis.inFont(0)
+	}
 	if text != "" && l.emphasis&hidden == 0 {
 		p.spans = append(p.spans, span{look: l, text: text})
 	}
+}
+
+func checkBox(checked bool) string {
+	if checked {
+		return "☒"
+	}
+	return "☐"
 }
 
 // attach returns an empty flow whose blocks follow the paragraph.

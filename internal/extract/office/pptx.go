@@ -14,6 +14,10 @@ type slideReader struct {
 	*archive
 	relations             relations
 	layout, master, title *element
+	// inSheet says that a chart would only repeat the cells.
+	inSheet bool
+	// checks has the states of a sheet's check boxes, by the id of the shape with their label.
+	checks map[string]bool
 }
 
 func readPPTX(a *archive) doctree.Document {
@@ -37,7 +41,9 @@ func readPPTX(a *archive) doctree.Document {
 		}
 		body.startSlide(number)
 		reader := slideReader{archive: a, relations: relations, layout: templates[layout].layout, master: templates[layout].master}
-		reader.slide(body, a.xml(part).child("cSld", "spTree"))
+		shapes := a.xml(part).child("cSld", "spTree")
+		reader.slide(body, shapes)
+		a.checkRead(shapes)
 		body.addSpeakerNotes(func(f *flow) {
 			notes := relations.byKind["notesSlide"].part
 			slideReader{archive: a, relations: a.relationsOf(notes)}.shapes(f, a.xml(notes).child("cSld", "spTree"))
@@ -66,7 +72,7 @@ func titleOf(shapes *element) (*element, role) {
 	return nil, roleText
 }
 
-// slide writes the title, and then the other shapes in the order in which a screen reader takes them.
+// slide writes the title, and then the other shapes in reading order.
 func (s slideReader) slide(f *flow, shapes *element) {
 	shape, level := titleOf(shapes)
 	title := &paragraph{role: level}
@@ -80,20 +86,81 @@ func (s slideReader) slide(f *flow, shapes *element) {
 }
 
 func (s slideReader) shapes(f *flow, group *element) {
-	for e := range group.elements() {
+	for _, e := range s.inOrder(group) {
 		switch {
+		case s.isLeftOut(e):
+			e.leaveOut()
 		case e.name == "sp":
-			if e != s.title && !slices.Contains(slideFurniture, placeholderOf(e).attr("type")) {
-				s.text(f, e.child("txBody"), s.listStyles(e))
-			}
+			s.shape(f, e)
+		case e.name == "txBody":
+			s.text(f, e, nil)
 		case e.name == "tbl":
 			s.table(f, e)
 		case e.name == "AlternateContent":
 			s.shapes(f, chosen(e))
+		case e.name == "chart" && s.inSheet:
+			s.leaveOut(s.relations.of(e).part)
 		case !s.graphic(f, e, s.relations):
 			s.shapes(f, e)
 		}
 	}
+}
+
+func (s slideReader) shape(f *flow, e *element) {
+	checked, isControl := s.checks[e.child("nvSpPr", "cNvPr").attr("id")]
+	switch {
+	case !isControl:
+		s.text(f, e.child("txBody"), s.listStyles(e))
+	case drawnText(e) != "":
+		f.addText(checkBox(checked) + " " + drawnText(e))
+	case checked: // it lies over cells, and says nothing apart from them
+		s.markUnread()
+	}
+}
+
+// isLeftOut is true of the title, which has been written, and of what repeats on each slide.
+func (s slideReader) isLeftOut(shape *element) bool {
+	return shape == s.title || slices.Contains(slideFurniture, placeholderOf(shape).attr("type"))
+}
+
+// inOrder returns the children of an element, and of a slide or a group those that may have text, in reading order.
+func (s slideReader) inOrder(group *element) []*element {
+	if group == nil || group.name != "spTree" && group.name != "grpSp" {
+		return slices.Collect(group.elements())
+	}
+	var shapes []placed
+	for e := range group.elements() {
+		if s.isLeftOut(e) {
+			e.leaveOut()
+		} else if e.find("t") != nil || e.find("graphicData") != nil || e.find("tbl") != nil || e.find("chart") != nil {
+			frame := s.frameOf(e)
+			number := func(name, attr string) float64 { return float64(frame.child(name).number(attr, 0)) }
+			shapes = append(shapes, place(e, number("off", "x"), number("off", "y"), number("ext", "cx"), number("ext", "cy")))
+		}
+	}
+	return inReadingOrder(shapes)
+}
+
+// frameOf returns a shape's place and size, which a placeholder may inherit.
+func (s slideReader) frameOf(shape *element) *element {
+	frame := cmp.Or(shape.find("xfrm"), s.modelOf(shape).find("xfrm"))
+	for model := range s.master.search("sp") {
+		if frame == nil && placeholderOf(shape) != nil && placeholderOf(model).attr("type") == "body" {
+			frame = model.find("xfrm")
+		}
+	}
+	return frame
+}
+
+// modelOf returns the shape of the layout that a placeholder stands for, or nil.
+func (s slideReader) modelOf(shape *element) *element {
+	placeholder := placeholderOf(shape)
+	for model := range s.layout.search("sp") {
+		if other := placeholderOf(model); placeholder != nil && other != nil && other.attr("idx") == placeholder.attr("idx") {
+			return model
+		}
+	}
+	return nil
 }
 
 // slideFurniture are the placeholders that repeat on each slide.
@@ -105,11 +172,7 @@ func (s slideReader) listStyles(shape *element) []*element {
 	if placeholder == nil {
 		return styles
 	}
-	for model := range s.layout.search("sp") {
-		if other := placeholderOf(model); other != nil && other.attr("idx") == placeholder.attr("idx") {
-			styles = append(styles, model.child("txBody", "lstStyle"))
-		}
-	}
+	styles = append(styles, s.modelOf(shape).child("txBody", "lstStyle"))
 	if placeholder.attr("type") != "subTitle" {
 		styles = append(styles, s.master.child("txStyles", "bodyStyle"))
 	}
@@ -144,7 +207,7 @@ func markerOf(properties *element, level int, listStyles []*element) listLevel {
 			case "buNone":
 				return listLevel{}
 			case "buChar", "buBlip":
-				return listLevel{numeral: bullet}
+				return bulletLevel(property.attr("char"), properties.child("buFont").attr("typeface"))
 			case "buAutoNum":
 				return automaticNumber(property, level)
 			}
@@ -161,7 +224,8 @@ var slideNumerals = map[string]numeral{"alphaLc": lowerLetter, "alphaUc": upperL
 // automaticNumber reads a scheme such as arabicPeriod or alphaLcParenR.
 func automaticNumber(e *element, level int) listLevel {
 	scheme := e.attr("type")
-	l := listLevel{cmp.Or(slideNumerals[scheme[:min(len(scheme), len("alphaLc"))]], decimal), placeholder(level) + ".", e.number("startAt", 1)}
+	numeral := cmp.Or(slideNumerals[scheme[:min(len(scheme), len("alphaLc"))]], decimal)
+	l := listLevel{numeral: numeral, template: placeholder(level) + ".", start: e.number("startAt", 1)}
 	if strings.HasSuffix(scheme, "ParenR") {
 		l.template = placeholder(level) + ")"
 	} else if strings.HasSuffix(scheme, "ParenBoth") {
@@ -176,11 +240,11 @@ func (s slideReader) runs(p *paragraph, parent *element) {
 		case "r", "fld":
 			properties := e.child("rPr")
 			baseline := properties.number("baseline", 0)
-			p.add(e.child("t").content(), look{
+			p.add(withSymbols(e.child("t").content(), properties.child("sym").attr("typeface")), look{
 				emphasis(0).with(bold, isTrue(properties.attr("b"))).with(italic, isTrue(properties.attr("i"))).
 					with(struck, cmp.Or(properties.attr("strike"), "noStrike") != "noStrike").
 					with(raised, baseline > 0).with(lowered, baseline < 0).
-					with(monospace, isMonospaceFont(properties.child("latin").attr("typeface"))),
+					named(properties.child("latin").attr("typeface")),
 				documentLink(s.relations.of(properties.child("hlinkClick")).url),
 			})
 		case "br":
@@ -193,12 +257,24 @@ func (s slideReader) runs(p *paragraph, parent *element) {
 	}
 }
 
+// withSymbols reads the private codes in a text, which alone are in the run's symbol font.
+func withSymbols(text, font string) string {
+	return strings.Map(func(r rune) rune {
+		if doctree.IsPrivateCode(r) {
+			return doctree.SymbolFontOf(font).Shows(r)
+		}
+		return r
+	}, text)
+}
+
 func (s slideReader) table(f *flow, e *element) {
 	t := newTable()
 	for row := range e.all("tr") {
 		t.addRow(false)
 		for cell := range row.all("tc") {
-			if !isTrue(cell.attr("hMerge")) && !isTrue(cell.attr("vMerge")) {
+			if isTrue(cell.attr("hMerge")) || isTrue(cell.attr("vMerge")) {
+				cell.leaveOut()
+			} else {
 				s.text(t.addCell(cell.number("gridSpan", 1), cell.number("rowSpan", 1)), cell.child("txBody"), nil)
 			}
 		}

@@ -23,6 +23,8 @@ type Sheet struct {
 	Links map[Position]string
 	// merges has the last position of each merged range by its first.
 	merges map[Position]Position
+	// spans has the cells whose text is struck out, raised or lowered.
+	spans map[Position][]span
 	// drawings are the text boxes and charts.
 	drawings *flow
 }
@@ -57,7 +59,19 @@ func Sheets(file []byte) (sheets []*Sheet, failure *jobs.Failure) {
 }
 
 func newSheet(name string) *Sheet {
-	return &Sheet{Name: name, Links: map[Position]string{}, merges: map[Position]Position{}, drawings: newBody()}
+	return &Sheet{Name: name, Links: map[Position]string{}, merges: map[Position]Position{}, spans: map[Position][]span{}, drawings: newBody()}
+}
+
+// meaningful returns the spans with only the looks that change a value, or nil if none has any.
+func meaningful(spans []span) []span {
+	const meaning = struck | raised | lowered
+	if !slices.ContainsFunc(spans, func(s span) bool { return s.emphasis&meaning != 0 && s.isFilled() }) {
+		return nil
+	}
+	for i := range spans {
+		spans[i].look = look{emphasis: spans[i].emphasis & meaning}
+	}
+	return spans
 }
 
 // addRow keeps a row if it has cells, and counts them towards the limits.
@@ -71,6 +85,10 @@ func (a *archive) addRow(s *Sheet, row Row) {
 	}
 	if a.cellText > maxCellText {
 		a.fail(tooHeavy("its cells hold more than %d MiB of text", maxCellText>>20))
+	}
+	a.rowWidths += row.Cells[len(row.Cells)-1].Column
+	if a.rowWidths > maxRowWidths {
+		a.fail(tooHeavy("its sheets span more than %d cells, empty ones included", maxRowWidths))
 	}
 	a.countCells(len(row.Cells))
 }
@@ -329,5 +347,9 @@ func (s *Sheet) writeCell(parent *html.Node, row int, cell Cell) {
 	if link := s.Links[Position{row, cell.Column}]; link != "" {
 		parent = doctree.Add(parent, atom.A, "href", link)
 	}
-	writeLines(parent, cell.Text)
+	if spans := s.spans[Position{row, cell.Column}]; spans != nil {
+		writeSpans(parent, spans)
+	} else {
+		writeLines(parent, cell.Text)
+	}
 }

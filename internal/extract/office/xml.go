@@ -21,6 +21,8 @@ type element struct {
 	text     string
 	attrs    []xml.Attr
 	children []*element
+	// settled says that the text below was taken, or left out on purpose.
+	settled bool
 }
 
 // xml returns the root of a part, or nil.
@@ -201,11 +203,14 @@ func (e *element) content() string {
 	if e == nil {
 		return ""
 	}
-	if len(e.children) == 1 {
+	e.settled = true
+	switch len(e.children) {
+	case 0:
+		return e.text
+	case 1:
 		return e.children[0].content()
 	}
 	var text strings.Builder
-	text.WriteString(e.text)
 	for _, c := range e.children {
 		text.WriteString(c.content())
 	}
