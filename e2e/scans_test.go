@@ -38,7 +38,7 @@ func TestScansWaitForOCRInALaneOfTheirOwn(t *testing.T) {
 
 	// Every slot for OCR is taken, and other PDFs still pass.
 	f.enqueue("mixed", mixed, "--ocr", "never")
-	f.want("Typed. pages_without_text", `SELECT markdown || ' ' || partial_reason FROM pages WHERE url = $1`, mixed[0])
+	f.want("Typed.\n\n*No text could be read on page 2.* pages_without_text", `SELECT markdown || ' ' || partial_reason FROM pages WHERE url = $1`, mixed[0])
 	f.enqueue("elvish", pageURLs(scanned, "elvish", 1), "--ocr-lang", "elvish")
 	f.want("1", `SELECT count(*) FROM jobs j WHERE j::text ~ 'scanned_pdf' AND j::text ~ 'apt-get install tesseract-ocr-elvish'`)
 

@@ -37,10 +37,10 @@ func TestFullSlowFileIsKilled(t *testing.T) {
 	defer converter.Close()
 	wantWorking(t, converter)
 	busy := converter.pools[pdfEngine].idle[0]
-	converter.pools[pdfEngine].timeout = 300 * time.Millisecond
+	converter.pools[pdfEngine].limits.CPU = 300 * time.Millisecond
 	wantReason(t, converter, slowFile(), pdf.ReasonTooHeavy)
 	<-busy.gone
-	converter.pools[pdfEngine].timeout = pdfEngine.timeout
+	converter.pools[pdfEngine].limits = pdfEngine.limits
 	wantWorking(t, converter)
 }
 
@@ -64,10 +64,26 @@ func startChild(t *testing.T, file string) (cmd *exec.Cmd, lifeline *os.File, an
 	if err := answers.Decode(new(answer)); err != nil {
 		t.Fatal(err)
 	}
-	if err := gob.NewEncoder(lifeline).Encode(request); err != nil {
+	parent := &child{pipe: lifeline, in: gob.NewEncoder(lifeline)}
+	if err := parent.send(question{Request: request, Limits: engineFor[request.Kind].limits}); err != nil {
 		t.Fatal(err)
 	}
 	return cmd, lifeline, answers
+}
+
+// A stopped child is one that gets none of the CPU.
+func TestFullABusyMachineFailsNoFile(t *testing.T) {
+	converter := NewConverter("")
+	defer converter.Close()
+	wantWorking(t, converter)
+	const limit = 500 * time.Millisecond
+	converter.pools[pdfEngine].limits.CPU = limit
+	process := converter.pools[pdfEngine].idle[0].process
+	if err := process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	time.AfterFunc(3*limit, func() { _ = process.Signal(syscall.SIGCONT) })
+	wantWorking(t, converter)
 }
 
 // All that a child sees of its parent's kill -9 is that its input closes.

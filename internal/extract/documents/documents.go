@@ -23,13 +23,11 @@ type readFunc func(doctree.File) (doctree.Document, error)
 type engine struct {
 	// name is the child's argument, and stands in messages.
 	name string
-	// start runs once in the child, before the first file and outside its timeout.
-	start   func(cacheDir string) (readFunc, error)
-	slots   int
-	timeout time.Duration
-	// maxMemory caps a child whose reader is written in Go. PDFium has a cap of its own.
-	maxMemory uint64
-	// tooHeavy is the failure of a file that outlasts the timeout or ends the child.
+	// start runs once in the child, before the first file and outside its limits.
+	start  func(cacheDir string) (readFunc, error)
+	slots  int
+	limits limits
+	// tooHeavy is the failure of a file that ends the child.
 	// A child whose reader gives the same reason is replaced.
 	tooHeavy *jobs.Failure
 	// inherits names the only environment variables that the child gets. Others may hold credentials.
@@ -39,11 +37,11 @@ type engine struct {
 var defaultSlots = max(2, runtime.GOMAXPROCS(0)/4)
 
 var (
-	pdfEngine    = &engine{name: "PDF", start: startPDF, slots: defaultSlots, timeout: pdf.Timeout, tooHeavy: pdf.TooHeavy()}
+	pdfEngine    = &engine{name: "PDF", start: startPDF, slots: defaultSlots, limits: limits{CPU: pdf.MaxCPU}, tooHeavy: pdf.TooHeavy()}
 	officeEngine = &engine{
 		name: "Office", start: func(string) (readFunc, error) { return office.Read, nil },
-		slots: defaultSlots, timeout: time.Minute, maxMemory: 448 << 20,
-		tooHeavy: doctree.Unreadable(office.ReasonTooHeavy, "the document is too heavy: reading it needs more than 60 s or 448 MiB, or yields more than 32 MiB of text"),
+		slots: defaultSlots, limits: limits{CPU: time.Minute, Memory: 448 << 20},
+		tooHeavy: doctree.Unreadable(office.ReasonTooHeavy, "the document is too heavy: reading it needs more than 60 s of CPU or 448 MiB, or yields more than 32 MiB of text"),
 	}
 	engines   = []*engine{pdfEngine, scanEngine, officeEngine}
 	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine, content.Archive: officeEngine}

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -17,7 +20,7 @@ const (
 	// startTimeout allows for compiling PDFium on a busy machine.
 	startTimeout = 5 * time.Minute
 	idleTimeout  = time.Minute
-	// slowRead marks a file after which the child is replaced, since PDFium's memory never shrinks.
+	// slowRead is the CPU time of a file after which the child is replaced, since PDFium's memory never shrinks.
 	slowRead = 2 * time.Second
 )
 
@@ -63,9 +66,9 @@ func (p *pool) convert(ctx context.Context, request Request) (Converted, error) 
 	if err != nil {
 		return Converted{}, err
 	}
-	began := time.Now()
-	reply, err := c.ask(ctx, &request, p.timeout)
-	if err == nil && (reply.Failure == nil || reply.Failure.Reason != p.tooHeavy.Reason) && time.Since(began) < slowRead {
+	timeout := doctree.Patience * p.limits.CPU
+	reply, err := c.ask(ctx, &question{Request: request, Limits: p.limits}, timeout)
+	if err == nil && (reply.Failure == nil || reply.Failure.Reason != p.tooHeavy.Reason) && reply.CPU < slowRead {
 		p.keep(c)
 	} else {
 		c.kill()
@@ -75,6 +78,8 @@ func (p *pool) convert(ctx context.Context, request Request) (Converted, error) 
 		return Converted{}, ctx.Err()
 	case p.life.Err() != nil:
 		return Converted{}, p.life.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return Converted{}, jobs.Fail(jobs.InternalError, "the %s reader got too little of the CPU to end within %v", p.name, timeout)
 	case err != nil:
 		return Converted{}, new(*p.tooHeavy)
 	case reply.Failure != nil:
@@ -85,9 +90,11 @@ func (p *pool) convert(ctx context.Context, request Request) (Converted, error) 
 }
 
 type child struct {
-	in   *gob.Encoder
-	out  *gob.Decoder
-	kill context.CancelFunc
+	process *os.Process
+	pipe    io.Writer
+	in      *gob.Encoder
+	out     *gob.Decoder
+	kill    context.CancelFunc
 	// gone is closed when the process has ended. Only then may stderr be read.
 	gone   chan struct{}
 	stderr bytes.Buffer
@@ -197,7 +204,7 @@ func (p *pool) spawn() (*child, error) {
 		kill()
 		return nil, err
 	}
-	c.in, c.out = gob.NewEncoder(stdin), gob.NewDecoder(stdout)
+	c.pipe, c.in, c.out = stdin, gob.NewEncoder(stdin), gob.NewDecoder(stdout)
 
 	p.mu.Lock() // orders this with close
 	defer p.mu.Unlock()
@@ -205,6 +212,7 @@ func (p *pool) spawn() (*child, error) {
 		kill()
 		return nil, err
 	}
+	c.process = cmd.Process
 	p.children.Go(func() {
 		_ = cmd.Wait()
 		kill()
@@ -213,15 +221,25 @@ func (p *pool) spawn() (*child, error) {
 	return c, nil
 }
 
-// ask sends a request, if there is one, and awaits the answer. It kills the child when time is up.
-func (c *child) ask(ctx context.Context, request *Request, timeout time.Duration) (answer, error) {
+func (c *child) send(q question) error {
+	file := q.Request.Bytes
+	q.Request.Bytes, q.Size = nil, len(file)
+	if err := c.in.Encode(q); err != nil {
+		return err
+	}
+	_, err := c.pipe.Write(file)
+	return err
+}
+
+// ask sends a question, if there is one, and awaits the answer. It kills the child when time is up.
+func (c *child) ask(ctx context.Context, q *question, timeout time.Duration) (answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	spare := context.AfterFunc(ctx, c.kill)
 	var reply answer
 	var err error
-	if request != nil {
-		err = c.in.Encode(request)
+	if q != nil {
+		err = c.send(*q)
 	}
 	if err == nil {
 		err = c.out.Decode(&reply)

@@ -15,7 +15,7 @@ var BatchScans = max(1, runtime.GOMAXPROCS(0)/2)
 
 // scanEngine reads a PDF anew, with Tesseract. That takes seconds a page, in which other PDFs must not wait.
 var scanEngine = &engine{
-	name: "scan", slots: BatchScans + 1, timeout: pdf.ScanTimeout, tooHeavy: pdf.TooHeavy(), inherits: ocr.Variables,
+	name: "scan", slots: BatchScans + 1, limits: limits{CPU: pdf.MaxScanCPU}, tooHeavy: pdf.TooHeavy(), inherits: ocr.Variables,
 	start: func(cacheDir string) (readFunc, error) {
 		pdfium, err := pdf.Start(cacheDir)
 		return pdfium.ReadScans, err

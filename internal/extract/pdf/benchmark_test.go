@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 
@@ -15,11 +14,9 @@ import (
 var benchmarkFiles = flag.String("pdfs", "", "a glob of the files that BenchmarkLayout reads in place of its own")
 
 func cpuTime(work func()) time.Duration {
-	var before, after syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &before)
+	before := doctree.CPUTime()
 	work()
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &after)
-	return time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
+	return doctree.CPUTime() - before
 }
 
 // BenchmarkLayout reports the CPU time of Markdown with layout as a multiple of that of plain text: in all, and for the worst file.

@@ -5,6 +5,7 @@
 package pdf
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -17,21 +18,21 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// The longest that Engine.Read and Engine.ReadScans may take. Their caller enforces that, by ending the process.
+// The CPU time that Engine.Read and Engine.ReadScans may take. Their caller enforces that, by ending the process.
 const (
-	Timeout     = 30 * time.Second
-	ScanTimeout = ocrTime + ocr.PageTimeout + 4*Timeout
+	MaxCPU     = 30 * time.Second
+	MaxScanCPU = ocrTime + ocr.PageCPU + 4*MaxCPU
 )
 
 const (
 	maxText = 32 << 20
-	// ocrTime is for how long a file's pages are given to Tesseract.
+	// ocrTime is the CPU time that Tesseract gets for a file's pages.
 	ocrTime = 20 * time.Minute
 )
 
 // limits bound the layout. Pages past them are kept as plain text.
 type limits struct {
-	// time is when the last page should have been read. The rest of Timeout is for building and writing the tree.
+	// time is when the last page should have been read. The rest of MaxCPU is for building and writing the tree.
 	time time.Duration
 	// words bounds the memory, and pageGlyphs the time that one page takes.
 	words, pageGlyphs int
@@ -49,7 +50,7 @@ func Start(cacheDir string) (*Engine, error) {
 		cacheDir = filepath.Join(cacheDir, "pdfium")
 	}
 	engine, err := pdfium.Start(cacheDir)
-	return &Engine{engine, limits{time: Timeout / 2, words: 400_000, pageGlyphs: 50_000}}, err
+	return &Engine{engine, limits{time: MaxCPU / 2, words: 400_000, pageGlyphs: 50_000}}, err
 }
 
 // Read returns a file's content, without that of scanned pages. The error is a *jobs.Failure.
@@ -74,6 +75,9 @@ func (e *Engine) read(file doctree.File, tesseract *ocr.Tesseract) (doctree.Docu
 		return doctree.Document{}, failureOf(err)
 	}
 	defer opened.Close()
+	if isPlaceholder(opened) {
+		return doctree.Document{}, unreadable(ReasonXFA)
+	}
 	if file.Plain {
 		return plainText(opened, collector)
 	}
@@ -88,15 +92,33 @@ func (e *Engine) read(file doctree.File, tesseract *ocr.Tesseract) (doctree.Docu
 	if r.textSize == 0 {
 		return doctree.Document{}, r.whyEmpty()
 	}
-	if r.unread > 0 {
+	switch {
+	case len(r.unread) > 0:
 		document.Partial = jobs.PartialPagesWithoutText
+	case opened.IsDynamicForm() || opened.HasAttachments():
+		document.Partial = jobs.PartialUnreadParts
 	}
 	collector.restore()
 	document.Body = r.layout.Tree()
 	if document.Title == "" {
 		document.Title = openingLine(document.Body)
 	}
+	noteUnread(document.Body, r.unread)
 	return document, nil
+}
+
+// isPlaceholder recognises an XFA form whose only page asks for another program.
+func isPlaceholder(file *pdfium.Document) bool {
+	const longestNotice = 1500
+	if !file.IsDynamicForm() || file.PageCount() > 1 {
+		return false
+	}
+	page := file.Page(1)
+	if page == nil {
+		return true
+	}
+	defer page.Close()
+	return page.Length() < longestNotice && len(page.Annotations().Entries) == 0
 }
 
 // plainText returns the lines as they are drawn, with a blank one between pages.
@@ -116,11 +138,16 @@ func plainText(file *pdfium.Document, collector *collector) (doctree.Document, e
 	return doctree.Document{Plain: strings.Join(pages, "\n\n")}, err
 }
 
+// textOf returns a page's lines, and after them its fields and notes.
 func textOf(page *pdfium.Page) string {
 	if page == nil {
 		return ""
 	}
-	return strings.TrimSpace(cleanText(page.Text()))
+	lines := []string{page.Text()}
+	for _, entry := range entriesOf(page.Annotations().Entries) {
+		lines = append(lines, cmp.Or(entry.Name, "Note")+": "+entry.Text)
+	}
+	return strings.TrimSpace(cleanText(strings.Join(lines, "\n")))
 }
 
 // eachPage visits the pages in order, with nil for one that is damaged. It fails if all are.

@@ -13,6 +13,7 @@ const (
 	ReasonEncrypted jobs.Reason = "encrypted_pdf"
 	ReasonScanned   jobs.Reason = "scanned_pdf"
 	ReasonBroken    jobs.Reason = "broken_pdf"
+	ReasonXFA       jobs.Reason = "xfa_form"
 	// ReasonTooHeavy is a file that needs more time or memory than it may have.
 	ReasonTooHeavy jobs.Reason = "pdf_too_heavy"
 )
@@ -21,7 +22,8 @@ var explanations = map[jobs.Reason]string{
 	ReasonEncrypted: "the PDF is encrypted, and needs a password",
 	ReasonScanned:   "the PDF holds no text; if it is a scan, it needs OCR",
 	ReasonBroken:    "the PDF is damaged, or is no PDF",
-	ReasonTooHeavy:  "the PDF is too heavy: reading it needs more than 30 s or 320 MiB, or yields more than 32 MiB of text",
+	ReasonXFA:       "the PDF is an XFA form, which only Adobe's programs draw; print it to a new PDF there",
+	ReasonTooHeavy:  "the PDF is too heavy: reading it needs more than 30 s of CPU or 320 MiB, or yields more than 32 MiB of text",
 }
 
 func unreadable(reason jobs.Reason) *jobs.Failure {

@@ -2,12 +2,15 @@ package pdf
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 )
 
 // placeholderTitle matches what programs write when the author has given no title: a default, a file's name,
@@ -57,12 +60,21 @@ func cleanText(text string) string {
 	}, text)
 }
 
+// entriesOf cleans the texts of fields and notes, whose lines end in a carriage return.
+func entriesOf(entries []layout.Entry) []layout.Entry {
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	for i, e := range entries {
+		entries[i].Name, entries[i].Text = cleanText(e.Name), strings.TrimSpace(cleanText(lineEnds.Replace(e.Text)))
+	}
+	return slices.DeleteFunc(entries, func(e layout.Entry) bool { return e.Text == "" })
+}
+
 // parseDate reads D:YYYYMMDDHHmmSS+HH'mm', which may end after any part.
 func parseDate(date string) time.Time {
 	date = strings.ReplaceAll(strings.TrimPrefix(date, "D:"), "'", "")
 	date, _, _ = strings.Cut(date, "Z")
-	const layout = "20060102150405-0700"
-	parsed, _ := time.Parse(layout[:min(len(date), len(layout))], date)
+	const form = "20060102150405-0700"
+	parsed, _ := time.Parse(form[:min(len(date), len(form))], date)
 	if parsed = parsed.UTC(); parsed.Year() <= 1 || parsed.Year() > 9999 {
 		return time.Time{}
 	}

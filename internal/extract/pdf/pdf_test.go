@@ -134,12 +134,16 @@ func FuzzRead(f *testing.F) {
 		if !isWholeFile {
 			data = fileOf(data, data)
 		}
-		document, err := shared.Read(doctree.File{Bytes: []byte(data)})
-		if failure, ok := errors.AsType[*jobs.Failure](err); err == nil && document.Body == nil || err != nil && (!ok || failure.Code != jobs.NoContent) {
-			t.Fatalf("got %+v, %v", document, err)
-		}
-		if shared.pdfium.Err() != nil {
-			shared = start()
-		}
+		wantAnOutcome(t, data)
 	})
+}
+
+func wantAnOutcome(t *testing.T, file string) {
+	document, err := shared.Read(doctree.File{Bytes: []byte(file)})
+	if failure, ok := errors.AsType[*jobs.Failure](err); err == nil && document.Body == nil || err != nil && (!ok || failure.Code != jobs.NoContent) {
+		t.Fatalf("got %+v, %v", document, err)
+	}
+	if shared.pdfium.Err() != nil {
+		shared = start()
+	}
 }

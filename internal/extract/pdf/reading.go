@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/pdfium"
@@ -28,17 +29,20 @@ type reading struct {
 	ocrErr    error
 
 	pages int
-	began time.Time
+	// began and the times below are CPU times.
+	began time.Duration
 	// describing is the time that layout has added to the loading of pages, and recognizing the time that OCR has.
 	describing, recognizing time.Duration
-	// textSize is about the bytes of text so far, and unread counts the pages whose text is missing.
-	textSize, unread int
+	// textSize is about the bytes of text so far.
+	textSize int
+	// unread has the numbers of the pages whose text is missing.
+	unread []int
 }
 
 func newReading(file *pdfium.Document, limits limits, tesseract *ocr.Tesseract) *reading {
 	return &reading{
 		layout: layout.Document{Bookmarks: file.Bookmarks()}, limits: limits, tesseract: tesseract,
-		pages: file.PageCount(), began: time.Now(),
+		pages: file.PageCount(), began: doctree.CPUTime(),
 	}
 }
 
@@ -46,21 +50,25 @@ func newReading(file *pdfium.Document, limits limits, tesseract *ocr.Tesseract) 
 func (r *reading) addPage(number int, page *pdfium.Page) error {
 	switch {
 	case page == nil:
-		r.unread++
+		r.unread = append(r.unread, number)
 		r.layout.AddText("")
 	case page.Length() > longestStamp && !r.hasRoomFor(number, page):
 		text := textOf(page)
 		r.textSize += len(text)
 		r.layout.AddText(text)
 	default:
-		began := time.Now()
+		began := doctree.CPUTime()
 		drawing, recognizing := page.Drawing(), r.recognizing
 		if isScan(page, drawing) {
-			drawing = r.recognize(page, drawing)
+			drawing = r.recognize(number, page, drawing)
 		}
+		drawing.Entries = entriesOf(drawing.Entries)
 		r.textSize += countGlyphs(drawing, isLegible)
+		for _, entry := range drawing.Entries {
+			r.textSize += len(entry.Text)
+		}
 		r.layout.AddPage(drawing)
-		r.describing += time.Since(began) - (r.recognizing - recognizing)
+		r.describing += doctree.CPUTime() - began - (r.recognizing - recognizing)
 	}
 	if r.textSize > maxText {
 		return TooHeavy()
@@ -70,7 +78,7 @@ func (r *reading) addPage(number int, page *pdfium.Page) error {
 
 // hasRoomFor reports whether a page can be laid out, and there is still time to load all that follow.
 func (r *reading) hasRoomFor(number int, page *pdfium.Page) bool {
-	loading := time.Since(r.began) - r.describing - r.recognizing
+	loading := doctree.CPUTime() - r.began - r.describing - r.recognizing
 	// The first pages say little about the others: they load the fonts, and the cover's image.
 	const fewestSamples = 50
 	expected := r.describing + loading/time.Duration(max(number, min(fewestSamples, r.pages)))*time.Duration(r.pages)
@@ -78,22 +86,22 @@ func (r *reading) hasRoomFor(number int, page *pdfium.Page) bool {
 }
 
 // recognize returns what Tesseract reads on a page, or else the little that the page has.
-func (r *reading) recognize(page *pdfium.Page, drawn layout.Drawing) layout.Drawing {
+func (r *reading) recognize(number int, page *pdfium.Page, drawn layout.Drawing) layout.Drawing {
 	if isGarbled(drawn) {
 		drawn.Glyphs = nil
 	}
 	if r.tesseract == nil || r.recognizing > ocrTime {
-		r.unread++
+		r.unread = append(r.unread, number)
 		return drawn
 	}
-	defer func(began time.Time) { r.recognizing += time.Since(began) }(time.Now())
+	defer func(began time.Duration) { r.recognizing += doctree.CPUTime() - began }(doctree.CPUTime())
 	image, err := page.Render()
 	var recognized layout.Drawing
 	if err == nil {
 		recognized, err = r.tesseract.Read(context.Background(), image.PGM, image.Resolution)
 	}
 	if err != nil {
-		r.unread, r.ocrErr = r.unread+1, err
+		r.unread, r.ocrErr = append(r.unread, number), err
 	}
 	if len(recognized.Glyphs) == 0 {
 		return drawn

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/content"
@@ -39,7 +38,7 @@ func main() {
 	}
 	converter.Close()
 	fmt.Printf("%d files: %d failed, %d partial, %d lack text and are not partial; %d of %d words missing; %v of CPU\n",
-		flag.NArg(), sum.failed, sum.partial, sum.lacking, sum.missing, sum.words, cpuTime().Round(time.Millisecond))
+		flag.NArg(), sum.failed, sum.partial, sum.lacking, sum.missing, sum.words, doctree.CPUTime().Round(time.Millisecond))
 }
 
 type totals struct{ failed, partial, lacking, words, missing int }
@@ -84,14 +83,4 @@ func (t *totals) add(converter *documents.Converter, name string) error {
 	}
 	fmt.Printf("%s: %s lacks %d of %d words: %q\n", name, converted.Partial, len(missing), words, missing[:min(len(missing), 12)])
 	return nil
-}
-
-// cpuTime counts this process and the children that have ended.
-func cpuTime() (total time.Duration) {
-	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
-		var usage syscall.Rusage
-		_ = syscall.Getrusage(who, &usage)
-		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	return total
 }

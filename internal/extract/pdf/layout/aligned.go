@@ -184,7 +184,8 @@ func (p *page) rowsOf(lines []line, columns []span) [][]line {
 	isApart := func(distance float64) bool { return distance > min(leading, 1.4)+0.12 }
 	rules, apart := count(ruled, func(r bool) bool { return r }), count(distances, isApart)
 
-	drawnStarts := drawnRowStarts(lines, columns)
+	drawnStarts, wraps := drawnRowStarts(lines, columns)
+	isDrawnByCell := wraps && slices.Contains(drawnStarts, true)
 	rows := [][]line{{lines[0]}}
 	for i := 1; i < len(lines); i++ {
 		l, row := lines[i], last(rows)
@@ -192,7 +193,7 @@ func (p *page) rowsOf(lines []line, columns []span) [][]line {
 		switch {
 		case ruled[i], distances[i] > 0.9 && repeatsValues(row, l):
 			begins = true
-		case drawnStarts != nil:
+		case isDrawnByCell:
 			begins = drawnStarts[i]
 		case rules >= 2 && 2*rules >= starts:
 		case apart > 0 && 2*apart >= starts:
@@ -210,15 +211,15 @@ func (p *page) rowsOf(lines []line, columns []span) [][]line {
 }
 
 // drawnRowStarts returns at which lines the drawing has finished all above and goes back to the left.
-// It returns nil unless cells that wrap show that the table is drawn cell by cell.
-func drawnRowStarts(lines []line, columns []span) []bool {
+// That only counts if cells that wrap show that the table is drawn cell by cell.
+func drawnRowStarts(lines []line, columns []span) (starts []bool, wraps bool) {
 	firstBelow := make([]word, len(lines))
 	for i, l := range slices.Backward(lines) {
 		if firstBelow[i] = slices.MinFunc(l.words, byOrder); i+1 < len(lines) && firstBelow[i+1].order < firstBelow[i].order {
 			firstBelow[i] = firstBelow[i+1]
 		}
 	}
-	starts, wraps := make([]bool, len(lines)), false
+	starts = make([]bool, len(lines))
 	lastAbove := lines[0].words[0]
 	for i := 1; i < len(lines); i++ {
 		if w := slices.MaxFunc(lines[i-1].words, byOrder); w.order > lastAbove.order {
@@ -229,10 +230,7 @@ func drawnRowStarts(lines []line, columns []span) []bool {
 		wraps = wraps || next.order < lastAbove.order
 		starts[i] = next.order > lastAbove.order && (to < from || to == 0 && unicode.IsUpper(firstRune(next.text)))
 	}
-	if !wraps || !slices.Contains(starts, true) {
-		return nil
-	}
-	return starts
+	return starts, wraps
 }
 
 // columnAt returns the last column that begins at or before x.
@@ -301,11 +299,16 @@ func (t *table) isPlausible(ruled bool) bool {
 		return false
 	case ruled:
 		return true
-	case 2*filled < len(t.rows)*t.columns || 4*t.alignedCells() < 3*filled:
+	case 2*count(t.rows, isEquation) >= len(t.rows), 2*filled < len(t.rows)*t.columns || 4*t.alignedCells() < 3*filled:
 		return false
 	default:
 		return (full > 2 || t.columns > 2 || isBoldRow(t.rows[0])) && (labels < full || isBoldRow(t.rows[0]) && !isBoldRow(t.rows[1]))
 	}
+}
+
+func isEquation(row []cell) bool {
+	isSign := func(w word) bool { return !w.Mono && (w.text == "=" || strings.ContainsAny(w.text, "≈≡∑∫∞")) }
+	return slices.ContainsFunc(row, func(c cell) bool { return slices.ContainsFunc(wordsOf(c.lines), isSign) })
 }
 
 // alignedCells counts the cells that share an edge or their center with one in the rows nearby.

@@ -34,6 +34,8 @@ type block struct {
 	opensFlow, closesFlow bool
 	// isAside marks text outside the flow, which is never a heading and continues nothing.
 	isAside bool
+	// isEntry marks a line of a table of contents, which becomes an item.
+	isEntry bool
 	// isTagged says that the structure tree gave the block, and depth in how many lists it stands.
 	isTagged bool
 	depth    int

@@ -176,6 +176,8 @@ func (s sides) areColumns() bool {
 		return fewer > 1 || s.level == 0
 	case s.rulesAcross(left, right) > 1:
 		return false
+	case switches > 6 && 3*levelStarts > switches && 10*switches < 16*max(s.leftRows, s.rightRows): // many cells, whose lines need not be level
+		return false
 	case fewer >= 4*switches, fewer >= 3 && 2*s.level < fewer && !near(usualSize(s.left)/usualSize(s.right), 1, 0.1): // a note in the margin
 		return true
 	case 4*levelStarts > switches && 10*switches < 16*s.level: // drawn cell by cell
@@ -194,7 +196,7 @@ func (s sides) drawing() (switches, levelStarts int) {
 		if segment.Left < s.x == (start.Left < s.x) {
 			continue
 		}
-		if switches++; start.Left < s.x && near(segment.base, start.base, 0.5) {
+		if switches++; start.Left < s.x && near(segment.base, start.base, 0.7*start.size) {
 			levelStarts++
 		}
 		start = segment

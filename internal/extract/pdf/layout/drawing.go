@@ -34,7 +34,10 @@ type Drawing struct {
 	Glyphs []Glyph
 	// Rules are horizontal and vertical lines, and Dots are shapes of a bullet's size.
 	Rules, Dots []Box
-	Links       []Link
+	// Shades are filled rectangles that may be the rows or cells of a table.
+	Shades  []Box
+	Links   []Link
+	Entries []Entry
 	// Tags are the page's part of the structure tree, if the file has one.
 	Tags []Tag
 }
@@ -77,6 +80,15 @@ const (
 type Link struct {
 	Box
 	URL string
+}
+
+// Entry is text that lies over a page: the value of a form's field, or a note.
+type Entry struct {
+	Box
+	// Name is a field's, for where the page has no label.
+	Name, Text string
+	// IsComment says that the text is about the page, and not shown on it.
+	IsComment bool
 }
 
 // Tag is an element of the structure tree or, if it has no role, the content with its mark.

@@ -21,7 +21,7 @@ var (
 	sectionNumber = regexp.MustCompile(`^((?:\d{1,2}|[A-Z]\.\d{1,2})(?:\.\d{1,2})*)\.?\s+\S`)
 	chapterLabel  = regexp.MustCompile(`(?i)^((chapter|part|appendix|section|kapitel|teil|anhang|chapitre|partie|annexe|cap[ií]tulo|capitolo|глава) ?(\d+|[IVX]+|[A-Z])|第 ?\d+ ?[章部]|\d{1,2}|` +
 		`(chapter )?(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen|twenty))\.?$`)
-	captionStart = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart|рис\.|таблица|図|表|图|그림|표) ?[A-Z]?[\dIVX]+\b`)
+	captionStart = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart|рис\.|таблица|図|表|图|그림|표)( ?[A-Z]?[\dIVX]+\b|:)`)
 )
 
 func isCaption(text string) bool { return captionStart.MatchString(text) }
@@ -42,6 +42,8 @@ type candidate struct {
 	bookmark int
 	// leadsText says that text follows, directly or after further headings.
 	leadsText bool
+	// inMargin says that it stands where a running head would, which cannot be known as one if it does not recur.
+	inMargin bool
 }
 
 // markHeadings finds the headings among the paragraphs, unless the structure tree has named them.
@@ -49,11 +51,12 @@ func markHeadings(blocks []*block, body Font, bookmarks []Bookmark) {
 	treeHasHeadings := slices.ContainsFunc(blocks, func(b *block) bool { return b.kind == heading })
 	levels := bookmarkLevels(bookmarks)
 	var candidates []candidate
-	leadsText := false
+	leadsText, prose := false, proseFonts(blocks)
 	for i, b := range slices.Backward(blocks) {
 		c, ok := candidateOf(b, body, levels)
+		ok = ok && (c.bookmark > 0 || c.parts > 0 || c.capitals || !prose[fontOn(b)])
 		switch {
-		case ok && (!b.isTagged || !treeHasHeadings) && !headsContents(c, blocks[i+1:]):
+		case ok && (!b.isTagged || !treeHasHeadings) && !headsContents(c, blocks[i+1:]) && !c.isKicker(blocks[i+1:], candidates):
 			c.leadsText = leadsText
 			candidates = append(candidates, c)
 		case b.kind == paragraph:
@@ -70,11 +73,51 @@ func markHeadings(blocks []*block, body Font, bookmarks []Bookmark) {
 	}
 }
 
+// pageFont is a font on one page.
+type pageFont struct {
+	Font
+	page int
+}
+
+func fontOn(b *block) pageFont { return pageFont{last(b.lines[0].words).Font, b.page} }
+
+// proseFonts returns the fonts of paragraphs. On a page of notes or tables, those are larger than most of the text.
+func proseFonts(blocks []*block) map[pageFont]bool {
+	fonts := map[pageFont]bool{}
+	for _, b := range blocks {
+		if b.kind == paragraph && len(b.lines) > 2 && last(b.lines).endsSentence() && !b.lines[0].isBold() && !fontOn(b).Bold {
+			fonts[fontOn(b)] = true
+		}
+	}
+	return fonts
+}
+
 // headsContents recognises a chapter's entry in a table of contents: it ends in a page number that stands apart.
 func headsContents(c candidate, rest []*block) bool {
 	segments := last(c.lines).segments()
 	return len(segments) > 1 && pageNumber.MatchString(last(segments).text()) && last(segments).Left-segments[len(segments)-2].Right > 2*c.look.size ||
 		len(rest) > 0 && len(rest[0].lines) > 0 && rest[0].lines[0].hasLeader() && c.parts > 0
+}
+
+// isKicker recognises the smaller line that leads into a title. The candidates are those after it, the nearest last.
+func (c candidate) isKicker(rest []*block, after []candidate) bool {
+	if len(after) == 0 || last(after).block != rest[0] || c.bookmark > 0 || c.parts > 0 || chapterLabel.MatchString(c.plain()) {
+		return false
+	}
+	title, end := last(after), last(c.lines)
+	return title.page == c.page && title.look.size > 1.25*c.look.size && near(title.lines[0].Top, end.Bottom, 2*title.look.size)
+}
+
+// hasColumns reports whether wide gaps part a line, other than after its number.
+func hasColumns(l line) bool {
+	segments := l.segments()
+	for i := 1; i < len(segments); i++ {
+		gap, isNumber := (segments[i].Left-segments[i-1].Right)/l.size, i == 1 && len(lettersOf(last(segments[0].words).text)) <= 2
+		if gap > 8 || gap > 2 && !isNumber {
+			return true
+		}
+	}
+	return false
 }
 
 // bookmarkKey compares titles without their numbers, which a bookmark may lack.
@@ -95,7 +138,7 @@ func bookmarkLevels(bookmarks []Bookmark) map[Bookmark]int {
 }
 
 func candidateOf(b *block, body Font, levels map[Bookmark]int) (candidate, bool) {
-	if b.kind != paragraph && b.kind != listing || b.isAside || b.depth > 0 || len(b.lines) > mostHeadingLines {
+	if b.kind != paragraph && b.kind != listing || b.isAside || b.isEntry || b.depth > 0 || len(b.lines) > mostHeadingLines {
 		return candidate{}, false
 	}
 	text := b.plain()
@@ -114,6 +157,10 @@ func candidateOf(b *block, body Font, levels map[Bookmark]int) (candidate, bool)
 	key := bookmarkKey(text)
 	c.bookmark = cmp.Or(levels[Bookmark{Title: key, Page: b.page}], levels[Bookmark{Title: key}])
 
+	const margin = 0.075
+	l := b.lines[0]
+	c.inMargin = len(b.lines) == 1 && c.look.size < 1.3*body.Size && (l.base < margin*l.page.Bottom || l.base > (1-margin)*l.page.Bottom)
+
 	isLarge := c.look.size >= larger*body.Size
 	otherFont := all(b.lines, func(l line) bool { return l.share(func(w word) bool { return w.Name == body.Name || w.Mono }) == 0 })
 	isSentence := strings.ContainsRune(".,;。", lastRune(text))
@@ -122,6 +169,8 @@ func candidateOf(b *block, body Font, levels map[Bookmark]int) (candidate, bool)
 		return c, len(b.lines) == 1 && (isLarge && c.bold || c.bookmark > 0 && (c.bold || isLarge))
 	case c.bookmark > 0 && (isLarge || c.bold || otherFont || c.capitals || c.parts > 0):
 		return c, true
+	case hasColumns(l):
+		return c, false
 	case isLarge:
 		return c, !isSentence || len(b.lines) == 1 && (c.bold || c.parts > 0)
 	case c.look.size < 0.85*body.Size || len(b.lines) > 2 || len(b.breaks) > 0 || isSentence && c.parts < 2,
@@ -141,7 +190,7 @@ func isTitleLike(text string) bool {
 // plausible drops the candidates whose look mostly leads no text, as in a chart or on a cover,
 // and those of a modest look that an otherwise complete outline never names.
 func plausible(candidates []candidate, body Font) []candidate {
-	type record struct{ uses, leading, bookmarked int }
+	type record struct{ uses, leading, bookmarked, inMargin int }
 	records, bookmarked := map[look]record{}, 0
 	for _, c := range candidates {
 		r := records[c.look]
@@ -150,6 +199,9 @@ func plausible(candidates []candidate, body Font) []candidate {
 		}
 		if c.bookmark > 0 {
 			r.bookmarked, bookmarked = r.bookmarked+1, bookmarked+1
+		}
+		if c.inMargin {
+			r.inMargin++
 		}
 		records[c.look] = r
 	}
@@ -162,11 +214,14 @@ func plausible(candidates []candidate, body Font) []candidate {
 	}
 	return slices.DeleteFunc(candidates, func(c candidate) bool {
 		r, isModest := records[c.look], c.look.size < larger*body.Size && c.parts == 0
+		isPlain := !c.bold && !c.capitals && c.look.size < 1.05*body.Size
 		switch {
+		case c.bookmark == 0 && r.inMargin == r.uses:
+			return true
 		case c.bookmark > 0 || c.look.size == title && title >= larger*body.Size:
 			return false
 		case isModest:
-			return !c.leadsText || !c.bold && !c.capitals && r.leading < fewestRepeats || 2*r.leading < r.uses || r.bookmarked == 0 && (bookmarked >= 5 || numbered >= 5)
+			return !c.leadsText || isPlain && r.leading < fewestRepeats || 2*r.leading < r.uses || r.bookmarked == 0 && (bookmarked >= 5 || numbered >= 5)
 		default:
 			return 2*r.leading < r.uses && c.parts == 0
 		}

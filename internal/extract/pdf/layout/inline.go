@@ -12,14 +12,14 @@ import (
 
 // format is how a stretch of text differs from plain.
 type format struct {
-	url                string
+	markup
 	bold, italic, code bool
 	// shift is atom.Sup, atom.Sub or 0.
 	shift atom.Atom
 }
 
 func formatOf(w word, l line, isHeading bool) format {
-	f := format{url: w.url, bold: w.Bold && !w.Mono && !isHeading, italic: w.Italic && !w.Mono && !isHeading, code: w.Mono && w.url != w.text}
+	f := format{markup: w.markup, bold: w.Bold && !w.Mono && !isHeading, italic: w.Italic && !w.Mono && !isHeading, code: w.Mono && w.url != w.text}
 	switch raised := (l.base - w.base) / l.size; {
 	case w.Size > 0.9*l.size || raised > 1 || raised < -1:
 	case raised > 0.2:
@@ -50,7 +50,7 @@ func (in *inlineWriter) flush() {
 	for _, wrapper := range [...]struct {
 		name   atom.Atom
 		wanted bool
-	}{{f.shift, f.shift != 0}, {atom.Strong, f.bold}, {atom.Em, f.italic}, {atom.Code, f.code}} {
+	}{{atom.S, f.struck}, {f.shift, f.shift != 0}, {atom.Strong, f.bold}, {atom.Em, f.italic}, {atom.Code, f.code}} {
 		if wrapper.wanted {
 			n = doctree.Add(n, wrapper.name)
 		}

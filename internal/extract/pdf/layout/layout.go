@@ -20,7 +20,7 @@ type Document struct {
 	Bookmarks []Bookmark
 
 	pages  []*page
-	styles map[style]*style
+	styles styles
 	words  int
 }
 
@@ -32,8 +32,11 @@ type page struct {
 	// turned holds the words that run in another direction.
 	turned      []word
 	rules, dots []Box
-	tags        []Tag
-	mirrored    bool
+	// The edges of shades count as rules in grids. joints are the points at which the pieces of horizontal rules met.
+	shades, joints []Box
+	comments       []string
+	tags           []Tag
+	mirrored       bool
 	// text is all that is kept of a page that is not laid out.
 	text string
 }
@@ -41,7 +44,7 @@ type page struct {
 // AddPage appends a page to be laid out.
 func (d *Document) AddPage(drawing Drawing) {
 	if d.styles == nil {
-		d.styles = map[style]*style{}
+		d.styles = styles{}
 	}
 	p := newPage(drawing, d.styles)
 	d.pages = append(d.pages, p)
@@ -65,6 +68,7 @@ func (d *Document) Tree() *html.Node {
 		s.Mono = s.Mono && !body.Mono // a typewritten document is not one long listing
 	}
 	for _, p := range d.pages {
+		p.dropLineNumbers()
 		p.takeGrids()
 	}
 	dropRunningHeads(d.pages, body)
@@ -72,6 +76,7 @@ func (d *Document) Tree() *html.Node {
 	for _, p := range d.pages {
 		blocks = append(blocks, p.blocks()...)
 	}
+	blocks = listContents(blocks)
 	markHeadings(blocks, body, d.Bookmarks)
 	markItems(blocks)
 	blocks = joinContinued(blocks)
@@ -110,6 +115,9 @@ func (p *page) blocks() []*block {
 	}
 	if len(p.turned) > 0 {
 		blocks = append(blocks, &block{kind: paragraph, lines: []line{p.drawnLine(p.turned)}, page: p.number, isAside: true})
+	}
+	for _, comment := range p.comments {
+		blocks = append(blocks, &block{kind: plainText, text: "Note: " + comment, page: p.number})
 	}
 	return blocks
 }

@@ -68,7 +68,7 @@ func TestBookmarksNameHeadingsThatHardlyStandOut(t *testing.T) {
 
 func TestContentsAreNeitherHeadingsNorATable(t *testing.T) {
 	dots := strings.Repeat(" .", 20)
-	want(t, "Water … 1\n\nWind … 7\n\nSteam … 9", newSheet().text(roman, 50, 200, "Water"+dots+" 1", "Wind"+dots+" 7", "Steam"+dots+" 9"))
+	want(t, "- Water … 1\n- Wind … 7\n- Steam … 9", newSheet().text(roman, 50, 200, "Water"+dots+" 1", "Wind"+dots+" 7", "Steam"+dots+" 9"))
 }
 
 func TestLists(t *testing.T) {
@@ -269,6 +269,9 @@ func scatter(data []byte) (s *sheet, words []string) {
 		switch word := fmt.Sprintf("w%dx", i); data[i+3] % 8 {
 		case 0:
 			s.rule(x, y, x+float64(kind), y)
+			if kind%2 == 0 {
+				s.Shades = append(s.Shades, Box{x, y, x + float64(kind), y + float64(data[i+3])/4})
+			}
 		case 1:
 			s.rule(x, y, x, y+float64(kind))
 		case 2:
@@ -287,7 +290,7 @@ func scatter(data []byte) (s *sheet, words []string) {
 func checkNoWordIsLost(t *testing.T, data []byte) {
 	t.Helper()
 	s, words := scatter(data)
-	got := render(&Document{}, s).Markdown
+	got := strings.NewReplacer("~~", "", "*", "", "`", "").Replace(render(&Document{}, s).Markdown) // a rule may strike half a word
 	for _, word := range words {
 		if !strings.Contains(got, word) && !s.hasRightToLeft() {
 			t.Fatalf("%s is lost from %q:\n%s", word, data, got)

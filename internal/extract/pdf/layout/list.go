@@ -1,12 +1,15 @@
 package layout
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 )
 
 type marker int
@@ -21,7 +24,7 @@ const (
 	label
 )
 
-const bullets = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤✓✔❖◆◇★"
+const bullets = "•◦▪▫■□●○‣⁃∙·►▶▸➢➤✓✔❖◆◇★☐☑☒"
 
 var (
 	numeralMarker = regexp.MustCompile(`^[1-9]\d{0,2}[.)]$`)
@@ -102,6 +105,9 @@ func markItems(blocks []*block) {
 	var open []openItem
 	var flow Box
 	for _, b := range blocks {
+		if b.isEntry && b.isTagged {
+			b.kind, b.depth = item, max(b.depth, 1)
+		}
 		if b.isTagged || b.kind == heading || b.kind == plainText || b.kind == tabular || b.isAside {
 			open = nil
 			continue
@@ -115,7 +121,7 @@ func markItems(blocks []*block) {
 		}
 		flow = b.flow
 		m, width := markerOf(first)
-		if m == noMarker || b.kind != paragraph || first.hasLeader() {
+		if !b.isEntry && (m == noMarker || b.kind != paragraph || first.hasLeader()) {
 			for len(open) > 0 && (first.Left < last(open).textLeft-0.3*first.size || first.Left > last(open).textLeft+4*first.size) {
 				open = open[:len(open)-1]
 			}
@@ -128,6 +134,9 @@ func markItems(blocks []*block) {
 			open = open[:len(open)-1]
 		}
 		open = append(open, openItem{first.Left, first.words[width].Left, first.size})
+		if b.isEntry { // no paragraph stands in it
+			open[len(open)-1].textLeft = math.Inf(1)
+		}
 		b.depth = len(open)
 		b.becomeItem()
 	}
@@ -136,12 +145,15 @@ func markItems(blocks []*block) {
 // becomeItem takes the marker, if there is one, out of the text.
 func (b *block) becomeItem() {
 	b.kind = item
+	if b.isEntry {
+		return
+	}
 	first := &b.lines[0]
 	m, width := markerOf(*first)
 	if m == numeral {
 		b.number, _ = strconv.Atoi(strings.TrimRight(first.words[0].text, ".)"))
 	}
-	if m != label {
+	if m != label && !doctree.IsCheck(firstRune(first.words[0].text)) {
 		first.words = first.words[width:]
 	}
 }

@@ -112,7 +112,7 @@ func dropRunningHeads(pages []*page, body Font) {
 	dropRecurringArtifacts(pages)
 }
 
-// margins returns the outermost lines at the top and at the bottom, each from the edge inward. A tagged heading ends a margin.
+// margins returns the outermost lines at the top and at the bottom, each from the edge inward. A caption or a tagged heading ends a margin.
 func (p *page) margins(body Font) [2][]marginLine {
 	lines := p.linesOf(p.words)
 	content, headings := p.taggedMarks()
@@ -123,7 +123,7 @@ func (p *page) margins(body Font) [2][]marginLine {
 			if math.Abs(depth) > marginShare*p.Height() || l.table() != nil || len(lines) == 1 && !pageNumber.MatchString(l.text()) {
 				break
 			}
-			if slices.ContainsFunc(l.words, func(w word) bool { return headings[w.mark] }) {
+			if isCaption(l.text()) || slices.ContainsFunc(l.words, func(w word) bool { return headings[w.mark] }) {
 				break
 			}
 			m := marginLine{line: l, place: place(math.Round(depth / 2)), apart: true}

@@ -30,6 +30,17 @@ func rowText(row []cell) string {
 	return text.String()
 }
 
+// skipRow leaves out the next row, which is empty: the cells that would span it span one row less.
+func (t *table) skipRow() {
+	for y, row := range t.rows {
+		for x := range row {
+			if y+row[x].rows > len(t.rows) {
+				row[x].rows--
+			}
+		}
+	}
+}
+
 // continueWith appends the part of the table that is on the next page, without its repeated headings.
 func (t *table) continueWith(next *table) bool {
 	if t.columns != next.columns {

@@ -44,3 +44,48 @@ func TestAFrameIsNoTable(t *testing.T) {
 func TestTableRunsOverPagesWithoutItsRepeatedHeading(t *testing.T) {
 	want(t, millTable, newSheet().rows(threeColumns, 550, millRows[:2]...), newSheet().rows(threeColumns, 200, millRows[0], millRows[2], millRows[3]))
 }
+
+const grainTable = "| Grain | Use | Sacks |\n| --- | --- | --- |\n| Rye | Dark bread and some spirits | 4 |\n| Oats | Feed | 15 |\n| Wheat | Cake | 6 |"
+
+// grainSheet has rows whose tops are at 240, 252, 276 and 288, with nothing but their text to tell them apart.
+func grainSheet() *sheet {
+	return newSheet().rows(threeColumns, 249, "Grain|Use|Sacks", "Rye|Dark bread and/some spirits|4", "Oats|Feed|15", "Wheat|Cake|6")
+}
+
+func TestRulesBetweenColumnsOnlyLeaveTheRowsToTheText(t *testing.T) {
+	s := grainSheet().rule(45, 240, 345, 240).rule(45, 252, 345, 252).rule(45, 300, 345, 300).rule(145, 240, 145, 300).rule(245, 240, 245, 300)
+	want(t, grainTable, s)
+}
+
+func TestShadesAreRowsAndRowsOutsideThemBelong(t *testing.T) {
+	s := grainSheet().text(roman, 50, 330, prose...)
+	for _, x := range threeColumns {
+		s.Shades = append(s.Shades, Box{x - 5, 252, x + 95, 276}, Box{x - 5, 288, x + 95, 300})
+	}
+	want(t, grainTable+"\n\n"+flowing, s)
+}
+
+func TestATableToBeFilledInKeepsItsRows(t *testing.T) {
+	s := newSheet().rows(threeColumns, 250, "Grain|Colour|Weight").text(roman, 50, 266, "Rye", "Oats", "Wheat")
+	s.rule(45, 240, 345, 240).rule(45, 254, 345, 254).rule(45, 295, 345, 295)
+	want(t, "| Grain | Colour | Weight |\n| --- | --- | --- |\n| Rye |  |  |\n| Oats |  |  |\n| Wheat |  |  |", s)
+}
+
+func TestProseBetweenRulesOfOneWidthPartsTwoTables(t *testing.T) {
+	s := newSheet().text(roman, 50, 300, prose...)
+	for _, top := range []float64{200, 350} {
+		for i, row := range []string{"Grain|Sacks", "Rye|4", "Oats|5"} {
+			y := top + 20*float64(i)
+			s.rows(threeColumns, y+14, row).rule(45, y, 345, y).rule(45, y+20, 345, y+20)
+		}
+	}
+	const table = "| Grain | Sacks |\n| --- | --- |\n| Rye | 4 |\n| Oats | 5 |"
+	want(t, table+"\n\n"+flowing+"\n\n"+table, s)
+}
+
+func TestContentsWithoutDotsAreAListAndRisingValuesATable(t *testing.T) {
+	entries := []string{"The river|3", "Its mills|12", "The last miller|40"}
+	want(t, "- The river 3\n- Its mills 12\n- The last miller 40", newSheet().rows([]float64{50, 400}, 250, entries...))
+	want(t, "| Book | Sold |\n| --- | --- |\n| The river | 3 |\n| Its mills | 12 |\n| The last miller | 40 |",
+		newSheet().rows([]float64{50, 400}, 250, append([]string{"Book|Sold"}, entries...)...))
+}

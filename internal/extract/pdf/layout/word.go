@@ -24,7 +24,22 @@ const (
 // style is shared by all words that have it.
 type style struct {
 	Font
-	url string
+	markup
+}
+
+// markup is what lies over text.
+type markup struct {
+	url    string
+	struck bool
+}
+
+type styles map[style]*style
+
+func (s styles) shared(key style) *style {
+	if s[key] == nil {
+		s[key] = new(key)
+	}
+	return s[key]
 }
 
 // word is text with no space in it, in one style and one direction.
@@ -45,29 +60,41 @@ type word struct {
 // wordReader gathers glyphs into words.
 type wordReader struct {
 	frame
-	page   *page
-	links  []Link
-	styles map[style]*style
-	fonts  map[Font]Font
+	page    *page
+	links   []Link
+	strikes strikes
+	styles  styles
+	fonts   map[Font]Font
 
 	// glyphs are those of the unfinished word, in the page's frame.
 	glyphs []Glyph
 	base   float64
 	turned bool
 	spaced bool
-	url    string
+	markup markup
+	// kept is the box of the last glyph that was kept.
+	kept Box
 }
 
-func newPage(drawing Drawing, styles map[style]*style) *page {
+func newPage(drawing Drawing, styles styles) *page {
 	f := frameOf(drawing)
-	p := &page{Box: f.place(drawing.Box), rules: f.placeAll(drawing.Rules), dots: f.placeAll(drawing.Dots), tags: drawing.Tags, mirrored: f.mirrored}
-	r := wordReader{frame: f, page: p, links: drawing.Links, styles: styles, fonts: measureFonts(drawing.Glyphs, f)}
+	p := &page{
+		Box: f.place(drawing.Box), rules: f.placeAll(drawing.Rules), dots: f.placeAll(drawing.Dots), shades: f.placeAll(drawing.Shades),
+		tags: drawing.Tags, mirrored: f.mirrored, words: make([]word, 0, len(drawing.Glyphs)/5),
+	}
+	r := wordReader{
+		frame: f, page: p, links: drawing.Links, styles: styles,
+		fonts: measureFonts(drawing.Glyphs, f), strikes: newStrikes(p.rules, drawing.Glyphs, f),
+	}
 	for _, g := range drawing.Glyphs {
 		r.read(g)
 	}
 	r.endWord()
 	p.words = collapseLeaders(p.words)
 	lowerDropCaps(p.words)
+	if len(drawing.Entries) > 0 {
+		p.addEntries(drawing.Entries, f, styles)
+	}
 	return p
 }
 
@@ -82,17 +109,23 @@ func (r *wordReader) read(g Glyph) {
 	case unicode.IsControl(g.Rune) || g.Rune < 0 || g.Rune == '\u200b' || g.Rune == '\ufeff':
 		return
 	}
-	url := ""
+	// What lies beside the page is the facing one of a spread, unless a line or a row that is too long leads there.
+	if isBeside := g.Right < r.Left || g.Left > r.Right; isBeside && !near(g.Bottom, r.kept.Bottom, g.Height()/2) {
+		return
+	}
+	r.kept = g.Box
+	var over markup
 	if i := slices.IndexFunc(r.links, func(l Link) bool { return l.holdsCenterOf(g.Box) }); i >= 0 {
-		url = r.links[i].URL
+		over.url = r.links[i].URL
 	}
 	base, turned := r.baseline(g), r.directionOf(g) != r.main
 	g.Box = r.place(g.Box)
-	if len(r.glyphs) > 0 && (turned != r.turned || url != r.url || !r.continues(g, base)) {
+	over.struck = !turned && r.strikes.isStrike(r.strikes.through(g.Box, base, g.Run.Font.Size))
+	if len(r.glyphs) > 0 && (turned != r.turned || over != r.markup || !r.continues(g, base)) {
 		r.endWord()
 	}
 	if len(r.glyphs) == 0 {
-		r.base, r.turned, r.url = base, turned, url
+		r.base, r.turned, r.markup = base, turned, over
 	}
 	r.glyphs = append(r.glyphs, g)
 }
@@ -138,11 +171,7 @@ func (r *wordReader) endWord() {
 		return
 	}
 	first := r.glyphs[0]
-	key := style{r.fonts[first.Run.Font], r.url}
-	if r.styles[key] == nil {
-		r.styles[key] = new(key)
-	}
-	w := word{Box: first.Box, style: r.styles[key], mark: first.Run.Mark, spaced: r.spaced}
+	w := word{Box: first.Box, style: r.styles.shared(style{r.fonts[first.Run.Font], r.markup}), mark: first.Run.Mark, spaced: r.spaced}
 	w.order = int32(len(r.page.words) + len(r.page.turned)) //nolint:gosec // a page has far fewer
 	for _, g := range r.glyphs {
 		w.Box = w.Union(g.Box)

@@ -14,13 +14,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 )
 
 const (
-	// PageTimeout is some twenty times what a dense page takes.
-	PageTimeout = time.Minute
-	listTimeout = 20 * time.Second
+	// PageCPU is some twenty times what a dense page takes. It stands in confine too.
+	PageCPU     = time.Minute
+	listTimeout = 5 * time.Minute
 	// orientationData tells which way up a page is. It is no language.
 	orientationData = "osd"
 )
@@ -81,7 +82,7 @@ func (t Tesseract) Read(ctx context.Context, image []byte, resolution int) (layo
 	if t.turns {
 		args = append(args, "--psm", "1")
 	}
-	ctx, cancel := context.WithTimeout(ctx, PageTimeout)
+	ctx, cancel := context.WithTimeout(ctx, doctree.Patience*PageCPU)
 	defer cancel()
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, "/bin/sh", args...)

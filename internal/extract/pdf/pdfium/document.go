@@ -24,6 +24,10 @@ const maxBookmarks = 20_000
 type Document struct {
 	*Engine
 	handle, data uint64
+	// form is PDFium's view of the fields, and formInfo the callbacks that it is given, which are none. Both are 0 until needed.
+	form, formInfo uint64
+	// hasAttachments says that a page that was read has a file attached to it.
+	hasAttachments bool
 }
 
 // Open copies a file into PDFium's memory.
@@ -47,6 +51,10 @@ func (e *Engine) Open(file []byte) (*Document, error) {
 
 // Close frees the file.
 func (d *Document) Close() {
+	if d.formInfo != 0 {
+		d.call("FPDFDOC_ExitFormFillEnvironment", d.form)
+		d.call("free", d.formInfo)
+	}
 	d.call("FPDF_CloseDocument", d.handle)
 	d.call("free", d.data)
 }
@@ -85,7 +93,10 @@ func (d *Document) Bookmarks() []layout.Bookmark {
 // Page is a loaded page.
 type Page struct {
 	*Engine
-	document, handle, text uint64
+	document     *Document
+	handle, text uint64
+	// inForm says that the form has been told of the page.
+	inForm bool
 }
 
 // Page loads the page with this number, counted from 1. It returns nil if the page is damaged.
@@ -94,11 +105,14 @@ func (d *Document) Page(number int) *Page {
 	if handle == 0 {
 		return nil
 	}
-	return &Page{Engine: d.Engine, document: d.handle, handle: handle, text: d.call("FPDFText_LoadPage", handle)}
+	return &Page{Engine: d.Engine, document: d, handle: handle, text: d.call("FPDFText_LoadPage", handle)}
 }
 
 // Close frees the page.
 func (p *Page) Close() {
+	if p.inForm {
+		p.call("FORM_OnBeforeClosePage", p.handle, p.document.form)
+	}
 	p.call("FPDFText_ClosePage", p.text)
 	p.call("FPDF_ClosePage", p.handle)
 }
@@ -120,7 +134,9 @@ func (p *Page) Drawing() layout.Drawing {
 	p.call("FPDF_GetPageBoundingBox", p.handle, p.scratch)
 	drawing := layout.Drawing{Box: p.rectangle()}
 	drawing.Glyphs, drawing.Links = p.glyphs(), p.links()
-	drawing.Rules, drawing.Dots = p.shapes()
+	shapes, notes := p.shapes(), p.Annotations()
+	drawing.Rules, drawing.Dots, drawing.Shades = append(shapes.rules, notes.strikes...), shapes.dots, shapes.rows()
+	drawing.Entries = notes.Entries
 	for _, glyph := range drawing.Glyphs {
 		if glyph.Run != nil && glyph.Run.Mark != layout.Unmarked {
 			drawing.Tags = p.tags()
@@ -133,6 +149,11 @@ func (p *Page) Drawing() layout.Drawing {
 // rectangle reads four floats that give two opposite corners.
 func (p *Page) rectangle() layout.Box {
 	return boxOf(p.floatAt(0), p.floatAt(1), p.floatAt(2), p.floatAt(3))
+}
+
+// quadrilateral reads eight floats that give four corners.
+func (p *Page) quadrilateral() layout.Box {
+	return p.rectangle().Union(boxOf(p.floatAt(4), p.floatAt(5), p.floatAt(6), p.floatAt(7)))
 }
 
 // boxOf turns two corners in PDF's coordinates, where y grows upward, into layout's.
@@ -152,15 +173,14 @@ func (p *Page) links() []layout.Link {
 		}
 		link := p.uintAt(1)
 		position = p.uintAt(0)
-		url := p.narrowString("FPDFAction_GetURIPath", p.document, p.call("FPDFLink_GetAction", link))
+		url := p.narrowString("FPDFAction_GetURIPath", p.document.handle, p.call("FPDFLink_GetAction", link))
 		if url == "" {
 			continue
 		}
 		quads := min(p.count("FPDFLink_CountQuadPoints", link), maxLinks)
 		for i := range quads { // one for each line of the link's text
 			p.call("FPDFLink_GetQuadPoints", link, i, p.scratch)
-			box := p.rectangle().Union(boxOf(p.floatAt(4), p.floatAt(5), p.floatAt(6), p.floatAt(7)))
-			links = append(links, layout.Link{Box: box, URL: url})
+			links = append(links, layout.Link{Box: p.quadrilateral(), URL: url})
 		}
 		if quads == 0 && p.call("FPDFLink_GetAnnotRect", link, p.scratch) != 0 {
 			links = append(links, layout.Link{Box: p.rectangle(), URL: url})

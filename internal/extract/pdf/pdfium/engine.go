@@ -156,6 +156,20 @@ func (e *Engine) wideString(name string, args ...uint64) string {
 	return decodeUTF16(e.bytes(name, args...))
 }
 
+// longString is wideString for a text of any length.
+func (e *Engine) longString(name string, args ...uint64) string {
+	size := e.call(name, append(args, 0, 0)...)
+	if size <= 2 {
+		return ""
+	}
+	buffer := e.allocate(size)
+	defer e.call("free", buffer)
+	if e.call(name, append(args, buffer, size)...) != size {
+		return ""
+	}
+	return decodeUTF16(e.memory[buffer:][:size])
+}
+
 // argument passes a short string to the next call.
 func (e *Engine) argument(text string) uint64 {
 	address := e.scratch + scratchSize/2

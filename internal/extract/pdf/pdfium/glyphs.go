@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"unicode"
 
+	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 )
 
@@ -35,6 +36,7 @@ func (p *Page) glyphs() []layout.Glyph {
 	fonts := map[uint64]layout.Font{}
 	var run *layout.Run
 	var object uint64
+	var symbols doctree.SymbolFont
 	for i := range uint64(len(glyphs)) {
 		glyph := &glyphs[i]
 		if glyph.Rune = rune(p.number("FPDFText_GetUnicode", p.text, i)); unicode.IsSpace(glyph.Rune) { //nolint:gosec // it has 32 bits
@@ -42,6 +44,11 @@ func (p *Page) glyphs() []layout.Glyph {
 		}
 		if next := p.call("FPDFText_GetTextObject", p.text, i); next != object && next != 0 {
 			object, run = next, p.run(next, i, fonts)
+			symbols = doctree.SymbolFontOf(run.Font.Name)
+		}
+		// A font may give its codes for characters. No symbol font has Latin letters.
+		if isCode := doctree.IsPrivateCode(glyph.Rune) || glyph.Rune < 0x80 || symbols != doctree.Symbol; isCode && symbols.Shows(glyph.Rune) > ' ' {
+			glyph.Rune = symbols.Shows(glyph.Rune)
 		}
 		p.call("FPDFText_GetLooseCharBox", p.text, i, p.scratch)
 		glyph.Box, glyph.Run = p.rectangle(), run

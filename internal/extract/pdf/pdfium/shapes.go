@@ -3,7 +3,6 @@ package pdfium
 import (
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 )
@@ -75,8 +74,21 @@ func (p *Page) bounds(o object) layout.Box {
 	return boxOf(x0, y0, x1, y1)
 }
 
-// shapes returns the straight lines that may frame a table, and the small shapes that may be bullets.
-func (p *Page) shapes() (rules, dots []layout.Box) {
+// shapes collects the straight lines and the shades that may frame a table, and the small shapes that may be bullets.
+type shapes struct {
+	rules, dots []layout.Box
+	shades      []shade
+}
+
+// shade is a filled rectangle.
+type shade struct {
+	layout.Box
+	color [3]uint64
+	// isCell says that another stands beside it.
+	isCell bool
+}
+
+func (p *Page) shapes() (found shapes) {
 	room := uint64(maxSegments)
 	for o := range p.objects() {
 		if o.kind != objectPath {
@@ -89,37 +101,73 @@ func (p *Page) shapes() (rules, dots []layout.Box) {
 		box := p.bounds(o)
 		switch short, long := min(box.Width(), box.Height()), max(box.Width(), box.Height()); {
 		case long <= largestDot && short > 2 && short > 0.8*long:
-			dots = append(dots, box)
+			found.dots = append(found.dots, box)
 		case long <= thickestRule:
 		case short <= thickestRule:
-			rules = append(rules, box)
+			found.rules = append(found.rules, box)
 		default:
-			rules, room = append(rules, p.rulesOf(o, segments)...), room-segments
+			p.addPath(&found, o, segments)
+			room -= segments
 		}
 		room -= min(room, 1)
 	}
-	return rules, dots
+	return found
 }
 
-// rulesOf returns a path's horizontal and vertical strokes, or if it is only filled, its thin rectangles.
-func (p *Page) rulesOf(o object, segments uint64) []layout.Box {
+// addShade joins what a word processor draws for each line of a shaded cell or paragraph.
+func (s *shapes) addShade(next shade) {
+	const slack = 1.0
+	if len(s.shades) == 0 {
+		s.shades = append(s.shades, next)
+		return
+	}
+	before := &s.shades[len(s.shades)-1]
+	near := func(a, b, slack float64) bool { return math.Abs(a-b) <= slack }
+	both := before.Union(next.Box)
+	isAsWide, isAsHigh := both.Width() < before.Width()+slack, both.Height() < before.Height()+slack
+	switch {
+	case next.color == before.color && isAsWide && (isAsHigh || !before.isCell && near(next.Top, before.Bottom, slack)):
+		before.Box = both
+		return
+	case near(next.Top, before.Top, slack) && near(next.Left, before.Right, thickestRule):
+		before.isCell, next.isCell = true, true
+	}
+	s.shades = append(s.shades, next)
+}
+
+// rows returns the shades that are cells, or as wide as a row is.
+func (s *shapes) rows() (rows []layout.Box) {
+	const narrowestRow, highestRow = 150, 120 // points
+	for _, shade := range s.shades {
+		if shade.isCell || shade.Width() > narrowestRow && shade.Height() < highestRow && shade.color != [3]uint64{255, 255, 255} {
+			rows = append(rows, shade.Box)
+		}
+	}
+	return rows
+}
+
+// addPath adds a path's horizontal and vertical strokes, or if it is only filled, its rectangles.
+func (p *Page) addPath(found *shapes, o object, segments uint64) {
 	p.call("FPDFPath_GetDrawMode", o.handle, p.slot(0), p.slot(1))
 	stroked := p.uintAt(1) != 0
 	m := p.placement(o.handle, o.outer)
 	var strokes, parts []layout.Box
 	var lastX, lastY float64
+	isUpright := true
 	for i := range segments {
 		segment := p.call("FPDFPath_GetPathSegment", o.handle, i)
 		p.call("FPDFPathSegment_GetPoint", segment, p.slot(0), p.slot(1))
 		x, y := m.apply(p.floatAt(0), p.floatAt(1))
 		switch kind := p.number("FPDFPathSegment_GetType", segment); {
 		case kind == segmentCurve && !stroked:
-			return nil
+			return
 		case kind == segmentLine && len(parts) > 0:
 			step := boxOf(lastX, lastY, x, y)
 			parts[len(parts)-1] = parts[len(parts)-1].Union(step)
 			if math.Abs(x-lastX) < 1 != (math.Abs(y-lastY) < 1) {
 				strokes = append(strokes, step)
+			} else if step.Width() >= 1 {
+				isUpright = false
 			}
 		default:
 			parts = append(parts, boxOf(x, y, x, y))
@@ -127,7 +175,16 @@ func (p *Page) rulesOf(o object, segments uint64) []layout.Box {
 		lastX, lastY = x, y
 	}
 	if stroked {
-		return strokes
+		found.rules = append(found.rules, strokes...)
+		return
 	}
-	return slices.DeleteFunc(parts, func(b layout.Box) bool { return b.Width() <= thickestRule == (b.Height() <= thickestRule) })
+	p.call("FPDFPageObj_GetFillColor", o.handle, p.slot(0), p.slot(1), p.slot(2), p.slot(3))
+	for _, part := range parts {
+		switch isNarrow, isFlat := part.Width() <= thickestRule, part.Height() <= thickestRule; {
+		case isNarrow != isFlat:
+			found.rules = append(found.rules, part)
+		case !isNarrow && isUpright && p.uintAt(3) > 0: // not transparent
+			found.addShade(shade{Box: part, color: [3]uint64{p.uintAt(0), p.uintAt(1), p.uintAt(2)}})
+		}
+	}
 }
