@@ -71,7 +71,7 @@ linters:
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/content/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
+          files: ["**/internal/content/**", "**/internal/cookies/**", "**/internal/signin/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -83,6 +83,7 @@ linters:
           files: ["**/internal/extract/**", "**/internal/discover/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract
@@ -98,6 +99,7 @@ linters:
           files: ["**/internal/store/**", "!$test", "!**/storetest/**"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
@@ -113,6 +115,8 @@ linters:
           files: ["**/internal/tiers/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/cookies
+            - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/robots
@@ -124,6 +128,8 @@ linters:
           files: ["**/internal/worker/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/cookies
+            - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
@@ -158,6 +164,7 @@ linters:
           files: ["${base-path}/*.go", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/sleep

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
@@ -37,9 +38,11 @@ type Batch struct {
 	Partial map[PartialReason]int64 `json:"partial"`
 	// NextRunAt is when the schedule's next run is due. It is nil if the batch has none, or is paused or cancelled.
 	NextRunAt *time.Time `json:"next_run_at"`
-	// Private says that some of the batch's requests carry headers or a browser profile. MCP callers never see those pages.
+	// Stopped says why a worker has paused the batch, to protect the corpus. It is empty if none has.
+	Stopped StopReason `json:"stopped,omitempty"`
+	// Private says that some of the batch's requests carry headers, cookies or a browser profile. MCP callers never see those pages.
 	Private bool `json:"private"`
-	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers that were submitted, which belong to origins.
+	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers and cookies that were submitted.
 	Options Options `json:"-"`
 }
 
@@ -64,6 +67,12 @@ const (
 	// BatchFinished has no job that is queued or running. Some may have failed.
 	BatchFinished BatchState = "finished"
 )
+
+// StopReason is the column stopped of the view batches.
+type StopReason string
+
+// StopSignedOut says that the batch's session has ended. Submit new Options.Cookies or Options.Headers, and it goes on.
+const StopSignedOut = StopReason(jobs.StopSignedOut)
 
 // Source says what made a batch.
 type Source string
@@ -122,6 +131,7 @@ func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, erro
 		Name: p.Name, Source: Source(p.Source), State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
 		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
 		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
-		Partial: p.Partial, NextRunAt: p.NextRunAt, Private: stored.HasHeaders || stored.Options.Private(), Options: stored.Options,
+		Partial: p.Partial, NextRunAt: p.NextRunAt, Private: stored.Private(), Options: stored.Options,
+		Stopped: StopReason(p.Stopped),
 	}, err
 }

@@ -60,6 +60,9 @@ import (
 //	  IncludeRegex    []string      // regular expressions that match any part of the path
 //	  ExcludeRegex    []string
 //	  Within          string        // a URL: take only the entries of sitemaps that lie in its Scope
+//	SigningIn
+//	  Cookies         []Cookie      // see [ReadCookies]; a batch keeps those of its sites, and those that the sites set
+//	  SignedInIf      string        // CSS: what a page has only while the session holds
 type Options = jobs.Options
 
 // DefaultOptions returns the options that "fetchmill enqueue" has with no flags.
@@ -85,6 +88,8 @@ type (
 	Guard = jobs.Guard
 	// Crawling says which links and sitemap entries become jobs.
 	Crawling = jobs.Crawling
+	// SigningIn lets a batch fetch as a signed-in visitor.
+	SigningIn = jobs.SigningIn
 )
 
 // The types of the fields of [Options].
@@ -93,6 +98,8 @@ type (
 	ByteSize = jobs.ByteSize
 	// Header is a string such as "Name: value". It prints without its value.
 	Header = jobs.Header
+	// Cookie is a struct with the fields Name, Value, Domain, Path, Expires, HTTPOnly, Secure and SameSite. It prints without its value.
+	Cookie = jobs.Cookie
 	// Field is a string: NAME=CSS for the text of the first match, or NAME=CSS@ATTR for its attribute. NAME[] takes every match.
 	Field = jobs.Field
 	// Viewport is a struct with the fields Width and Height, in pixels.

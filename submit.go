@@ -32,6 +32,7 @@ type Submission struct {
 	//
 	// Options.Headers are the exception: they go only to the origins of this submission's URLs, and other origins keep theirs.
 	// In a submission with no URLs they replace the headers that the batch has or, if it has none, go to its present origins.
+	// Options.Cookies replace those of each site that they are for, and on which the batch has or gets start URLs.
 	Options *Options
 	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
 	Refresh bool
@@ -107,6 +108,9 @@ func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
 	if s.Source == SourceMCP && len(s.Options.Headers) > 0 {
 		return Receipt{}, jobs.BadOption("header", "cannot be given to a batch that MCP callers see")
 	}
+	if s.Source == SourceMCP && len(s.Options.Cookies) > 0 {
+		return Receipt{}, jobs.BadOption("cookies", "cannot be given to a batch that MCP callers see")
+	}
 	return c.submit(ctx, s)
 }
 
@@ -129,11 +133,11 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	batch, headers, err := c.saveBatch(ctx, s)
+	batch, given, err := c.saveBatch(ctx, s)
 	if err != nil {
 		return Receipt{}, err
 	}
-	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, headers: headers, receipt: Receipt{Batch: batch.Name}}
+	u := &uploader{poller: c.newPoller(s.OnProgress), queue: q, batch: batch, credentials: given, receipt: Receipt{Batch: batch.Name}}
 	if u.receipt.Excluded, err = c.applyFilters(ctx, batch); err != nil {
 		return u.receipt, err
 	}
@@ -154,7 +158,10 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 		return u.receipt, err
 	}
 	if s.hasURLs() || s.Refresh || !schedule.Ends() {
-		if err := c.restart(ctx, batch, s.Refresh && u.receipt.Extended); err != nil {
+		u.restart = func(ctx context.Context) error { return c.restart(ctx, batch, s.Refresh && u.receipt.Extended) }
+	}
+	if !given.given() { // else the batch's jobs must not run before they have them
+		if err := u.restartOnce(ctx); err != nil {
 			return u.receipt, err
 		}
 	}
@@ -164,20 +171,18 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	return u.receipt, err
 }
 
-// saveBatch stores the options but for their headers. It returns those that are still to be bound to the origins of the URLs.
-func (c *Client) saveBatch(ctx context.Context, s Submission) (batch frontier.Batch, headers []Header, err error) {
+// saveBatch stores the options but for their credentials. It returns those, to be bound to the URLs that follow.
+func (c *Client) saveBatch(ctx context.Context, s Submission) (frontier.Batch, *credentials, error) {
 	batches, options := c.conn().Store().Frontier, *s.Options
+	given := &credentials{}
 	if s.Source != SourceNATS {
-		headers, options.Headers = options.Headers, nil
+		given = takeCredentials(batches, &options)
 	}
-	batch, err = batches.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), options)
-	if err = cmp.Or(err, refuseReserved(batch)); err != nil || len(headers) == 0 || s.hasURLs() {
-		return batch, headers, err
+	batch, err := batches.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), options)
+	if err = cmp.Or(err, refuseReserved(batch)); err != nil {
+		return batch, nil, err
 	}
-	if err = batches.RebindHeaders(ctx, batch.ID, headers); errors.Is(err, frontier.ErrHeadersDiffer) {
-		err = jobs.BadOption("header", "needs a URL of each origin that is to get it, since %v", err)
-	}
-	return batch, nil, err
+	return batch, given, given.rebind(ctx, batch.ID, s.hasURLs())
 }
 
 // applyFilters takes the URLs out of a batch that it found, and that its filters no longer let pass.

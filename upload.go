@@ -26,9 +26,11 @@ const (
 // uploader sends one submission's URLs to JetStream in numbered chunks, and follows them into Postgres.
 type uploader struct {
 	*poller
-	queue   *queue.Queue
-	batch   frontier.Batch
-	headers []jobs.Header
+	queue       *queue.Queue
+	batch       frontier.Batch
+	credentials *credentials
+	// restart, while it is set, has yet to resume the batch.
+	restart func(context.Context) error
 	upload  *frontier.Upload
 	chunks  int
 	receipt Receipt
@@ -37,6 +39,9 @@ type uploader struct {
 // sendAll sends the entries, and then records how many chunks the batch is to expect.
 func (u *uploader) sendAll(ctx context.Context, entries iter.Seq2[jobs.Entry, error]) error {
 	err := u.send(ctx, entries)
+	if err == nil {
+		err = u.restartOnce(ctx)
+	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx) // the upload stays open: its input has not ended
 	}
@@ -82,6 +87,9 @@ func (u *uploader) send(ctx context.Context, entries iter.Seq2[jobs.Entry, error
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		if err := u.bindCredentials(ctx, chunk, !open && readErr == nil); err != nil {
+			return err
+		}
 		if err := u.publish(ctx, chunk); err != nil {
 			return err
 		}
@@ -95,7 +103,7 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	if err := u.bindHeaders(ctx, entries); err != nil {
+	if err := u.restartOnce(ctx); err != nil {
 		return err
 	}
 	chunk := queue.URLs{Batch: u.batch.Name, Entries: entries, Upload: u.upload.ID, Chunk: u.chunks}
@@ -115,19 +123,29 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 	return err
 }
 
-// bindHeaders stores the headers under the origins of the entries. They never travel in NATS.
-func (u *uploader) bindHeaders(ctx context.Context, entries []jobs.Entry) error {
-	if len(u.headers) == 0 {
+// bindCredentials comes before a chunk is published. With the last, it knows whether any site had a use for the cookies.
+func (u *uploader) bindCredentials(ctx context.Context, entries []jobs.Entry, isLast bool) error {
+	if !u.credentials.given() {
 		return nil
 	}
-	var origins []string
-	for _, entry := range entries {
-		if start, failure := jobs.ParseURL(entry.Input); failure == nil {
-			origins = append(origins, start.Origin())
+	if len(entries) > 0 {
+		if err := u.retry(ctx, func(ctx context.Context) error { return u.credentials.bind(ctx, u.batch.ID, entries) }); err != nil {
+			return err
 		}
 	}
-	batches := u.client.conn().Store().Frontier
-	return u.retry(ctx, func(ctx context.Context) error { return batches.BindHeaders(ctx, u.batch.ID, origins, u.headers) })
+	if isLast {
+		return u.credentials.checkUsed()
+	}
+	return nil
+}
+
+func (u *uploader) restartOnce(ctx context.Context) error {
+	restart := u.restart
+	if restart == nil {
+		return nil
+	}
+	u.restart = nil
+	return restart(ctx)
 }
 
 func (u *uploader) awaitAdmission(ctx context.Context, waitForWorker bool) error {

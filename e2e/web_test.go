@@ -64,15 +64,6 @@ func TestWebAsItIs(t *testing.T) {
 		}
 	})
 
-	run("signed-out", func(f *fleet, t *testing.T, batch string) {
-		site := pageSite(t, markdownPage)
-		f.enqueue(batch, pageURLs(site, "a", 3), "--header", "Cookie: session=1234")
-		site.Handle("/p/*", testweb.Redirect(http.StatusFound, site.Handle("/gate", testweb.HTML(`<form>Welcome <input type="password"></form>`))))
-		f.enqueue(batch, pageURLs(site, "a", 3), "--refresh")
-		f.want("login_required 3", `SELECT detail->>'reason', count(*) FROM jobs WHERE batch = $1 GROUP BY 1`, batch)
-		f.want("3", `SELECT count(*) FROM pages WHERE site = $1 AND markdown ~ 'The wheel turns'`, siteName(site))
-	})
-
 	run("routes", func(f *fleet, t *testing.T, batch string) {
 		site := testweb.NewSite(t)
 		u := site.Handle("/", testweb.HTML(`<main></main><script>document.querySelector("main").append("This is " + location.hash.slice(2))</script>`))

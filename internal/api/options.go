@@ -40,18 +40,20 @@ type FetchOptions struct {
 // BatchOptions add what only a batch has.
 type BatchOptions struct {
 	FetchOptions
-	Retries      *int             `json:"retries,omitempty" maximum:"20"`
-	RetryWait    *Seconds         `json:"retry_wait_s,omitempty" minimum:"0" maximum:"86400"`
-	Crawl        *bool            `json:"crawl,omitempty" doc:"Follow links. No other option implies it."`
-	Depth        *int             `json:"depth,omitempty"`
-	MaxPages     *int             `json:"max_pages,omitempty"`
-	Scope        *fetchmill.Scope `json:"scope,omitempty" enum:"below,path,host,site"`
-	Within       *string          `json:"within,omitempty" doc:"Take only the entries of sitemaps that lie in this URL's scope."`
-	Include      *[]string        `json:"include,omitempty" doc:"Globs on the path."`
-	Exclude      *[]string        `json:"exclude,omitempty"`
-	IncludeRegex *[]string        `json:"include_regex,omitempty"`
-	ExcludeRegex *[]string        `json:"exclude_regex,omitempty"`
-	StripParams  *[]string        `json:"strip_params,omitempty"`
+	Retries      *int                `json:"retries,omitempty" maximum:"20"`
+	RetryWait    *Seconds            `json:"retry_wait_s,omitempty" minimum:"0" maximum:"86400"`
+	Crawl        *bool               `json:"crawl,omitempty" doc:"Follow links. No other option implies it."`
+	Depth        *int                `json:"depth,omitempty"`
+	MaxPages     *int                `json:"max_pages,omitempty"`
+	Scope        *fetchmill.Scope    `json:"scope,omitempty" enum:"below,path,host,site"`
+	Within       *string             `json:"within,omitempty" doc:"Take only the entries of sitemaps that lie in this URL's scope."`
+	Include      *[]string           `json:"include,omitempty" doc:"Globs on the path."`
+	Exclude      *[]string           `json:"exclude,omitempty"`
+	IncludeRegex *[]string           `json:"include_regex,omitempty"`
+	ExcludeRegex *[]string           `json:"exclude_regex,omitempty"`
+	Cookies      *[]fetchmill.Cookie `json:"cookies,omitempty" doc:"The cookies of Playwright's storage state. They go only to the sites of the batch's URLs."`
+	SignedInIf   *string             `json:"signed_in_if,omitempty" doc:"CSS: what a page has only while the session holds."`
+	StripParams  *[]string           `json:"strip_params,omitempty"`
 }
 
 // Seconds is a length of time.

@@ -70,6 +70,7 @@ const (
 	exitFailed     = 1
 	exitUsage      = 2
 	exitManyFailed = 3
+	exitStopped    = 4
 )
 
 const variablesPrefix = "FETCHMILL"

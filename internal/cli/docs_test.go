@@ -29,6 +29,7 @@ Results go to standard output; progress and logs go to standard error.
 | 1 | It could not. |
 | 2 | Wrong usage. |
 | 3 | More of the batch failed than ` + "`--max-failures`" + ` allows. |
+| 4 | A run was stopped or held, to protect the corpus. The message says why, and what to do. |
 `
 
 func TestSettingsReferenceIsCurrent(t *testing.T) {

@@ -28,10 +28,11 @@ type enqueueCommand struct {
 
 	Schedule scheduleFlags `embed:"" group:"Staying fresh"`
 
-	Sitemaps []string      `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
-	Crawling crawlingFlags `embed:"" group:"Crawling"`
-	Options  optionFlags   `embed:""`
-	Worker   workerFlags   `embed:"" group:"Local mode's worker"`
+	Sitemaps  []string       `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
+	Crawling  crawlingFlags  `embed:"" group:"Crawling"`
+	SigningIn signingInFlags `embed:"" group:"Signing in"`
+	Options   optionFlags    `embed:""`
+	Worker    workerFlags    `embed:"" group:"Local mode's worker"`
 }
 
 func (*enqueueCommand) Help() string {
@@ -42,6 +43,7 @@ Examples:
     fetchmill enqueue https://example.org/a https://example.org/b
     fetchmill enqueue --batch shops --site-rpm 10 shops.csv
     fetchmill enqueue --batch docs --crawl --max-pages 500 https://example.org/docs/
+    fetchmill enqueue --batch wiki --crawl --cookies cookies.txt https://wiki.example.org/
     fetchmill enqueue --batch docs --refresh
     fetchmill enqueue --batch docs --every 1d --webhook https://example.org/hook`
 }
@@ -66,6 +68,11 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 	}
 	given := c.Options.options()
 	given.Crawling = jobs.Crawling(c.Crawling)
+	signingIn, err := c.SigningIn.read()
+	if err != nil {
+		return err
+	}
+	given.SigningIn = signingIn
 	if err := completeOptions(&given); err != nil {
 		return err
 	}
@@ -175,6 +182,9 @@ func (c *enqueueCommand) stoppedEarly(ctx context.Context, a *app, cl *operator.
 		again := slices.Concat([]string{"enqueue", "--batch", name}, c.inputArguments())
 		goOn = fmt.Sprintf("it has %s so far; to resume it and send the rest, run: %s", count(receipt.Sent, "URL"), a.command(again...))
 	}
+	if _, ok := errors.AsType[*fetchmill.OptionError](cause); ok { // the same command would not mend it
+		return cause
+	}
 	if !errors.Is(cause, errInterrupted) {
 		return fmt.Errorf("%w\nBatch %s stays; %s", cause, name, goOn)
 	}
@@ -201,6 +211,8 @@ func (c *enqueueCommand) verdict(ctx context.Context, a *app, cl *operator.Clien
 	switch {
 	case c.NoWait, jobs.ScheduleChange(c.Schedule).Ends() && !c.hasInput() && !c.Refresh: // which resumes nothing
 		return nil
+	case p.Stopped != "":
+		return exitError{fmt.Errorf("batch %s was stopped as %s", p.Name, a.explainStop(p)), exitStopped}
 	case p.State == fetchmill.BatchPaused || p.State == fetchmill.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
 	case c.MaxFailures == nil:

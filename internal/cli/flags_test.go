@@ -13,8 +13,9 @@ import (
 
 func TestFlagsHaveTheNamesAndDefaultsOfOptions(t *testing.T) {
 	var flags struct {
-		Options  optionFlags   `embed:""`
-		Crawling crawlingFlags `embed:""`
+		Options   optionFlags    `embed:""`
+		Crawling  crawlingFlags  `embed:""`
+		SigningIn signingInFlags `embed:""`
 	}
 	parser := kong.Must(&flags)
 	if _, err := parser.Parse(nil); err != nil {

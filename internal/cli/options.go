@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -21,15 +20,11 @@ func completeOptions(given *jobs.Options) error {
 			headers = append(headers, header)
 			continue
 		}
-		text, err := os.ReadFile(path)
+		inFile, err := readHeaders(path)
 		if err != nil {
-			return fmt.Errorf("--header: %w", err)
+			return err
 		}
-		for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
-			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
-				headers = append(headers, jobs.Header(line))
-			}
-		}
+		headers = append(headers, inFile...)
 	}
 	given.Headers = headers
 	return given.Check()

@@ -46,7 +46,7 @@ func (c *statusCommand) Run(ctx context.Context, a *app) error {
 		if c.JSON {
 			return printJSON(report)
 		}
-		if err := report.print(); err != nil || c.Batch.name() == "" || report.Batches[0].Failed == 0 {
+		if err := report.print(a); err != nil || c.Batch.name() == "" || report.Batches[0].Failed == 0 {
 			return err
 		}
 		say("")
@@ -88,7 +88,7 @@ func (c *statusCommand) batches(ctx context.Context, cl *operator.Client) (_ []o
 }
 
 // print writes a table for each kind of thing, with an empty line between them.
-func (r statusReport) print() error {
+func (r statusReport) print(a *app) error {
 	t := newTable()
 	if len(r.Batches) == 0 {
 		t.row("There are no batches yet. Submit one with `fetchmill enqueue`.")
@@ -108,6 +108,9 @@ func (r statusReport) print() error {
 		t.row(b.Name, string(b.State), number(b.Total), number(b.Queued), number(b.Running), number(b.Done), number(b.Failed), speed, left)
 		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {
 			remarks = append(remarks, fmt.Sprintf("Failed in %s: %s", b.Name, breakdown(b.Errors)))
+		}
+		if b.Stopped != "" {
+			remarks = append(remarks, fmt.Sprintf("Batch %s was stopped as %s", b.Name, a.explainStop(b.Batch)))
 		}
 		remarks = append(remarks, scheduleRemarks(b.Batch, b.Schedule)...)
 		if len(b.Partial) > 0 {

@@ -74,6 +74,9 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 	if err := a.printSchedule(ctx, cl, s.Whole, say); err != nil {
 		return err
 	}
+	if s.Whole.Stopped != "" { // the verdict says what to do
+		return nil
+	}
 	if s.State != fetchmill.BatchFinished {
 		say("Follow it with: %s", a.command("status", s.Batch))
 		return nil

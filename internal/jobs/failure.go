@@ -48,6 +48,7 @@ const (
 	RuleRobots           Rule = "robots"
 	RuleDeleted          Rule = "deleted"
 	RuleSignOut          Rule = "sign_out"
+	RuleAction           Rule = "action"
 )
 
 // Phase names the step at which a fetch broke.
@@ -68,10 +69,13 @@ type Reason string
 
 // The reasons that the contract names, besides http_<status>.
 const (
-	ReasonBotWall       Reason = "bot_wall"
-	ReasonLoginRequired Reason = "login_required"
-	ReasonNXDomain      Reason = "nxdomain"
-	ReasonTemporary     Reason = "temporary"
+	ReasonBotWall          Reason = "bot_wall"
+	ReasonLoginRequired    Reason = "login_required"
+	ReasonPermissionDenied Reason = "permission_denied"
+	ReasonSignedOut        Reason = "signed_out"
+	ReasonSoft404          Reason = "soft_404"
+	ReasonNXDomain         Reason = "nxdomain"
+	ReasonTemporary        Reason = "temporary"
 )
 
 // BudgetName names the budget that an MCP call ran out of.

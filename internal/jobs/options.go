@@ -14,6 +14,7 @@ type Options struct {
 	Browsing
 	Guard
 	Crawling
+	SigningIn
 }
 
 // Budget is the pace at which a job may ask its site, over all workers.
@@ -166,7 +167,9 @@ func (f Fetching) Agent() string {
 
 // Private reports whether a fetch carries the user's credentials, so that
 // it must be neither reused nor shown to an MCP caller.
-func (o *Options) Private() bool { return len(o.Headers) > 0 || o.BrowserProfile != "" }
+func (o *Options) Private() bool {
+	return len(o.Headers) > 0 || len(o.Cookies) > 0 || o.BrowserProfile != ""
+}
 
 // Trusts reports whether u is on a server named by --allow-host.
 func (g Guard) Trusts(u URL) bool {

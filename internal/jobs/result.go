@@ -196,6 +196,8 @@ type Result struct {
 	// Plain is set for a verbatim call whose body is HTML, or a PDF whose text was asked for.
 	Plain   *Plain
 	Failure *Failure
+	// SignedIn says that the response was fetched with credentials, and has the sign of a session.
+	SignedIn bool
 }
 
 // Plain is the whole text of a response, as fetch_url gives it.

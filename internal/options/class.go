@@ -92,6 +92,9 @@ var classes = map[Name]class{
 	"deny-hosts":    {onAccess, serverOnly, func(a, s *jobs.Options) bool { return isSubset(s.DenyHosts, a.DenyHosts) }},
 	"allow-host":    {onAccess, serverOnly, func(a, s *jobs.Options) bool { return isSubset(a.AllowHosts, s.AllowHosts) }},
 
+	"cookies":      {onIdentity, batches, free},
+	"signed-in-if": {onPace, batches, free},
+
 	"crawl":         {onPace, batches, free},
 	"depth":         {onPace, batches, free},
 	"max-pages":     {onPace, batches, free},

@@ -34,6 +34,10 @@ func (r *run) readHTML(b *body) reading {
 		found.Failure = noContent(ReasonScriptShell, "the page needs the browser (%s), which may not run; see --render", shell)
 	case isConsentWall:
 		found.Failure, found.Links = r.consentWall(b), nil
+	case b.survey.IsOnlySignIn(b.address()):
+		found.Failure, found.Links = r.turnedAway(b, jobs.ReasonLoginRequired, "the page is a sign-in form"), nil
+	case b.survey.IsDenial():
+		found.Failure, found.Links = r.turnedAway(b, jobs.ReasonPermissionDenied, "the page only says that permission is denied"), nil
 	case b.survey.IsNotFound():
 		found.Failure, found.Links = softNotFound(b), nil
 	case b.survey.IsPlaceholder():
@@ -60,13 +64,13 @@ func (r *run) readHTML(b *body) reading {
 // needOf says what the browser could add to the result of a page that it has not run.
 func (r *run) needOf(result jobs.Result, page *survey.Page, isShell bool) need {
 	switch failure := result.Failure; {
-	case isShell && (failure == nil || failure.Reason == ReasonSoft404):
+	case isShell && (failure == nil || failure.Reason == jobs.ReasonSoft404):
 		return mayGainFromBrowser
 	case isShell:
 		return needsBrowser
 	case failure == nil && page.Gap() != "":
 		return lacksPart
-	case failure == nil, failure.Reason == ReasonSoft404, failure.Reason == ReasonConsentWall:
+	case failure == nil, failure.Reason == jobs.ReasonSoft404, failure.Code == jobs.UpstreamRefused:
 		return needsNothing
 	case page.HasScripts(), page.Gap() != "", r.Call != nil && !page.HasText():
 		return mayGainFromBrowser
@@ -76,13 +80,18 @@ func (r *run) needOf(result jobs.Result, page *survey.Page, isShell bool) need {
 }
 
 func (r *run) consentWall(b *body) *jobs.Failure {
-	failure := refused(b.Response, ReasonConsentWall, "the page only asks for consent to cookies or tracking, which fetchmill never gives")
+	return r.turnedAway(b, ReasonConsentWall, "the page only asks for consent to cookies or tracking, which fetchmill never gives")
+}
+
+// turnedAway is the failure of a page that stands in the place of the one that was asked for.
+func (r *run) turnedAway(b *body, reason jobs.Reason, message string) *jobs.Failure {
+	failure := refused(b.Response, reason, message)
 	failure.BodySummary = r.summarize(b.document.PlainText())
 	return failure
 }
 
 func softNotFound(b *body) *jobs.Failure {
-	return noContent(ReasonSoft404, "the page says that it was not found, though its status is %d", b.Status)
+	return noContent(jobs.ReasonSoft404, "the page says that it was not found, though its status is %d", b.Status)
 }
 
 func (r *run) extractPage(b *body, tier jobs.Tier) (*jobs.Page, *jobs.Failure) {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 
+	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -71,6 +72,8 @@ type Request struct {
 	// Kind may be a listing, which yields only a Response, of any type and up to jobs.MaxListingBytes.
 	Kind    jobs.Kind
 	Options *jobs.Options
+	// Jar, if set, takes the place of Options.Cookies, and gets the cookies that either tier is sent.
+	Jar *cookies.Jar
 	// NeedsMenus asks for HTML alone, since the Markdown that an origin offers lacks the links of its menus.
 	NeedsMenus bool
 	// Call is nil for a batch job.

@@ -159,7 +159,9 @@ func TestRedirectToSignIn(t *testing.T) {
 		}
 	}
 	site.Handle("/login/", testweb.HTML("<p>"+story+"</p>"+signIn))
-	wantPage(t, fetch(t, ask(site.Handle("/login", testweb.Redirect(http.StatusFound, "/login/?next=/")))), jobs.TierHTTP, story)
+	wantFailure(t, fetch(t, ask(site.URL("/login/"))), "upstream_refused/login_required")
+	site.Handle("/mill/", testweb.HTML("<h1>Mill</h1><p>"+story+"</p>"+signIn))
+	wantPage(t, fetch(t, ask(site.Handle("/mill", testweb.Redirect(http.StatusFound, "/mill/")))), jobs.TierHTTP, story)
 }
 
 func TestRefusalDoesNotRepeatCredentials(t *testing.T) {

@@ -70,7 +70,7 @@ func (r *run) moveUp(ctx context.Context, found reading) (jobs.Result, error) {
 	if found.need == needsNothing || origin.Rendering != nil || r.Options.Render == jobs.RenderNever {
 		return found.Result, nil
 	}
-	request := browser.Request{URL: origin.URL, Cookies: r.fetch.Cookies(origin.URL)}
+	request := browser.Request{URL: origin.URL}
 	if found.need == needsAnotherTry {
 		request.Redirects = origin.Redirects
 	} else {
@@ -85,7 +85,7 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 		return jobs.Result{}, err
 	}
 	request.Start, request.Options, request.Guard = cmp.Or(r.Start, r.URL), r.Options, r.guard
-	request.Permit, request.Pending = r.Gate.Permit, isChallenge
+	request.Jar, request.Permit, request.Pending = r.Jar, r.Gate.Permit, isChallenge
 	if r.Call != nil {
 		request.Wait = r.Call.Wait
 	}

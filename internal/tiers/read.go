@@ -17,7 +17,6 @@ import (
 const (
 	ReasonEmpty       jobs.Reason = "empty"
 	ReasonScriptShell jobs.Reason = "script_shell"
-	ReasonSoft404     jobs.Reason = "soft_404"
 	ReasonNoMatch     jobs.Reason = "no_match"
 	ReasonTooComplex  jobs.Reason = "too_complex"
 	ReasonArchive     jobs.Reason = "archive"
@@ -31,8 +30,8 @@ func noContent(reason jobs.Reason, format string, args ...any) *jobs.Failure {
 }
 
 // read makes what it can of a response, with no request. Its error is the context's.
-func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error) {
-	found := reading{Result: jobs.Result{Response: response}}
+func (r *run) read(ctx context.Context, response *jobs.Response) (found reading, err error) {
+	found = reading{Result: jobs.Result{Response: response}}
 	if r.isUnchanged(response) {
 		return found, nil
 	}
@@ -41,6 +40,7 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (reading, error
 		found.Result, err = outcome(response, err)
 		return found, err
 	}
+	defer func() { found.SignedIn = r.showsSession(b) }()
 	if found.Failure = r.refusal(b); found.Failure != nil {
 		isWall := found.Failure.Reason == jobs.ReasonBotWall && found.Failure.RetryAfter == 0
 		if isWall || r.Call != nil && response.Status == http.StatusForbidden {

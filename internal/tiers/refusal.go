@@ -53,7 +53,7 @@ func isWall(b *body) bool {
 			return false
 		}
 	}
-	return b.survey != nil && b.survey.IsWall()
+	return b.survey != nil && b.survey.IsWall() && !(isSuccess(b.Status) && b.survey.IsDenial())
 }
 
 // requested is the URL before any redirect.
@@ -116,10 +116,10 @@ func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.
 		asked = response.Redirects[0].URL
 	}
 	switch {
-	case reason == jobs.ReasonLoginRequired, response.Status == http.StatusUnauthorized:
-		failure.Hint = "send valid credentials with --header or --browser-profile; "
+	case reason == jobs.ReasonLoginRequired, reason == jobs.ReasonPermissionDenied, response.Status == http.StatusUnauthorized:
+		failure.Hint = "send valid credentials with --cookies, --header or --browser-profile; "
 	case reason == ReasonConsentWall:
-		failure.Hint = "answer it yourself in a browser, and pass that on with --browser-profile or --header 'Cookie: …'; "
+		failure.Hint = "answer it yourself in a browser, and pass that on with --cookies or --browser-profile; "
 	case response.Status == http.StatusTooManyRequests:
 		failure.Hint = "lower --site-rpm, or try later; "
 	case response.Status == http.StatusProxyAuthRequired:
@@ -168,6 +168,11 @@ func (r *run) summarize(text string) string {
 			if len(secret) > 3 || secret == value {
 				text = strings.ReplaceAll(text, secret, "[hidden]")
 			}
+		}
+	}
+	for _, cookie := range r.Jar.Live() {
+		if len(cookie.Value) > 3 && r.Options.Private() {
+			text = strings.ReplaceAll(text, cookie.Value, "[hidden]")
 		}
 	}
 	return shorten(text, maxSummary)

@@ -44,16 +44,17 @@ func (l *Ladder) newRun(req Request) *run {
 	if req.Gate == nil {
 		req.Gate = openGate{}
 	}
+	req.Jar = req.jar()
 	guard := netguard.New(req.Options.Guard, l.resolver).ForJob(req.URL).Via(req.Options.Proxy)
 	r := &run{Request: req, ladder: l, guard: guard}
 
 	ask := httpfetch.Request{
-		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Cookies: true,
+		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Jar: req.Jar,
 		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn,
 	}
 	switch {
 	case req.verbatim():
-		ask.Cookies, ask.Headers, ask.Contact = false, nil, ""
+		ask.Jar, ask.Headers, ask.Contact = nil, nil, ""
 		ask.RangeFrom, ask.RangeBytes = req.Call.RangeFrom, req.Call.RangeBytes
 	case req.Kind == jobs.KindListing:
 		ask.MaxBytes = jobs.MaxListingBytes

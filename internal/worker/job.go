@@ -103,7 +103,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	}
 
 	began := time.Now()
-	result, err := j.ladder.Fetch(ctx, request)
+	result, err := j.fetchInSession(ctx, request)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return none, err
 	}

@@ -32,8 +32,8 @@ type plan struct {
 	route int64
 	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
 	rules *discover.Rules
-	// headers is nil unless some origins of the batch have headers.
-	headers *originHeaders
+	// credentials is nil unless some origins of the batch have headers or cookies.
+	credentials *originCredentials
 }
 
 // plans caches the plan of each batch.
@@ -53,10 +53,9 @@ func (w *worker) planOfClaim(ctx context.Context, c *frontier.Claim) (*plan, err
 		own := w.planOfCall(c.Call)
 		own.batch = p.batch
 		return own, nil
-	case p.headers != nil:
+	case p.credentials != nil:
 		own := *p
-		own.options.Headers, err = p.headers.of(ctx, w.store.Frontier, c.Batch, cmp.Or(c.Start, c.URL).Origin())
-		return &own, err
+		return &own, p.credentials.fill(ctx, &own.options, w.store.Frontier, c.Batch, cmp.Or(c.Start, c.URL))
 	default:
 		return p, nil
 	}
@@ -82,10 +81,10 @@ func (w *worker) planOfBatch(ctx context.Context, c *frontier.Claim) (*plan, err
 func (w *worker) planOf(batch frontier.Batch) *plan {
 	p := w.newPlan(batch.Options, nil, batch.Source == frontier.FromMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
-	if batch.HasHeaders {
-		p.headers, p.reuse.Scope = &originHeaders{}, 0
+	if batch.HasCredentials {
+		p.credentials, p.reuse.Scope = &originCredentials{}, 0
 	}
-	if p.rules, _ = discover.NewRules(p.options.Crawling); p.rules != nil && (batch.HasHeaders || p.options.Private()) {
+	if p.rules, _ = discover.NewRules(p.options.Crawling); p.rules != nil && (batch.HasCredentials || p.options.Private()) {
 		p.rules = p.rules.WithCredentials()
 	}
 	return p

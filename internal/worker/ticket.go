@@ -12,6 +12,9 @@ import (
 // Below finestGap, a request that is late for its moment cannot be told from jitter, unless it is by more than grossDelay.
 const finestGap, grossDelay = 20 * time.Millisecond, 250 * time.Millisecond
 
+// A job goes back to Postgres if an extra request has not had its turn after this time and so many gaps.
+const maxExtraWait, maxExtraGaps = 30 * time.Second, 8
+
 // ticket is one job's place in its site's queue, from its claim until its outcome is stored. The queues' lock guards it.
 type ticket struct {
 	frontier.Permit
@@ -28,6 +31,8 @@ type ticket struct {
 	reserved  reservation
 	// asked says that the job's first request has gone out. Later ones need a slot, but no budget.
 	asked bool
+	// extra says that the next one is no hop of the first, and so keeps to the pace too.
+	extra bool
 	// usedAt is when the job began to use its slot, and answeredAt when it last gave one up.
 	usedAt, answeredAt time.Time
 	struck, heavy      bool
@@ -48,7 +53,15 @@ func (q *siteQueue) issue(c *frontier.Claim, patience time.Duration) *ticket {
 	return t
 }
 
-func (t *ticket) paced() bool { return t.Gap > 0 && !t.asked }
+func (t *ticket) paced() bool { return t.Gap > 0 && (!t.asked || t.extra) }
+
+// paceNext makes the job's next request wait for a moment of its own.
+func (t *ticket) paceNext() {
+	t.queue.mu.Lock()
+	defer t.queue.mu.Unlock()
+	t.leave()
+	t.extra = true
+}
 
 // awaitSlot returns once the job has a slot and, before its first request, once its moment has come.
 // Until that request it gives up if stop is closed, or if the wait grows long.
@@ -69,6 +82,9 @@ func (t *ticket) awaitSlot(ctx context.Context, stop <-chan struct{}) error {
 		stop = nil
 	} else {
 		impatient = time.After(t.patience)
+	}
+	if t.extra { // it has booked no time ahead, so other jobs may come first
+		impatient = time.After(maxExtraWait + maxExtraGaps*t.Gap)
 	}
 	q.mu.Unlock()
 
@@ -119,7 +135,8 @@ func (t *ticket) start() bool {
 		t.leave()
 		return false
 	}
-	if t.asked, t.reserved = true, (reservation{}); t.usedAt.IsZero() {
+	t.asked, t.extra, t.reserved = true, false, reservation{}
+	if t.usedAt.IsZero() {
 		t.usedAt = now
 	}
 	return true

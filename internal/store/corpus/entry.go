@@ -58,7 +58,7 @@ type Entry struct {
 	custom jobs.Extraction
 	// noIndex is nil if the job leaves that choice to others.
 	noIndex *bool
-	// missing says that the origin answered 404 or 410.
+	// missing says that the origin has no such page.
 	missing bool
 	bodies  []bodies.Packed
 	// visit is nil if nothing was fetched, and version if there is no page to store.
@@ -74,7 +74,7 @@ func NewEntry(o Observation) Entry {
 	}
 	e := Entry{
 		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage, call: o.Call,
-		missing: failure != nil && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone),
+		missing: failure != nil && failure.SaysMissing(),
 	}
 	if o.Options.NoIndex || !o.Call {
 		e.noIndex = &o.Options.NoIndex

@@ -36,18 +36,22 @@ type Batch struct {
 	Options  jobs.Options
 	// Cancelled says that its jobs to come are cancelled too.
 	Cancelled bool
-	// HasHeaders says that some origins have headers, which HeadersOf returns.
-	HasHeaders bool
+	// HasCredentials says that some origins have headers or cookies, which CredentialsOf returns.
+	HasCredentials bool
 }
 
+// Private reports whether some of the batch's requests carry credentials.
+func (b *Batch) Private() bool { return b.HasCredentials || b.Options.Private() }
+
 const selectBatch = `
-	SELECT id, name, source, revision, options, state = 'cancelled', EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id)
+	SELECT id, name, source, revision, options, state = 'cancelled',
+	       EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id) OR EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = id)
 	FROM fetchmill.batch `
 
 func scanBatch(row pgx.Row) (Batch, error) {
 	var b Batch
 	var options []byte
-	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled, &b.HasHeaders); err != nil {
+	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled, &b.HasCredentials); err != nil {
 		return b, postgres.NotFound(err)
 	}
 	b.Options = jobs.Defaults() // for flags that are younger than the batch
@@ -110,5 +114,5 @@ func (s *Frontier) SaveBatch(ctx context.Context, name string, source Source, op
 	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil || !changed {
 		return saved, err
 	}
-	return saved, s.reschedule(ctx, saved.ID)
+	return saved, s.Reschedule(ctx, saved.ID)
 }

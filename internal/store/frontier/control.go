@@ -19,12 +19,26 @@ func (s *Frontier) Pause(ctx context.Context, batch jobs.BatchID) error {
 	return s.setState(ctx, batch, "paused", "active")
 }
 
-// Resume lets a paused batch go on, and a cancelled one with its cancelled jobs.
+// Resume lets a paused batch go on, a stopped one with the jobs that stopped it, and a cancelled one with its cancelled jobs.
 func (s *Frontier) Resume(ctx context.Context, batch Batch) error {
+	if err := s.requeueStopping(ctx, batch.ID); err != nil {
+		return err
+	}
 	if err := s.setState(ctx, batch.ID, "active", "paused", "cancelled"); err != nil || !batch.Cancelled {
 		return err
 	}
 	_, err := s.Retry(ctx, batch.ID, RetryFilter{cancelled: true})
+	return err
+}
+
+// requeueStopping queues the jobs that have failed for the reason that their batch is stopped for, if it is.
+func (s *Frontier) requeueStopping(ctx context.Context, batch jobs.BatchID) error {
+	var reason *jobs.StopReason
+	err := s.db.Engine.QueryRow(ctx, `SELECT (SELECT stopped FROM fetchmill.batch WHERE id = $1)`, batch).Scan(&reason)
+	if err != nil || reason == nil {
+		return err
+	}
+	_, err = s.requeue(ctx, batch, `run = j.run`, `state = 'failed' AND detail ->> 'reason' = @reason`, pgx.NamedArgs{"reason": *reason})
 	return err
 }
 
@@ -54,16 +68,18 @@ func (s *Frontier) Cancel(ctx context.Context, batch jobs.BatchID) error {
 
 // setState takes effect with its first commit, since a claim reads the batch's state. The lanes follow.
 func (s *Frontier) setState(ctx context.Context, batch jobs.BatchID, state string, from ...string) error {
-	tag, err := s.db.Engine.Exec(ctx, `UPDATE fetchmill.batch SET state = $2 WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
+	tag, err := s.db.Engine.Exec(ctx, `
+		UPDATE fetchmill.batch SET state = $2, stopped = CASE WHEN $2 <> 'active' THEN stopped END
+		WHERE id = $1 AND state = ANY ($3)`, batch, state, from)
 	if err != nil || tag.RowsAffected() == 0 {
 		return err
 	}
-	return s.reschedule(ctx, batch)
+	return s.Reschedule(ctx, batch)
 }
 
-// reschedule follows a committed change of a batch's state or pace, a few sites at a time.
+// Reschedule follows a committed change of a batch's state or pace, a few sites at a time.
 // It also takes the locks of the sites where the batch has running jobs, and so outwaits every writer that saw the old state.
-func (s *Frontier) reschedule(ctx context.Context, batch jobs.BatchID) error {
+func (s *Frontier) Reschedule(ctx context.Context, batch jobs.BatchID) error {
 	var sites []jobs.Site
 	err := s.db.Engine.QueryRow(ctx, `
 		SELECT ARRAY(

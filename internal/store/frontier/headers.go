@@ -44,8 +44,15 @@ func (s *Frontier) RebindHeaders(ctx context.Context, batch jobs.BatchID, header
 	}
 }
 
-// HeadersOf returns the headers that were given with an origin, or nil.
-func (s *Frontier) HeadersOf(ctx context.Context, batch jobs.BatchID, origin string) (headers []jobs.Header, err error) {
-	err = s.db.Engine.QueryRow(ctx, `SELECT (SELECT headers FROM fetchmill.origin_header WHERE (batch_id, origin) = ($1, $2))`, batch, origin).Scan(&headers)
-	return headers, err
+// Credentials are what the jobs of one start URL sign in with.
+type Credentials struct {
+	Headers []jobs.Header
+	Cookies []jobs.Cookie
+}
+
+// CredentialsOf returns the headers of a start URL's origin, and the cookies of its site.
+func (s *Frontier) CredentialsOf(ctx context.Context, batch jobs.BatchID, start jobs.URL) (Credentials, error) {
+	return postgres.One[Credentials](ctx, s.db.Engine, `
+		SELECT (SELECT headers FROM fetchmill.origin_header WHERE (batch_id, origin) = ($1, $2)),
+		       (SELECT cookies FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3))`, batch, start.Origin(), start.Site())
 }

@@ -34,7 +34,7 @@ func (s *Frontier) mendLanes(ctx context.Context) error {
 		if b.Cancelled {
 			err = errors.Join(err, s.CancelQueued(ctx, b.Batch))
 		} else {
-			err = errors.Join(err, s.reschedule(ctx, b.Batch))
+			err = errors.Join(err, s.Reschedule(ctx, b.Batch))
 		}
 	}
 	return err

@@ -24,10 +24,12 @@ type Event struct {
 
 // RunCounts are those of a batch at the end of a run.
 type RunCounts struct {
-	Batch   string `json:"batch"`
-	Run     int    `json:"run"`
-	Done    int64  `json:"done"`
-	Failed  int64  `json:"failed"`
+	Batch string `json:"batch"`
+	Run   int    `json:"run"`
+	// Stopped is set if the run was stopped before its end.
+	Stopped jobs.StopReason `json:"stopped,omitempty"`
+	Done    int64           `json:"done"`
+	Failed  int64           `json:"failed"`
 	Changes struct {
 		New     int64 `json:"new"`
 		Changed int64 `json:"changed"`
@@ -44,30 +46,40 @@ func (r *Runs) AnnounceEnd(ctx context.Context, batch jobs.BatchID) error {
 
 // announceEnd needs the lock of the batch's row. A submission that brought no work is not announced.
 func announceEnd(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
-	event := Event{Type: "batch.finished"}
 	var wanted bool
-	data := &event.Data
 	err := tx.QueryRow(ctx, `
-		SELECT b.webhook IS NOT NULL AND b.watched_from <> `+counts+`, now(), v.name, v.run, v.done, v.failed,
-		       (SELECT coalesce(json_object_agg(change, n), '{}')
-		        FROM (SELECT change, sum(n) AS n FROM fetchmill.tally WHERE batch_id = b.id GROUP BY change) changes)
-		FROM fetchmill.batch b JOIN public.batches v USING (name)
-		WHERE b.id = $1 AND `+watched+` AND v.state = 'finished'`, batch,
-	).Scan(&wanted, &event.Timestamp, &data.Batch, &data.Run, &data.Done, &data.Failed, &data.Changes)
+		SELECT b.webhook IS NOT NULL AND b.watched_from <> `+counts+` FROM fetchmill.batch b
+		WHERE b.id = $1 AND `+watched+` AND `+finished, batch).Scan(&wanted)
 	if errors.Is(postgres.NotFound(err), postgres.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	var steps pgx.Batch
-	steps.Queue(`
+	_, err = tx.Exec(ctx, `
 		UPDATE fetchmill.batch
 		SET watched_from = NULL, next_run_at = CASE WHEN every IS NOT NULL THEN greatest(next_run_at, now() + $2::interval) END
 		WHERE id = $1`, batch, restAfterRun)
-	if wanted {
-		event.Timestamp = event.Timestamp.UTC()
-		body, _ := json.Marshal(event) // plain data
-		steps.Queue(`INSERT INTO fetchmill.delivery (batch_id, body) VALUES ($1, $2)`, batch, string(body))
+	if err != nil || !wanted {
+		return err
 	}
-	return tx.SendBatch(ctx, &steps).Close()
+	return queueEvent(ctx, tx, batch, "batch.finished")
+}
+
+// queueEvent queues a POST with the batch's present counts.
+func queueEvent(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, eventType string) error {
+	event := Event{Type: eventType}
+	data := &event.Data
+	err := tx.QueryRow(ctx, `
+		SELECT now(), v.name, v.run, coalesce(v.stopped, ''), v.done, v.failed,
+		       (SELECT coalesce(json_object_agg(change, n), '{}')
+		        FROM (SELECT change, sum(n) AS n FROM fetchmill.tally WHERE batch_id = b.id GROUP BY change) changes)
+		FROM fetchmill.batch b JOIN public.batches v USING (name) WHERE b.id = $1`, batch,
+	).Scan(&event.Timestamp, &data.Batch, &data.Run, &data.Stopped, &data.Done, &data.Failed, &data.Changes)
+	if err != nil {
+		return err
+	}
+	event.Timestamp = event.Timestamp.UTC()
+	body, _ := json.Marshal(event) // plain data
+	_, err = tx.Exec(ctx, `INSERT INTO fetchmill.delivery (batch_id, body) VALUES ($1, $2)`, batch, string(body))
+	return err
 }

@@ -28,7 +28,8 @@ func (s *Index) PublicSources(ctx context.Context, offset, limit int) (batches, 
 	all, err := postgres.Collect[batch](ctx, s.db.Reads, `
 		SELECT name, (SELECT coalesce(sum(n), 0)::bigint FROM fetchmill.tally WHERE batch_id = b.id AND state = 'done' AND kind = 'page'), options
 		FROM fetchmill.batch b
-		WHERE source IN ('enqueue', 'nats') AND NOT EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = b.id) ORDER BY id DESC`)
+		WHERE source IN ('enqueue', 'nats') AND NOT EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = b.id)
+		  AND NOT EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = b.id) ORDER BY id DESC`)
 	if err != nil {
 		return nil, nil, err
 	}

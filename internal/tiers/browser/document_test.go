@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -26,7 +27,8 @@ func checkShell(t *testing.T, pool *Pool) {
 	site := testweb.NewSite(t)
 	site.Handle("/api", func(w http.ResponseWriter, r *http.Request) { testweb.Text(r.Header.Get("Cookie"))(w, r) })
 	request := requestFor(site.URL("/old") + "#/install")
-	request.Cookies = []*http.Cookie{{Name: "session", Value: "7"}}
+	request.Jar = &cookies.Jar{}
+	request.Jar.Receive(site.URL("/"), []string{"session=7"})
 	request.Origin = &jobs.Response{
 		URL: site.URL("/app"), Status: http.StatusOK, Body: jobs.Body{Bytes: []byte(shell), Complete: true},
 		Headers:   jobs.Headers{"content-encoding": "br", "content-length": "9", "content-disposition": "attachment"},

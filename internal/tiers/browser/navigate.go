@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -44,9 +43,10 @@ func (s state) sameDocument(earlier state) bool {
 // visitAndRead follows the page from document to document until one settles.
 // All of them share the time for navigation, and the budget for settling.
 func (t *tab) visitAndRead() (*jobs.Rendering, error) {
-	if err := t.page.send(t.cookies()...); err != nil {
+	if err := t.page.sendTogether(t.giveCookies()...); err != nil {
 		t.chromium.log.Debug("the browser refused a cookie", "url", t.request.URL, "cause", err)
 	}
+	defer t.takeCookies()
 	deadline := t.clock.now() + t.wait.Navigation
 	go t.navigate()
 	for watched := time.Duration(0); ; {
@@ -70,17 +70,6 @@ func (t *tab) visitAndRead() (*jobs.Rendering, error) {
 		}
 		watched += t.clock.now() - began
 	}
-}
-
-func (t *tab) cookies() []proto.Request {
-	var calls []proto.Request
-	for _, cookie := range t.request.Cookies {
-		calls = append(calls, proto.NetworkSetCookie{
-			URL: string(t.request.address()), Name: cookie.Name, Value: cookie.Value,
-			Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"), Secure: cookie.Secure, HTTPOnly: cookie.HttpOnly,
-		})
-	}
-	return calls
 }
 
 // navigate reports only what stops the first visit from beginning: events tell the rest.

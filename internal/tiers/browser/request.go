@@ -3,11 +3,11 @@ package browser
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 )
@@ -26,8 +26,8 @@ type Request struct {
 	// Origin is a document already fetched, which the browser is handed in place of a request.
 	// If it is nil, the browser asks for URL by itself.
 	Origin *jobs.Response
-	// Cookies are those that the fetch so far has been given for the document's URL.
-	Cookies []*http.Cookie
+	// Jar, if set, has the cookies to begin with. It gets those that the render leaves, if the options have cookies.
+	Jar *cookies.Jar
 	// Redirects led to URL. Origin has its own.
 	Redirects []jobs.Redirect
 	// Start is the URL whose origin gets --header.

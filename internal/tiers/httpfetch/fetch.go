@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 )
@@ -23,8 +24,8 @@ type Request struct {
 	// Start is the URL whose origin gets the user's headers.
 	Start  jobs.URL
 	Accept string
-	// Cookies keeps the cookies of one hop for the next.
-	Cookies bool
+	// Jar, if set, has the cookies to send, and gets those that each hop sets.
+	Jar *cookies.Jar
 	// RangeFrom, if above zero, asks for the body from this offset on: all of it, or RangeBytes if that is above zero.
 	RangeFrom, RangeBytes int64
 	// Validators are sent to ValidatorsFor alone.
@@ -44,11 +45,10 @@ type Request struct {
 	forIssuer bool
 }
 
-// Fetch is one chain of requests, with one time limit and one cookie jar. It is for one goroutine.
+// Fetch is one chain of requests, with one time limit. It is for one goroutine.
 type Fetch struct {
 	req    Request
 	client *Client
-	jar    http.CookieJar
 	// left is what remains of the timeout.
 	left time.Duration
 	// share is the last body's part of the client's memory.

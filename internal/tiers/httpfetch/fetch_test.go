@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/testenv"
@@ -24,7 +25,7 @@ const testMemory = 300 << 20
 func loopback() Request {
 	options := testweb.Options()
 	options.Timeout = testenv.Patience
-	return Request{Guard: netguard.New(options.Guard, testweb.Resolver{}), Fetching: options.Fetching, Accept: "*/*", Cookies: true}
+	return Request{Guard: netguard.New(options.Guard, testweb.Resolver{}), Fetching: options.Fetching, Accept: "*/*", Jar: &cookies.Jar{}}
 }
 
 func getBy(t *testing.T, client *Client, req Request, u jobs.URL) (*jobs.Response, *jobs.Failure) {

@@ -35,7 +35,7 @@ func (f *Fetch) newRequest(u jobs.URL) *http.Request {
 	if len(f.req.Headers) > 0 && u.Origin() == f.req.Start.Origin() {
 		addUserHeaders(header, f.req.Headers)
 	}
-	addCookies(header, f.Cookies(u))
+	f.addCookies(header, u)
 	return &http.Request{Method: http.MethodGet, URL: exactURL(u, f.req.Guard.Forwards(u)), Host: header.Get("Host"), Header: header}
 }
 

@@ -2,19 +2,20 @@ package survey
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
 
 // notFoundWords say "not found" or "does not exist" of a page, in the web's main languages.
-const notFoundWords = `(?:(?:th(?:e|is|at) )?(?:requested )?(?:web ?)?(?:page|file|article|product|item|content|post|document|resource|url) ` +
+const notFoundWords = `(?:(?:th(?:e|is|at) )?(?:requested )?(?:web ?)?(?:page|topic|file|article|product|item|content|post|document|resource|url) ` +
 	`(?:you(?:.re| are| were) looking for |you requested )?` +
-	`(?:(?:was |is )?not found|(?:can.?t|can ?not|could ?n.t|could not) be found|(?:does ?n.t|does not|no longer) exists?|is no longer available)|` +
+	`(?:(?:was |is )?not found|(?:can.?t|can ?not|could ?n.t|could not) be found|(?:does ?n.t|does not|no longer) exists?(?: yet| any ?more)?|has(?: not|n.t) been (?:created|written)(?: yet)?|(?:has been|was) (?:deleted|removed)|is no longer available)|` +
+	`there is (?:currently )?no text (?:in|on) this page|dieses thema existiert (?:noch nicht|nicht mehr)|` +
 	`not found|nothing (?:was )?found|no such page|(?:we )?(?:can.?t|can ?not|could ?n.t|could not) (?:seem to )?find (?:th(?:e|is|at)|your) page(?: you.{3,20})?|` +
-	`(?:(?:die|diese) )?(?:\pL+ )?(?:seite|datei|artikel) (?:(?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|existiert (?:leider )?nicht(?: mehr)?)|nicht gefunden|` +
-	`(?:(?:la|cette) )?page (?:demandée )?(?:(?:est )?introuvable|non trouvée|inexistante|n.existe (?:pas|plus))|` +
+	`(?:(?:die|diese) )?(?:\pL+ )?(?:seite|datei|artikel) (?:(?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|existiert (?:leider |noch )?nicht(?: mehr)?)|nicht gefunden|` +
+	`(?:(?:la|cette) )?page (?:demandée )?(?:(?:est )?introuvable|non trouvée|inexistante|n.existe (?:pas(?: encore)?|plus))|` +
 	`(?:(?:la|esta|a) )?página (?:no (?:se ha )?encontrad[ao]|no existe|não (?:foi )?encontrada|não existe)|no se (?:ha encontrado|encontró|encuentra) la página|` +
+	`este tema no existe(?: todavía)?|questa pagina non esiste ancora|эта страница ещё не создана|このトピックには文書が存在しません|该主题尚不存在|` +
 	`(?:(?:la|questa) )?pagina (?:non trovata|non esiste|niet gevonden|nu a fost găsită)|(?:deze |de )?pagina bestaat niet(?: meer)?|` +
 	`nie znaleziono strony|strona nie (?:została znaleziona|istnieje)|stránka nenalezena|stránka nebyla nalezena|` +
 	`sidan (?:hittades inte|kunde inte hittas)|siden (?:blev ikke fundet|ble ikke funnet)|sivua ei löytynyt|az oldal nem található|sayfa bulunamadı|` +
@@ -23,30 +24,19 @@ const notFoundWords = `(?:(?:th(?:e|is|at) )?(?:requested )?(?:web ?)?(?:page|fi
 	`(?:お探しの|指定された)?ページ[がは]見つかりません(?:でした)?|(?:您访问的|您要找的|该)?(?:页面|网页|頁面|網頁)(?:未找到|不存在|没有找到|找不到)了?|找不到(?:该|此)?(?:页面|网页|頁面|網頁)|` +
 	`(?:요청하신 )?페이지를 찾을 수 없(?:습니다|음))`
 
-var (
-	// notFoundLine matches a title, heading or sentence that says this and nothing else.
-	notFoundLine = sync.OnceValue(func() *regexp.Regexp {
-		const (
-			gap    = `[^\pL\pN]*`
-			regret = `(?:(?:wh?o+ps|o+[ou]ps|ups|uh.oh|oh no|(?:we.re |we are )?sorry(?:,? but)?|hoppla|désolé|lo sentimos|抱歉|对不起|很抱歉)` + gap + `)*`
-			status = `(?:(?:http|error|erreur|erro|errore|fehler|fout|błąd|ошибка|hata)` + gap + `)*404(?:` + gap + `(?:error|エラー|错误))?`
-		)
-		return regexp.MustCompile(`(?i)^` + gap + regret + `(?:` + status + `|(?:(?:` + status + `|error)` + gap + `)?` + regret + notFoundWords + `(?:` + gap + status + `)?)` + gap + `$`)
-	})
-	// notFoundApology matches what such a page goes on to tell its visitor, where an article would explain.
-	notFoundApology = sync.OnceValue(func() *regexp.Regexp {
+var notFound = verdict{
+	line: sync.OnceValue(func() *regexp.Regexp { return wholeLine(`404`, notFoundWords) }),
+	plea: sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)sorry|oops|apolog|looking for|you requested|requested (?:url|page)|(?:may|might) have (?:been )?(?:moved|removed|deleted)|` +
 			`we (?:can.?t|can ?not|could ?n.t|could not)|home ?page|go (?:back|home)|try (?:a |the |using |our )*search|check the (?:url|address)|nothing was found|` +
+			`followed a link|you (?:can|may) (?:create|search for)|create (?:it|this page)|einem link|un lien|un enlace|` +
 			`leider|startseite|gesuchte|angeforderte|désolé|accueil|cherchez|demandée|sentimos|busca|inicio|desculpe|procura|inicial|spiacenti|cercando|` +
 			`helaas|zoekt|niestety|przepraszamy|szukasz|tyvärr|startsida|üzgünüz|aradığınız|сожалению|извините|главную|お探し|申し訳|トップページ|抱歉|首页|首頁|访问的|죄송|요청하신`)
-	})
-	titleSeparator = regexp.MustCompile(` [|·•»–—-] |\s*[|｜]\s*| :: `)
-)
+	}),
+}
 
 // IsNotFound reports whether the page only says that what was asked for does not exist.
-func (p *Page) IsNotFound() bool {
-	return p.prose < plenty && !p.hasCode && saysNotFound(p.title, p.heading, p.opening, p.prose)
-}
+func (p *Page) IsNotFound() bool { return p.says(notFound) }
 
 // IsNotFoundText is IsNotFound for Markdown or plain text, whose first line stands for its heading.
 func IsNotFoundText(text string) bool {
@@ -55,24 +45,5 @@ func IsNotFoundText(text string) bool {
 	}
 	heading, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	isBareNumber := strings.TrimSpace(heading) == "404" || strings.ContainsAny(heading, `{["<`) // data
-	return !isBareNumber && saysNotFound("", heading, []string{rest}, countLetters(rest))
-}
-
-// saysNotFound asks for more evidence the more prose there is. opening is the start of the visible text.
-func saysNotFound(title, heading string, opening []string, prose int) bool {
-	const longestLine = 200
-	says := func(line string) bool { return len(line) <= longestLine && notFoundLine().MatchString(line) }
-	apologizes := func() bool { return slices.ContainsFunc(opening, notFoundApology().MatchString) }
-	switch {
-	case says(heading):
-		return prose < 2*aSentence || apologizes()
-	case slices.ContainsFunc(titleSeparator.Split(title, 5), func(part string) bool { return part != heading && says(part) }):
-		return heading == "" && prose < 2*aSentence || apologizes()
-	default:
-		isSentence := func(text string) bool {
-			first, _, _ := strings.Cut(strings.TrimSpace(text), ". ")
-			return strings.Count(first, " ") >= 2 && says(first) // "404" or "not found" alone may be a table's cell
-		}
-		return prose < aFewLines && slices.ContainsFunc(opening[:min(len(opening), 2)], isSentence) && (heading == "" || apologizes())
-	}
+	return !isBareNumber && notFound.isIn("", heading, []string{rest}, countLetters(rest))
 }

@@ -1,0 +1,109 @@
+package fetchmill
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/fetchmill/fetchmill/internal/cookies"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+)
+
+// ReadCookies returns the value of Options.Cookies for a Netscape cookie file, as curl and browser extensions write it,
+// for Playwright's storage state, or for a JSON array of cookies. Its errors never repeat what the file holds.
+func ReadCookies(file io.Reader) ([]Cookie, error) { return cookies.Read(file) }
+
+// credentials are the headers and cookies of one submission. They go to Postgres under its origins and sites, and never travel in NATS.
+type credentials struct {
+	batches *frontier.Frontier
+	headers []jobs.Header
+	// unbound has the cookies of the sites that have not got theirs yet, and is nil if none were given.
+	unbound map[jobs.Site][]jobs.Cookie
+	// bound says that some site has.
+	bound bool
+}
+
+// takeCredentials takes them out of the options.
+func takeCredentials(batches *frontier.Frontier, options *jobs.Options) *credentials {
+	c := &credentials{batches: batches, headers: options.Headers}
+	if len(options.Cookies) > 0 {
+		c.unbound = cookies.BySite(options.Cookies)
+	}
+	options.Headers, options.Cookies = nil, nil
+	return c
+}
+
+func (c *credentials) given() bool { return len(c.headers) > 0 || c.unbound != nil }
+
+// rebind gives cookies to the sites on which a batch has start URLs already. If no URLs follow, it does so with headers too.
+func (c *credentials) rebind(ctx context.Context, batch jobs.BatchID, urlsFollow bool) error {
+	if c.unbound != nil {
+		sites, err := c.batches.StartSites(ctx, batch, c.unbound)
+		if err != nil {
+			return err
+		}
+		if err := c.bindCookies(ctx, batch, sites); err != nil {
+			return err
+		}
+	}
+	if urlsFollow {
+		return nil
+	}
+	if err := c.checkUsed(); err != nil || len(c.headers) == 0 {
+		return err
+	}
+	err := c.batches.RebindHeaders(ctx, batch, c.headers)
+	if errors.Is(err, frontier.ErrHeadersDiffer) {
+		return jobs.BadOption("header", "needs a URL of each origin that is to get it, since %v", err)
+	}
+	return err
+}
+
+// bind gives them to the origins and sites of the entries. It is safe to repeat.
+func (c *credentials) bind(ctx context.Context, batch jobs.BatchID, entries []jobs.Entry) error {
+	var origins []string
+	var sites []jobs.Site
+	for _, entry := range entries {
+		if start, failure := jobs.ParseURL(entry.Input); failure == nil {
+			origins, sites = append(origins, start.Origin()), append(sites, start.Site())
+		}
+	}
+	if err := c.bindCookies(ctx, batch, sites); err != nil || len(c.headers) == 0 {
+		return err
+	}
+	return c.batches.BindHeaders(ctx, batch, origins, c.headers)
+}
+
+// bindCookies serves each site once, so that a later chunk does not undo what the site has set meanwhile.
+func (c *credentials) bindCookies(ctx context.Context, batch jobs.BatchID, sites []jobs.Site) error {
+	bySite := map[jobs.Site][]jobs.Cookie{}
+	for _, site := range sites {
+		if own := c.unbound[site]; own != nil {
+			bySite[site] = own
+		}
+	}
+	if len(bySite) == 0 {
+		return nil
+	}
+	if err := c.batches.BindCookies(ctx, batch, bySite); err != nil {
+		return err
+	}
+	for site := range bySite {
+		delete(c.unbound, site)
+	}
+	c.bound = true
+	return nil
+}
+
+// checkUsed refuses cookies of which no site has got any: the batch would be fetched signed out.
+func (c *credentials) checkUsed() error {
+	switch {
+	case c.unbound == nil, c.bound:
+		return nil
+	case len(c.unbound) == 0:
+		return jobs.BadOption("cookies", "holds only cookies that have expired; sign in again, and save them anew")
+	default:
+		return jobs.BadOption("cookies", "holds no cookie for the site of any URL of the batch, or only expired ones")
+	}
+}

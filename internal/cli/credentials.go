@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+type signingInFlags struct {
+	Cookies    string `placeholder:"FILE" help:"Cookies to sign in with: a Netscape cookie file, or Playwright's storage state. The batch keeps those that the site sets."`
+	SignedInIf string `placeholder:"CSS" help:"What a page has only while the session holds (default: a sign-out link, where the site showed one)."`
+}
+
+func (f signingInFlags) read() (jobs.SigningIn, error) {
+	options := jobs.SigningIn{SignedInIf: f.SignedInIf}
+	if f.Cookies == "" {
+		return options, nil
+	}
+	file, err := os.Open(f.Cookies)
+	if err != nil {
+		if strings.Contains(f.Cookies, "=") { // which may be a secret, and so is not repeated
+			return options, wrongUsage("--cookies takes the name of a file; for the cookies themselves, use --header 'Cookie: …'")
+		}
+		return options, fmt.Errorf("--cookies: %w", err)
+	}
+	defer file.Close()
+	if options.Cookies, err = fetchmill.ReadCookies(file); err != nil {
+		return options, wrongUsage("--cookies %s: %w", f.Cookies, err)
+	}
+	return options, nil
+}
+
+// readHeaders returns those of --header @path.
+func readHeaders(path string) (headers []jobs.Header, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--header: %w", err)
+	}
+	if _, err := fetchmill.ReadCookies(bytes.NewReader(text)); err == nil {
+		return nil, wrongUsage("--header @%s: this is a cookie file; give it to enqueue as --cookies %[1]s", path)
+	}
+	for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+			headers = append(headers, jobs.Header(line))
+		}
+	}
+	if len(headers) == 0 {
+		return nil, wrongUsage("--header @%s: the file holds no header", path)
+	}
+	return headers, nil
+}
+
+// explainStop says why a batch's run was stopped, and how it goes on.
+func (a *app) explainStop(b fetchmill.Batch) string {
+	return fmt.Sprintf("%s: its session has ended, and every stored page stays. Sign in again, and go on with: %s\n"+
+		"If it signs in with --header, give that anew. If the session does hold, name what shows it with --signed-in-if.",
+		b.Stopped, a.command("enqueue", "--batch", b.Name, "--cookies", "FILE"))
+}

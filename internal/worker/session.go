@@ -1,0 +1,76 @@
+package worker
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fetchmill/fetchmill/internal/cookies"
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/tiers"
+)
+
+// session is one job's view of its batch's sign-in. Each job reads it anew, since any worker may have been sent new cookies.
+type session struct {
+	frontier.Session
+	job *job
+	jar *cookies.Jar
+}
+
+// fetchInSession is the ladder's Fetch. For a batch's job with credentials it also keeps the cookies that the site sets,
+// and lets no result pass that an ended session has brought.
+func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none jobs.Result, err error) {
+	c := j.claim
+	if c.Call != nil || !j.plan.options.Private() {
+		return j.ladder.Fetch(ctx, request)
+	}
+	stored, err := j.store.Frontier.SessionOf(ctx, c.Batch, j.start().Site(), c.URL.Origin())
+	if err != nil {
+		return none, err
+	}
+	if stored.Stopped {
+		return none, &postponed{}
+	}
+	s := &session{Session: stored, job: j, jar: cookies.NewJar(stored.Cookies)}
+	request.Jar, request.Stored = s.jar, nil // what the job kept while it waited may be of an earlier session
+	if s.Cookies != nil {
+		request.Answered = nil // the next job must not start before it can have this one's cookies
+	}
+	result, err := j.ladder.Fetch(ctx, request)
+	ended, unchecked := s.check(ctx, result, err)
+	if ended != nil || unchecked != nil {
+		result, err = jobs.Result{Failure: ended}, unchecked // with no response, so that nothing of that is stored
+	}
+	if failed := s.keepCookies(ctx); failed != nil {
+		return none, failed
+	}
+	return result, err
+}
+
+// keepCookies stores what the start URL's site has set, also if the job is being broken off: the old ones may be void by now.
+func (s *session) keepCookies(ctx context.Context) error {
+	site := s.job.start().Site()
+	changes := slices.DeleteFunc(s.jar.Changes(), func(c jobs.Cookie) bool { return cookies.SiteOf(c) != site })
+	if s.Cookies == nil || len(changes) == 0 {
+		return nil
+	}
+	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), statementTimeout)
+	defer cancel()
+	return s.job.store.Frontier.KeepCookies(saving, s.job.claim.Batch, site, s.Generation, changes)
+}
+
+// end stops the batch, and returns the failure of the job that has noticed.
+func (s *session) end(ctx context.Context, evidence string) (*jobs.Failure, error) {
+	j, c := s.job, s.job.claim
+	stopped, err := j.store.Runs.Stop(ctx, c.Batch, c.Revision, jobs.StopSignedOut)
+	if err != nil {
+		return nil, err
+	}
+	if !stopped {
+		return nil, &postponed{} // to be tried with the batch's new credentials
+	}
+	j.Log.Warn("a batch is stopped, since its session has ended", "batch", j.plan.batch, "url", c.URL)
+	failure := jobs.Fail(jobs.UpstreamRefused, "the session at %s has ended: %s", c.URL.Authority(), evidence)
+	failure.Reason, failure.Hint = jobs.ReasonSignedOut, "sign in again, and give the batch the new --cookies or --header"
+	return failure, nil
+}
