@@ -251,6 +251,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/local
+            - github.com/fetchmill/fetchmill/internal/store/postgres
             - github.com/fetchmill/fetchmill/nats
         product:
           list-mode: lax

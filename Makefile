@@ -55,8 +55,8 @@ lint: ## Lint each Go module, and validate compose.yaml.
 	export GOWORK=off; for module in bench nodates; do (cd $$module && $(LINT)) || exit; done
 	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
 
-docs: ## Write docs/settings.md from the flags.
-	go test ./internal/cli -run TestSettingsReference -args -update
+docs: ## Write docs/settings.md from the flags, and docs/schema.sql from the migrations.
+	go test -vet=off ./internal/cli ./migrations -run 'TestSettingsReference|TestSchemaFileIsCurrent' -args -update
 
 dist: ## Build the release archives, with checksums, in dist/.
 	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' '$(PGO)' $(PLATFORMS)

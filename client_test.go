@@ -22,7 +22,7 @@ import (
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 func newServers(t *testing.T) fetchmill.Config {
-	return fetchmill.Config{DatabaseURL: testenv.Database(t), NATS: fetchmill.NATSConfig{URL: testenv.NATS(t)}, Migrate: true}
+	return fetchmill.Config{DatabaseURL: testenv.EmptyDatabase(t), NATS: fetchmill.NATSConfig{URL: testenv.NATS(t)}, Migrate: true}
 }
 
 func startWorker(t *testing.T, servers fetchmill.Config) {

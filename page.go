@@ -56,8 +56,10 @@ type Page struct {
 	CanonicalURL *URL    `json:"canonical_url"`
 	// Data is what an HTML page declares for machines: {"json_ld": [objects], "open_graph": {property: text}}.
 	Data json.RawMessage `json:"data"`
-	// Fields is an object with the value of each of Options.Fields, from the latest fetch of this content that had any.
+	// Fields is an object with the value of each of Options.Fields: a batch's own, or else the latest that were read at the URL.
 	Fields json.RawMessage `json:"fields,omitempty"`
+	// Private says that the page was fetched with credentials.
+	Private bool `json:"private"`
 }
 
 // The types of the fields of [Page].
@@ -117,7 +119,7 @@ type PageFilter struct {
 	Batch string
 	// Site is a domain, an IP address or a URL, and stands for its whole [Site].
 	Site string
-	// ChangedSince takes the pages that were new or changed after this time.
+	// ChangedSince takes the pages that were new or changed after this time. One that the change log no longer reaches is an [OptionError].
 	ChangedSince time.Time
 	// After is the URL of the last page of an earlier listing, to go on from there.
 	After string
@@ -137,10 +139,12 @@ func (c *Client) Pages(ctx context.Context, filter PageFilter) iter.Seq2[Page, e
 		if host, err := jobs.ParseHost(string(site)); err == nil {
 			selection.Hosts = []string{host.Authority()}
 		}
-		wanted := func(s corpus.ExportStatus) bool {
-			return (site == "" || s.URL.Site() == site) && (s.Changed || filter.ChangedSince.IsZero())
+		export, err := c.conn().Store().Corpus.Export(ctx, selection)
+		if err != nil {
+			yield(Page{}, err)
+			return
 		}
-		for page, err := range c.conn().Store().Corpus.ExportPages(ctx, selection, wanted) {
+		for page, err := range export.Pages(ctx, func(s corpus.ExportStatus) bool { return site == "" || s.URL.Site() == site }) {
 			if !yield(Page(page.Row), err) {
 				return
 			}

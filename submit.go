@@ -89,8 +89,8 @@ type Receipt struct {
 // If ctx ends before the input does, the batch stays [BatchReceiving] until the next Submit or [Client.Resume].
 func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
 	s.Batch, s.Source = cmp.Or(s.Batch, newBatchName(s.Source)), cmp.Or(s.Source, SourceEnqueue)
-	if s.Source != SourceEnqueue && s.Source != SourceMCP {
-		return Receipt{}, jobs.BadOption("source", "must be %s or %s", SourceEnqueue, SourceMCP)
+	if s.Source != SourceEnqueue && s.Source != SourceMCP && s.Source != SourceScrape {
+		return Receipt{}, jobs.BadOption("source", "must be %s, %s or %s", SourceEnqueue, SourceMCP, SourceScrape)
 	}
 	if err := cmp.Or(jobs.CheckBatchName(s.Batch), checkOptions(s.Options)); err != nil {
 		return Receipt{}, err
@@ -199,7 +199,7 @@ func (s *Submission) hasURLs() bool { return len(s.URLs)+len(s.Sitemaps) > 0 || 
 // inputs names at least one if there may be URLs, since only such an upload replaces one whose URLs JetStream has lost.
 func (s *Submission) inputs() (names []string) {
 	for _, name := range s.Inputs {
-		names = append(names, jobs.CleanText(name))
+		names = append(names, jobs.HideUserinfo(jobs.CleanText(name)))
 	}
 	if names == nil && s.hasURLs() {
 		return []string{"Submit"}

@@ -32,7 +32,7 @@ func TestFullBackupAndRestore(t *testing.T) {
 		defer session.Close()
 		binaries, err := pgserver.Find(filepath.Join(dir, "postgres"))
 		check(t, err)
-		dump, database := filepath.Join(testenv.Dir(t), "dump"), testenv.Database(t)
+		dump, database := filepath.Join(testenv.Dir(t), "dump"), testenv.EmptyDatabase(t)
 		testenv.Command{Program: filepath.Join(binaries.Dir, "pg_dump")}.Output(t, "-Fc", "-f", dump, session.DatabaseURL)
 		testenv.Command{Program: filepath.Join(binaries.Dir, "pg_restore")}.Output(t, "--no-owner", "-d", database, dump)
 		cluster := testenv.Cluster(database, testenv.NATS(t))

@@ -16,7 +16,7 @@ func TestDoctorPassesLocalMode(t *testing.T) {
 
 func TestDoctorNamesEachFault(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t)
+	f := fleetOn(t, testenv.EmptyDatabase(t), testenv.NATS(t))
 	fresh := f.Run(t, "doctor", "--browser-path", "/no/such/browser", "--ocr-lang", "elvish")
 	wantPhrases(t, fresh.Stdout, "ok nats", "ok postgres", "warn schema", "`fetchmill worker`", "FAIL browser", "apt install", "warn ocr", "apt-get install tesseract-ocr")
 	f.want("<nil>", `SELECT to_regnamespace('fetchmill')::text`)

@@ -111,7 +111,7 @@ func TestExportKeepsAnIndexOfADocsSiteFresh(t *testing.T) {
 	site.tagged("/docs/legacy", "The quern")
 	site.Handle("/docs/api", testweb.Status(410))
 	f.run("--refresh")
-	chunks.wantUpdate("delete api, delete legacy, upsert legacy")
+	chunks.wantUpdate("delete api, upsert legacy")
 	pages.wantUpdate("delete api, upsert legacy")
 }
 
@@ -135,7 +135,7 @@ func TestFullExportChangesFollowTheFilters(t *testing.T) {
 	site.Handle("/other", testweb.Status(404))
 	f.run("--refresh")
 	filtered.wantUpdate("delete closing, delete draft, delete first, delete other, upsert draft, upsert first, upsert second")
-	finals.wantUpdate("delete draft")
+	finals.wantUpdate("delete closing, delete draft, delete first, delete other")
 
 	site.page("/closing")
 	f.run("--refresh")

@@ -33,12 +33,30 @@ func table(size int) string {
 	return page.String()
 }
 
+func packed(coding, page string) http.HandlerFunc {
+	return testweb.WithHeader("Content-Encoding", coding, testweb.HTML(testweb.Compress(coding, page)))
+}
+
+// The 256 pages hold 2 GB between them, and several times that once they are parsed.
+func TestFullWorkerStaysUnderAGigabyte(t *testing.T) {
+	f, ledger := newFleet(t), table(8e6)
+	answers := []http.HandlerFunc{packed("gzip", ledger), testweb.HTML(ledger)}
+	worker := f.worker()
+	var urls []string
+	for i := range 256 {
+		urls = append(urls, pageURLs(pageSite(t, answers[i%len(answers)]), "a", 1)...)
+	}
+	f.submit("heavy", urls, "--no-index")
+	f.await("true", `SELECT done >= 8 FROM batches`)
+	if peak := peakMegabytes(t, worker.PID()); peak > 1000 {
+		t.Errorf("the worker took %.0f MB", peak)
+	}
+	worker.Kill()
+}
+
 // BenchmarkHeavySites has 256 sites send heavy pages to one worker. It reports the worker's peak memory once twenty
 // are stored, or have dripped for some seconds, and how long twenty small pages of another site take before and meanwhile.
 func BenchmarkHeavySites(b *testing.B) {
-	packed := func(coding, page string) http.HandlerFunc {
-		return testweb.WithHeader("Content-Encoding", coding, testweb.HTML(testweb.Compress(coding, page)))
-	}
 	dripping := func(page string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.WriteString(w, page)

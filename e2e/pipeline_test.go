@@ -111,7 +111,7 @@ func TestAnyNATSClientCanSubmit(t *testing.T) {
 
 func TestOnlyAWorkerOpensTheGuardInACluster(t *testing.T) {
 	t.Parallel()
-	fetchmill := testenv.Cluster(testenv.Database(t), testenv.NATS(t))
+	fetchmill := testenv.Cluster(testenv.EmptyDatabase(t), testenv.NATS(t))
 	fetchmill.Start(t, "worker", "--allow-ports", "any")
 	site := testweb.NewSite(t)
 	result := fetchmill.Run(t, enqueueArgs("--allow-host", site.Addr().String(), articles(site, 1)[0])...)

@@ -44,7 +44,7 @@ pool_mode = %s
 }
 
 func TestFullPoolers(t *testing.T) {
-	direct, nats := testenv.Database(t), testenv.NATS(t)
+	direct, nats := testenv.EmptyDatabase(t), testenv.NATS(t)
 	refused := fleetOn(t, behindPgBouncer(t, direct, "transaction"), nats)
 	refused.wantRefusal("pool_mode = session")
 	wantPhrases(t, refused.Run(t, "doctor").Stdout, "FAIL postgres", "transaction mode")

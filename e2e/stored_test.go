@@ -63,7 +63,7 @@ func openFixture(t *testing.T, path string) {
 	check(t, err)
 	shown, err := os.ReadFile(path + ".jsonl")
 	check(t, err)
-	database := testenv.Database(t)
+	database := testenv.EmptyDatabase(t)
 	conn, err := pgx.Connect(t.Context(), database)
 	check(t, err)
 	defer conn.Close(t.Context())

@@ -107,7 +107,7 @@ func TestEnqueueExplainsItsCountsAndShowsNoPassword(t *testing.T) {
 	if again := fetchmill.Output(t, args...); !strings.Contains(again, "fetchmill retry a") {
 		t.Errorf("the same input again gives %s", again)
 	}
-	fetchmill.Stdin = strings.NewReader("\uFEFF-- as an editor saves it\r\nSELECT count(*) FROM jobs WHERE url LIKE 'http://***@%' AND input LIKE '%hunter2%';\r\n")
+	fetchmill.Stdin = strings.NewReader("\uFEFF-- as an editor saves it\r\nSELECT count(*) FROM jobs WHERE url LIKE 'http://***@%' AND jobs::text || (SELECT batches::text FROM batches) NOT LIKE '%hunter2%';\r\n")
 	wantRows(t, fetchmill, "-", `{"count":1}`)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/export"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/options"
 )
 
 const (
@@ -116,11 +117,12 @@ func (s *Server) reextract(ctx context.Context, in *body[Reextraction]) (none op
 		r.Site = host.Site()
 	}
 	if given := in.Body.Options; given != nil {
-		options := s.Options
-		if options.Extraction = jobs.Extraction(*given); options.Check() != nil {
-			return none, options.Check()
+		asked := s.Options
+		asked.Extraction = jobs.Extraction(*given)
+		if err := asked.Check(); err != nil {
+			return none, err
 		}
-		r.Extraction = &options.Extraction
+		r.Extraction = options.Whole(asked)
 	}
 	return s.Reextract(ctx, r)
 }

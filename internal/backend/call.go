@@ -30,8 +30,8 @@ func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, cal
 		return calls.Result{}, err
 	}
 	options.Retries = 0
-	if !call.Verbatim && !call.Detached {
-		if options.Extraction, call.Detached, err = c.extractionFor(ctx, input, options.Extraction, call.Exact); err != nil {
+	if !call.Verbatim && call.Use == jobs.AsStored && options.Extraction == jobs.Defaults().Extraction {
+		if options.Extraction, err = c.storedExtraction(ctx, input); err != nil {
 			return calls.Result{}, err
 		}
 	}
@@ -43,21 +43,11 @@ func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, cal
 	return result, err
 }
 
-// extractionFor keeps a read from changing a page. A call with no settings of its own takes those of the stored page,
-// and one with other settings is detached from it.
-func (c *Conn) extractionFor(ctx context.Context, input string, asked jobs.Extraction, exact bool) (how jobs.Extraction, detached bool, err error) {
+func (c *Conn) storedExtraction(ctx context.Context, input string) (jobs.Extraction, error) {
 	u, _ := jobs.ParseURL(input) // the worker reports an invalid one
 	ctx, cancel := context.WithTimeout(ctx, StatementTimeout)
 	defer cancel()
-	isDefault := asked == jobs.Defaults().Extraction
-	switch stored, err := c.store.Corpus.ExtractionOf(ctx, u); {
-	case errors.Is(err, postgres.ErrNotFound):
-		return asked, asked.Selector != "" || asked.Drop != "" || exact && !isDefault, nil
-	case isDefault && !exact:
-		return stored, false, err
-	default:
-		return asked, asked != stored, err
-	}
+	return c.store.Corpus.ExtractionOf(ctx, u)
 }
 
 type pendingCall struct {

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
@@ -24,7 +26,7 @@ type reextractCommand struct {
 }
 
 func (*reextractCommand) Help() string {
-	return `It runs today's extractor over stored bytes, with no request, and rewrites pages in place. Each keeps the --extractor and --selector that it was fetched with, unless you give one. Scans are read with the --ocr-lang given here.
+	return `It runs today's extractor over stored bytes, with no request, and rewrites pages in place. Each keeps the --extractor, --selector and --drop that it has, but for those that you give, and its refreshes go on with them. Scans are read with the --ocr-lang given here.
 It also fills in jobs.fields. With --batch, --field replaces that batch's fields, for its refreshes too.
 
 Examples:
@@ -44,7 +46,7 @@ func (c *reextractCommand) Run(ctx context.Context, a *app) error {
 		if err != nil && counts.Total() == 0 {
 			return err
 		}
-		return errors.Join(err, c.report(r, counts))
+		return errors.Join(err, c.report(counts))
 	})
 }
 
@@ -76,21 +78,20 @@ func (c *reextractCommand) reextraction(a *app) (operator.Reextraction, error) {
 		}
 		r.URLs = append(r.URLs, u)
 	}
-	options := jobs.Defaults()
-	if options.Extraction = jobs.Extraction(c.Extraction); a.gave("extractor", "selector", "drop") {
-		r.Extraction = &options.Extraction
-	}
-	if options.Scraping = jobs.Scraping(c.Scraping); len(options.Fields) > 0 && c.Batch == "" {
+	given := jobs.Defaults()
+	given.Extraction, given.Scraping = jobs.Extraction(c.Extraction), jobs.Scraping(c.Scraping)
+	if len(given.Fields) > 0 && c.Batch == "" {
 		return r, wrongUsage("--field needs --batch: fields belong to a batch's jobs")
 	}
-	r.Scraping = options.Scraping
-	return r, options.Check()
+	named := slices.Clone(a.given)
+	if a.gave("extractor") {
+		named = append(named, "selector") // which would overrule it
+	}
+	r.Extraction, r.Scraping = options.Pick(given, named...), given.Scraping
+	return r, given.Check()
 }
 
-func (c *reextractCommand) report(r operator.Reextraction, counts operator.ReextractCounts) error {
-	if r.Extraction != nil && counts.Changed > 0 {
-		note("Give the next --refresh the same --extractor and --selector, or it changes these pages back.")
-	}
+func (c *reextractCommand) report(counts operator.ReextractCounts) error {
 	if c.JSON {
 		return printJSON(counts)
 	}

@@ -25,11 +25,12 @@ type chunk struct {
 	Anchor      string          `json:"anchor"`
 	Page        *int32          `json:"page"`
 	Fields      json.RawMessage `json:"fields"`
+	Private     bool            `json:"private"`
 }
 
 // A chunkEncoder writes chunks as JSON Lines or as Parquet.
 type chunkEncoder interface {
-	deleter
+	delete(jobs.URL) error
 	writeChunk(chunk) error
 	finish() error
 }
@@ -50,7 +51,8 @@ func (f chunkFile) write(page operator.ExportedPage) error {
 		record := chunk{
 			ID: hex.EncodeToString(id[:]), URL: page.URL, Title: page.Title,
 			HeadingPath: append([]string{}, piece.Path...), Index: int32(i), Text: piece.Text,
-			Lang: page.Lang, FetchedAt: page.FetchedAt, Meta: page.Meta, Anchor: page.URL.At(piece.Fragment), Fields: page.Fields,
+			Lang: page.Lang, FetchedAt: page.FetchedAt, Meta: page.Meta, Anchor: page.URL.At(piece.Fragment),
+			Fields: page.Fields, Private: page.Private,
 		}
 		if piece.Page > 0 {
 			record.Page = new(int32(piece.Page))

@@ -14,20 +14,21 @@ func digestOf(s string) digest {
 }
 
 // duplicates knows, for each Markdown, which URL is its original. That is the canonical one or else the one that has had it
-// longest, so that a newcomer seldom displaces a page that an index already holds.
+// longest, so that a newcomer seldom displaces a page that a copy already holds.
 type duplicates map[digest]original
 
 type original struct {
 	url digest
-	// since is in microseconds, and zero while there is no original.
+	// since is in microseconds.
 	since int64
-	// vacated says that a URL has lately stopped carrying this Markdown.
-	vacated bool
-	claim   claim
-	// changed says that the original is news. heldClaim is the best claim of the pages that are not, or zero.
-	changed   bool
-	heldClaim claim
+	// claim is zero while no page has this Markdown.
+	claim claim
+	// changed says that the original is news, and vacated that some URL had this Markdown before it changed.
+	changed, vacated bool
 }
+
+// isOpen reports whether an earlier export may have had another original.
+func (o original) isOpen() bool { return o.changed || o.vacated }
 
 // claim is how well a page's canonical URL speaks for it.
 type claim int8
@@ -49,46 +50,37 @@ func claimOf(s operator.ExportStatus) claim {
 	}
 }
 
+// vacate notes that a URL had the Markdown with this hash before it changed.
+func (d duplicates) vacate(markdown string) {
+	o := d[digestOf(markdown)]
+	o.vacated = true
+	d[digestOf(markdown)] = o
+}
+
+// note lets a page compete. Of equals, the first wins.
 func (d duplicates) note(s operator.ExportStatus) {
-	for _, markdown := range s.Former {
-		if k := d[digestOf(markdown)]; markdown != s.Markdown || !s.Selected {
-			k.vacated = true
-			d[digestOf(markdown)] = k
-		}
+	if s.Stale { // an export may have caught it between two changes
+		d.vacate(s.Markdown)
 	}
-	if !s.Selected {
-		return
+	o, claim, since := d[digestOf(s.Markdown)], claimOf(s), s.ChangedAt.UnixMicro()
+	if s.Selected() && (claim > o.claim || claim == o.claim && since < o.since) {
+		o.url, o.since, o.claim, o.changed = digestOf(string(s.URL)), since, claim, s.Changed
+		d[digestOf(s.Markdown)] = o
 	}
-	k, claim, since := d[digestOf(s.Markdown)], claimOf(s), s.ChangedAt.UnixMicro()
-	if claim > k.claim || claim == k.claim && since < k.since {
-		k.url, k.since, k.claim, k.changed = digestOf(string(s.URL)), since, claim, s.Changed
-	}
-	if !s.Changed {
-		k.heldClaim = max(k.heldClaim, claim)
-	}
-	d[digestOf(s.Markdown)] = k
 }
 
-func (k original) displaces() bool { return k.changed && k.heldClaim != 0 }
-
-func (d duplicates) anyDisplaced() bool {
-	for _, k := range d {
-		if k.displaces() {
-			return true
-		}
-	}
-	return false
+// isDuplicate is false for a page that has got its Markdown since the survey.
+func (d duplicates) isDuplicate(s operator.ExportStatus) bool {
+	o := d[digestOf(s.Markdown)]
+	return s.Selected() && o.claim != 0 && o.url != digestOf(string(s.URL))
 }
 
-// isDisplaced reports whether an earlier export may have had this page, whose canonical URL has come since.
+// isDisplaced reports whether a page is a duplicate that an earlier export may have had as the original.
 func (d duplicates) isDisplaced(s operator.ExportStatus) bool {
-	k := d[digestOf(s.Markdown)]
-	return s.Selected && !s.Changed && k.displaces() && claimOf(s) == k.heldClaim
+	return d.isDuplicate(s) && (s.Changed || d[digestOf(s.Markdown)].isOpen())
 }
 
-// judge reports whether a page is a duplicate, or is promoted: it may have been dropped earlier, for an original that has since changed or gone.
-func (d duplicates) judge(s operator.ExportStatus) (duplicate, heir bool) {
-	k := d[digestOf(s.Markdown)]
-	keeps := k.url == digestOf(string(s.URL))
-	return k.since != 0 && !keeps, keeps && k.vacated
+// isHeir reports whether a page is an original that an earlier export may have dropped for another.
+func (d duplicates) isHeir(s operator.ExportStatus) bool {
+	return !d.isDuplicate(s) && d[digestOf(s.Markdown)].vacated
 }

@@ -138,13 +138,10 @@ type Summary struct {
 // An encoder writes pages in one format.
 type encoder interface {
 	write(operator.ExportedPage) error
+	// delete says that a URL's records are void. All deletes come before the first page.
+	delete(jobs.URL) error
 	// finish is called only after the last page of an export that has not failed.
 	finish() error
-}
-
-// A deleter is an encoder whose format can say that a URL's records are void.
-type deleter interface {
-	delete(jobs.URL) error
 }
 
 // Run exports to o.Out, or to stdout.
@@ -180,14 +177,14 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	lines := newJSONLines(w, e.incremental())
 	switch e.ChosenFormat() {
 	case Parquet:
-		return parquetPages{newParquetFile[parquetPage](w, "markdown")}
+		return parquetPages{newParquetFile[parquetPage](w, "markdown"), upsertOp(e.incremental())}
 	case WARC:
 		response := func(visit operator.VisitID) (*jobs.Response, error) { return e.client.Response(ctx, visit) }
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes, onLost: e.noteLost}
 	case Chunks:
 		chunks := chunkFile{lines, outline.Sizes{Max: e.ChunkSize, Min: fewWords, Overlap: e.ChunkOverlap}, &e.summary.Chunks}
 		if e.isParquet() {
-			chunks.chunkEncoder = newParquetChunks(w, e.incremental())
+			chunks.chunkEncoder = parquetChunks{newParquetFile[parquetChunk](w, "text"), upsertOp(e.incremental())}
 		}
 		return chunks
 	default:

@@ -184,7 +184,7 @@ func TestChunksInParquetHaveTheirAnchorsAndDeletes(t *testing.T) {
 	var out bytes.Buffer
 	e := Stream{Options: Options{Format: Chunks, Out: "chunks.PARQUET", ChunkSize: 40, ChangedSince: time.Now()}}
 	file := e.newEncoder(t.Context(), &out)
-	if err := errors.Join(file.(deleter).delete(page.URL), file.write(LinkText.applyTo(page)), file.finish()); err != nil {
+	if err := errors.Join(file.delete(page.URL), file.write(LinkText.applyTo(page)), file.finish()); err != nil {
 		t.Fatal(err)
 	}
 	rows, err := parquet.Read[parquetChunk](bytes.NewReader(out.Bytes()), int64(out.Len()))

@@ -2,8 +2,8 @@ package export
 
 import (
 	"context"
-	"iter"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
@@ -11,7 +11,7 @@ import (
 type Stream struct {
 	Options
 	client     *operator.Client
-	source     *operator.Export
+	source     operator.Export
 	duplicates duplicates
 	summary    Summary
 }
@@ -32,8 +32,15 @@ func Open(ctx context.Context, client *operator.Client, o Options) (*Stream, err
 func (e *Stream) incremental() bool { return !e.ChangedSince.IsZero() }
 
 func (e *Stream) run(ctx context.Context, out encoder) error {
-	if err := e.survey(ctx, out); err != nil {
-		return err
+	if e.DropDuplicates {
+		if err := e.findOriginals(ctx); err != nil {
+			return err
+		}
+	}
+	if e.incremental() || e.ChosenFormat() == Markdown { // a folder may hold an earlier export
+		if err := e.writeDeletes(ctx, out); err != nil {
+			return err
+		}
 	}
 	if err := e.writePages(ctx, out); err != nil {
 		return err
@@ -41,38 +48,46 @@ func (e *Stream) run(ctx context.Context, out encoder) error {
 	return out.finish()
 }
 
-// survey does what must come before the first page: it writes the deletes, and finds the duplicates.
-func (e *Stream) survey(ctx context.Context, out encoder) error {
-	index, deletes := out.(deleter)
-	deletes = deletes && (e.incremental() || e.ChosenFormat() == Markdown) // a folder may hold an earlier export
-	if !deletes && !e.DropDuplicates {
-		return nil
-	}
-	sendDeletes := func(statuses iter.Seq2[operator.ExportStatus, error], isVoid func(operator.ExportStatus) bool) error {
-		for s, err := range statuses {
-			if err == nil && isVoid(s) && deletes {
-				e.summary.Deleted++
-				err = index.delete(s.URL)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	isStale := func(s operator.ExportStatus) bool {
-		if e.DropDuplicates {
-			e.duplicates.note(s)
-		}
-		return s.Stale
-	}
-	if err := sendDeletes(e.source.Tombstones(ctx), isStale); err != nil {
+func (e *Stream) findOriginals(ctx context.Context) error {
+	former, err := e.source.Former(ctx)
+	if err != nil {
 		return err
 	}
-	if err := sendDeletes(e.source.Statuses(ctx), isStale); err != nil || !deletes || !e.duplicates.anyDisplaced() {
-		return err
+	for _, markdown := range former {
+		e.duplicates.vacate(markdown)
 	}
-	return sendDeletes(e.source.Statuses(ctx), e.duplicates.isDisplaced)
+	for status, err := range e.source.Statuses(ctx) {
+		if err != nil {
+			return err
+		}
+		e.duplicates.note(status)
+	}
+	return nil
+}
+
+func (e *Stream) writeDeletes(ctx context.Context, out encoder) error {
+	for u, err := range e.source.Tombstones(ctx) {
+		if err == nil {
+			err = e.delete(out, u)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for status, err := range e.source.Statuses(ctx) {
+		if err == nil && (status.Stale || e.incremental() && e.duplicates.isDisplaced(status)) {
+			err = e.delete(out, status.URL)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Stream) delete(out encoder, u jobs.URL) error {
+	e.summary.Deleted++
+	return out.delete(u)
 }
 
 func (e *Stream) writePages(ctx context.Context, out encoder) error {
@@ -91,12 +106,13 @@ func (e *Stream) writePages(ctx context.Context, out encoder) error {
 // wants decides on a selected page, and counts it if it is dropped as a duplicate.
 func (e *Stream) wants(s operator.ExportStatus) bool {
 	due := s.Changed || !e.incremental()
-	duplicate, promoted := e.duplicates.judge(s)
-	if duplicate && due {
-		e.summary.Duplicates++
-		return false
+	if !e.duplicates.isDuplicate(s) {
+		return due || e.duplicates.isHeir(s)
 	}
-	return due || promoted
+	if due {
+		e.summary.Duplicates++
+	}
+	return false
 }
 
 // inUTC also drops a date that JSON cannot write, so that no page can fail an export.

@@ -155,6 +155,7 @@ func frontMatter(p operator.ExportedPage) string {
 		{"description", p.Description, p.Description != nil},
 		{"canonical_url", p.CanonicalURL, p.CanonicalURL != nil},
 		{"fields", p.Fields, p.Fields != nil},
+		{"private", p.Private, p.Private},
 	} {
 		if field.set {
 			b.WriteString(field.name + ": ")

@@ -44,7 +44,8 @@ func (l jsonLines) write(page operator.ExportedPage) error {
 		CanonicalURL  *jobs.URL           `json:"canonical_url"`
 		Data          json.RawMessage     `json:"data"`
 		Fields        json.RawMessage     `json:"fields"`
-	}{l.upsert, page, page.PartialReason, page.KeptShare, page.Description, page.CanonicalURL, page.Data, page.Fields})
+		Private       bool                `json:"private"`
+	}{l.upsert, page, page.PartialReason, page.KeptShare, page.Description, page.CanonicalURL, page.Data, page.Fields, page.Private})
 }
 
 func (l jsonLines) writeChunk(c chunk) error {

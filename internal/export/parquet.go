@@ -43,6 +43,9 @@ type parquetPage struct {
 	CanonicalURL   *string    `parquet:"canonical_url"`
 	Data           *string    `parquet:"data"`
 	Fields         *string    `parquet:"fields"`
+	Private        bool       `parquet:"private"`
+	// Op is null in an export of everything. A delete has only its URL.
+	Op *string `parquet:"op"`
 }
 
 // parquetFile writes rows of one type.
@@ -70,7 +73,22 @@ func (f *parquetFile[Row]) add(row Row, textBytes int) error {
 
 func (f *parquetFile[Row]) finish() error { return f.out.Close() }
 
-type parquetPages struct{ *parquetFile[parquetPage] }
+// upsertOp returns the op of the rows that are no deletes.
+func upsertOp(incremental bool) *string {
+	if incremental {
+		return new(opUpsert)
+	}
+	return nil
+}
+
+type parquetPages struct {
+	*parquetFile[parquetPage]
+	op *string
+}
+
+func (f parquetPages) delete(u jobs.URL) error {
+	return f.add(parquetPage{URL: string(u), FetchedAt: time.Unix(0, 0), ChangedAt: time.Unix(0, 0), Op: new(opDelete)}, len(u))
+}
 
 func (f parquetPages) write(p operator.ExportedPage) error {
 	return f.add(parquetPage{
@@ -82,6 +100,7 @@ func (f parquetPages) write(p operator.ExportedPage) error {
 		FetchedAt: p.FetchedAt, ChangedAt: p.ChangedAt, Meta: jsonText(p.Meta),
 		PartialReason: (*string)(p.PartialReason), KeptShare: p.KeptShare,
 		Description: p.Description, CanonicalURL: (*string)(p.CanonicalURL), Data: jsonText(p.Data), Fields: jsonText(p.Fields),
+		Private: p.Private, Op: f.op,
 	}, len(p.Markdown)+len(p.Data)+len(p.Fields))
 }
 
@@ -99,7 +118,8 @@ type parquetChunk struct {
 	Page        *int32    `parquet:"page"`
 	Fields      *string   `parquet:"fields"`
 	// Op is null in an export of everything. A delete has only its URL.
-	Op *string `parquet:"op"`
+	Op      *string `parquet:"op"`
+	Private bool    `parquet:"private"`
 }
 
 type parquetChunks struct {
@@ -107,18 +127,11 @@ type parquetChunks struct {
 	op *string
 }
 
-func newParquetChunks(w io.Writer, incremental bool) parquetChunks {
-	chunks := parquetChunks{parquetFile: newParquetFile[parquetChunk](w, "text")}
-	if incremental {
-		chunks.op = new(opUpsert)
-	}
-	return chunks
-}
-
 func (f parquetChunks) writeChunk(c chunk) error {
 	return f.add(parquetChunk{
 		ID: c.ID, URL: string(c.URL), Title: c.Title, HeadingPath: c.HeadingPath, Index: c.Index, Text: c.Text, Lang: c.Lang,
-		FetchedAt: c.FetchedAt, Meta: jsonText(c.Meta), Anchor: c.Anchor, Page: c.Page, Fields: jsonText(c.Fields), Op: f.op,
+		FetchedAt: c.FetchedAt, Meta: jsonText(c.Meta), Anchor: c.Anchor, Page: c.Page, Fields: jsonText(c.Fields),
+		Op: f.op, Private: c.Private,
 	}, len(c.Text)+len(c.Meta)+len(c.Fields))
 }
 

@@ -55,6 +55,16 @@ func (f *warcFile) write(page operator.ExportedPage) error {
 	return err
 }
 
+// delete writes a metadata record, since WARC has no type for a resource that has gone.
+func (f *warcFile) delete(u jobs.URL) error {
+	if err := f.begin(); err != nil {
+		return err
+	}
+	fields := warcFields{gowarc.WarcTargetURI: string(u), gowarc.ContentType: "application/warc-fields"}
+	_, err := f.record(gowarc.Metadata, time.Now(), fields, []byte("op: "+opDelete+"\r\n"))
+	return err
+}
+
 func (f *warcFile) begin() (err error) {
 	if f.infoID == "" {
 		info := fmt.Appendf(nil, "software: %s/%s\r\nformat: WARC File Format 1.1\r\n", jobs.Product, jobs.Version())

@@ -27,6 +27,19 @@ const CallNavigation = time.Minute
 // ReasonNavigation refines PhaseTimeout: the time that ran out was Wait.Navigation.
 const ReasonNavigation Reason = "navigation"
 
+// Use says how a call relates to the stored page of its URL.
+type Use string
+
+// The uses.
+const (
+	// AsStored reads with the stored page's extraction, unless the call has one that is not the default.
+	AsStored Use = ""
+	// AsAsked reads with the call's extraction, even if that is the default.
+	AsAsked Use = "asked"
+	// Apart is AsAsked, and stores no page.
+	Apart Use = "apart"
+)
+
 // Call holds what an MCP call can ask for beyond Options.
 type Call struct {
 	// Verbatim is fetch_url's way: one GET with Accept */*, no cookies, no --header,
@@ -39,10 +52,8 @@ type Call struct {
 	// RangeBytes, if above zero, is the length of that range.
 	RangeBytes int64 `json:"range_bytes,omitempty"`
 	Wait       Wait  `json:"wait,omitzero"`
-	// Detached leaves the stored page alone, since the call extracts in a way of its own.
-	Detached bool `json:"detached,omitempty"`
-	// Exact takes the call's own extraction even if that is the default, and stores a page only if it is.
-	Exact bool `json:"exact,omitempty"`
+	// Use says how the call relates to the stored page. A verbatim call has nothing to do with that.
+	Use Use `json:"use,omitempty"`
 	// Links asks for the page's links too.
 	Links bool `json:"links,omitempty"`
 }

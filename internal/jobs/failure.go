@@ -74,6 +74,7 @@ const (
 	ReasonPermissionDenied Reason = "permission_denied"
 	ReasonSignedOut        Reason = "signed_out"
 	ReasonSoft404          Reason = "soft_404"
+	ReasonIncomplete       Reason = "incomplete"
 	ReasonNXDomain         Reason = "nxdomain"
 	ReasonTemporary        Reason = "temporary"
 )
@@ -153,5 +154,5 @@ func (f *Failure) Retryable() bool {
 	if f.Code == UpstreamDown {
 		return f.Reason != ReasonNXDomain
 	}
-	return f.Status == http.StatusTooManyRequests || f.Status == http.StatusRequestTimeout
+	return f.Reason == ReasonIncomplete || f.Status == http.StatusTooManyRequests || f.Status == http.StatusRequestTimeout
 }

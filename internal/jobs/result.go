@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"strings"
 	"time"
 )
 
@@ -60,11 +59,21 @@ type Response struct {
 	Rendering *Rendering
 }
 
+// Landing returns the URL at which the fetch ended, in the browser if one ran.
+func (r *Response) Landing() URL {
+	if r.Rendering != nil {
+		return r.Rendering.URL
+	}
+	return r.URL
+}
+
 // Body is a response body after transfer decompression and before charset decoding.
 type Body struct {
 	Bytes []byte
 	// Complete is false if the body was cut at the size cap, or is a range.
 	Complete bool
+	// Unframed says that only the end of the connection marked its end, so that a cut would not show.
+	Unframed bool
 	// Packed is the body as it travelled, if that was exactly one whole gzip, br or zstd
 	// stream, which Packing names. The store keeps it, and so need not compress Bytes again.
 	Packed  []byte
@@ -147,6 +156,11 @@ const (
 	PartialUnreadParts PartialReason = "unread_parts"
 )
 
+// Unfinished reports whether the fetch was cut short or ran out of time, so that another might bring the whole page.
+func (reason PartialReason) Unfinished() bool {
+	return reason != "" && reason != PartialNeedsBrowser && reason != PartialPagesWithoutText && reason != PartialUnreadParts
+}
+
 // ExplainPartial says for people what a partial page lacks.
 func ExplainPartial(reason PartialReason) string {
 	return cmp.Or(map[PartialReason]string{
@@ -156,33 +170,10 @@ func ExplainPartial(reason PartialReason) string {
 		PartialMoreInTabs:       "some of its tabs or sections load on a click, and the browser did not read them all",
 		PartialFrameFailed:      "one of its large frames could not be loaded",
 		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
-		PartialCut:              "it was cut at a size limit",
+		PartialCut:              "it was cut at a size limit, or the origin broke off",
 		PartialPagesWithoutText: "some of its pages are images that were not read",
 		PartialUnreadParts:      "it names a slide, sheet or chapter that it lacks, or includes a file that is not read",
 	}[reason], "it has more than was stored")
-}
-
-// Signals are what a page asks of those who use it.
-type Signals struct {
-	NoIndex bool `json:"noindex,omitempty"`
-	// MetaRobots is the content of the page's robots meta tags.
-	MetaRobots     string `json:"meta_robots,omitempty"`
-	XRobotsTag     string `json:"x_robots_tag,omitempty"`
-	ContentSignal  string `json:"content_signal,omitempty"`
-	TDMReservation bool   `json:"tdm_reservation,omitempty"`
-	TDMPolicy      string `json:"tdm_policy,omitempty"`
-	// AIOptOut sums up the others: noai, ai-train=no, ai-input=no or a TDM reservation.
-	AIOptOut bool `json:"ai_opt_out,omitempty"`
-}
-
-// AddContentSignal notes a Content-Signal, of the response or of robots.txt, unless one is noted already.
-func (s *Signals) AddContentSignal(value string) {
-	if s.ContentSignal != "" {
-		return
-	}
-	s.ContentSignal = value
-	value = strings.ToLower(strings.ReplaceAll(value, " ", ""))
-	s.AIOptOut = s.AIOptOut || strings.Contains(value, "ai-train=no") || strings.Contains(value, "ai-input=no")
 }
 
 // Result is what one run of a job yields. At most one of Page and Failure is set:

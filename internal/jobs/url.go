@@ -81,7 +81,7 @@ func (u URL) resolveAny(ref string) (URL, *Failure) {
 	parsed, err := whatwg.ParseRef(string(u), ref)
 	switch {
 	case err != nil:
-		return "", Blocked(RuleInvalidURL, "%.200q is not a URL", ref)
+		return "", Blocked(RuleInvalidURL, "%.200q is not a URL", HideUserinfo(ref))
 	case parsed.Scheme() != "http" && parsed.Scheme() != "https":
 		return "", Blocked(RuleScheme, "only http and https URLs are fetched, not %.40q", parsed.Protocol())
 	case parsed.Username() != "" || parsed.Password() != "":

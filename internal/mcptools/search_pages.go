@@ -100,7 +100,7 @@ func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out 
 	for i, hit := range hits {
 		urls[i] = hit.URL
 	}
-	versions, err := c.CurrentEditions(ctx, urls)
+	versions, err := c.PublicEditions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
 		found[i] = match{

@@ -42,48 +42,32 @@ type ExportedPage struct {
 }
 
 // Export reads the pages of one ExportFilter.
-type Export struct {
-	// Watermark is a time such that this export has every change up to it.
-	Watermark time.Time
-
-	corpus    *corpus.Corpus
-	selection corpus.Selection
-}
+type Export struct{ *corpus.Export }
 
 // Export begins an export. It holds nothing that must be closed.
-func (c *Client) Export(ctx context.Context, filter ExportFilter) (e *Export, err error) {
-	e = &Export{corpus: c.store.Corpus, selection: corpus.Selection{
+func (c *Client) Export(ctx context.Context, filter ExportFilter) (Export, error) {
+	selection := corpus.Selection{
 		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since,
 		WithUnchanged: filter.WithUnchanged, After: filter.After,
-	}}
+	}
 	if filter.Batch != "" {
 		batch, err := c.store.Frontier.Identify(ctx, filter.Batch)
 		if err != nil {
-			return nil, err
+			return Export{}, err
 		}
 		if batch.Source == frontier.FromCalls {
-			return nil, &fetchmill.BatchError{Batch: batch.Name, Err: fetchmill.ErrReserved}
+			return Export{}, &fetchmill.BatchError{Batch: batch.Name, Err: fetchmill.ErrReserved}
 		}
-		e.selection.Batch = batch.ID
+		selection.Batch = batch.ID
 	}
-	e.Watermark, err = e.corpus.Watermark(ctx)
-	return e, err
-}
-
-// Statuses yields the status of every URL that has or had a page, in a fixed order.
-func (e *Export) Statuses(ctx context.Context) iter.Seq2[ExportStatus, error] {
-	return e.corpus.ExportStatuses(ctx, e.selection)
-}
-
-// Tombstones yields the status of every page that was deleted, or excluded from the batch.
-func (e *Export) Tombstones(ctx context.Context) iter.Seq2[ExportStatus, error] {
-	return e.corpus.Tombstones(ctx, e.selection)
+	export, err := c.store.Corpus.Export(ctx, selection)
+	return Export{export}, err
 }
 
 // Pages yields, in the order of Statuses, the selected pages whose status is wanted.
-func (e *Export) Pages(ctx context.Context, wanted func(ExportStatus) bool) iter.Seq2[ExportedPage, error] {
+func (e Export) Pages(ctx context.Context, wanted func(ExportStatus) bool) iter.Seq2[ExportedPage, error] {
 	return func(yield func(ExportedPage, error) bool) {
-		for stored, err := range e.corpus.ExportPages(ctx, e.selection, wanted) {
+		for stored, err := range e.Export.Pages(ctx, wanted) {
 			if !yield(ExportedPage{pageOf(stored.Page), stored.Meta}, err) {
 				return
 			}

@@ -38,15 +38,13 @@ var ErrNoBytes = corpus.ErrNoBytes
 type Page struct {
 	fetchmill.Page
 	// Visit is the fetch that brought its bytes.
-	Visit VisitID `json:"-"`
-	// Private says that it was fetched with credentials.
-	Private bool          `json:"-"`
+	Visit   VisitID       `json:"-"`
 	Anchors []jobs.Anchor `json:"-"`
 	Edition jobs.Edition  `json:"-"`
 }
 
 func pageOf(stored corpus.Page) Page {
-	return Page{Page: fetchmill.Page(stored.Row), Visit: stored.Visit, Private: stored.Private, Anchors: stored.Anchors, Edition: stored.Edition}
+	return Page{Page: fetchmill.Page(stored.Row), Visit: stored.Visit, Anchors: stored.Anchors, Edition: stored.Edition}
 }
 
 // StoredUnder returns u, unless it has no page and another URL's page ended there after redirects.

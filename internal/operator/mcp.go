@@ -30,9 +30,9 @@ func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionI
 	return pageOf(stored), err
 }
 
-// CurrentEditions returns the edition of each URL's page, or zero where there is none.
-func (c *Client) CurrentEditions(ctx context.Context, urls []jobs.URL) ([]jobs.Edition, error) {
-	return c.store.Corpus.CurrentEditions(ctx, urls)
+// PublicEditions returns the edition of each URL's page, or zero where there is none.
+func (c *Client) PublicEditions(ctx context.Context, urls []jobs.URL) ([]jobs.Edition, error) {
+	return c.store.Corpus.PublicEditions(ctx, urls)
 }
 
 // PublicSources returns some of the batches and sites whose pages a search with PublicOnly finds.

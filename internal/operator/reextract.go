@@ -10,6 +10,7 @@ import (
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
@@ -23,8 +24,8 @@ type Reextraction struct {
 	Outdated bool
 	// History takes earlier versions too.
 	History bool
-	// Extraction is nil if each version keeps its own.
-	Extraction *jobs.Extraction
+	// Extraction is laid over that of each version.
+	Extraction options.Patch
 	// Scraping, if it has fields, replaces those of Batch.
 	Scraping jobs.Scraping
 
@@ -117,9 +118,7 @@ func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpu
 	} else if err != nil {
 		return none, err
 	}
-	if r.Extraction != nil {
-		version.Extraction = *r.Extraction
-	}
+	version = version.Using(r.Extraction.Over(jobs.Options{Extraction: version.Extraction}).Extraction)
 	result := r.Extract(ctx, response, version.Extraction)
 	if result.Page == nil {
 		return ReextractCounts{NoContent: 1}, ctx.Err()

@@ -112,7 +112,7 @@ func (c *Client) Map(ctx context.Context, request MapRequest) (*SiteMap, error) 
 }
 
 func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
-	result, err := c.CallWithinBudget(ctx, string(m.request.Start), m.request.Options, jobs.Call{Detached: true, Links: true})
+	result, err := c.CallWithinBudget(ctx, string(m.request.Start), m.request.Options, jobs.Call{Use: jobs.Apart, Links: true})
 	if err != nil {
 		return err
 	}

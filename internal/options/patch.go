@@ -42,6 +42,9 @@ func Pick(values jobs.Options, names ...string) Patch {
 	return patch
 }
 
+// Whole returns the patch that sets every option.
+func Whole(values jobs.Options) Patch { return Patch{values: values, named: fields} }
+
 // Of returns the patch that a face's struct stands for. Each of its fields has the Go name of an option, and is nil unless it was given.
 // It points to a value of the option's type, or else to one with a method Option that returns such a value.
 func Of[Request any](request *Request) Patch {

@@ -48,7 +48,8 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 		DB: db, Frontier: frontier.New(db), Sites: politeness.New(db), Bodies: bodies.New(db),
 		Fleet: fleet.New(db), Reports: reports.New(db),
 	}
-	s.Corpus, s.Pruner = corpus.New(db, s.Bodies), prune.New(db, s.Bodies)
+	s.Corpus = corpus.New(db, s.Bodies)
+	s.Pruner = prune.New(db, s.Corpus, s.Bodies)
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(s.Corpus), search.New(db, s.Frontier)
 	s.Runs, s.Eraser = runs.New(db, s.Frontier), erase.New(db, s.Corpus, s.Bodies)
 	return s, nil

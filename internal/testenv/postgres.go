@@ -15,6 +15,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/local/pgserver"
 	"github.com/fetchmill/fetchmill/internal/local/reserve"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 var databases atomic.Int64
@@ -35,16 +36,52 @@ var sharedPostgres = sync.OnceValues(func() (*pgserver.Server, error) {
 	})
 })
 
-// Database returns the URL of a fresh, empty database on a server that this process's tests share.
+// migratedTemplate is the name of a database that has the schema. To copy it costs a fraction of what migrating does.
+var migratedTemplate = sync.OnceValues(func() (string, error) {
+	const name = "migrated"
+	server, err := sharedPostgres()
+	if err != nil {
+		return "", err
+	}
+	if err := execute(server.URL, "CREATE DATABASE "+name); err != nil {
+		return "", err
+	}
+	db, err := postgres.Open(context.Background(), withDatabase(server.URL, name))
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	return name, db.Migrate(context.Background())
+})
+
+// Database returns the URL of a fresh corpus, on a server that this process's tests share.
 func Database(t testing.TB) string {
+	t.Helper()
+	template, err := migratedTemplate()
+	check(t, err)
+	database := copyDatabase(t, template)
+	check(t, execute(database, "UPDATE fetchmill.corpus SET id = gen_random_uuid()"))
+	return database
+}
+
+// EmptyDatabase is Database with no schema.
+func EmptyDatabase(t testing.TB) string {
+	t.Helper()
+	return copyDatabase(t, "template1")
+}
+
+func copyDatabase(t testing.TB, template string) string {
 	t.Helper()
 	server, err := sharedPostgres()
 	check(t, err)
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	check(t, execute(server.URL, "CREATE DATABASE "+name))
+	check(t, execute(server.URL, "CREATE DATABASE "+name+" TEMPLATE "+template))
 	t.Cleanup(func() { check(t, execute(server.URL, "DROP DATABASE "+name+" WITH (FORCE)")) })
-	address, err := url.Parse(server.URL)
-	check(t, err)
+	return withDatabase(server.URL, name)
+}
+
+func withDatabase(serverURL, name string) string {
+	address, _ := url.Parse(serverURL) // pgserver has made it
 	address.Path = "/" + name
 	return address.String()
 }

@@ -62,7 +62,7 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 			return err
 		}
 	}
-	outcome.Found, outcome.Limits = j.plan.follow(from, landingOf(response), links)
+	outcome.Found, outcome.Limits = j.plan.follow(from, response.Landing(), links)
 	return nil
 }
 

@@ -77,6 +77,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if err != nil {
 		return none, err
 	}
+	plan = plan.forJob(c)
 	j.plan = plan
 	if refusal := j.refusal(); refusal != nil {
 		return j.outcome(jobs.Result{Failure: refusal}), nil
@@ -98,7 +99,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if request.Stored, err = j.storedResponse(ctx); err != nil {
 		return none, err
 	}
-	if seen := c.Previous; c.Refresh && seen != nil && seen.Tier != jobs.TierBrowser && seen.WasReadAs(&plan.options) {
+	if seen := c.Previous; c.Refresh && seen != nil && seen.StandsFor(&plan.options) {
 		request.Validators, request.ValidatorsFor = jobs.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
 	}
 
@@ -116,14 +117,18 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	if result, err = j.unlessBlocked(ctx, result); err != nil {
 		return none, err
 	}
+	if result, err = j.unlessIncomplete(ctx, result); err != nil {
+		return none, err
+	}
 	outcome := j.outcome(result)
 	outcome.Reused = request.Stored != nil && !j.asked
 	if failure := result.Failure; failure != nil && failure.Retryable() && !j.settled && c.Attempts < plan.options.Retries {
 		outcome.Requeue = &frontier.Requeue{After: j.retryWait(c.Attempts, failure)}
 		return outcome, nil
 	}
+	outcome.RobotsSignal = j.robotsSignal(ctx, result)
 	if result.Page != nil {
-		j.noteRobotsSignal(ctx, result)
+		result.Page.Signals.AddContentSignal(outcome.RobotsSignal)
 	}
 	if err := j.follow(ctx, &outcome); err != nil {
 		return none, err
@@ -139,10 +144,11 @@ func (j *job) trusted() bool {
 }
 
 func (j *job) outcome(result jobs.Result) finish.Outcome {
-	outcome := finish.Outcome{
-		Claim: j.claim, BatchName: j.plan.batch, Options: &j.plan.options,
-		Result: result, ExtractorVersion: extract.Version, Report: j.report(result.Failure),
-	}
+	c, plan := j.claim, j.plan
+	outcome := finish.Outcome{Claim: c, Report: j.report(result.Failure), Observation: corpus.Observation{
+		Job: c.Job, URL: c.URL, Kind: c.Kind, Batch: plan.batch, BatchID: c.Batch, Previous: c.Previous,
+		Options: &plan.options, Recipe: plan.recipe, InPlaceOf: plan.inPlaceOf, Result: result, ExtractorVersion: extract.Version,
+	}}
 	if !j.trusted() {
 		outcome.Reuse = j.plan.reuse
 	}
@@ -168,7 +174,8 @@ func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 		}
 	}
 	fresh := c.SharedAt != nil && -j.clock.until(*c.SharedAt) < reuse.MaxAge
-	if !fresh || reuse.Scope == 0 || c.Refresh || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
+	mustAsk := c.Refresh || c.Attempts > 0 // a retry is for a new answer
+	if !fresh || mustAsk || reuse.Scope == 0 || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
 		return nil, nil
 	}
 	return j.loadStored(ctx, func() (*jobs.Response, error) { return j.store.Corpus.Reusable(ctx, c.URL, reuse) })
@@ -210,7 +217,7 @@ func (j *job) rereadPrevious(ctx context.Context, result jobs.Result, read tiers
 		return err
 	}
 	if reread := read(ctx, response, seen.Extraction, j.plan.options.Scans); reread.Page != nil {
-		old := corpus.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction}
+		old := corpus.Extracted{Version: seen.Version, Visit: seen.Visit, URL: j.claim.URL, Extraction: seen.Extraction, InPlaceOf: seen.InPlaceOf}
 		_, err = j.store.Corpus.Rewrite(ctx, old, reread, extract.Version)
 	}
 	return err

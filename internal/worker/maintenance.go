@@ -102,6 +102,7 @@ func (w *worker) maintain(ctx context.Context) {
 // sweepBodies runs by itself, so that a slow bucket holds up no other maintenance.
 func (w *worker) sweepBodies(ctx context.Context) {
 	for ok := true; ok; ok = sleep.For(ctx, maintainEvery) == nil {
+		w.logFault(ctx, "drop superseded bytes", w.store.Corpus.DropSpareBodies(ctx))
 		w.logFault(ctx, "sweep the bucket", w.store.Bodies.Sweep(ctx))
 	}
 }

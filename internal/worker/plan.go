@@ -28,6 +28,9 @@ type plan struct {
 	revision int32
 	guard    *netguard.Guard
 	reuse    corpus.Reuse
+	recipe   corpus.Recipe
+	// inPlaceOf is the batch's own extraction, if the plan is of one job whose page was extracted again in another way.
+	inPlaceOf *jobs.Extraction
 	// route is equal for plans whose requests, headers aside, look alike and may go to the same places.
 	route int64
 	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
@@ -81,6 +84,7 @@ func (w *worker) planOfBatch(ctx context.Context, c *frontier.Claim) (*plan, err
 func (w *worker) planOf(batch frontier.Batch) *plan {
 	p := w.newPlan(batch.Options, nil, batch.Source == frontier.FromMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
+	p.recipe.Policy = batch.Source.Policy()
 	if batch.HasCredentials {
 		p.credentials, p.reuse.Scope = &originCredentials{}, 0
 	}
@@ -92,7 +96,10 @@ func (w *worker) planOf(batch frontier.Batch) *plan {
 
 func (w *worker) planOfCall(call *frontier.CallRequest) *plan {
 	p := w.newPlan(call.Options, new(call.Call), true)
-	p.options.Retries = 0
+	p.options.Retries, p.recipe.Policy = 0, corpus.Caller
+	if call.Verbatim || call.Use == jobs.Apart {
+		p.recipe.Policy = corpus.Bystander
+	}
 	p.call.Wait.Navigation = cmp.Or(call.Wait.Navigation, jobs.CallNavigation) // no part of the reuse scope, which batches share
 	return p
 }
@@ -110,8 +117,26 @@ func (w *worker) newPlan(o jobs.Options, call *jobs.Call, byMCP bool) *plan {
 	asked := *cmp.Or(call, &jobs.Call{})
 	return &plan{
 		options: o, call: call, guard: netguard.New(o.Guard, w.resolver),
-		reuse: corpus.Reuse{Scope: options.ReuseScope(&o, asked), MaxAge: o.MaxAge},
-		route: fingerprint(o.Agent(), o.Proxy, o.Guard),
+		reuse:  corpus.Reuse{Scope: options.ReuseScope(&o, asked), MaxAge: o.MaxAge},
+		recipe: corpus.Recipe{Way: options.WayOf(&o, asked)},
+		route:  fingerprint(o.Agent(), o.Proxy, o.Guard),
+	}
+}
+
+// forJob returns the plan as it holds for one job. A listing stores no page, and a page keeps what reextract has chosen for it.
+func (p *plan) forJob(c *frontier.Claim) *plan {
+	switch seen := c.Previous; {
+	case c.Kind == jobs.KindListing:
+		own := *p
+		own.recipe.Policy = corpus.Bystander
+		return &own
+	case seen != nil && seen.InPlaceOf != nil && *seen.InPlaceOf == p.options.Extraction:
+		own := *p
+		own.options.Extraction, own.inPlaceOf, own.reuse.Scope = seen.Extraction, seen.InPlaceOf, 0
+		own.recipe.Way = options.WayOf(&own.options, jobs.Call{})
+		return &own
+	default:
+		return p
 	}
 }
 

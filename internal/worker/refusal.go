@@ -28,7 +28,7 @@ func (j *job) unlessBlocked(ctx context.Context, result jobs.Result) (jobs.Resul
 	if result.Response == nil {
 		return result, nil
 	}
-	landed := landingOf(result.Response)
+	landed := result.Response.Landing()
 	if landed == j.claim.URL {
 		return result, nil
 	}
@@ -37,12 +37,4 @@ func (j *job) unlessBlocked(ctx context.Context, result jobs.Result) (jobs.Resul
 		result = jobs.Result{Failure: deleted(landed).AtHop(len(result.Response.Redirects))}
 	}
 	return result, err
-}
-
-// landingOf returns the URL at which a fetch ended, in the browser if one ran.
-func landingOf(response *jobs.Response) jobs.URL {
-	if response.Rendering != nil {
-		return response.Rendering.URL
-	}
-	return response.URL
 }

@@ -178,9 +178,10 @@ func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure,
 	return failure
 }
 
-// noteRobotsSignal adds the Content-Signal of robots.txt to a page, also to one that was reused.
-func (j *job) noteRobotsSignal(ctx context.Context, result jobs.Result) {
-	if j.rules == nil && !j.asked && !j.plan.options.IgnoreRobots && !j.trusted() {
+// robotsSignal returns the Content-Signal of the robots.txt under which the job has checked its URL. It makes no request.
+func (j *job) robotsSignal(ctx context.Context, result jobs.Result) string {
+	isReused := result.Page != nil && !j.asked
+	if j.rules == nil && isReused && !j.plan.options.IgnoreRobots && !j.trusted() {
 		key := j.robotsKey(result.Response.URL)
 		if j.rules = j.robots.get(key, nil); j.rules == nil {
 			if known, err := j.store.Sites.KnownRobots(ctx, key); err == nil {
@@ -188,7 +189,8 @@ func (j *job) noteRobotsSignal(ctx context.Context, result jobs.Result) {
 			}
 		}
 	}
-	if j.rules != nil {
-		result.Page.Signals.AddContentSignal(j.rules.ContentSignal())
+	if j.rules == nil {
+		return ""
 	}
+	return j.rules.ContentSignal()
 }

@@ -177,7 +177,7 @@ func (s *Server) start(r *http.Request, id jobID, submission fetchmill.Submissio
 	if err := options.CheckWithin(submission.Options, &s.Options); err != nil {
 		return answer, err
 	}
-	submission.Batch, submission.Inputs = id.batch(), []string{"API"}
+	submission.Batch, submission.Source, submission.Inputs = id.batch(), fetchmill.SourceScrape, []string{"API"}
 	if batch, err := s.Client.Batch(r.Context(), id.batch()); err == nil && batch.State == fetchmill.BatchCancelled {
 		return answer, &problem{status: http.StatusConflict, Code: "CONFLICT", Message: "this job has been cancelled"}
 	}
@@ -203,7 +203,7 @@ func newJobID(r *http.Request, body []byte, wanted formats) jobID {
 
 func (id jobID) formats() formats { return formats(id.UUID[len(id.UUID)-1] & formatBits) }
 
-func (id jobID) batch() string { return jobs.ScrapeBatchPrefix + id.String() }
+func (id jobID) batch() string { return "v2-" + id.String() }
 
 // baseURL is this server's address as the caller knows it.
 func baseURL(r *http.Request) string {

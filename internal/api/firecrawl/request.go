@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // harmless has the options that we lack, each with the values that ask for nothing that we do not do anyway. With none listed,
@@ -170,9 +169,7 @@ func (s *scrapeOptions) over(o fetchmill.Options) fetchmill.Options {
 			o.Headers = append(o.Headers, fetchmill.Header(name+": "+s.headers[name]))
 		}
 	}
-	if s.wanted()&asRawHTML != 0 { // an origin that has Markdown too sends HTML to a job with a field
-		o.Fields = append(slices.Clip(o.Fields), jobs.RawHTMLField+"=html@lang")
-	}
+	o.HTMLOnly = o.HTMLOnly || s.wanted()&asRawHTML != 0
 	s.location.applyTo(&o)
 	return o
 }

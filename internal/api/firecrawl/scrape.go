@@ -37,7 +37,10 @@ func (s *Server) scrape(r *http.Request) (none scraped, err error) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), min(cmp.Or(time.Duration(given.timeout), defaultTimeout+options.WaitFor), maxTimeout))
 	defer cancel()
-	call := jobs.Call{Exact: true, Detached: given.wanted()&asRawHTML != 0, Links: given.wanted()&asLinks != 0}
+	call := jobs.Call{Use: jobs.AsAsked, Links: given.wanted()&asLinks != 0}
+	if options.Extraction != s.Options.Extraction || given.wanted()&asRawHTML != 0 {
+		call.Use = jobs.Apart
+	}
 	result, err := s.Client.CallWithinBudget(ctx, absolute(url), options, call)
 	switch {
 	case err != nil:

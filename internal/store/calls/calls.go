@@ -48,7 +48,7 @@ type Result struct {
 	Visit corpus.VisitID
 	// Result has a Response if an origin answered. Only a verbatim call gets the body's bytes.
 	jobs.Result
-	// Version is the stored content that Page is, or zero if the call wrote no page.
+	// Version is the stored content that Page is, or zero if the call stored none.
 	Version corpus.VersionID
 	// Edition is zero also if that version has been extracted again since.
 	Edition jobs.Edition
@@ -56,8 +56,9 @@ type Result struct {
 	SHA256 string
 	Reused bool
 
-	url   jobs.URL
-	bytes int
+	url     jobs.URL
+	bytes   int
+	private bool
 }
 
 // Save stores a call, so that NATS need carry only its id. It is safe to repeat.
@@ -98,14 +99,15 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 		       v.id, coalesce(v.version_id, 0), coalesce((
 		           SELECT fetchmill.edition(id, rewrites) FROM fetchmill.version WHERE id = v.version_id AND markdown_sha256 = v.markdown_sha256), 0),
 		       CASE WHEN v.body_complete THEN encode(v.body_sha256, 'hex') ELSE '' END,
-		       coalesce(j.url, ''), coalesce(v.bytes, 0), v.reused IS TRUE, coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
+		       coalesce(j.url, ''), coalesce(v.bytes, 0), v.private IS TRUE, v.reused IS TRUE,
+		       coalesce(v.rendered_url, v.final_url, ''), coalesce(v.status, 0),
 		       v.headers, v.redirects, coalesce(v.fetched_at, now()), coalesce(v.user_agent, '')
 		FROM fetchmill.call c
 		LEFT JOIN fetchmill.job j ON (j.batch_id, j.key) = (c.batch_id, c.id)
 		LEFT JOIN fetchmill.visit v ON v.id = j.visit_id AND v.status IS NOT NULL
 		WHERE c.id = $1`, call.ID,
 	).Scan(&r.State, &r.Admitted, &r.Job, &failure.Code, &failure.Detail, &answer, &visit, &r.Version, &r.Edition, &r.SHA256,
-		&r.url, &r.bytes, &r.Reused, &response.URL, &response.Status,
+		&r.url, &r.bytes, &r.private, &r.Reused, &response.URL, &response.Status,
 		&response.Headers, &response.Redirects, &response.FetchedAt, &response.UserAgent)
 	if err != nil || !r.State.Ended() {
 		return r, postgres.NotFound(err)

@@ -27,6 +27,7 @@ func (r Result) Row() corpus.Row {
 		Bytes: r.bytes, BodyComplete: r.SHA256 != "", Headers: headers, Redirects: redirects, Signals: signals,
 		FetchedAt: response.FetchedAt, ChangedAt: response.FetchedAt,
 		Partial: partial != "", PartialReason: postgres.OrNull(partial), KeptShare: page.KeptShare,
-		Description: postgres.OrNull(page.Description), CanonicalURL: postgres.OrNull(page.CanonicalURL), Data: page.Data, Fields: page.Fields,
+		Description: postgres.OrNull(page.Description), CanonicalURL: postgres.OrNull(page.CanonicalURL),
+		Data: page.Data, Fields: page.Fields, Private: r.private,
 	}
 }

@@ -10,12 +10,19 @@ import (
 
 // Observation is what one run of a job saw at its URL.
 type Observation struct {
+	Job  jobs.ID
 	URL  jobs.URL
 	Kind jobs.Kind
 	// Batch and Options are those that the job ran with.
 	Batch   string
+	BatchID jobs.BatchID
 	Options *jobs.Options
-	Result  jobs.Result
+	Recipe  Recipe
+	// InPlaceOf is the batch's own extraction, if Options has that of a reextraction instead.
+	InPlaceOf *jobs.Extraction
+	Result    jobs.Result
+	// RobotsSignal is the Content-Signal in the origin's robots.txt, if that was read and has one.
+	RobotsSignal string
 	// ExtractorVersion is that of the extractor that wrote the page.
 	ExtractorVersion int
 	// Reused says that the response is a stored one.
@@ -23,10 +30,6 @@ type Observation struct {
 	Reuse  Reuse
 	// Previous is nil unless the batch has seen a page at this URL.
 	Previous *Previous
-	// WritesPage is false for a job that is to leave only its visit.
-	WritesPage bool
-	// Call says that the job is a single call, which has no say in whether a stored page is searched, or is a signed-in view.
-	Call bool
 }
 
 // Previous is what a batch last saw at a URL.
@@ -35,32 +38,41 @@ type Previous struct {
 	Version VersionID `json:"version"`
 	Tier    jobs.Tier `json:"tier"`
 	// URL is the one that answered, and so the one to which the validators belong.
-	URL          jobs.URL `json:"url"`
-	ETag         string   `json:"etag"`
-	LastModified string   `json:"last_modified"`
-	jobs.Extraction
-	ExtractorVersion int   `json:"extractor_version"`
-	FieldsDigest     int64 `json:"fields_digest"`
+	URL          jobs.URL        `json:"url"`
+	ETag         string          `json:"etag"`
+	LastModified string          `json:"last_modified"`
+	Extraction   jobs.Extraction `json:"extraction"`
+	// InPlaceOf is the extraction that a reextraction has replaced with this one, or nil.
+	InPlaceOf        *jobs.Extraction `json:"in_place_of"`
+	ExtractorVersion int              `json:"extractor_version"`
+	FieldsDigest     int64            `json:"fields_digest"`
+	Private          bool             `json:"private"`
+	Aside            bool             `json:"aside"`
 }
 
-// WasReadAs reports whether these options would make the same of the same bytes, so that a 304 would do.
-func (p *Previous) WasReadAs(o *jobs.Options) bool {
-	return p.Extraction == o.Extraction && p.FieldsDigest == o.FieldsDigest()
+// StandsFor reports whether a job with these options would store the same again for the same bytes, so that a 304 would do.
+func (p *Previous) StandsFor(o *jobs.Options) bool {
+	return p.Tier != jobs.TierBrowser && !p.Aside && p.Private == o.Private() &&
+		p.Extraction == o.Extraction && p.FieldsDigest == o.FieldsDigest()
 }
 
 // Entry is an observation that is hashed, compressed and ready to write. The zero value writes nothing.
 type Entry struct {
-	urlKey     postgres.Key
-	previous   *Previous
-	writesPage bool
-	call       bool
-	// custom is the extraction of a custom scrape, and zero for any other job.
-	custom jobs.Extraction
+	urlKey postgres.Key
+	job    jobs.ID
+	// feed is the batch whose export follows the job, and zero for a single fetch.
+	feed jobs.BatchID
+	// previous is the visit that the batch last saw, or zero.
+	previous   VisitID
+	recipe     Recipe
+	extraction jobs.Extraction
 	// noIndex is nil if the job leaves that choice to others.
-	noIndex *bool
-	// missing says that the origin has no such page.
-	missing bool
-	bodies  []bodies.Packed
+	noIndex      *bool
+	missing      bool
+	robotsSignal string
+	// seen is what the response shows. It has no ids yet.
+	seen   sight
+	bodies []bodies.Packed
 	// visit is nil if nothing was fetched, and version if there is no page to store.
 	visit   *visitRow
 	version *versionRow
@@ -68,31 +80,48 @@ type Entry struct {
 
 // NewEntry does the part of writing that needs no database, so that jobs can do it side by side.
 func NewEntry(o Observation) Entry {
-	failure := o.Result.Failure
-	if o.Result.Response == nil && failure == nil {
+	response, page, failure := o.Result.Response, o.Result.Page, o.Result.Failure
+	if response == nil && failure == nil {
 		return Entry{}
 	}
 	e := Entry{
-		urlKey: postgres.URLKey(o.URL), previous: o.Previous, writesPage: o.WritesPage, call: o.Call,
-		missing: failure != nil && failure.SaysMissing(),
+		urlKey: postgres.URLKey(o.URL), job: o.Job, recipe: o.Recipe, extraction: o.Options.Extraction,
+		missing: failure != nil && failure.SaysMissing(), robotsSignal: o.RobotsSignal,
 	}
-	if o.Options.NoIndex || !o.Call {
+	if o.Previous != nil {
+		e.previous = o.Previous.Visit
+	}
+	isBatchJob := o.Recipe.Policy == Owner || o.Recipe.Policy == Reader
+	if isBatchJob {
+		e.feed = o.BatchID
+	}
+	if isBatchJob || o.Options.NoIndex {
 		e.noIndex = &o.Options.NoIndex
 	}
-	if jobs.IsCustomScrape(o.Batch, o.Options.Extraction) {
-		e.custom = o.Options.Extraction
-	}
 	e.visit, e.bodies = newVisit(o)
-	if page := o.Result.Page; page != nil {
-		version := newVersion(o.URL, o.Result, o.Options.Extraction, o.ExtractorVersion)
-		e.visit.tier, e.visit.markdownHash, e.visit.signals = page.Tier, version.markdownHash, postgres.JSONB(page.Signals)
-		e.visit.fields, e.visit.fieldsDigest = page.Fields, o.Options.FieldsDigest()
-		if o.WritesPage {
-			e.version = version
-			e.version.private = e.visit.private
-		}
+	if response != nil {
+		e.seen.SignalHeaders = response.Headers
+	}
+	if page != nil {
+		e.addPage(o)
 	}
 	return e
+}
+
+func (e *Entry) addPage(o Observation) {
+	response, page := o.Result.Response, o.Result.Page
+	version := newVersion(o.URL, o.Result, o.Options.Extraction, o.ExtractorVersion)
+	version.private, version.inPlaceOf = e.visit.private, o.InPlaceOf
+	if o.Recipe.Policy != Bystander {
+		e.version = version
+	}
+	e.visit.tier, e.visit.markdownHash, e.visit.signals = page.Tier, version.markdownHash, postgres.JSONB(page.Signals)
+	e.visit.fields, e.visit.fieldsDigest = page.Fields, o.Options.FieldsDigest()
+	e.seen = sight{
+		MarkdownHash: version.markdownHash, SourceHash: version.sourceHash, Extraction: o.Options.Extraction,
+		Tier: page.Tier, Partial: page.Partial, FinalURL: response.Landing(), Status: response.Status, Redirects: response.Redirects,
+		Complete: response.Body.Complete, Private: e.visit.private, Signals: page.Signals, SignalHeaders: response.Headers,
+	}
 }
 
 // Size is roughly the bytes that the entry holds.
@@ -106,15 +135,17 @@ func (e Entry) Size() (size int) {
 	return size
 }
 
-// notModified reports whether the origin confirmed what the batch last saw.
-func (e Entry) notModified() bool {
-	return e.visit.failure == "" && e.visit.status == http.StatusNotModified && e.previous != nil
+func (e Entry) audience() audience { return audienceOf(e.visit.private, e.visit.batch) }
+
+// audienceOf computes what the SQL function audience does.
+func audienceOf(private bool, batch string) audience {
+	if private {
+		return audience(batch)
+	}
+	return public
 }
 
-// lastSeen is zero if the batch has seen no page at the URL.
-func (e Entry) lastSeen() Previous {
-	if e.previous == nil {
-		return Previous{}
-	}
-	return *e.previous
+// notModified reports whether the origin answered the job's validators with a 304.
+func (e Entry) notModified() bool {
+	return e.visit.failure == "" && e.visit.status == http.StatusNotModified
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -23,7 +25,7 @@ type Period struct {
 type History []Period
 
 // verdicts are the visits that tell what the URL $1 said. Other failures leave that open.
-const verdicts = `fetchmill.visit WHERE url_key = $1 AND (version_id IS NOT NULL OR change = 'gone')`
+const verdicts = `fetchmill.visit WHERE url_key = $1 AND NOT aside AND (version_id IS NOT NULL OR change = 'gone')`
 
 // History is empty for a URL that never had a page.
 func (s *Corpus) History(ctx context.Context, u jobs.URL) (History, error) {
@@ -77,13 +79,15 @@ func (s *Corpus) VisitsAround(ctx context.Context, u jobs.URL, at time.Time) (be
 	return before, after, err
 }
 
-// PageAt returns a URL's version as the origin last sent it, up to a moment.
+// PageAt returns a URL's version as the origin last sent it up to a moment, with bytes that are still stored if there are any.
 func (s *Corpus) PageAt(ctx context.Context, u jobs.URL, version VersionID, at time.Time) (Page, error) {
 	return postgres.One[Page](ctx, s.db.Engine, `
-		SELECT `+pageColumns("v.fetched_at", "(SELECT fetched_at FROM fetchmill.visit WHERE id = c.visit_id)", versionFields)+`
-		FROM fetchmill.visit v JOIN fetchmill.version c ON c.id = v.version_id
-		WHERE v.url_key = $1 AND c.id = $2 AND v.bytes IS NOT NULL
-		ORDER BY v.fetched_at > $3, v.fetched_at DESC, v.id DESC LIMIT 1`, postgres.URLKey(u), version, at)
+		SELECT `+pageColumns+` FROM fetchmill.reading
+		WHERE visit_id = (
+			SELECT id FROM fetchmill.visit v
+			WHERE url_key = @key AND version_id = @version AND bytes IS NOT NULL
+			ORDER BY fetched_at > @at, (SELECT true FROM fetchmill.body WHERE sha256 = v.body_sha256), fetched_at DESC, id DESC LIMIT 1)`,
+		pgx.NamedArgs{"key": postgres.URLKey(u), "version": version, "at": at})
 }
 
 // LastBytes returns a URL's last visit up to a moment whose bytes are stored, whether or not they gave a page.

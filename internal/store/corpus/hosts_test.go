@@ -3,7 +3,6 @@ package corpus_test
 import (
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
@@ -26,7 +25,7 @@ func TestOnHost(t *testing.T) {
 		{"[::1]", "http://[::2]:8080/", false},
 	} {
 		var got bool
-		if err := db.QueryRow(t.Context(), `SELECT `+corpus.OnHost("$1", "$2"), test.url, test.host).Scan(&got); err != nil || got != test.want {
+		if err := db.QueryRow(t.Context(), `SELECT fetchmill.is_on_host($1, $2)`, test.url, test.host).Scan(&got); err != nil || got != test.want {
 			t.Errorf("%s on %s: %t, %v", test.url, test.host, got, err)
 		}
 	}

@@ -1,11 +1,14 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"iter"
-	"slices"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -40,42 +43,65 @@ func (s *Corpus) Versions(ctx context.Context, filter VersionFilter) iter.Seq2[[
 	}
 }
 
+// selectVersionsSQL takes, for a batch, what the batch or its audience has, and never another audience's.
+const selectVersionsSQL = `
+	SELECT r.version_id, r.visit_id, r.url, r.extraction, r.in_place_of
+	FROM fetchmill.version c,
+	LATERAL (
+		SELECT * FROM fetchmill.reading WHERE visit_id = (
+			SELECT id FROM fetchmill.visit
+			WHERE url_key = c.url_key AND version_id = c.id AND bytes IS NOT NULL AND (c.private OR NOT private)
+			ORDER BY fetched_at DESC, id DESC LIMIT 1)
+		LIMIT 1) r
+	LEFT JOIN LATERAL (
+		SELECT true AS has_job, v.version_id, coalesce(fetchmill.audience(v.private, v.batch), '') AS audience
+		FROM fetchmill.job j LEFT JOIN fetchmill.visit v ON v.id = j.good_visit_id
+		WHERE j.batch_id = @batch AND j.key = r.url_key LIMIT 1) held ON true
+	WHERE c.url_key = ANY (@keys) AND @site IN ('', c.site) AND (@before = 0 OR c.extractor_version < @before)
+	  AND (c.id = held.version_id OR (@batch = 0 OR held.has_job AND held.audience = r.audience) AND CASE
+	      WHEN @current THEN c.id IN (SELECT version_id FROM fetchmill.copy WHERE url_key = c.url_key AND NOT gone)
+	      ELSE (SELECT NOT aside FROM fetchmill.visit WHERE id = c.visit_id) END)`
+
 func (s *Corpus) versionsOf(ctx context.Context, keys []postgres.Key, filter VersionFilter) ([]Extracted, error) {
-	return postgres.Collect[Extracted](ctx, s.db.Reads, `
-		SELECT c.id, coalesce((
-		           SELECT v.id FROM fetchmill.visit v
-		           WHERE v.url_key = c.url_key AND v.version_id = c.id AND v.bytes IS NOT NULL AND (c.private OR NOT v.private)
-		           ORDER BY v.fetched_at DESC, v.id DESC LIMIT 1), 0),
-		       c.url, c.extractor, c.selector, c.dropped
-		FROM fetchmill.version c
-		WHERE c.url_key = ANY ($1) AND $2 IN ('', c.site) AND ($3 = 0 OR c.extractor_version < $3)
-		  AND ($4 = 0 OR (SELECT true FROM fetchmill.job j WHERE j.batch_id = $4 AND j.key = c.url_key))
-		  AND (NOT $5 OR (SELECT p.version_id = c.id AND NOT p.gone FROM fetchmill.page p WHERE p.url_key = c.url_key))`,
-		keys, filter.Site, filter.Before, filter.Batch, filter.Current)
+	return postgres.Collect[Extracted](ctx, s.db.Engine, selectVersionsSQL, pgx.NamedArgs{
+		"keys": keys, "site": filter.Site, "before": filter.Before, "batch": filter.Batch, "current": filter.Current,
+	})
 }
 
 // Extracted says from which bytes, and how, a version was extracted.
 type Extracted struct {
-	Version VersionID
-	Visit   VisitID
-	URL     jobs.URL
-	jobs.Extraction
+	Version    VersionID
+	Visit      VisitID
+	URL        jobs.URL
+	Extraction jobs.Extraction
+	// InPlaceOf is the extraction that it was fetched with, if a reextraction has replaced that.
+	InPlaceOf *jobs.Extraction
+}
+
+// Using returns the version with another extraction. A refresh that has the one it was fetched with goes on with the new one.
+func (e Extracted) Using(extraction jobs.Extraction) Extracted {
+	fetchedWith := *cmp.Or(e.InPlaceOf, &e.Extraction)
+	e.Extraction, e.InPlaceOf = extraction, nil
+	if extraction != fetchedWith {
+		e.InPlaceOf = &fetchedWith
+	}
+	return e
 }
 
 // Rewrite replaces a version's content with a new reading of its bytes, and reports whether
 // the Markdown differs. The version stays the same one, so that no refresh takes it for a change.
+// It takes the site's lock, so that no page or batch turns to the version while the change is being logged.
 func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result, extractorVersion int) (differs bool, err error) {
 	v := newVersion(old.URL, result, old.Extraction, extractorVersion)
-	err = s.db.Engine.QueryRow(ctx, `
-		UPDATE fetchmill.version v
-		SET `+metadataList+` = `+metadataParameters+`,
-		    (markdown, markdown_sha256, extractor, selector, dropped, extractor_version) = ($13, $14, $15, $16, $17, $18),
-		    rewrites = v.rewrites + (v.markdown_sha256 <> $14)::integer
-		FROM (SELECT markdown_sha256 FROM fetchmill.version WHERE id = $1) old
-		WHERE v.id = $1
-		RETURNING old.markdown_sha256 <> $14`,
-		slices.Concat([]any{old.Version}, v.metadata(),
-			[]any{v.markdown, v.markdownHash, v.extraction.Extractor, v.extraction.Selector, v.extraction.Drop, extractorVersion})...,
-	).Scan(&differs)
+	v.id, v.inPlaceOf = old.Version, old.InPlaceOf
+	args := v.updateArgs()
+	args["markdown"] = v.markdown
+
+	var steps pgx.Batch
+	steps.Queue(politeness.LockSQL, []jobs.Site{old.URL.Site()})
+	steps.Queue(`SELECT markdown_sha256 <> $2 FROM fetchmill.version WHERE id = $1`, v.id, v.markdownHash).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&differs) })
+	steps.Queue(updateVersionSQL, args)
+	err = s.db.Engine.SendBatch(ctx, &steps).Close()
 	return differs, postgres.NotFound(err)
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -21,7 +24,7 @@ type Selection struct {
 	Batch jobs.BatchID
 	// Hosts, if set, are the only ones to look at, with their subdomains.
 	Hosts []string
-	// Keys, if set, are those of the only URLs to look at, whatever the Hosts.
+	// Keys, if set, are those of the only URLs to look at.
 	Keys []postgres.Key
 	// Where is a user's SQL condition on the columns of pages, and meta.
 	Where        string
@@ -30,101 +33,84 @@ type Selection struct {
 	Since time.Time
 	// WithUnchanged also looks at the URLs that have not changed after Since. That costs as much as a whole export.
 	WithUnchanged bool
-	// After, if set, starts after this URL in the order of ExportStatuses.
+	// After, if set, starts after this URL in the order of Export.Statuses.
 	After jobs.URL
 }
 
-// windows yields the keys of the URLs to look at, in order.
-func (s *Corpus) windows(ctx context.Context, sel Selection) iter.Seq2[[]postgres.Key, error] {
-	var after postgres.Key
-	if sel.After != "" {
-		after = postgres.URLKey(sel.After)
+// condition returns Where as an SQL expression. The line break ends a comment.
+func (sel Selection) condition() string {
+	if strings.TrimSpace(sel.Where) == "" {
+		return "true"
 	}
+	return "(" + sel.Where + "\n) IS TRUE"
+}
+
+var (
+	sqlString = regexp.MustCompile(`'[^']*'`)
+	// unlogged is what a condition can depend on that the change log does not follow: the latest check, the time, and other rows.
+	unlogged = regexp.MustCompile(`(?i)\b(fetched_at|headers|sha256|bytes|now|age|random|current_\w+|localtime\w*|\w+_timestamp|select)\b`)
+)
+
+// driftsUnlogged reports whether Where may come to hold, or cease to, for a page that has not changed.
+func (sel Selection) driftsUnlogged() bool {
+	return unlogged.MatchString(sqlString.ReplaceAllString(sel.Where, ""))
+}
+
+func compareKeys(a, b postgres.Key) int { return bytes.Compare(a[:], b[:]) }
+
+const (
+	keysOfCorpusSQL = `SELECT ARRAY(SELECT url_key FROM fetchmill.page WHERE url_key > @after ORDER BY url_key LIMIT @limit)`
+	keysOfBatchSQL  = `SELECT ARRAY(SELECT key FROM fetchmill.job WHERE batch_id = @batch AND key > @after ORDER BY key LIMIT @limit)`
+	keysOnHostsSQL  = `
+		SELECT ARRAY(
+			SELECT DISTINCT url_key FROM unnest(@hosts::text[]) AS host,
+			LATERAL (SELECT url_key FROM fetchmill.visit WHERE fetchmill.is_on_host(url, host) OFFSET 0) v)`
+)
+
+// windows yields the keys of the URLs to look at, in order. Where it can, it asks an index for them,
+// so that the cost follows the result and not the corpus.
+func (s *Corpus) windows(ctx context.Context, sel Selection) iter.Seq2[[]postgres.Key, error] {
 	return func(yield func([]postgres.Key, error) bool) {
-		keys, narrowed, err := s.candidates(ctx, sel, after)
-		if err != nil {
-			yield(nil, err)
+		keys := slices.Clone(sel.Keys)
+		if len(keys) == 0 && len(sel.Hosts) == 0 {
+			s.allWindows(ctx, sel, yield)
 			return
 		}
+		if len(keys) == 0 {
+			if err := s.db.Reads.QueryRow(ctx, keysOnHostsSQL, pgx.NamedArgs{"hosts": sel.Hosts}).Scan(&keys); err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+		after := sel.afterKey()
+		keys = slices.DeleteFunc(keys, func(key postgres.Key) bool { return compareKeys(key, after) <= 0 })
+		slices.SortFunc(keys, compareKeys)
 		for window := range slices.Chunk(keys, exportWindow) {
 			if !yield(window, nil) {
 				return
 			}
 		}
-		for more := !narrowed; more; {
-			err := s.db.Engine.QueryRow(ctx, `SELECT ARRAY(`+sel.source().keys+`)`, sel.Batch, after, exportWindow).Scan(&keys)
-			if more = yield(keys, err) && err == nil && len(keys) == exportWindow; more {
-				after = keys[len(keys)-1]
-			}
+	}
+}
+
+func (s *Corpus) allWindows(ctx context.Context, sel Selection, yield func([]postgres.Key, error) bool) {
+	query := keysOfCorpusSQL
+	if sel.Batch != 0 {
+		query = keysOfBatchSQL
+	}
+	for after := sel.afterKey(); ; {
+		var keys []postgres.Key
+		err := s.db.Engine.QueryRow(ctx, query, pgx.NamedArgs{"batch": sel.Batch, "after": after, "limit": exportWindow}).Scan(&keys)
+		if !yield(keys, err) || err != nil || len(keys) < exportWindow {
+			return
 		}
+		after = keys[len(keys)-1]
 	}
 }
 
-// candidates asks the indexes for the few URLs that a selection can take, so that its cost follows its result and not the corpus.
-func (s *Corpus) candidates(ctx context.Context, sel Selection, after postgres.Key) (keys []postgres.Key, narrowed bool, err error) {
-	switch {
-	case len(sel.Keys) > 0:
-		keys = slices.Clone(sel.Keys)
-	case !sel.Since.IsZero() && !sel.WithUnchanged:
-		err = s.db.Reads.QueryRow(ctx, `
-			SELECT ARRAY(
-				SELECT url_key FROM fetchmill.page p
-				WHERE touched_at > $2 AND ($1::text[] IS NULL OR (SELECT `+onHosts+` FROM fetchmill.version WHERE id = p.version_id)))`,
-			sel.Hosts, sel.Since).Scan(&keys)
-	case len(sel.Hosts) > 0:
-		err = s.db.Reads.QueryRow(ctx, `SELECT ARRAY(`+keysOnHosts+`)`, sel.Hosts).Scan(&keys)
-	default:
-		return nil, false, nil
+func (sel Selection) afterKey() postgres.Key {
+	if sel.After == "" {
+		return postgres.Key{}
 	}
-	compare := func(a, b postgres.Key) int { return bytes.Compare(a[:], b[:]) }
-	keys = slices.DeleteFunc(keys, func(key postgres.Key) bool { return compare(key, after) <= 0 })
-	slices.SortFunc(keys, compare)
-	return keys, true, err
-}
-
-// Both take the hosts as $1.
-var (
-	onHosts     = `EXISTS (SELECT FROM unnest($1::text[]) AS host WHERE ` + OnHost("url", "host") + `)`
-	keysOnHosts = `
-		SELECT DISTINCT url_key FROM unnest($1::text[]) AS host,
-		LATERAL (SELECT url_key FROM fetchmill.visit WHERE ` + OnHost("url", "host") + ` OFFSET 0) v`
-)
-
-// matches is the verdict of Where on the nearest row of pages, whose columns hide all others.
-func (sel Selection) matches() string {
-	if strings.TrimSpace(sel.Where) == "" {
-		return "true"
-	}
-	return `(SELECT (` + sel.Where + "\n" + `) IS TRUE FROM (SELECT pages.*) pages)` // the line break ends a comment
-}
-
-// Tombstones yields a stale status for each page that was deleted, or excluded from the batch, after Since.
-// Where does not apply, since nothing is left to ask it of.
-func (s *Corpus) Tombstones(ctx context.Context, sel Selection) iter.Seq2[ExportStatus, error] {
-	type tombstone struct {
-		ID     int64
-		At     time.Time
-		URL    jobs.URL
-		Hashes []string
-	}
-	return func(yield func(ExportStatus, error) bool) {
-		for last := (tombstone{At: sel.Since}); ; {
-			window, err := postgres.Collect[tombstone](ctx, s.db.Reads, `
-				SELECT id, removed_at, url, hashes FROM fetchmill.tombstone
-				WHERE batch_id = $2 AND (removed_at, id) > ($3, $4) AND ($1::text[] IS NULL OR `+onHosts+`)
-				ORDER BY removed_at, id LIMIT $5`, sel.Hosts, sel.Batch, last.At, last.ID, exportWindow)
-			if err != nil {
-				yield(ExportStatus{}, err)
-				return
-			}
-			for _, last = range window {
-				if !yield(ExportStatus{URL: last.URL, ChangedAt: last.At, Changed: true, Stale: true, Former: last.Hashes}, nil) {
-					return
-				}
-			}
-			if len(window) < exportWindow {
-				return
-			}
-		}
-	}
+	return postgres.URLKey(sel.After)
 }

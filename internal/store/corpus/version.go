@@ -3,7 +3,6 @@ package corpus
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +35,7 @@ type versionRow struct {
 	partial                  jobs.PartialReason
 	keptShare                *float32
 	extraction               jobs.Extraction
+	inPlaceOf                *jobs.Extraction
 	extractorVersion         int
 	private                  bool
 }
@@ -84,41 +84,61 @@ func joinLinks(links []jobs.Link) string {
 	return lines.String()
 }
 
-// metadataColumns follow the latest fetch of a version, and are no part of its identity.
-var metadataColumns = []string{
-	"title", "author", "lang", "published_at", "links", "anchors", "partial_reason", "kept_share", "description", "canonical_url", "data",
-}
-
-// metadataParameters are $2 and those that follow, for the values of metadata.
-const metadataParameters = `($2, $3, $4, $5::timestamptz, $6, $7::jsonb, $8::text, $9::real, $10, $11, $12::jsonb)`
-
-func (v *versionRow) metadata() []any {
-	return []any{
-		postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt), v.links,
-		v.anchors, postgres.OrNull(v.partial), v.keptShare, postgres.OrNull(v.facts.Description), postgres.OrNull(v.facts.CanonicalURL), v.facts.Data,
+// storedExtraction is NULL for the default, which the columns of earlier formats then spell out.
+func (v *versionRow) storedExtraction() []byte {
+	if v.extraction == jobs.Defaults().Extraction {
+		return nil
 	}
+	return postgres.JSONB(v.extraction)
 }
-
-var metadataList = "(" + strings.Join(metadataColumns, ", ") + ")"
 
 func insertVersions(ctx context.Context, tx pgx.Tx, versions []*versionRow) error {
-	return postgres.CopyRows(ctx, tx, "version", versions, append([]string{
+	return postgres.CopyRows(ctx, tx, "version", versions, []string{
 		"id", "visit_id", "url_key", "url", "site", "content_type", "private",
-		"markdown", "markdown_sha256", "source_sha256", "extractor", "selector", "dropped", "extractor_version",
-	}, metadataColumns...), func(v *versionRow) []any {
-		return append([]any{
+		"markdown", "markdown_sha256", "source_sha256", "extraction", "in_place_of", "extractor_version",
+		"title", "author", "lang", "published_at",
+		"links", "anchors", "partial_reason", "kept_share",
+		"description", "canonical_url", "data",
+	}, func(v *versionRow) []any {
+		return []any{
 			v.id, v.visit, postgres.URLKey(v.url), v.url, v.url.Site(), v.contentType, v.private,
-			v.markdown, v.markdownHash, v.sourceHash, v.extraction.Extractor, v.extraction.Selector, v.extraction.Drop, v.extractorVersion,
-		}, v.metadata()...)
+			v.markdown, v.markdownHash, v.sourceHash, v.storedExtraction(), jsonOrNull(v.inPlaceOf), v.extractorVersion,
+			postgres.OrNull(v.title), postgres.OrNull(v.author), postgres.OrNull(v.lang), postgres.OrNull(v.publishedAt),
+			v.links, v.anchors, postgres.OrNull(v.partial), v.keptShare,
+			postgres.OrNull(v.facts.Description), postgres.OrNull(v.facts.CanonicalURL), v.facts.Data,
+		}
 	})
 }
 
-// queueMetadataUpdate brings all but the Markdown of a stored version up to date. A private fetch leaves a public version alone.
-func queueMetadataUpdate(steps *pgx.Batch, v *versionRow) {
-	steps.Queue(`
-		UPDATE fetchmill.version SET `+metadataList+` = `+metadataParameters+`, private = $13
-		WHERE id = $1 AND (private OR NOT $13) AND (private <> $13 OR `+metadataList+` IS DISTINCT FROM `+metadataParameters+`)`,
-		slices.Concat([]any{v.id}, v.metadata(), []any{v.private})...)
+// updateVersionSQL sets all that follows the latest reading of a version, and is no part of its identity. With @markdown,
+// it also replaces the text. A reextraction's in_place_of stays for as long as its extraction does.
+const updateVersionSQL = `
+	UPDATE fetchmill.version c
+	SET title = @title, author = @author, lang = @lang, published_at = @published_at, links = @links, anchors = @anchors,
+	    partial_reason = @partial_reason, kept_share = @kept_share, description = @description, canonical_url = @canonical_url,
+	    data = @data, content_type = @content_type, extractor_version = @extractor_version,
+	    extraction = @extraction, extractor = DEFAULT, selector = DEFAULT, dropped = DEFAULT,
+	    in_place_of = coalesce(@in_place_of, CASE WHEN @markdown::text IS NULL AND extraction IS NOT DISTINCT FROM @extraction THEN in_place_of END),
+	    markdown = coalesce(@markdown, markdown), markdown_sha256 = @markdown_sha256,
+	    rewrites = rewrites + (markdown_sha256 <> @markdown_sha256)::integer
+	WHERE id = @id AND (
+		(title, author, lang, published_at, links, anchors, partial_reason, kept_share, description, canonical_url, data,
+		 content_type, extractor_version, extraction, extractor, selector, dropped, markdown_sha256, in_place_of)
+		IS DISTINCT FROM
+		(@title, @author, @lang, @published_at::timestamptz, @links, @anchors::jsonb, @partial_reason::text, @kept_share::real,
+		 @description, @canonical_url, @data::jsonb, @content_type, @extractor_version::integer, @extraction::jsonb, 'auto', '', '',
+		 @markdown_sha256::bytea, coalesce(@in_place_of::jsonb, in_place_of)))`
+
+func (v *versionRow) updateArgs() pgx.NamedArgs {
+	return pgx.NamedArgs{
+		"id": v.id, "title": postgres.OrNull(v.title), "author": postgres.OrNull(v.author), "lang": postgres.OrNull(v.lang),
+		"published_at": postgres.OrNull(v.publishedAt), "links": v.links, "anchors": v.anchors,
+		"partial_reason": postgres.OrNull(v.partial), "kept_share": v.keptShare,
+		"description": postgres.OrNull(v.facts.Description), "canonical_url": postgres.OrNull(v.facts.CanonicalURL), "data": v.facts.Data,
+		"content_type": v.contentType, "extractor_version": v.extractorVersion,
+		"extraction": v.storedExtraction(), "in_place_of": jsonOrNull(v.inPlaceOf),
+		"markdown": nil, "markdown_sha256": v.markdownHash,
+	}
 }
 
 // Links returns the links of a version.

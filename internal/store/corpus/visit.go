@@ -18,13 +18,14 @@ type visitRow struct {
 	id      VisitID
 	version VersionID
 	change  jobs.Change
+	aside   bool
 
 	batch              string
 	url, finalURL      jobs.URL
 	fetchedAt          time.Time
 	status             int
 	failure            jobs.Code
-	userAgent, locale  string
+	userAgent          string
 	headers, redirects json.RawMessage
 	bodyHash           []byte
 	bytes              *int
@@ -36,7 +37,6 @@ type visitRow struct {
 	markdownHash       []byte
 	signals, fields    json.RawMessage
 	fieldsDigest       int64
-	fieldsReadAt       time.Time
 	private, reused    bool
 	reuseScope         int64
 }
@@ -45,7 +45,7 @@ type visitRow struct {
 func newVisit(o Observation) (*visitRow, []bodies.Packed) {
 	v := &visitRow{
 		batch: o.Batch, url: o.URL, fetchedAt: time.Now(), redirects: json.RawMessage(`[]`),
-		locale: o.Options.Locale, private: o.Options.Private(), reused: o.Reused,
+		private: o.Options.Private(), reused: o.Reused,
 	}
 	if failure := o.Result.Failure; failure != nil {
 		v.failure = failure.Code
@@ -89,14 +89,16 @@ func insertVisits(ctx context.Context, tx pgx.Tx, visits []*visitRow) error {
 		"id", "url_key", "url", "batch", "fetched_at", "version_id", "change", "error",
 		"final_url", "status", "user_agent", "headers", "redirects", "body_sha256", "bytes", "body_complete",
 		"rendered_url", "rendered_sha256", "partial", "partial_reason", "tier", "markdown_sha256", "signals",
-		"private", "reused", "reuse_scope", "fields", "fields_digest", "fields_read_at", "locale",
+		"private", "reused", "reuse_scope", "fields", "fields_digest", "aside",
 	}, func(v *visitRow) []any {
 		return []any{
-			v.id, postgres.URLKey(v.url), v.url, v.batch, v.fetchedAt, postgres.OrNull(v.version), postgres.OrNull(v.change), postgres.OrNull(v.failure),
-			postgres.OrNull(v.finalURL), postgres.OrNull(v.status), postgres.OrNull(v.userAgent), v.headers, v.redirects, v.bodyHash, v.bytes, v.complete,
-			postgres.OrNull(v.renderedURL), v.renderedHash, v.partial != "", postgres.OrNull(v.partial), postgres.OrNull(v.tier), v.markdownHash, v.signals,
-			v.private, v.reused, postgres.OrNull(v.reuseScope), v.fields, postgres.OrNull(v.fieldsDigest),
-			postgres.OrNull(v.fieldsReadAt), postgres.OrNull(v.locale),
+			v.id, postgres.URLKey(v.url), v.url, v.batch, v.fetchedAt,
+			postgres.OrNull(v.version), postgres.OrNull(v.change), postgres.OrNull(v.failure),
+			postgres.OrNull(v.finalURL), postgres.OrNull(v.status), postgres.OrNull(v.userAgent), v.headers, v.redirects,
+			v.bodyHash, v.bytes, v.complete,
+			postgres.OrNull(v.renderedURL), v.renderedHash, v.partial != "", postgres.OrNull(v.partial),
+			postgres.OrNull(v.tier), v.markdownHash, v.signals,
+			v.private, v.reused, postgres.OrNull(v.reuseScope), v.fields, postgres.OrNull(v.fieldsDigest), v.aside,
 		}
 	})
 }

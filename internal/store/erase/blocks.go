@@ -6,7 +6,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
 // blockNamed blocks a host or URLs that are the whole filter, whether or not anything is stored of them.
@@ -35,7 +34,7 @@ func (e *Eraser) Unblock(ctx context.Context, urls []jobs.URL, host string) (lif
 	err = e.db.Engine.QueryRow(ctx, `
 		WITH url AS (
 			DELETE FROM fetchmill.blocked_url
-			WHERE url_key = ANY (ARRAY(SELECT fetchmill.url_key(unnest($1::text[])))) OR $2 <> '' AND `+corpus.OnHost("url", "$2")+` RETURNING 1
+			WHERE url_key = ANY (ARRAY(SELECT fetchmill.url_key(unnest($1::text[])))) OR $2 <> '' AND fetchmill.is_on_host(url, $2) RETURNING 1
 		), host AS (
 			DELETE FROM fetchmill.blocked_host WHERE $2 <> '' AND starts_with(host_key, fetchmill.host_key('//' || $2)) RETURNING 1)
 		SELECT (SELECT count(*) FROM url) + (SELECT count(*) FROM host)`, urls, host).Scan(&lifted)

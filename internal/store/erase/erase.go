@@ -128,12 +128,13 @@ func eraseURLs(ctx context.Context, tx pgx.Tx, keys []postgres.Key, block bool) 
 	}
 	var hashes [][]byte
 	err = tx.QueryRow(ctx, `
-		WITH page AS (DELETE FROM fetchmill.page WHERE url_key = ANY ($1) RETURNING gone),
-		     version AS (DELETE FROM fetchmill.version WHERE url_key = ANY ($1) RETURNING url, markdown_sha256),
+		WITH page AS (DELETE FROM fetchmill.page WHERE url_key = ANY ($1) RETURNING url_key, gone),
+		     version AS (DELETE FROM fetchmill.version WHERE url_key = ANY ($1) RETURNING url_key, url, markdown_sha256),
 		     visit AS (DELETE FROM fetchmill.visit WHERE url_key = ANY ($1) RETURNING body_sha256, rendered_sha256),
-		     tombstone AS (
-		         INSERT INTO fetchmill.tombstone (batch_id, url, hashes)
-		         SELECT 0, url, array_agg(encode(markdown_sha256, 'hex')) FROM version GROUP BY url)
+		     behind AS (DELETE FROM fetchmill.page_behind WHERE url_key = ANY ($1)),
+		     logged AS (
+		         INSERT INTO fetchmill.change (url_key, feeds, former, url)
+		         SELECT url_key, '{0}', array_agg(markdown_sha256), url FROM version JOIN page USING (url_key) GROUP BY url_key, url)
 		SELECT (SELECT count(*) FROM page WHERE NOT gone), (SELECT count(*) FROM version), (SELECT count(*) FROM visit),
 		       ARRAY(SELECT DISTINCT hash FROM visit, unnest(ARRAY[body_sha256, rendered_sha256]) AS hash WHERE hash IS NOT NULL)`,
 		keys).Scan(&counts.Pages, &counts.Versions, &counts.Checks, &hashes)

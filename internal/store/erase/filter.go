@@ -2,7 +2,9 @@ package erase
 
 import (
 	"context"
-	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
@@ -23,35 +25,47 @@ func (f Filter) isWholeHost() bool {
 	return f.Host != "" && len(f.URLs) == 0 && f.Batch == 0 && f.Where == ""
 }
 
+// Each of these selects the keys of the URLs that one part of a filter takes.
+const (
+	ofURLsSQL = `
+		SELECT fetchmill.url_key(wanted) FROM unnest(@urls::text[]) AS wanted
+		UNION
+		SELECT url_key FROM unnest(@urls::text[]) AS wanted, LATERAL (SELECT * FROM fetchmill.redirected_to(wanted) OFFSET 0) v`
+	ofHostSQL = `
+		SELECT url_key FROM fetchmill.visit WHERE fetchmill.is_on_host(url, @host)
+		UNION
+		SELECT url_key FROM fetchmill.redirection WHERE fetchmill.is_on_host(final_url, @host)
+		UNION
+		SELECT fetchmill.url_key(url) FROM fetchmill.job WHERE (state = 'queued' OR state = 'running') AND fetchmill.is_on_host(url, @host)
+		UNION
+		SELECT fetchmill.url_key(url)
+		FROM (SELECT batch_id FROM fetchmill.tally WHERE state = 'cancelled' GROUP BY 1 HAVING sum(n) > 0) t,
+		LATERAL (
+			SELECT url FROM fetchmill.job
+			WHERE batch_id = t.batch_id AND state = 'cancelled' AND fetchmill.is_on_host(url, @host) OFFSET 0) j`
+	ofBatchSQL = `SELECT key FROM fetchmill.job WHERE batch_id = @batch`
+)
+
 // choose returns the keys of the URLs that a filter takes.
 func (e *Eraser) choose(ctx context.Context, f Filter) (keys []postgres.Key, err error) {
-	narrowed := false
-	for _, part := range []struct {
-		given bool
-		query string
-		arg   any
-	}{
-		{len(f.URLs) > 0, `
-			SELECT fetchmill.url_key(wanted) FROM unnest($1::text[]) AS wanted
-			UNION SELECT url_key FROM unnest($1::text[]) AS wanted, LATERAL (` + corpus.RedirectedTo("wanted") + ` OFFSET 0) v`, f.URLs},
-		{f.Host != "", `
-			SELECT url_key FROM fetchmill.visit WHERE ` + corpus.OnHost("url", "$1") + `
-			UNION SELECT url_key FROM fetchmill.visit WHERE ` + corpus.Redirected + ` AND ` + corpus.OnHost(corpus.FinalURL, "$1") + `
-			UNION SELECT fetchmill.url_key(url) FROM fetchmill.job WHERE (state = 'queued' OR state = 'running') AND ` + corpus.OnHost("url", "$1") + `
-			UNION SELECT fetchmill.url_key(url) FROM (SELECT batch_id FROM fetchmill.tally WHERE state = 'cancelled' GROUP BY 1 HAVING sum(n) > 0) t,
-			LATERAL (SELECT url FROM fetchmill.job WHERE batch_id = t.batch_id AND state = 'cancelled' AND ` + corpus.OnHost("url", "$1") + ` OFFSET 0) j`, f.Host},
-		{f.Batch != 0, `SELECT key FROM fetchmill.job WHERE batch_id = $1`, f.Batch},
-	} {
-		if !part.given {
-			continue
-		}
-		err := e.db.Reads.QueryRow(ctx, `SELECT ARRAY(SELECT * FROM (`+part.query+`) AS taken (key) WHERE NOT $2 OR key IN (SELECT unnest($3::uuid[])))`,
-			part.arg, narrowed, keys).Scan(&keys)
-		if narrowed = true; err != nil {
+	var parts []string
+	if len(f.URLs) > 0 {
+		parts = append(parts, ofURLsSQL)
+	}
+	if f.Host != "" {
+		parts = append(parts, ofHostSQL)
+	}
+	if f.Batch != 0 {
+		parts = append(parts, ofBatchSQL)
+	}
+	if len(parts) > 0 {
+		query := `SELECT ARRAY((` + strings.Join(parts, `) INTERSECT (`) + `))`
+		err := e.db.Reads.QueryRow(ctx, query, pgx.NamedArgs{"urls": f.URLs, "host": f.Host, "batch": f.Batch}).Scan(&keys)
+		if err != nil || len(keys) == 0 {
 			return nil, err
 		}
 	}
-	if f.Where == "" || narrowed && len(keys) == 0 {
+	if f.Where == "" {
 		return keys, nil
 	}
 	return e.matching(ctx, corpus.Selection{Batch: f.Batch, Where: f.Where, Keys: keys})
@@ -59,13 +73,17 @@ func (e *Eraser) choose(ctx context.Context, f Filter) (keys []postgres.Key, err
 
 // matching includes the pages that are gone, since their history is still stored.
 func (e *Eraser) matching(ctx context.Context, selection corpus.Selection) (keys []postgres.Key, err error) {
-	for status, err := range e.corpus.ExportStatuses(ctx, selection) {
+	export, err := e.corpus.Export(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	for status, err := range export.Statuses(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		if status.Selected || status.Stale {
+		if status.Passes {
 			keys = append(keys, postgres.URLKey(status.URL))
 		}
 	}
-	return slices.Clip(keys), nil
+	return keys, nil
 }

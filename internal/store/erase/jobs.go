@@ -13,8 +13,8 @@ import (
 
 const jobsAtOnce = 2000
 
-// dropJobs deletes the jobs that a query with one parameter selects, with their calls, and leaves a tombstone in each batch
-// that had a page. A worker that runs one loses its lease, and so stores nothing. It locks their sites, and also those given.
+// dropJobs deletes the jobs that a query with one parameter selects, with their calls.
+// A worker that runs one loses its lease, and so stores nothing. It locks their sites, and also those given.
 func dropJobs[Parameter any](ctx context.Context, tx pgx.Tx, sites []jobs.Site, query string, parameter Parameter) (dropped int64, err error) {
 	type job struct {
 		ID   jobs.ID
@@ -37,23 +37,13 @@ func dropJobs[Parameter any](ctx context.Context, tx pgx.Tx, sites []jobs.Site, 
 	}
 	ids := postgres.Column(found, func(j job) jobs.ID { return j.ID })
 	var steps pgx.Batch
-	// The trigger on job, which does not follow deletes, takes these out of their lanes.
+	// The triggers on job take these out of their lanes, and then out of their batches' counts and exports.
 	steps.Queue(`
 		UPDATE fetchmill.job SET state = 'cancelled', lease_until = NULL, finished_at = now()
 		WHERE id = ANY ($1) AND state IN ('queued', 'running')`, ids)
 	steps.Queue(`
-		WITH job AS (DELETE FROM fetchmill.job WHERE id = ANY ($1) RETURNING *),
-		     call AS (DELETE FROM fetchmill.call WHERE id = ANY (ARRAY(SELECT key FROM job WHERE class = 'call'))),
-		     tombstone AS (
-		         INSERT INTO fetchmill.tombstone (batch_id, url, hashes)
-		         SELECT batch_id, url, hashes FROM job j,
-		         LATERAL (SELECT array_agg(encode(markdown_sha256, 'hex')) FROM fetchmill.version WHERE url_key = j.key) AS c (hashes)
-		         WHERE hashes IS NOT NULL)
-		INSERT INTO fetchmill.tally AS t
-		SELECT batch_id, statement_timestamp(), kind, state, coalesce(error, ''), coalesce(tier, ''), coalesce(change, ''), -count(*),
-		       coalesce(partial_reason, '')
-		FROM job GROUP BY 1, 3, 4, 5, 6, 7, 9
-		ON CONFLICT ON CONSTRAINT tally_pkey DO UPDATE SET n = t.n + excluded.n`, ids)
+		WITH job AS (DELETE FROM fetchmill.job WHERE id = ANY ($1) RETURNING key, class)
+		DELETE FROM fetchmill.call WHERE id = ANY (ARRAY(SELECT key FROM job WHERE class = 'call'))`, ids)
 	return int64(len(ids)), tx.SendBatch(ctx, &steps).Close()
 }
 

@@ -17,17 +17,10 @@ const EntriesAtOnce = 1000
 // Outcome is all that one run of a job leaves behind.
 type Outcome struct {
 	Claim *frontier.Claim
-	// BatchName and Options are those that the job ran with.
-	BatchName string
-	Options   *jobs.Options
-	Result    jobs.Result
-	// ExtractorVersion is that of the extractor that wrote the page.
-	ExtractorVersion int
+	// Observation is what the run has seen.
+	corpus.Observation
 	// Report is what the run tells its site.
 	Report politeness.Report
-	// Reused says that the response is a stored one.
-	Reused bool
-	Reuse  corpus.Reuse
 	// Requeue is nil if the job ends.
 	Requeue *frontier.Requeue
 	// Found are the links and listing entries to follow, and Limits what kept others out.
@@ -54,12 +47,7 @@ func Prepare(o Outcome) *Prepared {
 	c := o.Claim
 	p := &Prepared{
 		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: o.Report,
-		entry: corpus.NewEntry(corpus.Observation{
-			URL: c.URL, Kind: c.Kind, Batch: o.BatchName, Options: o.Options, Result: o.Result,
-			ExtractorVersion: o.ExtractorVersion, Reused: o.Reused, Reuse: o.Reuse, Previous: c.Previous, Call: c.Call != nil,
-			WritesPage: c.Kind == jobs.KindPage && (c.Call == nil || !c.Call.Verbatim && !c.Call.Detached),
-		}),
-		discovery: o.discovery(),
+		entry: corpus.NewEntry(o.Observation), discovery: o.discovery(),
 	}
 	if c.Call != nil {
 		p.answer = calls.Answer(c.Call.Call, o.Result)

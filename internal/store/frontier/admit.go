@@ -95,7 +95,8 @@ func NewJobRow(job NewJob) JobRow {
 		Start: job.Start, Root: job.Root, Depth: job.Depth, Trusted: job.Trusted,
 	}
 	if job.URL == "" {
-		row.URL, row.Key = jobs.URL(jobs.HideUserinfo(job.Input)), postgres.URLKey(jobs.URL(job.Input))
+		job.Input = jobs.HideUserinfo(job.Input)
+		row.URL, row.Key = jobs.URL(job.Input), postgres.URLKey(jobs.URL(job.Input))
 	} else {
 		row.Site, row.Key = job.URL.Site(), postgres.URLKey(job.URL)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -25,7 +26,21 @@ const (
 	FromCalls Source = "calls"
 	// FromMCP was made by submit_batch, and is the only kind that MCP tools see. enqueue may take it over.
 	FromMCP Source = "mcp"
+	// FromScrape was made by a caller who takes it for a read. enqueue may take it over too.
+	FromScrape Source = "scrape"
 )
+
+// Policy returns what the batch's jobs may do to a stored page.
+func (s Source) Policy() corpus.Policy {
+	switch s {
+	case FromMCP, FromScrape:
+		return corpus.Reader
+	case FromCalls:
+		return corpus.Caller
+	default:
+		return corpus.Owner
+	}
+}
 
 // Batch is a batch's identity and options.
 type Batch struct {
@@ -102,7 +117,8 @@ func (s *Frontier) SaveBatch(ctx context.Context, name string, source Source, op
 	steps.Queue(`
 		UPDATE fetchmill.batch
 		SET (source, options, gap, concurrency, daily, obeys_delay, revision) = ($2, $3, $4, $5, $6, $7, revision + 1)
-		WHERE name = $1 AND (source, options) <> ($2, $3) AND (source = $2 OR source = 'nats' OR (source, $2) = ('mcp', 'enqueue'))`, args...,
+		WHERE name = $1 AND (source, options) <> ($2, $3)
+		  AND (source = $2 OR source = 'nats' OR source IN ('mcp', 'scrape') AND $2 = 'enqueue')`, args...,
 	).Exec(func(tag pgconn.CommandTag) error {
 		changed = tag.RowsAffected() > 0
 		return nil

@@ -86,12 +86,11 @@ const leaseJobsSQL = `
 	       CASE WHEN j.class IN ('browser', 'scan') THEN (SELECT id FROM fetchmill.visit WHERE id = j.visit_id AND error IS NULL) END,
 	       CASE WHEN j.good_visit_id IS NOT NULL THEN (
 	           SELECT json_build_object(
-	               'visit', v.id, 'version', ver.id, 'tier', v.tier, 'url', v.final_url,
-	               'etag', v.headers -> 'etag', 'last_modified', v.headers -> 'last-modified',
-	               'extractor', ver.extractor, 'selector', ver.selector, 'extractor_version', ver.extractor_version,
-	               'drop', ver.dropped, 'fields_digest', v.fields_digest)
-	           FROM fetchmill.visit v JOIN fetchmill.version ver ON ver.id = v.version_id
-	           WHERE v.id = j.good_visit_id) END,
+	               'visit', visit_id, 'version', version_id, 'tier', tier, 'url', answered_url,
+	               'etag', headers -> 'etag', 'last_modified', headers -> 'last-modified',
+	               'extraction', extraction, 'in_place_of', in_place_of, 'extractor_version', extractor_version,
+	               'fields_digest', fields_digest, 'private', private, 'aside', aside)
+	           FROM fetchmill.reading WHERE visit_id = j.good_visit_id) END,
 	       j.key, CASE WHEN j.class = 'call' THEN (SELECT request FROM fetchmill.call WHERE id = j.key) END`
 
 // queueLeases adds the steps that give the picked jobs, and their sites' slots, to the worker. They fill claims.

@@ -40,12 +40,12 @@ func TestJobsClaimedAheadTakeNoSlotButAreCharged(t *testing.T) {
 		Worker: uuid.New(), Lease: time.Hour, Room: map[frontier.Class]int{frontier.ClassPlain: 50}, Ahead: 50,
 		Demands: map[jobs.Site]frontier.Demand{"mill.test": {Urgent: true, Jobs: 10, Reach: time.Second}},
 	})
-	if r.check(err); len(claimed.Jobs) != 7 || claimed.Grants["mill.test"].Slots != 2 {
+	if r.Check(err); len(claimed.Jobs) != 7 || claimed.Grants["mill.test"].Slots != 2 {
 		t.Fatalf("got %d jobs and %+v", len(claimed.Jobs), claimed.Grants)
 	}
 	r.finish(claimed.Jobs...)
 	r.wantClaim(5, 0)
-	r.want("0", `SELECT count(*) FROM fetchmill.site_lease`)
+	r.Want("0", `SELECT count(*) FROM fetchmill.site_lease`)
 }
 
 func TestPacedSiteIsDueAfterItsGap(t *testing.T) {
@@ -85,8 +85,8 @@ func TestLostLeaseWritesNothing(t *testing.T) {
 	r.crash()
 	r.wantClaim(1, 1)
 	late.Found, late.Limits = []frontier.NewJob{{URL: origin + "/found", Kind: jobs.KindPage}}, []string{"scope"}
-	r.store(late)
-	r.want("running 0 0 []", `
+	r.Finish(late)
+	r.Want("running 0 0 []", `
 		SELECT state, (SELECT count(*) FROM fetchmill.body), (SELECT count(*) FROM fetches), (SELECT limits FROM batches) FROM jobs`)
 }
 
@@ -102,9 +102,9 @@ func TestOnlyAJobThatRanAloneIsBlamedForACrash(t *testing.T) {
 	if !claims[0].NeedsIsolation() {
 		t.Error("a job of eight crashes may run beside others")
 	}
-	r.check(r.Frontier.MarkIsolated(t.Context(), claims[0].Lease))
+	r.Check(r.Frontier.MarkIsolated(t.Context(), claims[0].Lease))
 	r.crash()
-	r.want("kills_worker, queued", `SELECT coalesce(detail ->> 'reason', state) FROM jobs ORDER BY url`)
+	r.Want("kills_worker, queued", `SELECT coalesce(detail ->> 'reason', state) FROM jobs ORDER BY url`)
 }
 
 func TestPauseAndResumeOverManySites(t *testing.T) {
@@ -115,11 +115,11 @@ func TestPauseAndResumeOverManySites(t *testing.T) {
 		urls = append(urls, jobs.URL(fmt.Sprintf("http://mill%d.test/", i)))
 	}
 	batch := r.queue("a", slots(1), urls...)
-	r.check(r.Frontier.Pause(t.Context(), batch.ID))
+	r.Check(r.Frontier.Pause(t.Context(), batch.ID))
 	if claimed := r.claim(10); len(claimed.Jobs) > 0 || claimed.NextDue != nil {
 		t.Fatalf("a paused batch gave %+v", claimed)
 	}
-	r.check(r.Frontier.Resume(t.Context(), batch))
+	r.Check(r.Frontier.Resume(t.Context(), batch))
 	r.wantClaim(2000, 1200)
 }
 
@@ -127,10 +127,10 @@ func TestResumeOutlastsALateCancellation(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	batch := r.queue("a", slots(5), storetest.URLs(origin, 3)...)
-	r.check(r.Frontier.Cancel(t.Context(), batch.ID))
+	r.Check(r.Frontier.Cancel(t.Context(), batch.ID))
 	batch = r.queue("a", slots(5), storetest.URLs(origin, 5)...) // an admission that sees the batch cancelled
-	r.check(r.Frontier.Resume(t.Context(), batch))
-	r.check(r.Frontier.CancelQueued(t.Context(), batch.ID))
+	r.Check(r.Frontier.Resume(t.Context(), batch))
+	r.Check(r.Frontier.CancelQueued(t.Context(), batch.ID))
 	r.wantClaim(9, 5)
 }
 
@@ -149,7 +149,7 @@ func TestPrunedBatchAdmitsNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	batch := r.queue("a", slots(1))
-	r.want("", `DELETE FROM fetchmill.batch`)
+	r.Want("", `DELETE FROM fetchmill.batch`)
 	err := r.Frontier.Admit(t.Context(), frontier.Admission{Batch: batch.ID, Jobs: []frontier.NewJob{{URL: origin + "/", Kind: jobs.KindPage}}})
 	if !errors.Is(err, postgres.ErrNotFound) {
 		t.Errorf("got %v", err)
@@ -161,19 +161,19 @@ func TestCallNeedsOnlyItsOwnSitesLock(t *testing.T) {
 	r := newRig(t)
 	r.queue("a", slots(1), storetest.URLs(origin, 3)...)
 	tx, err := r.DB.Reads.Begin(t.Context())
-	r.check(err)
+	r.Check(err)
 	defer tx.Rollback(t.Context())
 	_, err = tx.Exec(t.Context(), `SELECT FROM fetchmill.site WHERE name <> 'mill.test' FOR UPDATE`)
-	r.check(err)
+	r.Check(err)
 
 	call := frontier.CallRequest{ID: uuid.New(), Input: origin + "/call", Options: jobs.Defaults()}
-	r.check(r.Calls.Save(t.Context(), call))
+	r.Check(r.Calls.Save(t.Context(), call))
 	_, err = r.Calls.Admit(t.Context(), call.ID, func(call frontier.CallRequest) (frontier.NewJob, corpus.Reuse) {
 		return frontier.NewJob{URL: jobs.URL(call.Input), Kind: jobs.KindPage}, corpus.Reuse{}
 	})
-	r.check(err)
+	r.Check(err)
 	r.finish(r.wantClaim(1, 1)...)
-	r.want(call.Input, `SELECT url FROM fetchmill.job WHERE state = 'done'`)
+	r.Want(call.Input, `SELECT url FROM fetchmill.job WHERE state = 'done'`)
 }
 
 func TestExpiryKeepsWhatStillMatters(t *testing.T) {
@@ -182,21 +182,21 @@ func TestExpiryKeepsWhatStillMatters(t *testing.T) {
 	r.queue("a", slots(1), "http://idle.test/", "http://recent.test/", "http://blocked.test/", "http://ruled.test/", "http://running.test/")
 	r.finish(slices.DeleteFunc(r.wantClaim(9, 5), func(c *frontier.Claim) bool { return c.Site == "running.test" })...)
 	r.queue("a", slots(1), "http://queued.test/")
-	r.check(r.Sites.SetRule(t.Context(), politeness.Rule{Site: "ruled.test", Daily: new(5)}))
-	r.want("", `UPDATE fetchmill.site SET day = day - 8 WHERE name <> 'recent.test'`)
-	r.want("", `UPDATE fetchmill.site SET blocked_until = now() + interval '1 hour' WHERE name = 'blocked.test'`)
+	r.Check(r.Sites.SetRule(t.Context(), politeness.Rule{Site: "ruled.test", Daily: new(5)}))
+	r.Want("", `UPDATE fetchmill.site SET day = day - 8 WHERE name <> 'recent.test'`)
+	r.Want("", `UPDATE fetchmill.site SET blocked_until = now() + interval '1 hour' WHERE name = 'blocked.test'`)
 	for origin, lasts := range map[string]time.Duration{"http://old.test": -48 * time.Hour, "http://new.test": time.Hour} {
 		query := politeness.RobotsQuery{RobotsKey: politeness.RobotsKey{Origin: origin}, Site: "recent.test", Lease: time.Second}
 		_, err := r.Sites.Robots(t.Context(), query)
-		r.check(err)
-		r.check(r.Sites.SaveRobots(t.Context(), query, politeness.Robots{Lasts: lasts}, 0))
-		r.check(r.Sites.SaveRobotsFailure(t.Context(), query, politeness.Robots{State: politeness.RobotsDown, Lasts: lasts, Detail: &jobs.Detail{}}))
+		r.Check(err)
+		r.Check(r.Sites.SaveRobots(t.Context(), query, politeness.Robots{Lasts: lasts}, 0))
+		r.Check(r.Sites.SaveRobotsFailure(t.Context(), query, politeness.Robots{State: politeness.RobotsDown, Lasts: lasts, Detail: &jobs.Detail{}}))
 	}
 
 	_, err := r.Sites.Expire(t.Context(), "")
-	r.check(err)
-	r.want(", blocked.test, queued.test, recent.test, ruled.test, running.test, sec.gov", `SELECT name FROM fetchmill.site ORDER BY 1`)
-	r.want("http://new.test, http://new.test", `SELECT origin FROM fetchmill.robots UNION ALL SELECT origin FROM fetchmill.robots_failure`)
+	r.Check(err)
+	r.Want(", blocked.test, queued.test, recent.test, ruled.test, running.test, sec.gov", `SELECT name FROM fetchmill.site ORDER BY 1`)
+	r.Want("http://new.test, http://new.test", `SELECT origin FROM fetchmill.robots UNION ALL SELECT origin FROM fetchmill.robots_failure`)
 }
 
 // BenchmarkOpenBatches times a job's claim and finish, and the queries of status, with few and with many batches open on one site.
@@ -214,14 +214,14 @@ func BenchmarkOpenBatches(b *testing.B) {
 		b.Run(fmt.Sprint("status/", batches), func(b *testing.B) {
 			for b.Loop() {
 				names, _, err := r.Reports.RecentBatches(b.Context(), 20)
-				r.check(err)
+				r.Check(err)
 				for _, name := range names {
 					batch, err := r.Frontier.Identify(b.Context(), name)
-					r.check(err)
+					r.Check(err)
 					_, err = r.Reports.Progress(b.Context(), batch.ID)
-					r.check(err)
+					r.Check(err)
 					_, err = r.Reports.SiteWaits(b.Context(), batch.ID, 10)
-					r.check(err)
+					r.Check(err)
 				}
 			}
 		})

@@ -27,6 +27,8 @@ const (
 	indexLock       = 4
 	// AdmissionLocks has one for each batch, by its id.
 	AdmissionLocks = LockSpace + 1
+	// ChangeLocks are those of the SQL function change_stamp.
+	ChangeLocks = LockSpace + 2
 )
 
 // schemaVersion is the number of the last migration.

@@ -20,6 +20,14 @@ func Collect[T any](ctx context.Context, db Querier, sql string, args ...any) ([
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
 }
 
+// QueueCollect is Collect as a step of a batch, which fills rows when it is sent.
+func QueueCollect[T any](steps *pgx.Batch, rows *[]T, sql string, args ...any) {
+	steps.Queue(sql, args...).Query(func(found pgx.Rows) (err error) {
+		*rows, err = pgx.CollectRows(found, pgx.RowToStructByPos[T])
+		return err
+	})
+}
+
 // One is Collect for a query that finds one row, or else ErrNotFound.
 func One[T any](ctx context.Context, db Querier, sql string, args ...any) (T, error) {
 	rows, _ := db.Query(ctx, sql, args...) // rows carry the error

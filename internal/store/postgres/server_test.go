@@ -41,7 +41,7 @@ type admin struct {
 
 func newAdmin(t testing.TB) admin {
 	t.Helper()
-	address, err := url.Parse(testenv.Database(t))
+	address, err := url.Parse(testenv.EmptyDatabase(t))
 	check(t, err)
 	conn, err := pgx.Connect(t.Context(), address.String())
 	check(t, err)

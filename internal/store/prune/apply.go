@@ -2,8 +2,10 @@ package prune
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -30,7 +32,8 @@ func (p *Plan) Apply(ctx context.Context) (Prunable, error) {
 		func() error { return inSlices(ctx, p.versions, largeRowsAtOnce, p.dropVersions, &dropped) },
 		func() error { return inSlices(ctx, p.visits, smallRowsAtOnce, p.dropVisits, &dropped) },
 		func() error { return inSlices(ctx, p.bodies, largeRowsAtOnce, p.dropBodies, &dropped) },
-		func() error { return p.dropTombstones(ctx) },
+		func() error { return p.corpus.DropSpareBodies(ctx) },
+		func() error { return p.cutLog(ctx) },
 		func() error { return p.vacuum(ctx, dropped) },
 		func() error { return p.store.Sweep(ctx) },
 	} {
@@ -50,8 +53,25 @@ func inSlices[Row any](ctx context.Context, rows []Row, size int, drop func(cont
 	return nil
 }
 
-func (p *Plan) dropTombstones(ctx context.Context) error {
-	_, err := p.db.Reads.Exec(ctx, `DELETE FROM fetchmill.tombstone WHERE removed_at < $1`, p.historyBefore)
+// cutLog drops the changes that are as old as the history that has gone. It first tells exports where the log will start.
+func (p *Plan) cutLog(ctx context.Context) error {
+	if p.historyBefore.IsZero() {
+		return nil
+	}
+	var start time.Time
+	err := p.db.Engine.QueryRow(ctx, `
+		INSERT INTO fetchmill.feed_start AS s
+		SELECT '', max(at) FROM fetchmill.change WHERE at < least($1, (SELECT fetchmill.watermark())) HAVING max(at) IS NOT NULL
+		ON CONFLICT (batch) DO UPDATE SET at = greatest(s.at, excluded.at)
+		RETURNING at`, p.historyBefore).Scan(&start)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	if err == nil {
+		_, err = p.db.Reads.Exec(ctx, `
+			WITH passed AS (DELETE FROM fetchmill.feed_start WHERE at < $1)
+			DELETE FROM fetchmill.change WHERE at <= $1`, start)
+	}
 	return err
 }
 
@@ -68,62 +88,54 @@ func (p *Plan) vacuum(ctx context.Context, dropped Prunable) error {
 	return nil
 }
 
-// withTallies keeps out the maintenance that folds them, which locks the same rows in another order.
-func (p *Plan) withTallies(ctx context.Context, do func(pgx.Tx) error) error {
-	return p.db.Transact(ctx, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, postgres.LockSpace, postgres.MaintenanceLock); err != nil {
-			return err
-		}
-		return do(tx)
-	})
-}
+// dropBatchesSQL also drops what only the batches' credentials could see. A later batch of the same name has no part in their log,
+// and the pages to which they had lent meta lose that.
+const dropBatchesSQL = `
+	WITH batch AS (DELETE FROM fetchmill.batch b WHERE id = ANY (@ids) AND started_at <= @made_at AND ` + idleBatch + ` RETURNING id, name),
+	tally AS (DELETE FROM fetchmill.tally WHERE batch_id IN (SELECT id FROM batch)),
+	behind AS (
+		DELETE FROM fetchmill.page_behind p USING batch b JOIN fetchmill.job j ON j.batch_id = b.id
+		WHERE (p.url_key, p.audience) = (j.key, b.name)),
+	restarted AS (
+		INSERT INTO fetchmill.feed_start SELECT name, clock_timestamp() FROM batch ON CONFLICT (batch) DO UPDATE SET at = excluded.at),
+	logged AS (
+		INSERT INTO fetchmill.change (url_key, feeds, former)
+		SELECT j.key, '{0}', ARRAY(SELECT markdown_sha256 FROM fetchmill.version WHERE url_key = j.key)
+		FROM batch b JOIN fetchmill.job j ON j.batch_id = b.id WHERE j.meta IS NOT NULL AND j.good_visit_id IS NOT NULL)
+	SELECT ARRAY(SELECT name FROM batch)`
 
 // dropBatches takes batches out of every view at once. Their jobs follow in slices.
 func (p *Plan) dropBatches(ctx context.Context, ids []jobs.BatchID, dropped *Prunable) error {
-	return p.withTallies(ctx, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT FROM fetchmill.batch WHERE id = ANY ($1) FOR UPDATE`, ids); err != nil {
-			return err
-		}
-		var names []string
-		err := tx.QueryRow(ctx, `
-			WITH batch AS (DELETE FROM fetchmill.batch b WHERE id = ANY ($1) AND started_at <= $2 AND `+idleBatch+` RETURNING id, name),
-			     tombstone AS (DELETE FROM fetchmill.tombstone WHERE batch_id IN (SELECT id FROM batch)),
-			     tally AS (DELETE FROM fetchmill.tally WHERE batch_id IN (SELECT id FROM batch))
-			SELECT ARRAY(SELECT name FROM batch)`, ids, p.madeAt).Scan(&names)
-		dropped.Batches = append(dropped.Batches, names...)
+	var names []string
+	var steps pgx.Batch
+	// This keeps out the maintenance that folds tallies, which locks the same rows in another order.
+	steps.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, postgres.LockSpace, postgres.MaintenanceLock)
+	steps.Queue(`SELECT FROM fetchmill.batch WHERE id = ANY ($1) FOR UPDATE`, ids)
+	steps.Queue(`SELECT set_config('statement_timeout', '0', true)`) // its time grows with the batch
+	steps.Queue(dropBatchesSQL, pgx.NamedArgs{"ids": ids, "made_at": p.madeAt}).QueryRow(func(row pgx.Row) error { return row.Scan(&names) })
+	if err := p.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
 		return err
-	})
+	}
+	dropped.Batches = append(dropped.Batches, names...)
+	return nil
 }
 
+// dropJobs passes over a locked job, which is being queued again. A trigger keeps the counts and the log.
 func (p *Plan) dropJobs(ctx context.Context, ids []jobs.ID, dropped *Prunable) error {
-	return p.withTallies(ctx, func(tx pgx.Tx) error {
-		var n int64
-		// A locked job is being queued again.
-		err := tx.QueryRow(ctx, `
-			WITH job AS (
-				DELETE FROM fetchmill.job WHERE id = ANY (ARRAY(
-					SELECT j.id FROM fetchmill.job j LEFT JOIN fetchmill.batch b ON b.id = j.batch_id
-					WHERE j.id = ANY ($1) AND j.state NOT IN ('queued', 'running')
-					  AND (b.id IS NULL OR b.source IN ('nats', 'calls') AND j.finished_at <= $2)
-					FOR UPDATE OF j SKIP LOCKED))
-				RETURNING *
-			), tally AS (
-				INSERT INTO fetchmill.tally AS t
-				SELECT batch_id, '-infinity', kind, state, coalesce(error, ''), coalesce(tier, ''), coalesce(change, ''), -count(*),
-				       coalesce(partial_reason, '')
-				FROM job WHERE batch_id IN (SELECT id FROM fetchmill.batch) GROUP BY 1, 3, 4, 5, 6, 7, 9
-				ON CONFLICT ON CONSTRAINT tally_pkey DO UPDATE SET n = t.n + excluded.n
-			)
-			SELECT count(*) FROM job`, ids, p.madeAt).Scan(&n)
-		dropped.Jobs += n
-		return err
-	})
+	tag, err := p.db.Engine.Exec(ctx, `
+		DELETE FROM fetchmill.job WHERE id = ANY (ARRAY(
+			SELECT j.id FROM fetchmill.job j LEFT JOIN fetchmill.batch b ON b.id = j.batch_id
+			WHERE j.id = ANY ($1) AND j.state NOT IN ('queued', 'running')
+			  AND (b.id IS NULL OR b.source IN ('nats', 'calls') AND j.finished_at <= $2)
+			FOR UPDATE OF j SKIP LOCKED))`, ids, p.madeAt)
+	dropped.Jobs += tag.RowsAffected()
+	return err
 }
 
-// heldByJob is true for the visits of jobs whose batch was submitted again, and so has stayed.
-const heldByJob = `EXISTS (
+// inUse is true for a visit v that a page has turned to since the plan, or whose batch was submitted again and so has stayed.
+const inUse = `(v.id IN (SELECT visit_id FROM fetchmill.copy WHERE url_key = v.url_key) OR EXISTS (
 	SELECT FROM fetchmill.batch b JOIN fetchmill.job j ON j.batch_id = b.id
-	WHERE b.name = v.batch AND j.key = v.url_key AND v.id IN (j.visit_id, j.good_visit_id))`
+	WHERE b.name = v.batch AND j.key = v.url_key AND v.id IN (j.visit_id, j.good_visit_id)))`
 
 // dropVersions holds the locks of their sites, under which a worker may find that a URL has gone back to one of them.
 func (p *Plan) dropVersions(ctx context.Context, old []oldVersion, dropped *Prunable) error {
@@ -141,7 +153,7 @@ func (p *Plan) dropVersions(ctx context.Context, old []oldVersion, dropped *Prun
 			WITH version AS (
 				DELETE FROM fetchmill.version c USING unnest($1::bigint[], $2::bigint[]) AS old (id, visits)
 				WHERE c.id = old.id AND (
-					SELECT count(*) = old.visits AND NOT bool_or(`+heldByJob+`)
+					SELECT count(*) = old.visits AND NOT bool_or(`+inUse+`)
 					FROM fetchmill.visit v WHERE v.url_key = c.url_key AND v.version_id = c.id)
 				RETURNING c.url_key, c.id
 			), visit AS (
@@ -157,7 +169,7 @@ func (p *Plan) dropVersions(ctx context.Context, old []oldVersion, dropped *Prun
 func (p *Plan) dropVisits(ctx context.Context, ids []corpus.VisitID, dropped *Prunable) error {
 	tag, err := p.db.Engine.Exec(ctx, `
 		DELETE FROM fetchmill.visit v
-		WHERE id = ANY ($1) AND NOT `+heldByJob+`
+		WHERE id = ANY ($1) AND NOT `+inUse+`
 		  AND NOT EXISTS (SELECT FROM fetchmill.version c WHERE c.id = v.version_id AND c.visit_id = v.id)`, ids)
 	dropped.Checks += tag.RowsAffected()
 	return err

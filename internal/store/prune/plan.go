@@ -63,7 +63,7 @@ type oldVersion struct {
 // A batch is idle if it has no work, and no URLs in JetStream that would make it anew.
 // Standing batches, which messages and calls fill at any time, only lose their old jobs.
 const (
-	idleBatch = `b.source IN ('enqueue', 'mcp') AND (
+	idleBatch = `b.source IN ('enqueue', 'mcp', 'scrape') AND (
 		SELECT state IN ('finished', 'cancelled') AND queued + running = 0 FROM public.batches WHERE name = b.name)
 		AND NOT EXISTS (SELECT FROM fetchmill.upload WHERE batch_id = b.id AND admitted < chunks)`
 	endedJob = `j.state NOT IN ('queued', 'running') AND NOT EXISTS (SELECT FROM fetchmill.call WHERE id = j.key)`
@@ -83,16 +83,27 @@ var planSteps = []struct{ name, query string }{
 		SELECT j.id FROM fetchmill.job j LEFT JOIN fetchmill.batch b ON b.id = j.batch_id
 		WHERE NOT @named AND (b.id IS NULL OR b.source IN ('nats', 'calls') AND j.finished_at < @cutoff AND ` + endedJob + `)`},
 	{"held_visit", `
-		SELECT visit_id AS id, NOT gone AS of_page, false AS in_use FROM fetchmill.page WHERE @history OR @bytes
+		SELECT visit_id AS id, NOT gone AS of_page, false AS in_use FROM fetchmill.copy WHERE @history OR @bytes
 		UNION ALL
 		SELECT held.* FROM fetchmill.job j, LATERAL (VALUES (good_visit_id, true, false), (visit_id, false, NOT (` + endedJob + `))) held
 		WHERE (@history OR @bytes) AND NOT EXISTS (SELECT FROM old_job WHERE id = j.id)`},
-	// A URL's last verdict before the cutoff stays, since it tells what the URL said from then on.
+	// A URL's last verdict before the cutoff stays, since it tells what the URL said from then on. So do the visits that exports
+	// take a value from: each audience's last with fields, and the last that was news to each batch that still has the job.
+	{"weighed_visit", `
+		SELECT id, version_id, url_key, batch,
+		       id = max(id) FILTER (WHERE (version_id IS NOT NULL OR change = 'gone') AND NOT aside AND fetched_at < @cutoff) OVER of_url
+		       OR has_fields AND row_number() OVER (
+		           PARTITION BY url_key, has_fields, fetchmill.audience(private, batch) ORDER BY fetched_at DESC, id DESC) = 1 AS of_page,
+		       is_news AND fetched_at = max(fetched_at) OVER (PARTITION BY url_key, is_news, batch) AS of_job, fetched_at
+		FROM fetchmill.visit,
+		LATERAL (SELECT fields IS NOT NULL AND version_id IS NOT NULL AND NOT aside, change IN ('new', 'changed')) AS kind (has_fields, is_news)
+		WHERE @history WINDOW of_url AS (PARTITION BY url_key)`},
 	{"spare_visit", `
-		SELECT id, version_id FROM (
-			SELECT id, version_id, max(id) FILTER (WHERE version_id IS NOT NULL OR change = 'gone') OVER (PARTITION BY url_key) AS last_verdict
-			FROM fetchmill.visit WHERE @history AND fetched_at < @cutoff) v
-		WHERE id IS DISTINCT FROM last_verdict AND NOT EXISTS (SELECT FROM held_visit WHERE id = v.id)`},
+		SELECT id, version_id FROM weighed_visit v
+		WHERE fetched_at < @cutoff AND of_page IS NOT TRUE AND NOT EXISTS (SELECT FROM held_visit WHERE id = v.id)
+		  AND NOT EXISTS (
+			SELECT FROM fetchmill.job j JOIN fetchmill.batch b ON b.id = j.batch_id
+			WHERE v.of_job AND (b.name, j.key) = (v.batch, v.url_key) AND NOT EXISTS (SELECT FROM old_job WHERE id = j.id))`},
 	{"old_version", `
 		SELECT version_id AS id FROM spare_visit WHERE version_id IS NOT NULL
 		EXCEPT SELECT version_id FROM fetchmill.visit v WHERE @history AND NOT EXISTS (SELECT FROM spare_visit WHERE id = v.id)`},

@@ -3,14 +3,18 @@ package prune
 
 import (
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // Pruner plans prunes.
 type Pruner struct {
-	db    *postgres.DB
-	store *bodies.Store
+	db     *postgres.DB
+	corpus *corpus.Corpus
+	store  *bodies.Store
 }
 
 // New returns the Pruner of a database.
-func New(db *postgres.DB, store *bodies.Store) *Pruner { return &Pruner{db, store} }
+func New(db *postgres.DB, corpus *corpus.Corpus, store *bodies.Store) *Pruner {
+	return &Pruner{db, corpus, store}
+}

@@ -83,11 +83,13 @@ func (s *Reports) BatchJobs(ctx context.Context, batch jobs.BatchID, skip, limit
 		ORDER BY j.id`, batch, skip, limit)
 }
 
-// GoneJobs counts a batch's failed jobs whose URL had a page, and now answers 404 or 410.
+// GoneJobs counts a batch's failed jobs whose URL had a page, and is now missing.
 func (s *Reports) GoneJobs(ctx context.Context, batch jobs.BatchID) (n int64, err error) {
 	err = s.db.Reads.QueryRow(ctx, `
 		SELECT count(*) FROM fetchmill.job j
-		WHERE batch_id = $1 AND state = 'failed' AND (change = 'gone' OR detail ->> 'status' IN ('404', '410')
-		  AND (SELECT gone FROM fetchmill.page WHERE url_key = j.key))`, batch).Scan(&n)
+		WHERE batch_id = $1 AND state = 'failed' AND (
+			change = 'gone'
+			OR ((detail -> 'status')::integer = ANY ($2) OR detail ->> 'reason' = $3) AND (SELECT gone FROM fetchmill.page WHERE url_key = j.key))`,
+		batch, jobs.MissingStatuses, jobs.ReasonSoft404).Scan(&n)
 	return n, err
 }

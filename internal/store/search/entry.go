@@ -35,7 +35,8 @@ func (s *Index) replaceEntries(ctx context.Context, tx pgx.Tx, urls []postgres.K
 	err := tx.QueryRow(ctx, `
 		WITH old AS (DELETE FROM fetchmill.search_entry WHERE url_key = ANY ($1))
 		SELECT array_agg(version_id), array_agg((SELECT octet_length(markdown) FROM fetchmill.version WHERE id = version_id))
-		FROM fetchmill.page WHERE url_key = ANY ($1) AND NOT gone AND no_index IS NOT TRUE`, urls).Scan(&versions, &sizes)
+		FROM (SELECT DISTINCT version_id FROM fetchmill.copy WHERE url_key = ANY ($1) AND NOT gone AND no_index IS NOT TRUE) c`,
+		urls).Scan(&versions, &sizes)
 	for first, size, i := 0, 0, 0; i < len(versions) && err == nil; i++ {
 		if size += sizes[i]; size >= groupBytes || i == len(versions)-1 {
 			err = s.addEntries(ctx, tx, versions[first:i+1])

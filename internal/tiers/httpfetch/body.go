@@ -76,6 +76,7 @@ func (x *exchange) readBody(answer *http.Response) (jobs.Body, error) {
 		return jobs.Body{Bytes: packed.Bytes}, x.explainBadBody(err)
 	default:
 		packed.Complete = answer.StatusCode != http.StatusPartialContent
+		packed.Unframed = answer.ContentLength < 0 && len(answer.TransferEncoding) == 0 && answer.ProtoMajor == 1
 		return packed.Body, nil
 	}
 }

@@ -1,0 +1,105 @@
+package prune_test
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/prune"
+	"github.com/fetchmill/fetchmill/internal/store/storetest"
+	"github.com/fetchmill/fetchmill/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+const mill = jobs.URL("https://example.org/mill")
+
+func apply(r storetest.Rig, rules prune.Rules) prune.Prunable {
+	r.T.Helper()
+	plan, err := r.Pruner.Plan(r.T.Context(), rules)
+	r.Check(err)
+	dropped, err := plan.Apply(r.T.Context())
+	r.Check(err)
+	return dropped
+}
+
+func wantTooOld(r storetest.Rig, feed *storetest.Feed) {
+	r.T.Helper()
+	_, err := r.Corpus.Export(r.T.Context(), feed.Selection)
+	if refusal, ok := errors.AsType[*jobs.OptionError](err); !ok || refusal.Option != "changed-since" {
+		r.T.Errorf("an export from before the prune gives %v", err)
+	}
+}
+
+func TestHistoryGoesAndExportsStayAsTheyAre(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	shop, own := r.Batch("shop", frontier.FromEnqueue), r.Batch("own", frontier.FromEnqueue, storetest.SignedIn)
+	r.Want("", `UPDATE fetchmill.batch SET every = '1 day'`) // so that they stay
+	behind := r.Follow(corpus.Selection{})
+	r.Fetch(own, mill, storetest.Page("private"))
+	priced := storetest.Page("first")
+	priced.Page.Fields = json.RawMessage(`{"price": 1}`)
+	r.Fetch(shop, mill, priced)
+	for _, text := range []string{"second", "third", "second", "third", "third", "third"} {
+		r.Fetch(shop, mill, storetest.Page(text))
+	}
+	const rows = `
+		SELECT md5((SELECT string_agg(p::text, '') FROM fetchmill.corpus_page p) || string_agg(b::text, '' ORDER BY batch_id))
+		FROM fetchmill.batch_page b`
+	var before string
+	r.Check(r.DB.Reads.QueryRow(t.Context(), rows).Scan(&before))
+	current := r.Follow(corpus.Selection{})
+
+	if dropped := apply(r, prune.Rules{History: true}); dropped.Versions != 1 || dropped.Checks != 3 || dropped.Bodies != 1 {
+		t.Errorf("dropped %+v", dropped)
+	}
+	r.Want(before, rows)
+	current.Want("")
+	wantTooOld(r, behind)
+}
+
+func TestDroppedBatchTakesItsMetaAndItsFeed(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	list := r.Batch("list", frontier.FromEnqueue)
+	r.Finish(r.Start(list, frontier.NewJob{URL: mill, Meta: json.RawMessage(`1`)}, storetest.Page("mill")))
+	all, ofList := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: list.ID})
+
+	if dropped := apply(r, prune.Rules{Batches: []jobs.BatchID{list.ID}}); dropped.Jobs != 1 {
+		t.Errorf("dropped %+v", dropped)
+	}
+	all.Want("-/mill, +/mill mill")
+	r.Want("0", `SELECT count(*) FROM fetchmill.tally`)
+	ofList.Batch = r.Batch("list", frontier.FromEnqueue).ID
+	wantTooOld(r, ofList)
+}
+
+func TestStandingBatchLosesItsOldJobsFromItsFeed(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	standing := r.Batch("default", frontier.FromNATS)
+	r.Fetch(standing, mill, storetest.Page("mill"))
+	all, own := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: standing.ID})
+	apply(r, prune.Rules{})
+	own.Want("-/mill")
+	all.Want("")
+	r.Want("0", `SELECT total FROM batches`)
+}
+
+func TestPageThatReturnsToAVersionSinceThePlanKeepsIt(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	standing := r.Batch("default", frontier.FromNATS)
+	r.Fetch(standing, mill, storetest.Page("first"))
+	r.Fetch(standing, mill, storetest.Page("second"))
+	plan, err := r.Pruner.Plan(t.Context(), prune.Rules{History: true})
+	r.Check(err)
+	r.Fetch(standing, mill, storetest.Page("first"))
+	_, err = plan.Apply(t.Context())
+	r.Check(err)
+	r.Want("first 1", `SELECT markdown, count(b) FROM pages p LEFT JOIN fetchmill.body b ON encode(b.sha256, 'hex') = p.sha256 GROUP BY 1`)
+}
