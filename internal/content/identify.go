@@ -28,6 +28,19 @@ var (
 	xhtmlRoot   = regexp.MustCompile(`(?s)^\x{feff}?\s*(<[?!].*?>\s*)*<html\s[^>]*http://www\.w3\.org/1999/xhtml`)
 )
 
+// FeedStart is how much of a body IsFeed looks at.
+const FeedStart = 4 << 10
+
+var feedRoot = regexp.MustCompile(`(?s)^\x{feff}?\s*(<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*` +
+	`<(rss[\s>]|feed(>|\s[^>]*(?i:atom))|rdf:RDF\s[^>]*purl\.org/rss/)`)
+
+// IsFeed reports whether a body starts as RSS or Atom does.
+func IsFeed(body []byte) bool {
+	head := body[:min(len(body), FeedStart)]
+	hasRoot := bytes.Contains(head, []byte("<rss")) || bytes.Contains(head, []byte("<feed")) || bytes.Contains(head, []byte("<rdf:RDF"))
+	return hasRoot && feedRoot.Match(head)
+}
+
 // Of says what a response's body is. A range from the middle of a file has only its header to go by.
 func Of(response *jobs.Response) Type {
 	contentType := response.Headers["content-type"]
@@ -58,8 +71,10 @@ func Identify(contentType string, body []byte) Type {
 		return plainType
 	case sniffed.Kind == Media:
 		return sniffed
-	case sniffed.MediaType == "text/csv" && declared.MediaType == "application/vnd.ms-excel":
-		return sniffed // as Windows labels it
+	case declared.MediaType == "application/vnd.ms-excel" && strings.HasSuffix(sniffed.MediaType, "xml"):
+		return sniffed
+	case declared.MediaType == "application/vnd.ms-excel" && sniffed.Kind == PlainText:
+		return Type{PlainText, "text/csv"} // as Windows labels it
 	case declared.Kind != Binary, sniffed.MediaType == "application/octet-stream" && declared.MediaType != "":
 		return declared
 	default:
@@ -96,6 +111,8 @@ func checkText(declared Type, contentType string, body []byte) Type {
 	switch {
 	case declared.Kind == HTML && len(start) > 0 && (start[0] == '{' || start[0] == '[') && json.Valid(body):
 		return Type{PlainText, "application/json"}
+	case declared.Kind == HTML && IsFeed(body):
+		return Type{PlainText, "application/xml"}
 	case declared.Kind == Markdown && htmlDoctype.Match(start):
 		return htmlType // from an origin that echoes Accept
 	case strings.HasSuffix(declared.MediaType, "/xml") && xhtmlRoot.Match(head):

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"unicode/utf8"
 
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -17,7 +18,7 @@ var arrayStart = regexp.MustCompile(`^((?:\s*(?:#|//|\x60{3})[^\r\n]*[\r\n])*)\s
 
 // array is a JSON array of URLs or of objects, or several such arrays in a row, as the pages of an API give.
 type array struct {
-	// in is allowed maxRowBytes more for each item.
+	// in is allowed csv.MaxBytes more for each item.
 	in      *io.LimitedReader
 	decoder *json.Decoder
 	isOpen  bool
@@ -56,7 +57,7 @@ func (a *array) next() (Row, error) {
 }
 
 func (a *array) nextItem() (json.RawMessage, error) {
-	a.in.N = maxRowBytes
+	a.in.N = csv.MaxBytes
 	for !a.isOpen || !a.decoder.More() {
 		token, err := a.decoder.Token()
 		if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax && !a.isOpen && a.endsInRemarks() {
@@ -109,7 +110,7 @@ func (a *array) entry(item json.RawMessage) (entry jobs.Entry, err error) {
 		_ = json.Compact(&compact, item) // it has just been parsed
 		return a.objects.objectEntry(compact.String()), nil
 	case json.Unmarshal(item, &entry.Input) == nil:
-		return jobs.Entry{Input: unwrap(trim(entry.Input))}, nil
+		return jobs.Entry{Input: unwrap(csv.Trim(entry.Input))}, nil
 	default:
 		return jobs.Entry{Input: string(item)}, nil
 	}

@@ -1,19 +1,16 @@
 package urllist
 
 import (
-	"errors"
-	"io"
 	"net/netip"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
-
-const dosEOF = '\x1a'
 
 // record is a row of a table, with its cells trimmed.
 type record struct {
@@ -21,66 +18,9 @@ type record struct {
 	cells []string
 }
 
-// readRecord reads one row. encoding/csv will not do: it either refuses the quote
-// in `5" disk`, or lets one unclosed quote swallow the rest of the file in silence.
-func readRecord(src *source, delimiter string) (record, error) {
-	first, err := src.next()
-	if err != nil {
-		return record{}, err
-	}
-	row := record{line: first.number}
-	for rest, more := first.text, true; more; {
-		var cell string
-		if opened, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
-			if cell, rest, err = readQuoted(src, opened, delimiter, row.line); err != nil {
-				return row, err
-			}
-			_, rest, more = strings.Cut(rest, delimiter)
-		} else {
-			cell, rest, more = strings.Cut(rest, delimiter)
-		}
-		row.cells = append(row.cells, trim(cell))
-		if src.number-row.line > maxRowLines {
-			return row, atLine(row.line, "the row goes on for more than %d lines", maxRowLines)
-		}
-	}
-	return row, nil
-}
-
-// maxRowLines bounds a row whose every line closes one quoted cell and opens another.
-const maxRowLines = 10_000
-
-// readQuoted reads a cell from just after its opening quote. The rest starts at the next delimiter, if any.
-func readQuoted(src *source, text, delimiter string, start int) (cell, rest string, err error) {
-	var b strings.Builder
-	for spansLines := false; b.Len() <= maxRowBytes; {
-		before, after, found := strings.Cut(text, `"`)
-		b.WriteString(before)
-		if text, doubled := strings.CutPrefix(after, `"`); doubled {
-			after = text
-			b.WriteByte('"')
-		} else if found {
-			trailing, _, _ := strings.Cut(after, delimiter)
-			if trim(trailing) == "" {
-				return b.String(), after, nil
-			}
-			if spansLines {
-				break
-			}
-			return `"` + b.String() + `"` + trailing, after, nil // "Quoted" words, in a cell that is not
-		}
-		if text = after; !found {
-			next, err := src.next()
-			if errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return "", "", err
-			}
-			text, spansLines = next.text, true
-			b.WriteByte('\n')
-		}
-	}
-	return "", "", atLine(start, "a quote opens a cell and does not close it (within 1 MiB)")
+func readRecord(src *csv.Source, delimiter string) (record, error) {
+	line, cells, err := src.Row(delimiter)
+	return record{line, cells}, err
 }
 
 // filled counts the cells that are not empty.
@@ -103,18 +43,11 @@ func (r record) cell(i int) string {
 
 func (r record) hasURL() bool { return slices.ContainsFunc(r.cells, looksLikeURL) }
 
-// trim drops white space, and the invisible characters that come along with pasted text.
-func trim(s string) string {
-	return strings.TrimFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || r == dosEOF || strings.ContainsRune("\uFEFF\u200B\u200E\u200F\u2060", r)
-	})
-}
-
 // unwrap drops the quotes or angle brackets around a URL.
 func unwrap(s string) string {
 	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"<", ">"}, {"“", "”"}} {
 		if inner, opens := strings.CutPrefix(s, pair[0]); opens && strings.HasSuffix(inner, pair[1]) {
-			return trim(strings.TrimSuffix(inner, pair[1]))
+			return csv.Trim(strings.TrimSuffix(inner, pair[1]))
 		}
 	}
 	return s

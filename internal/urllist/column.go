@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 )
 
 // urlNames are the usual names of a URL column.
@@ -26,7 +28,7 @@ func indexFold(names []string, wanted string) int {
 	if exact := slices.Index(names, wanted); exact >= 0 {
 		return exact
 	}
-	return slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(trim(name), wanted) })
+	return slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(csv.Trim(name), wanted) })
 }
 
 // chooseColumn picks the URL column by its name and by the first rows, and never guesses between two.

@@ -5,26 +5,28 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 )
 
 // maxSampleLines bounds the lines from which a list's format is told.
 const maxSampleLines = 100
 
 // detect tells the format from the first lines, and leaves src at the first row.
-func detect(src *source, namedTable bool, column string) (format, error) {
+func detect(src *csv.Source, namedTable bool, column string) (format, error) {
 	lines, err := sample(src)
 	if err != nil {
 		return nil, err
 	}
-	src.replay = lines
-	first := slices.IndexFunc(lines, func(l line) bool { return !isRemark(l.text) })
-	if first >= 0 && isObject(lines[first].text) {
+	src.Replay(lines)
+	first := slices.IndexFunc(lines, func(l csv.Line) bool { return !isRemark(l.Text) })
+	if first >= 0 && isObject(lines[first].Text) {
 		if key, found := wrappedList(lines[first:], column); found {
-			return nil, atLine(lines[first].number, "the URLs are in an array under %.60q, inside a JSON object; give the array alone (jq '.[%.60q]' writes that)", key, key)
+			return nil, csv.AtLine(lines[first].Number, "the URLs are in an array under %.60q, inside a JSON object; give the array alone (jq '.[%.60q]' writes that)", key, key)
 		}
-		list, err := newObjectList([]byte(trim(lines[first].text)), column)
+		list, err := newObjectList([]byte(csv.Trim(lines[first].Text)), column)
 		if err != nil {
-			return nil, atLine(lines[first].number, "%w", err)
+			return nil, csv.AtLine(lines[first].Number, "%w", err)
 		}
 		list.src = src
 		return list, nil
@@ -40,11 +42,11 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 	case best.isTable():
 		t, err := newTable(best, column)
 		if err != nil {
-			return nil, atLine(best.start(), "%w", err)
+			return nil, csv.AtLine(best.start(), "%w", err)
 		}
 		return &delimited{t, src, best.delimiter}, nil
 	case column != "" && column != "1" && !best.named && first >= 0:
-		return nil, atLine(lines[first].number, "--column %q is not in the header, which reads %.200q", column, lines[first].text)
+		return nil, csv.AtLine(lines[first].Number, "--column %q is not in the header, which reads %.200q", column, lines[first].Text)
 	default:
 		return &lineList{src: src, header: best.header.cell(0)}, nil
 	}
@@ -52,31 +54,31 @@ func detect(src *source, namedTable bool, column string) (format, error) {
 
 // sample reads to the end of the first row with a URL, and on only as far as lines have already
 // arrived, so that a slow pipe is not held up.
-func sample(src *source) ([]line, error) {
-	var lines []line
-	for sawURL, quotes := false, 0; len(lines) < maxSampleLines && (!sawURL || quotes%2 == 1 || src.ready()); {
-		next, err := src.next()
+func sample(src *csv.Source) ([]csv.Line, error) {
+	var lines []csv.Line
+	for sawURL, quotes := false, 0; len(lines) < maxSampleLines && (!sawURL || quotes%2 == 1 || src.Ready()); {
+		next, err := src.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err
 		}
 		lines = append(lines, next)
-		if !isObject(next.text) {
-			quotes += strings.Count(next.text, `"`)
+		if !isObject(next.Text) {
+			quotes += strings.Count(next.Text, `"`)
 		}
-		sawURL = sawURL || isObject(next.text) || !isRemark(next.text) && mentionsURL(next.text)
+		sawURL = sawURL || isObject(next.Text) || !isRemark(next.Text) && mentionsURL(next.Text)
 	}
 	return lines, nil
 }
 
 func mentionsURL(text string) bool {
 	pieces := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;\t\"", r) })
-	return slices.ContainsFunc(pieces, func(piece string) bool { return looksLikeURL(trim(piece)) })
+	return slices.ContainsFunc(pieces, func(piece string) bool { return looksLikeURL(csv.Trim(piece)) })
 }
 
 // skipHeader reads past the title rows and the header.
-func skipHeader(src *source, l layout) error {
+func skipHeader(src *csv.Source, l layout) error {
 	for {
 		if row, err := readRecord(src, l.delimiter); err != nil || row.line >= l.header.line {
 			return err
@@ -124,7 +126,7 @@ func count(holds bool) int {
 	return 0
 }
 
-func bestLayout(lines []line, column string, namedTable bool) layout {
+func bestLayout(lines []csv.Line, column string, namedTable bool) layout {
 	var layouts []layout
 	for _, delimiter := range []string{"\t", ";", ","} {
 		layouts = append(layouts, readLayout(lines, delimiter, column, namedTable))
@@ -132,9 +134,9 @@ func bestLayout(lines []line, column string, namedTable bool) layout {
 	return slices.MaxFunc(layouts, func(a, b layout) int { return slices.Compare(a.rank(), b.rank()) })
 }
 
-func readLayout(lines []line, delimiter, column string, namedTable bool) layout {
+func readLayout(lines []csv.Line, delimiter, column string, namedTable bool) layout {
 	var rows []record
-	for src, more := (&source{replay: lines}), true; more; {
+	for src, more := new(csv.Source).Replay(lines), true; more; {
 		row, err := readRecord(src, delimiter) // a fault is reported when the row is read for good
 		if more = err == nil; row.filled() > 0 && !row.isRemark() {
 			rows = append(rows, row)
@@ -210,6 +212,6 @@ func (r record) isRemark() bool {
 
 // isRemark is true of a blank line, a comment, and the fence around a list that was pasted from Markdown.
 func isRemark(text string) bool {
-	text = trim(text)
+	text = csv.Trim(text)
 	return text == "" || text[0] == '#' || strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "```")
 }

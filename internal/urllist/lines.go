@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // lineList has a URL or a JSON object on each line.
 type lineList struct {
-	src *source
+	src *csv.Source
 	// header is the line above the URLs, if any, which joined files repeat.
 	header string
 	// key is where an object has its URL, if not under "url".
@@ -22,7 +23,7 @@ type lineList struct {
 
 type object map[string]json.RawMessage
 
-func isObject(text string) bool { return strings.HasPrefix(trim(text), "{") }
+func isObject(text string) bool { return strings.HasPrefix(csv.Trim(text), "{") }
 
 // newObjectList learns from the first object where the URL is.
 func newObjectList(first []byte, column string) (*lineList, error) {
@@ -39,15 +40,15 @@ func newObjectList(first []byte, column string) (*lineList, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &lineList{key: trim(keys[at])}, nil
+	return &lineList{key: csv.Trim(keys[at])}, nil
 }
 
 // wrappedList returns the key under which the first object has an array of URLs, if it has no URL of its own.
 // The object may span the lines, and go on beyond them.
-func wrappedList(lines []line, column string) (key string, found bool) {
+func wrappedList(lines []csv.Line, column string) (key string, found bool) {
 	var joined strings.Builder
 	for _, l := range lines {
-		joined.WriteString(trim(l.text))
+		joined.WriteString(csv.Trim(l.Text))
 	}
 	text := joined.String()
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -74,17 +75,17 @@ func wrappedList(lines []line, column string) (key string, found bool) {
 
 func (l *lineList) next() (Row, error) {
 	for {
-		next, err := l.src.next()
+		next, err := l.src.Next()
 		if err != nil {
 			return Row{}, err
 		}
-		text := trim(next.text)
+		text := csv.Trim(next.Text)
 		switch {
 		case isRemark(text), text == `""`, strings.EqualFold(unwrap(text), l.header):
 		case isObject(text):
-			return lineRow(next.number, l.objectEntry(text)), nil
+			return lineRow(next.Number, l.objectEntry(text)), nil
 		default:
-			return lineRow(next.number, lineEntry(text)), nil
+			return lineRow(next.Number, lineEntry(text)), nil
 		}
 	}
 }
@@ -93,9 +94,9 @@ func (l *lineList) next() (Row, error) {
 func lineEntry(text string) jobs.Entry {
 	text, _, _ = strings.Cut(text, " # ")
 	input, rest, _ := strings.Cut(text, "\t")
-	entry := jobs.Entry{Input: unwrap(trim(input))}
+	entry := jobs.Entry{Input: unwrap(csv.Trim(input))}
 	if !isRemark(rest) {
-		entry.Meta = marshalMeta(map[string]string{unnamed(1): jobs.CleanText(trim(rest))})
+		entry.Meta = marshalMeta(map[string]string{unnamed(1): jobs.CleanText(csv.Trim(rest))})
 	}
 	return entry
 }
@@ -125,5 +126,5 @@ func (o object) text(key string) string {
 	if json.Unmarshal(o[key], &s) != nil {
 		return ""
 	}
-	return trim(s)
+	return csv.Trim(s)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -69,7 +70,7 @@ func (t *table) entry(row record, url string) jobs.Entry {
 // delimited is a CSV or TSV list.
 type delimited struct {
 	*table
-	src       *source
+	src       *csv.Source
 	delimiter string
 }
 
@@ -82,7 +83,7 @@ func (d *delimited) next() (Row, error) {
 		case d.skips(row):
 			continue
 		case len(row.cells) > len(d.names) && record{cells: row.cells[len(d.names):]}.filled() > 0:
-			return Row{}, atLine(row.line, "the row has %d cells and the table %d columns; a cell that holds %q needs double quotes around it",
+			return Row{}, csv.AtLine(row.line, "the row has %d cells and the table %d columns; a cell that holds %q needs double quotes around it",
 				len(row.cells), len(d.names), d.delimiter)
 		}
 		return lineRow(row.line, d.entry(row, row.cell(d.url))), nil

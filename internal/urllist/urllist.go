@@ -54,7 +54,3 @@ func isTableName(name string) bool {
 func lineRow(number int, entry jobs.Entry) Row {
 	return Row{Unit: "line", Number: number, Entry: entry}
 }
-
-func atLine(number int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %w", number, fmt.Errorf(format, args...))
-}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fetchmill/fetchmill/internal/content/csv"
 	"github.com/fetchmill/fetchmill/internal/extract/office"
 )
 
@@ -132,7 +133,7 @@ func (s *sheetList) records(row office.Row) (shown, linked record) {
 	width := row.Cells[len(row.Cells)-1].Column
 	shown, linked = record{row.Number, make([]string, width)}, record{row.Number, make([]string, width)}
 	for _, cell := range row.Cells {
-		text := trim(cell.Text)
+		text := csv.Trim(cell.Text)
 		shown.cells[cell.Column-1], linked.cells[cell.Column-1] = text, text
 		isWhole := hasScheme(text) && !strings.Contains(text, "…") && !strings.Contains(text, "...")
 		if link := s.Links[office.Position{Row: row.Number, Column: cell.Column}]; hasScheme(link) && !isWhole {

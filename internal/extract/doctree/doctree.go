@@ -4,6 +4,7 @@ package doctree
 
 import (
 	"iter"
+	"strings"
 	"time"
 
 	"golang.org/x/net/html"
@@ -70,5 +71,16 @@ func Add(parent *html.Node, tag atom.Atom, attributes ...string) *html.Node {
 func AddText(parent *html.Node, text string) {
 	if text != "" {
 		parent.AppendChild(&html.Node{Type: html.TextNode, Data: text})
+	}
+}
+
+// AddLines appends text to parent, with a break for each line end.
+func AddLines(parent *html.Node, text string) {
+	for line := range strings.Lines(text) {
+		line, broken := strings.CutSuffix(line, "\n")
+		AddText(parent, line)
+		if broken {
+			Add(parent, atom.Br)
+		}
 	}
 }

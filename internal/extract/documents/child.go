@@ -116,19 +116,19 @@ func (e *engine) convert(read readFunc, request Request) answer {
 	if request.Plain {
 		return answer{Converted: Converted{Plain: document.Plain}}
 	}
-	text, links, fits := write(document, request.URL)
+	text, links, fits := Write(document, request.URL)
 	if !fits {
 		return answer{Failure: e.tooHeavy}
 	}
 	return answer{Converted: Converted{
 		Markdown: text.Markdown, Anchors: text.Anchors, Links: links, MediaType: document.MediaType,
-		Title: shortLine(document.Title), Author: shortLine(document.Author), Lang: shortLine(document.Lang),
+		Title: ShortLine(document.Title), Author: ShortLine(document.Author), Lang: ShortLine(document.Lang),
 		Created: document.Created, Partial: document.Partial,
 	}}
 }
 
-// shortLine puts a value of the metadata on one line of bounded length.
-func shortLine(text string) string {
+// ShortLine puts a value of the metadata on one line of bounded length.
+func ShortLine(text string) string {
 	const longest = 300
 	if text = strings.Join(strings.Fields(text), " "); len(text) > longest {
 		return strings.ToValidUTF8(text[:longest], "") + "…"

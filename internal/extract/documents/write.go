@@ -14,8 +14,8 @@ import (
 // maxMarkdown is the most that one document may yield.
 const maxMarkdown = 32 << 20
 
-// write renders a document's content. It reports false if that is longer than maxMarkdown.
-func write(document doctree.Document, url jobs.URL) (text markdown.Text, links []jobs.Link, fits bool) {
+// Write renders a document's content. It reports false if that is longer than maxMarkdown.
+func Write(document doctree.Document, url jobs.URL) (text markdown.Text, links []jobs.Link, fits bool) {
 	if document.Parts == nil {
 		text = markdown.Render([]*html.Node{document.Body}, nil, url)
 		return text, extract.LinksOf(document.Body, url), len(text.Markdown) <= maxMarkdown

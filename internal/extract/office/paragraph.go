@@ -149,17 +149,8 @@ func writeSpans(parent *html.Node, spans []span) {
 		if first.formula != nil {
 			into.AppendChild(first.formula)
 		}
-		writeLines(into, textOf(spans[:alike]))
+		doctree.AddLines(into, textOf(spans[:alike]))
 		spans = spans[alike:]
-	}
-}
-
-func writeLines(parent *html.Node, text string) {
-	for line := range strings.Lines(text) {
-		line, broken := strings.CutSuffix(line, "\n")
-		if doctree.AddText(parent, line); broken {
-			doctree.Add(parent, atom.Br)
-		}
 	}
 }
 

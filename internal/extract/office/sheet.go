@@ -350,6 +350,6 @@ func (s *Sheet) writeCell(parent *html.Node, row int, cell Cell) {
 	if spans := s.spans[Position{row, cell.Column}]; spans != nil {
 		writeSpans(parent, spans)
 	} else {
-		writeLines(parent, cell.Text)
+		doctree.AddLines(parent, cell.Text)
 	}
 }
