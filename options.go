@@ -17,6 +17,7 @@ import (
 //	Fetching
 //	  MaxAge          time.Duration // 10m: reuse a response this fresh; 0 always fetches
 //	  MaxBytes        ByteSize      // 10 MiB of body, after decompression
+//	  MaxDocumentBytes ByteSize     // 64 MiB of PDF, Office or EPUB, or MaxBytes if that was changed
 //	  Timeout         time.Duration // 25s for one HTTP fetch
 //	  MaxRedirects    int           // 10
 //	  Retries         int           // 3 more attempts after a retryable failure

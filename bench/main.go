@@ -23,8 +23,10 @@ type bench struct {
 	// dir is scratch space, with the built programs in it.
 	dir      string
 	pagesDir string
-	soak     time.Duration
-	alone    bool
+	// pdfsDir has PDF files, and inspector is the folder of the npm package that is their rival.
+	pdfsDir, inspector string
+	soak               time.Duration
+	alone              bool
 	// shrink divides the lists whose CPU is compared.
 	shrink int
 	// pgo guides the build, and profile is where the workers' CPU profile goes, or empty.
@@ -39,6 +41,7 @@ type measure struct {
 
 var measures = []measure{
 	{"pages", (*bench).realPages},
+	{"pdfs", (*bench).realPDFs},
 	{"small", (*bench).smallPages},
 	{"named", (*bench).namedSites},
 	{"silent", (*bench).silentNames},
@@ -58,6 +61,8 @@ func main() {
 	}
 	b := &bench{}
 	flag.StringVar(&b.pagesDir, "pages", "", "the `folder` of WCXB, which has html/*.html.gz")
+	flag.StringVar(&b.pdfsDir, "pdfs", "", "a `folder` of PDF files")
+	flag.StringVar(&b.inspector, "pdf-inspector", "", "the `folder` of the npm package @firecrawl/pdf-inspector")
 	flag.DurationVar(&b.soak, "soak", 20*time.Minute, "length of the soak")
 	flag.BoolVar(&b.alone, "alone", false, "leave the rival out, as when profiling")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide the lists of pages, small, named and silent by `n`, for a quick look")

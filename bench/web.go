@@ -27,6 +27,7 @@ type web struct {
 	port   uint16
 	// saved are the real pages, gzipped.
 	saved [][]byte
+	pdfs  [][]byte
 	// served counts the pages, but not robots.txt or scripts.
 	served atomic.Int64
 	// gate holds all answers back while it is locked.
@@ -57,6 +58,7 @@ func startWeb(ctx context.Context) (*web, error) {
 		out.Header().Set("Content-Encoding", "gzip")
 		_, _ = out.Write(w.saved[n%len(w.saved)])
 	}))
+	routes.HandleFunc("/pdf/{n}", w.page(w.writePDF))
 	routes.HandleFunc("/small/{n}", w.page(writeSmall))
 	routes.HandleFunc("/slow/{n}", w.page(func(out http.ResponseWriter, n int) {
 		time.Sleep(slowOrigin)

@@ -14,27 +14,28 @@ import (
 // FetchOptions are the flags that a request may set. One that is left out keeps the value of the server, or of the batch.
 // Each field has the name of its option, as options.Of needs. The address guard, the proxy and the browser's profile are the server's alone.
 type FetchOptions struct {
-	SiteRPM         *float64              `json:"site_rpm,omitempty" doc:"Fetches a minute from one site; no more than the server allows."`
-	SiteConcurrency *int                  `json:"site_concurrency,omitempty" doc:"Fetches in flight to one site; no more than the server allows."`
-	SiteDaily       *int                  `json:"site_daily,omitempty" doc:"Fetches a UTC day from one site; no more than the server allows."`
-	MaxAge          *Seconds              `json:"max_age_s,omitempty" minimum:"0" maximum:"1e9" doc:"Reuse a response this fresh; 0 always fetches."`
-	MaxBytes        *fetchmill.ByteSize   `json:"max_bytes,omitempty" doc:"Cap on a body; no more than the server allows."`
-	Timeout         *Seconds              `json:"timeout_s,omitempty" minimum:"0" maximum:"300"`
-	MaxRedirects    *int                  `json:"max_redirects,omitempty"`
-	UserAgent       *string               `json:"user_agent,omitempty"`
-	Contact         *string               `json:"contact,omitempty"`
-	Headers         Headers               `json:"headers,omitempty" doc:"Sent only to the origins of this request's URLs."`
-	Locale          *string               `json:"locale,omitempty"`
-	HTMLOnly        *bool                 `json:"html_only,omitempty" doc:"Ask for HTML, and not for the Markdown that an origin may offer."`
-	Extractor       *fetchmill.Extractor  `json:"extractor,omitempty" enum:"auto,trafilatura,full"`
-	Selector        *string               `json:"selector,omitempty" doc:"CSS: keep only what matches."`
-	Drop            *string               `json:"drop,omitempty" doc:"CSS: leave out what matches."`
-	Fields          *[]fetchmill.Field    `json:"fields,omitempty" doc:"Each is NAME=CSS or NAME=CSS@ATTR; NAME[] takes every match."`
-	OCR             *fetchmill.OCRMode    `json:"ocr,omitempty" enum:"auto,never"`
-	OCRLang         *string               `json:"ocr_lang,omitempty"`
-	NoIndex         *bool                 `json:"no_index,omitempty"`
-	Render          *fetchmill.RenderMode `json:"render,omitempty" enum:"auto,never,always"`
-	WaitFor         *Seconds              `json:"wait_for_s,omitempty" minimum:"0" maximum:"60"`
+	SiteRPM          *float64              `json:"site_rpm,omitempty" doc:"Fetches a minute from one site; no more than the server allows."`
+	SiteConcurrency  *int                  `json:"site_concurrency,omitempty" doc:"Fetches in flight to one site; no more than the server allows."`
+	SiteDaily        *int                  `json:"site_daily,omitempty" doc:"Fetches a UTC day from one site; no more than the server allows."`
+	MaxAge           *Seconds              `json:"max_age_s,omitempty" minimum:"0" maximum:"1e9" doc:"Reuse a response this fresh; 0 always fetches."`
+	MaxBytes         *fetchmill.ByteSize   `json:"max_bytes,omitempty" doc:"Cap on a body; no more than the server allows."`
+	MaxDocumentBytes *fetchmill.ByteSize   `json:"max_document_bytes,omitempty" doc:"Cap on a PDF, Office or EPUB file; no more than the server allows."`
+	Timeout          *Seconds              `json:"timeout_s,omitempty" minimum:"0" maximum:"300"`
+	MaxRedirects     *int                  `json:"max_redirects,omitempty"`
+	UserAgent        *string               `json:"user_agent,omitempty"`
+	Contact          *string               `json:"contact,omitempty"`
+	Headers          Headers               `json:"headers,omitempty" doc:"Sent only to the origins of this request's URLs."`
+	Locale           *string               `json:"locale,omitempty"`
+	HTMLOnly         *bool                 `json:"html_only,omitempty" doc:"Ask for HTML, and not for the Markdown that an origin may offer."`
+	Extractor        *fetchmill.Extractor  `json:"extractor,omitempty" enum:"auto,trafilatura,full"`
+	Selector         *string               `json:"selector,omitempty" doc:"CSS: keep only what matches."`
+	Drop             *string               `json:"drop,omitempty" doc:"CSS: leave out what matches."`
+	Fields           *[]fetchmill.Field    `json:"fields,omitempty" doc:"Each is NAME=CSS or NAME=CSS@ATTR; NAME[] takes every match."`
+	OCR              *fetchmill.OCRMode    `json:"ocr,omitempty" enum:"auto,never"`
+	OCRLang          *string               `json:"ocr_lang,omitempty"`
+	NoIndex          *bool                 `json:"no_index,omitempty"`
+	Render           *fetchmill.RenderMode `json:"render,omitempty" enum:"auto,never,always"`
+	WaitFor          *Seconds              `json:"wait_for_s,omitempty" minimum:"0" maximum:"60"`
 }
 
 // BatchOptions add what only a batch has.

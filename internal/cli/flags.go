@@ -57,18 +57,19 @@ type budgetFlags struct {
 }
 
 type fetchingFlags struct {
-	MaxAge       time.Duration `default:"10m" help:"Reuse a 200 response this fresh without a request; 0 always fetches."`
-	MaxBytes     jobs.ByteSize `default:"10MiB" help:"Cap on a body, after decompression."`
-	Timeout      time.Duration `default:"25s" help:"Time for one HTTP fetch, all hops included."`
-	MaxRedirects int           `default:"10" help:"Redirects to follow in one fetch."`
-	Retries      int           `default:"3" help:"Further attempts after a passing fault."`
-	RetryWait    time.Duration `default:"5s" help:"Wait before the first retry; it doubles, with jitter."`
-	UserAgent    string        `placeholder:"TEXT" help:"User-Agent to send (default: fetchmill/VERSION, and Chromium's own in the browser)."`
-	Contact      string        `placeholder:"TEXT" help:"URL or address at which sites can reach you, added to the default User-Agent."`
-	Headers      []jobs.Header `name:"header" sep:"none" placeholder:"'K: V'" help:"Header for the origins of the URLs that are given with it, or @FILE with one a line. Repeatable."`
-	Proxy        string        `placeholder:"URL" help:"HTTP, HTTPS or SOCKS5 proxy for every tier."`
-	Locale       string        `placeholder:"TAG" help:"Language to ask for, such as de-DE."`
-	HTMLOnly     bool          `name:"html-only" help:"Ask for HTML, and not for the Markdown that an origin may offer."`
+	MaxAge           time.Duration `default:"10m" help:"Reuse a 200 response this fresh without a request; 0 always fetches."`
+	MaxBytes         jobs.ByteSize `default:"10MiB" help:"Cap on a body, after decompression."`
+	MaxDocumentBytes jobs.ByteSize `help:"Cap on a PDF, Office or EPUB file: 64MiB, or --max-bytes if that is given."`
+	Timeout          time.Duration `default:"25s" help:"Time for one HTTP fetch, all hops included."`
+	MaxRedirects     int           `default:"10" help:"Redirects to follow in one fetch."`
+	Retries          int           `default:"3" help:"Further attempts after a passing fault."`
+	RetryWait        time.Duration `default:"5s" help:"Wait before the first retry; it doubles, with jitter."`
+	UserAgent        string        `placeholder:"TEXT" help:"User-Agent to send (default: fetchmill/VERSION, and Chromium's own in the browser)."`
+	Contact          string        `placeholder:"TEXT" help:"URL or address at which sites can reach you, added to the default User-Agent."`
+	Headers          []jobs.Header `name:"header" sep:"none" placeholder:"'K: V'" help:"Header for the origins of the URLs that are given with it, or @FILE with one a line. Repeatable."`
+	Proxy            string        `placeholder:"URL" help:"HTTP, HTTPS or SOCKS5 proxy for every tier."`
+	Locale           string        `placeholder:"TAG" help:"Language to ask for, such as de-DE."`
+	HTMLOnly         bool          `name:"html-only" help:"Ask for HTML, and not for the Markdown that an origin may offer."`
 }
 
 type extractionFlags struct {

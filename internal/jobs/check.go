@@ -31,6 +31,7 @@ func (o *Options) Check() error {
 		{o.SiteDaily >= 0 && o.SiteDaily <= maxCount, "site-daily", "must be from 0 to 2^30"},
 		{o.MaxAge >= 0, "max-age", "must not be negative"},
 		{o.MaxBytes >= 1 && o.MaxBytes <= maxBodyCap, "max-bytes", "must be from 1 to 512MiB"},
+		{o.MaxDocumentBytes >= 0 && o.MaxDocumentBytes <= maxBodyCap, "max-document-bytes", "must be at most 512MiB"},
 		{o.Timeout > 0, "timeout", "must be above 0"},
 		{o.MaxRedirects >= 0 && o.MaxRedirects <= 100, "max-redirects", "must be from 0 to 100"},
 		{o.Retries >= 0 && o.Retries <= 1000, "retries", "must be from 0 to 1000"},

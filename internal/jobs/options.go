@@ -27,18 +27,20 @@ type Budget struct {
 
 // Fetching shapes a job's requests.
 type Fetching struct {
-	MaxAge       time.Duration `json:"max-age"`
-	MaxBytes     ByteSize      `json:"max-bytes"`
-	Timeout      time.Duration `json:"timeout"`
-	MaxRedirects int           `json:"max-redirects"`
-	Retries      int           `json:"retries"`
-	RetryWait    time.Duration `json:"retry-wait"`
-	UserAgent    string        `json:"user-agent"`
-	Contact      string        `json:"contact"`
-	Headers      []Header      `json:"header"`
-	Proxy        string        `json:"proxy"`
-	Locale       string        `json:"locale"`
-	HTMLOnly     bool          `json:"html-only"`
+	MaxAge   time.Duration `json:"max-age"`
+	MaxBytes ByteSize      `json:"max-bytes"`
+	// MaxDocumentBytes is 0 unless it was chosen: see DocumentCap.
+	MaxDocumentBytes ByteSize      `json:"max-document-bytes"`
+	Timeout          time.Duration `json:"timeout"`
+	MaxRedirects     int           `json:"max-redirects"`
+	Retries          int           `json:"retries"`
+	RetryWait        time.Duration `json:"retry-wait"`
+	UserAgent        string        `json:"user-agent"`
+	Contact          string        `json:"contact"`
+	Headers          []Header      `json:"header"`
+	Proxy            string        `json:"proxy"`
+	Locale           string        `json:"locale"`
+	HTMLOnly         bool          `json:"html-only"`
 }
 
 // Extractor names what chooses a page's main content.
@@ -151,6 +153,18 @@ func (b Budget) Gap() time.Duration {
 		return 0
 	}
 	return time.Duration(float64(time.Minute) / b.SiteRPM)
+}
+
+// DocumentCap is the cap on a PDF, Office or EPUB file: MaxDocumentBytes, or else a MaxBytes that was chosen, or else 64 MiB.
+func (f Fetching) DocumentCap() ByteSize {
+	switch {
+	case f.MaxDocumentBytes > 0:
+		return f.MaxDocumentBytes
+	case f.MaxBytes != Defaults().MaxBytes:
+		return f.MaxBytes
+	default:
+		return 64 << 20
+	}
 }
 
 // Agent is the User-Agent of an HTTP fetch.

@@ -80,6 +80,10 @@ func (p Patch) Over(base jobs.Options) jobs.Options {
 	for _, field := range p.named {
 		valueOf(&base, field).Set(valueOf(&p.values, field))
 	}
+	// A cap that is named holds for documents too, though its value alone cannot show that it was chosen.
+	if slices.Contains(p.Names(), "max-bytes") && base.DocumentCap() > base.MaxBytes && base.MaxDocumentBytes == 0 {
+		base.MaxDocumentBytes = base.MaxBytes
+	}
 	return base
 }
 

@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
+	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract"
@@ -15,7 +19,7 @@ import (
 )
 
 func (r *run) readOffice(ctx context.Context, b *body) (reading, error) {
-	if failure := office.Unsupported(b.Body.Bytes); failure != nil { // of any size, so that nobody raises --max-bytes in vain
+	if failure := office.Unsupported(b.Body.Bytes); failure != nil { // of any size, so that nobody raises a cap in vain
 		return reading{Result: jobs.Result{Response: b.Response, Failure: failure}}, nil
 	}
 	b.Kind = content.Archive
@@ -51,17 +55,33 @@ func (r *run) plainDocument(ctx context.Context, b *body) (*jobs.Plain, error) {
 	return &jobs.Plain{Text: converted.Plain}, err
 }
 
+// isDocument tells a PDF, Office or EPUB file by its start, or if that is nil, by its type or its name.
+func isDocument(u jobs.URL, contentType string, start []byte) bool {
+	kind := content.Identify(contentType, start)
+	isNamed := slices.Contains(documentExtensions, strings.ToLower(path.Ext(u.Path())))
+	return kind.Kind == content.PDF || office.Claims(start, kind.MediaType) || start == nil && isNamed && kind.Family() != content.FamilyText
+}
+
+var documentExtensions = strings.Fields(".pdf .docx .pptx .xlsx .odt .odp .ods .epub")
+
+func (r *run) documentTooLarge(b *body, plain bool) *jobs.Failure {
+	name := "document"
+	if b.Kind == content.PDF {
+		name = "PDF"
+	}
+	if plain {
+		return tooLarge(b.Response, `the %s is larger than the %d bytes that were read; its bytes can be had with format "raw"`, name, len(b.Body.Bytes))
+	}
+	if read := jobs.ByteSize(len(b.Body.Bytes)); read == r.Options.MaxBytes && read < r.Options.DocumentCap() { // nothing had told what it is
+		return tooLarge(b.Response, "the %s is larger than the %d bytes that were read; raise --max-bytes", name, len(b.Body.Bytes))
+	}
+	return tooLarge(b.Response, "the %s is larger than %s; raise --max-document-bytes", name, humanize.IBytes(uint64(max(r.Options.DocumentCap(), 0))))
+}
+
 // convert refuses part of a file, since a PDF and a zip file are both read from their end.
 func (r *run) convert(ctx context.Context, b *body, plain bool) (documents.Converted, error) {
 	if !b.Body.Complete {
-		name, advice := "document", "raise --max-bytes"
-		if b.Kind == content.PDF {
-			name = "PDF"
-		}
-		if plain {
-			advice = `its bytes can be had with format "raw"`
-		}
-		return documents.Converted{}, tooLarge(b.Response, "the %s is larger than the %d bytes that were read; %s", name, len(b.Body.Bytes), advice)
+		return documents.Converted{}, r.documentTooLarge(b, plain)
 	}
 	r.handOff(b)
 	return r.ladder.documents.Convert(ctx, documents.Request{

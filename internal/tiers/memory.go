@@ -27,6 +27,8 @@ type Memory struct {
 const (
 	// Reading a page takes about this much memory for each of its bytes and tags, by the measure of hostile pages.
 	costPerByte, costPerTag = 12, 500
+	// copiesOfDocument are held at once: as it arrived, in its reader, and packed for the store.
+	copiesOfDocument = 4
 	// A page is light up to lightCost, which no page of lightBytes is.
 	lightCost  = 16 << 20
 	lightBytes = lightCost/costPerByte + 1
@@ -104,6 +106,8 @@ func (r *run) open(ctx context.Context, response *jobs.Response) (*body, error) 
 		cost = costOf(b.Rendering.HTML)
 	case b.Kind == content.HTML, b.Kind == content.Markdown, b.Kind == content.PlainText:
 		cost = costOf(b.Body.Bytes)
+	case b.Kind == content.PDF, b.Kind == content.Archive:
+		cost = copiesOfDocument * int64(len(b.Body.Bytes))
 	}
 	if cost > r.ladder.readers.maxCost {
 		return nil, tooLarge(response, "reading this page may take %d MB, which is too much for a worker that is limited to %d MB; "+

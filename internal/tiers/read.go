@@ -85,7 +85,7 @@ func pageOf(tier jobs.Tier, c extract.Content) *jobs.Page {
 	}
 }
 
-// readText keeps text as it is. Only Markdown, by its type or its file name, has a title and links.
+// readText keeps Markdown as it is, which it knows by its type or its file name.
 func readText(b *body) jobs.Result {
 	result := jobs.Result{Response: b.Response}
 	text := jobs.CleanText(string(b.text()))
@@ -103,7 +103,7 @@ func readText(b *body) jobs.Result {
 			result.Page.Tier = jobs.TierMarkdown
 		}
 	default:
-		result.Page = &jobs.Page{Tier: jobs.TierHTTP, Markdown: text}
+		result.Page, result.Links = readData(b, text)
 	}
 	return result
 }

@@ -124,7 +124,7 @@ func TestPDF(t *testing.T) {
 	}
 
 	req.Options.MaxBytes = 100
-	if f := wantFailure(t, fetch(t, req), "too_large"); !strings.Contains(f.Message, "--max-bytes") || *f.BytesRead != 100 || *f.BytesTotal != int64(len(file)) {
+	if f := wantFailure(t, fetch(t, req), "too_large"); !strings.Contains(f.Message, "--max-document-bytes") || *f.BytesRead != 100 || *f.BytesTotal != int64(len(file)) {
 		t.Errorf("failure = %+v", f.Detail)
 	}
 

@@ -52,6 +52,9 @@ func (l *Ladder) newRun(req Request) *run {
 		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Jar: req.Jar,
 		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn,
 	}
+	if !req.verbatim() && req.Kind != jobs.KindListing {
+		ask.IsDocument = isDocument
+	}
 	switch {
 	case req.verbatim():
 		ask.Jar, ask.Headers, ask.Contact = nil, nil, ""

@@ -34,14 +34,17 @@ func (x *exchange) discard(body io.Reader) {
 	_, _ = io.CopyN(io.Discard, body, glimpse)
 }
 
-// limitFor spares an origin the sending of a film that will be refused, or of an endless error page.
-func (x *exchange) limitFor(answer *http.Response) int64 {
-	limit := int64(x.req.MaxBytes)
+// limitFor spares an origin the sending of a film or a document that will be refused, or of an endless error page.
+func (x *exchange) limitFor(answer *http.Response, isCompressed bool) int64 {
+	limit, isDocument := int64(x.req.MaxBytes), x.isLargeDocument(answer, isCompressed)
+	if isDocument {
+		limit = int64(x.req.DocumentCap())
+	}
 	fits := answer.ContentLength >= 0 && answer.ContentLength <= limit
 	switch {
 	case answer.StatusCode >= http.StatusMultipleChoices:
 		return min(limit, smallBody)
-	case !fits && content.Declared(answer.Header.Get("Content-Type")).Kind == content.Media:
+	case !fits && isDocument && answer.ContentLength >= 0, !fits && content.Declared(answer.Header.Get("Content-Type")).Kind == content.Media:
 		return min(limit, glimpse)
 	default:
 		return limit
@@ -52,7 +55,8 @@ func (x *exchange) readBody(answer *http.Response) (jobs.Body, error) {
 	if answer.StatusCode < http.StatusOK || answer.StatusCode == http.StatusNotModified {
 		return jobs.Body{}, nil
 	}
-	limit, codings := x.limitFor(answer), parseCodings(answer.Header["Content-Encoding"])
+	codings := parseCodings(answer.Header["Content-Encoding"])
+	limit := x.limitFor(answer, len(codings) > 0)
 	most := limit + 1
 	if len(codings) > 0 {
 		most += limit/16 + glimpse // what does not compress grows a little

@@ -33,6 +33,8 @@ type Request struct {
 	ValidatorsFor jobs.URL
 	// Urgent reads a large body at once, where others wait for memory.
 	Urgent bool
+	// IsDocument, if set, says which bodies have DocumentCap in place of MaxBytes. The start of a compressed one is nil.
+	IsDocument func(u jobs.URL, contentType string, start []byte) bool
 	// Permit, if set, is asked right before each request. Its time does not count toward Timeout.
 	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
 	// Answered, if set, is called when the last byte of a 2xx response has arrived, and so the origin has no more work with it.
