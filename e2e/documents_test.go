@@ -34,6 +34,8 @@ func TestDocuments(t *testing.T) {
 	f := crawler(t)
 	f.sub(t, "crawl", testCrawlOfDocuments)
 	f.sub(t, "upgrade", testUpgradeOfPDFs)
+	f.sub(t, "data", testDataFiles)
+	f.sub(t, "cap", testCapOfDocuments)
 	f.sub(t, "lists", testWorkbookAndArrayLists)
 }
 
@@ -97,6 +99,45 @@ func testCrawlOfDocuments(t *testing.T, f *fleet, site linkedSite) {
 		t.Fatalf("outline = %v", outline)
 	}
 	outline[1].want(t, object{"title": "Wind", "page": 2})
+}
+
+// An older extractor stored a data file as its text.
+func testDataFiles(t *testing.T, f *fleet, site linkedSite) {
+	const file, table = "Grain;Sacks\nRye;4,5\n", "| Grain | Sacks |\n| --- | --- |\n| Rye | 4,5 |"
+	url := string(site.Handle("/yield.csv", testweb.Serve("text/csv", file)))
+	age := func() {
+		f.exec(`UPDATE fetchmill.version SET markdown = '` + file + `', markdown_sha256 = sha256('` + file + `'), extractor_version = 1
+			WHERE id = (SELECT version_id FROM fetchmill.page WHERE url_key = fetchmill.url_key('` + url + `'))`)
+	}
+	f.run(url)
+	f.want(table, `SELECT markdown FROM pages WHERE url = $1`, url)
+	if raw := f.do("get", "--raw", url); raw != file {
+		t.Errorf("the bytes are %q", raw)
+	}
+
+	age()
+	f.do("reextract", "--outdated")
+	f.want(table, `SELECT markdown FROM pages WHERE url = $1`, url)
+	age()
+	f.run("--refresh")
+	f.wantJobs("change", "/yield.csv same")
+}
+
+func testCapOfDocuments(t *testing.T, f *fleet, site linkedSite) {
+	file := strings.Replace(reportPDF(), "\nxref", strings.Repeat("\n% padding", 11<<20/10)+"\nxref", 1)
+	url := string(site.Handle("/large.pdf", testweb.Serve("application/pdf", file)))
+	for i, test := range []struct {
+		flags []string
+		want  string
+	}{
+		{[]string{"--max-bytes", "10MiB"}, "too_large"},
+		{[]string{"--max-document-bytes", "1MiB"}, "too_large"},
+		{[]string{"--max-bytes", "1KiB", "--max-document-bytes", "12MiB"}, "done"},
+	} {
+		batch := fmt.Sprint("cap", i)
+		f.enqueue(batch, []string{url}, append(test.flags, "--no-wait")...)
+		f.await(test.want, `SELECT coalesce(error, state) FROM jobs WHERE batch = $1`, batch)
+	}
 }
 
 // Pages of the first extractor are flat text with no anchors.

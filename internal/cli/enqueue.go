@@ -73,7 +73,7 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	given.SigningIn = signingIn
-	if err := completeOptions(&given); err != nil {
+	if err := a.completeOptions(&given); err != nil {
 		return err
 	}
 	in := &inputs{names: c.Inputs, sitemaps: c.Sitemaps, column: c.Column}

@@ -12,7 +12,7 @@ import (
 )
 
 // completeOptions reads each --header @FILE, and checks what a user gave.
-func completeOptions(given *jobs.Options) error {
+func (a *app) completeOptions(given *jobs.Options) error {
 	var headers []jobs.Header
 	for _, header := range given.Headers {
 		path, isFile := strings.CutPrefix(string(header), "@")
@@ -27,6 +27,7 @@ func completeOptions(given *jobs.Options) error {
 		headers = append(headers, inFile...)
 	}
 	given.Headers = headers
+	*given = options.Pick(*given, a.given...).Over(*given) // to name a flag can mean more than its value does
 	return given.Check()
 }
 

@@ -64,7 +64,7 @@ Examples:
 
 func (c *workerCommand) Run(ctx context.Context, a *app) (err error) {
 	c.options = c.Options.options()
-	if err := completeOptions(&c.options); err != nil {
+	if err := a.completeOptions(&c.options); err != nil {
 		return err
 	}
 	if c.listener, err = c.Dashboard.listen(ctx, c.Worker.Listen); err != nil {

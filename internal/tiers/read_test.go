@@ -32,15 +32,15 @@ func TestLinksInMarkdownAreBoundedAndItsTextIsNot(t *testing.T) {
 
 func TestTextIsKeptAsItIs(t *testing.T) {
 	site := testweb.NewSite(t)
-	for _, c := range []struct{ path, contentType, body string }{
-		{"/README", "text/plain", "# Use\n\n```go\nif a < b && *p {\n\tf(x_y)\n}\n```\n"},
-		{"/README.md", "text/plain", "# Use\n\n```go\nif a < b && *p {\n\tf(x_y)\n}\n```"},
-		{"/a.json", "application/json", `{"a_b": ["<i>", "*"]}`},
-		{"/a.xml", "application/xml", "<?xml version=\"1.0\"?>\n<a>b</a>"},
-		{"/a.csv", "text/csv", "a,b\n1,2\n"},
+	const readme, fence = "# Use\n\n```go\nif a < b && *p {\n\tf(x_y)\n}\n```", "```"
+	for _, c := range []struct{ path, contentType, body, before, after string }{
+		{"/README", "text/plain", readme, "````\n", "\n````"},
+		{"/README.md", "text/plain", readme, "", ""},
+		{"/a.json", "application/json", `{"a_b": ["<i>", "*"]}`, fence + "json\n", "\n" + fence},
+		{"/a.xml", "application/xml", "<?xml version=\"1.0\"?>\n<a>b</a>", fence + "xml\n", "\n" + fence},
 	} {
 		page := wantPage(t, fetch(t, ask(site.Handle(c.path, testweb.Serve(c.contentType, c.body)))), jobs.TierHTTP)
-		if strings.TrimSpace(page.Markdown) != strings.TrimSpace(c.body) || page.ContentType != c.contentType {
+		if page.Markdown != c.before+c.body+c.after || page.ContentType != c.contentType {
 			t.Errorf("%s: got %q as %s", c.path, page.Markdown, page.ContentType)
 		}
 	}
