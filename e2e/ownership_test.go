@@ -42,7 +42,7 @@ func TestNoReadChangesABatchsPage(t *testing.T) {
 		api.send("POST /v1/fetch", object{"url": url, "options": object{"locale": "de"}})
 		api.send("POST /v2/scrape", object{"url": url, "headers": signedIn})
 	}
-	api.want(200, "POST /v1/fetch", object{"url": open, "options": object{"max_bytes": 200}}).want(t, object{"partial": true})
+	api.want(200, "POST /v1/fetch", object{"url": open, "options": object{"max_bytes": "200"}}).want(t, object{"partial": true})
 	for want, body := range map[string]object{
 		"German":   {"urls": []any{open, strict}, "location": german},
 		"Salaries": {"urls": []any{open, strict}, "headers": signedIn},
