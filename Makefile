@@ -8,6 +8,8 @@ PGO := cmd/fetchmill/release.pgo
 LINT := go vet -tags full ./... && golangci-lint run --allow-serial-runners
 # The tests also wait, so it takes more packages than cores to keep those busy.
 TEST = go test -vet=off -skip '^TestFull' -count=1 -p $$(($$(nproc) + 1))
+# The tests of e2e itself run the built program, which the race detector would not see.
+RACED = $$(go list ./... | grep -v '/e2e$$')
 STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
 
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
@@ -21,7 +23,7 @@ export GOWORK := $(CURDIR)/nodates/go.work
 export PWD := $(CURDIR)
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help setup build run test test-race test-full lint docs dist chaos bench pgo
+.PHONY: help setup build build-race run test test-race test-full lint docs dist chaos bench pgo
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -32,6 +34,10 @@ setup: ## Install Postgres and Chromium, if they are missing.
 build: ## Build bin/fetchmill.
 	go build $(BUILDFLAGS) -ldflags '$(STAMP)' -o '$(PROGRAM)' ./cmd/fetchmill
 
+build-race: ## Compile what test-race needs.
+	@scripts/setup.sh cc
+	CGO_ENABLED=1 go list -race -export -deps -test -f '' $(RACED)
+
 run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else the demo site, and print the rows.
 	@scripts/run.sh $(FLAGS)
 
@@ -39,11 +45,11 @@ test: ## Run the Go tests.
 	@scripts/setup.sh postgres browser
 	$(TEST) ./...
 
-# It leaves out e2e, whose tests run the built program. After make test, PDFium is compiled already, which takes minutes under the detector.
+# After make test, PDFium is compiled already, which takes minutes under the detector.
 # Only the detector needs cgo: a test that builds a program finds that build in Go's cache.
 test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
-	CGO_ENABLED=1 $(TEST) -race -exec 'env CGO_ENABLED=0' $$(go list ./... | grep -v '/e2e$$')
+	CGO_ENABLED=1 $(TEST) -race -exec 'env CGO_ENABLED=0' $(RACED)
 
 test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
 	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs

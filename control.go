@@ -65,7 +65,7 @@ func (c *Client) Retry(ctx context.Context, batch string, filter RetryFilter) (q
 func (c *Client) Refresh(ctx context.Context, batch string) error {
 	b, err := c.ordinaryBatch(ctx, batch)
 	if err == nil {
-		_, err = c.submit(ctx, Submission{Batch: b.Name, Source: Source(b.Source), Options: &b.Options, Refresh: true})
+		_, err = c.submit(ctx, Submission{Batch: b.Name, Source: b.Source, Options: &b.Options, Refresh: true})
 	}
 	return err
 }
@@ -102,7 +102,7 @@ func (c *Client) ordinaryBatch(ctx context.Context, name string) (frontier.Batch
 }
 
 func refuseReserved(batch frontier.Batch) error {
-	if batch.Source == frontier.FromCalls {
+	if batch.Source == jobs.SourceCalls {
 		return &BatchError{Batch: batch.Name, Err: ErrReserved}
 	}
 	return nil

@@ -35,6 +35,6 @@ func (c *Client) Fetch(ctx context.Context, url string, options *Options) (Page,
 	case result.State == JobCancelled:
 		return Page{}, fmt.Errorf("the fetch %w", ErrCancelled)
 	default:
-		return Page(result.Row()), nil
+		return result.Row(), nil
 	}
 }

@@ -178,7 +178,7 @@ func (c *Client) saveBatch(ctx context.Context, s Submission) (frontier.Batch, *
 	if s.Source != SourceNATS {
 		given = takeCredentials(batches, &options)
 	}
-	batch, err := batches.SaveBatch(ctx, s.Batch, frontier.Source(s.Source), options)
+	batch, err := batches.SaveBatch(ctx, s.Batch, s.Source, options)
 	if err = cmp.Or(err, refuseReserved(batch)); err != nil {
 		return batch, nil, err
 	}

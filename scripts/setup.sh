@@ -6,7 +6,7 @@
 # System packages come from apt-get or Homebrew; the last three go into .tools/.
 set -euo pipefail
 
-lint_version=2.15.0
+lint_version=2.12.2
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
 PATH=$tools/bin:$PATH
 
@@ -85,22 +85,30 @@ install_with_brew() {
   done
 }
 
-# install_from_conda takes a package, and the program in it.
+# install_from_conda takes a package, the program in it, and a version if it must be that one.
 install_from_conda() {
   any micromamba || fail "$2 is missing: install it, or micromamba to fetch it with"
   say "installing $1 from conda-forge into $tools"
-  micromamba create -q -y -p "$tools/$1" -c conda-forge "$1" >&2
+  micromamba create -q -y -p "$tools/$1" -c conda-forge "$1${3:+=$3}" >&2
   mkdir -p "$tools/bin"
   ln -sf "../$1/bin/$2" "$tools/bin/"
+}
+
+# To build the linter takes minutes, so a built one comes first.
+install_linter() {
+  if any micromamba; then
+    install_from_conda golangci-lint golangci-lint "$lint_version"
+  else
+    say "building golangci-lint $lint_version into $tools"
+    GOWORK=off GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
+  fi
 }
 
 system=()
 for tool; do
   present "$tool" && continue
   case $tool in
-    golangci-lint)
-      say "building golangci-lint $lint_version into $tools"
-      GOWORK=off GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version" ;;
+    golangci-lint) install_linter ;;
     compose) install_from_conda docker-compose docker-compose ;;
     seaweedfs) install_from_conda seaweedfs weed ;;
     *) system+=("$tool") ;;

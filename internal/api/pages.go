@@ -56,7 +56,7 @@ func (s *Server) listPages(ctx context.Context, in *pagesRequest) (none List[fet
 		return none, jobs.BadOption("url", "takes no other filter")
 	case in.URL != "":
 		page, err := s.Client.PageAsOf(ctx, in.URL, in.At)
-		return List[fetchmill.Page]{Items: []fetchmill.Page{page.Page}}, err
+		return List[fetchmill.Page]{Items: []fetchmill.Page{page.Row}}, err
 	}
 	return list(in.Paging, func(after string) iter.Seq2[fetchmill.Page, error] {
 		return s.Client.Pages(ctx, fetchmill.PageFilter{Batch: in.Batch, Site: in.Site, ChangedSince: in.ChangedSince, After: after})
@@ -79,7 +79,7 @@ func (s *Server) diff(ctx context.Context, in *pageRequest) (Diff, error) {
 		return Diff{}, err
 	}
 	old, current, err := s.Client.ToCompare(ctx, page, !in.At.IsZero())
-	return Diff{operator.Diff(old.Page, current.Page)}, err
+	return Diff{operator.Diff(old.Row, current.Row)}, err
 }
 
 // rawAnswer has no type of the origin's, so that no browser runs it.
@@ -92,7 +92,7 @@ func (s *Server) raw(ctx context.Context, in *pageRequest) (*rawAnswer, error) {
 	page, err := s.Client.PageAsOf(ctx, in.URL, in.At)
 	var response *jobs.Response
 	if err == nil {
-		response, err = s.Client.Response(ctx, page.Visit)
+		response, err = s.Client.Store.Corpus.Response(ctx, page.Visit)
 	}
 	if err != nil {
 		return nil, s.problem(ctx, err, http.MethodGet)

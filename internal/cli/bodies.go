@@ -38,11 +38,11 @@ func (c *moveBodiesCommand) Run(ctx context.Context, a *app) error {
 		return fmt.Sprintf("the bytes of %s (%s)", count(moved.Bodies, "response"), humanize.IBytes(uint64(moved.Bytes)))
 	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
-		if err := cl.RecordBodies(ctx, a.bodies, a.isLocal()); err != nil {
+		if err := cl.Store.Bodies.Record(ctx, a.bodies, a.isLocal()); err != nil {
 			return err
 		}
 		shownAt := time.Now()
-		moved, err := cl.MoveBodies(ctx, func(moved operator.BodyAmount) {
+		moved, err := cl.Store.Bodies.Move(ctx, func(moved operator.BodyAmount) {
 			if time.Since(shownAt) > progressEvery {
 				note("Moved %s so far.", describe(moved))
 				shownAt = time.Now()

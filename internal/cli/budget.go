@@ -38,7 +38,7 @@ func (c *budgetList) after(ctx context.Context, a *app, change func(*operator.Cl
 		if err := change(cl); err != nil {
 			return err
 		}
-		rules, err := cl.SiteRules(ctx)
+		rules, err := cl.Store.Sites.Rules(ctx)
 		if err != nil {
 			return err
 		}

@@ -86,9 +86,9 @@ func (a *app) connect(ctx context.Context, flags *workerFlags) (_ *connection, e
 		return nil, err
 	}
 	if flags == nil {
-		err = conn.UseBodies(ctx, a.bodies)
+		err = conn.Store.Bodies.Use(ctx, a.bodies)
 	} else {
-		err = conn.RecordBodies(ctx, a.bodies, a.isLocal())
+		err = conn.Store.Bodies.Record(ctx, a.bodies, a.isLocal())
 	}
 	if err != nil {
 		conn.Close()

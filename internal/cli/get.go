@@ -59,7 +59,7 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		return wrongUsage("%w", failure)
 	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
-		u, err := cl.StoredUnder(ctx, u)
+		u, err := cl.Store.Corpus.StoredUnder(ctx, u)
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		found, err := l.find(ctx)
 		switch {
 		case c.Raw && errors.Is(err, errNoPage):
-			visit, lacking := cl.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
+			visit, lacking := cl.Store.Corpus.LastBytes(ctx, u, cmp.Or(l.at, endOfTime))
 			if lacking != nil {
 				return err
 			}
@@ -81,7 +81,7 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 		case c.Diff:
 			return l.printDiff(ctx, found.Page)
 		default:
-			notePartial(found.Page.Page)
+			notePartial(found.Row)
 			return printDocument(strings.TrimSuffix(found.Markdown, "\n") + "\n")
 		}
 	})
@@ -102,11 +102,11 @@ var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func (l lookup) find(ctx context.Context) (found foundPage, err error) {
 	if l.at.IsZero() {
-		if found.Page, err = l.CurrentPage(ctx, l.url); !errors.Is(err, fetchmill.ErrNotFound) {
+		if found.Page, err = l.Store.Corpus.Page(ctx, l.url); !errors.Is(err, fetchmill.ErrNotFound) {
 			return found, err
 		}
 	}
-	if found.Before, found.After, err = l.VisitsAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
+	if found.Before, found.After, err = l.Store.Corpus.VisitsAround(ctx, l.url, cmp.Or(l.at, endOfTime)); err != nil {
 		return found, err
 	}
 	switch before, after := found.Before, found.After; {
@@ -125,7 +125,7 @@ func (l lookup) find(ctx context.Context) (found foundPage, err error) {
 	default:
 		note("As checked at %s. The next check, at %s, found it changed.", stamp(before.At), stamp(after.At))
 	}
-	found.Page, err = l.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
+	found.Page, err = l.Store.Corpus.PageAt(ctx, l.url, found.Before.Version, found.Before.At)
 	return found, err
 }
 
@@ -135,7 +135,7 @@ func stamp(at time.Time) string {
 }
 
 func (l lookup) explainGone(ctx context.Context, check operator.Visit) error {
-	history, err := l.History(ctx, l.url)
+	history, err := l.Store.Corpus.History(ctx, l.url)
 	if err != nil {
 		return err
 	}
@@ -149,10 +149,10 @@ func (l lookup) explainGone(ctx context.Context, check operator.Visit) error {
 }
 
 func (l lookup) explainAbsence(ctx context.Context) error {
-	if blocked, err := l.Blocked(ctx, l.url); err != nil || blocked {
+	if blocked, err := l.Store.Eraser.Blocked(ctx, l.url); err != nil || blocked {
 		return cmp.Or(err, fmt.Errorf("%w for %s: `fetchmill delete --block` has blocked it or its site, until `--unblock`", errNoPage, l.url))
 	}
-	job, err := l.LastJob(ctx, l.url)
+	job, err := l.Store.Reports.LastJob(ctx, l.url)
 	switch {
 	case errors.Is(err, fetchmill.ErrNotFound):
 		return fmt.Errorf("%w for %s; to fetch it: %s", errNoPage, l.url, l.app.command("enqueue", string(l.url)))
@@ -166,7 +166,7 @@ func (l lookup) explainAbsence(ctx context.Context) error {
 }
 
 func (l lookup) printBytes(ctx context.Context, visit operator.VisitID) error {
-	response, err := l.Response(ctx, visit)
+	response, err := l.Store.Corpus.Response(ctx, visit)
 	if errors.Is(err, operator.ErrNoBytes) && !errors.Is(err, operator.ErrLostBytes) {
 		return fmt.Errorf("%w any more: they were pruned", err)
 	} else if err != nil {
@@ -186,7 +186,7 @@ func (l lookup) printDiff(ctx context.Context, found operator.Page) error {
 	} else if err != nil {
 		return err
 	}
-	diff := operator.Diff(old.Page, current.Page)
+	diff := operator.Diff(old.Row, current.Row)
 	if diff == "" {
 		note("The Markdown is the same.")
 	}

@@ -51,10 +51,10 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 func (c *sqlCommand) print(ctx context.Context, cl *operator.Client) error {
 	if c.JSON {
 		rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
-		return errors.Join(cl.Query(ctx, c.Query, rows), rows.out.Flush())
+		return errors.Join(cl.Store.Reports.Query(ctx, c.Query, rows), rows.out.Flush())
 	}
 	rows := &textRows{table: newTable()}
-	return errors.Join(cl.Query(ctx, c.Query, rows), rows.Flush())
+	return errors.Join(cl.Store.Reports.Query(ctx, c.Query, rows), rows.Flush())
 }
 
 // readQuery reads standard input, and gives up on it at Ctrl-C.

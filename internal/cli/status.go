@@ -58,7 +58,7 @@ func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client)
 	if report.Batches, report.MoreBatches, err = c.batches(ctx, cl); err != nil {
 		return report, err
 	}
-	if report.Troubles, err = cl.Troubles(ctx); err != nil {
+	if report.Troubles, err = cl.Store.Fleet.Troubles(ctx); err != nil {
 		return report, err
 	}
 	report.Workers, err = a.liveWorkers(ctx, cl)
@@ -69,7 +69,7 @@ func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client)
 func (a *app) liveWorkers(ctx context.Context, cl *operator.Client) ([]operator.Worker, error) {
 	const patience, poll = 10 * time.Second, 20 * time.Millisecond
 	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
-		if workers, err := cl.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
+		if workers, err := cl.Store.Fleet.Workers(ctx); err != nil || len(workers) > 0 || !a.isLocal() || time.Now().After(deadline) {
 			return workers, err
 		}
 	}

@@ -23,10 +23,10 @@ type fleet struct {
 
 func (s *Server) fleet(ctx context.Context) (f fleet, err error) {
 	f.StartWorker = s.Command("worker")
-	if f.Troubles, err = s.Client.Troubles(ctx); err != nil {
+	if f.Troubles, err = s.Client.Store.Fleet.Troubles(ctx); err != nil {
 		return f, err
 	}
-	f.Workers, err = s.Client.Workers(ctx)
+	f.Workers, err = s.Client.Store.Fleet.Workers(ctx)
 	return f, err
 }
 
@@ -98,7 +98,7 @@ type waitingSite struct {
 
 // explainWaits takes the budgets of the batches that the waits belong to.
 func (s *Server) explainWaits(ctx context.Context, waits []operator.SiteWait, batches ...batchRow) ([]waitingSite, error) {
-	rules, err := s.Client.SiteRules(ctx)
+	rules, err := s.Client.Store.Sites.Rules(ctx)
 	sites := make([]waitingSite, len(waits))
 	for i, wait := range waits {
 		sites[i] = waitingSite{SiteWait: wait, Why: wait.Reason.Explain()}

@@ -53,7 +53,7 @@ func (s *Server) render(ctx context.Context, markdown string, page operator.Page
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safe, 0))))
 	source := []byte(markdown)
 	document := converter.Parser().Parse(text.NewReader(source))
-	stored, err := s.Client.StoredAmong(ctx, safe.prepare(document, source))
+	stored, err := s.Client.Store.Corpus.StoredAmong(ctx, safe.prepare(document, source))
 	if err != nil {
 		return "", err
 	}

@@ -89,8 +89,8 @@ func (f fleetGauges) Collect(out chan<- prometheus.Metric) {
 	set := func(gauge *prometheus.Desc, value int64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, float64(value), labels...)
 	}
-	totals, err := f.client.Totals(ctx)
-	workers, workersErr := f.client.Workers(ctx)
+	totals, err := f.client.Store.Reports.Totals(ctx)
+	workers, workersErr := f.client.Store.Fleet.Workers(ctx)
 	if err != nil || workersErr != nil {
 		set(upGauge, 0)
 		return

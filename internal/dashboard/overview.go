@@ -27,7 +27,7 @@ type overview struct {
 func (s *Server) overview(ctx context.Context, _ request) (screen, error) {
 	o := overview{Enqueue: s.Command("enqueue", "https://example.org/")}
 	shown := screen{Title: "Overview", Live: true, Content: &o}
-	totals, err := s.Client.Totals(ctx)
+	totals, err := s.Client.Store.Reports.Totals(ctx)
 	if err != nil {
 		return shown, err
 	}

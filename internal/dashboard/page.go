@@ -67,14 +67,14 @@ func (s *Server) locate(ctx context.Context, input string) (_ jobs.URL, known bo
 	if plain, invalid := jobs.ParseURL("http://" + input); invalid == nil && !strings.Contains(input, "://") {
 		candidates = append(candidates, plain)
 	}
-	if stored, err := s.Client.StoredAmong(ctx, candidates); err != nil {
+	if stored, err := s.Client.Store.Corpus.StoredAmong(ctx, candidates); err != nil {
 		return "", false, err
 	} else if len(stored) > 0 {
-		u, err := s.Client.StoredUnder(ctx, stored[0])
+		u, err := s.Client.Store.Corpus.StoredUnder(ctx, stored[0])
 		return u, true, err
 	}
 	for _, u := range candidates {
-		if _, err := s.Client.LastJob(ctx, u); !errors.Is(err, fetchmill.ErrNotFound) {
+		if _, err := s.Client.Store.Reports.LastJob(ctx, u); !errors.Is(err, fetchmill.ErrNotFound) {
 			return u, true, err
 		}
 	}
@@ -90,7 +90,7 @@ func (s *Server) page(ctx context.Context, r request) (screen, error) {
 	} else if u == "" {
 		return shown, badRequest(fmt.Sprintf("%.200q is not an http or https URL.", r.text("url")))
 	}
-	job, err := s.Client.LastJob(ctx, u)
+	job, err := s.Client.Store.Reports.LastJob(ctx, u)
 	if err == nil {
 		if p.List.Batch == "" {
 			p.List = jobList{Batch: job.Batch}.State(jobs.Done)
@@ -135,12 +135,12 @@ func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, mome
 	if err != nil && moment != "" {
 		return badRequest("The parameter “at” takes a time such as 2026-01-31T12:00:00Z.")
 	}
-	periods, err := s.Client.History(ctx, u)
+	periods, err := s.Client.Store.Corpus.History(ctx, u)
 	if err != nil {
 		return err
 	}
 	slices.Reverse(periods)
-	if p.Page, err = s.Client.CurrentPage(ctx, u); err != nil && !errors.Is(err, fetchmill.ErrNotFound) {
+	if p.Page, err = s.Client.Store.Corpus.Page(ctx, u); err != nil && !errors.Is(err, fetchmill.ErrNotFound) {
 		return err
 	}
 	current := slices.IndexFunc(periods, func(e operator.Period) bool { return err == nil && e.Version == p.Version })
@@ -163,13 +163,13 @@ func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, mome
 		p.Before = periods[chosen+i]
 	}
 	if p.Current = chosen == current; !p.Current {
-		if p.Page, err = s.Client.PageAt(ctx, u, p.Period.Version, p.Period.To); err != nil {
+		if p.Page, err = s.Client.Store.Corpus.PageAt(ctx, u, p.Period.Version, p.Period.To); err != nil {
 			return err
 		}
 		p.FetchedAt, p.ChangedAt = p.Period.To, p.Period.From
 	}
 	lastGood := periods[slices.IndexFunc(periods, func(e operator.Period) bool { return e.Version != 0 })].To
-	failure, err := s.Client.FailedSince(ctx, u, lastGood)
+	failure, err := s.Client.Store.Reports.FailedSince(ctx, u, lastGood)
 	if errors.Is(err, fetchmill.ErrNotFound) {
 		return nil
 	}
@@ -183,11 +183,11 @@ func (s *Server) addText(ctx context.Context, p *pageScreen) (err error) {
 		if p.Before.Version == 0 {
 			return nil
 		}
-		old, err := s.Client.Version(ctx, p.Before.Version)
+		old, err := s.Client.Store.Corpus.Version(ctx, p.Before.Version)
 		if err != nil {
 			return err
 		}
-		text = operator.Diff(old.Page, p.Page.Page)
+		text = operator.Diff(old.Row, p.Page.Row)
 	}
 	if len(text) > shownBytes {
 		args := []string{"get", string(p.URL)}

@@ -50,7 +50,7 @@ func (s *Server) search(ctx context.Context, r request) (_ screen, err error) {
 	if found.Count = int64(skipped + len(found.Matches)); len(found.Matches) > listedMatches {
 		found.Matches, found.Pager.Next = found.Matches[:listedMatches], link(skipped+listedMatches)
 		most := skipped - skipped%countedMatches + countedMatches
-		found.Count, err = s.Client.CountMatches(ctx, query, most+1)
+		found.Count, err = s.Client.Store.Reports.CountMatches(ctx, query, most+1)
 		found.Count, found.More = min(found.Count, int64(most)), found.Count > int64(most)
 	}
 	found.From, found.To = int64(skipped+1), int64(skipped+len(found.Matches))

@@ -179,7 +179,9 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	case Parquet:
 		return parquetPages{newParquetFile[parquetPage](w, "markdown"), upsertOp(e.incremental())}
 	case WARC:
-		response := func(visit operator.VisitID) (*jobs.Response, error) { return e.client.Response(ctx, visit) }
+		response := func(visit operator.VisitID) (*jobs.Response, error) {
+			return e.client.Store.Corpus.Response(ctx, visit)
+		}
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes, onLost: e.noteLost}
 	case Chunks:
 		chunks := chunkFile{lines, outline.Sizes{Max: e.ChunkSize, Min: fewWords, Overlap: e.ChunkOverlap}, &e.summary.Chunks}

@@ -25,7 +25,7 @@ import (
 )
 
 func pageAt(u jobs.URL, markdown string) operator.ExportedPage {
-	return operator.ExportedPage{Page: operator.Page{Page: fetchmill.Page{URL: u, FinalURL: u, Markdown: markdown}}}
+	return operator.ExportedPage{Page: operator.Page{Row: fetchmill.Page{URL: u, FinalURL: u, Markdown: markdown}}}
 }
 
 func TestFileNamesMirrorURLs(t *testing.T) {

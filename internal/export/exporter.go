@@ -11,7 +11,7 @@ import (
 type Stream struct {
 	Options
 	client     *operator.Client
-	source     operator.Export
+	source     *operator.Export
 	duplicates duplicates
 	summary    Summary
 }

@@ -75,7 +75,7 @@ func (s *Server) wasErased(ctx context.Context, job *pendingJob) bool {
 		return false
 	}
 	_, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (*jobs.Response, error) {
-		return c.Response(ctx, job.result.Visit)
+		return c.Store.Corpus.Response(ctx, job.result.Visit)
 	})
 	return job.result.Visit != 0 && errors.Is(err, fetchmill.ErrNotFound)
 }

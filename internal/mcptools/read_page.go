@@ -87,7 +87,7 @@ func (r *readPage) page(ctx context.Context, s *Server) (operator.Page, error) {
 		}
 		wanted := jobs.Edition(max(r.version, 0))
 		page, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (operator.Page, error) {
-			return c.PublicVersion(ctx, u, wanted.Version())
+			return c.Store.Corpus.PublicVersion(ctx, u, wanted.Version())
 		})
 		if err == nil && wanted != 0 && wanted != page.Edition {
 			return page, jobs.Fail(codeNotFound, "version %d has been extracted again, so its offsets no longer hold; read version %d from its start", wanted, page.Edition)
@@ -101,7 +101,7 @@ func (r *readPage) page(ctx context.Context, s *Server) (operator.Page, error) {
 	if err != nil {
 		return operator.Page{}, err
 	}
-	return operator.Page{Page: fetchmill.Page(result.Row()), Anchors: result.Page.Anchors, Edition: result.Edition}, nil
+	return operator.Page{Row: result.Row(), Anchors: result.Page.Anchors, Edition: result.Edition}, nil
 }
 
 func (r *readPage) read(page operator.Page) (readResult, error) {

@@ -15,7 +15,7 @@ import (
 func readAll(t *testing.T, request readPage, markdown string, anchors ...jobs.Anchor) (parts []readResult) {
 	t.Helper()
 	for {
-		part, err := request.read(operator.Page{Page: fetchmill.Page{Markdown: markdown, Title: &markdown}, Anchors: anchors})
+		part, err := request.read(operator.Page{Row: fetchmill.Page{Markdown: markdown, Title: &markdown}, Anchors: anchors})
 		if size := len(encode(part)); err != nil || size > maxReply || part.NextOffset != 0 && part.NextOffset <= int(request.offset) {
 			t.Fatalf("at %d: %d bytes, next at %d: %v", request.offset, size, part.NextOffset, err)
 		}

@@ -73,7 +73,7 @@ func (r *searchPages) answer(ctx context.Context, s *Server) (reply, error) {
 func (r *searchPages) skipped() int { return int(min(r.offset, fetchmill.MaxMatches)) }
 
 func (r *searchPages) listSources(ctx context.Context, c *operator.Client) (matches, error) {
-	batches, sites, err := c.PublicSources(ctx, r.skipped(), listedSources+1)
+	batches, sites, err := c.Store.Index.PublicSources(ctx, r.skipped(), listedSources+1)
 	out := matches{
 		Matches: []match{}, Batches: batches[:min(len(batches), listedSources)], Sites: sites[:min(len(sites), listedSources)],
 		Note: "Give a query to search.",
@@ -100,7 +100,7 @@ func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out 
 	for i, hit := range hits {
 		urls[i] = hit.URL
 	}
-	versions, err := c.PublicEditions(ctx, urls)
+	versions, err := c.Store.Corpus.PublicEditions(ctx, urls)
 	found := make([]match, len(versions))
 	for i, version := range versions {
 		found[i] = match{

@@ -2,14 +2,11 @@ package operator
 
 import (
 	"context"
-	"encoding/json"
-	"iter"
 	"time"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 // ExportFilter says which pages an export is of. The zero value takes all.
@@ -32,45 +29,31 @@ type ExportFilter struct {
 // ErrBadCondition comes with the error that Postgres gave for an ExportFilter's Where.
 var ErrBadCondition = corpus.ErrBadCondition
 
-// ExportStatus is what decides whether a URL is exported, or deleted from an index.
-type ExportStatus = corpus.ExportStatus
-
-// ExportedPage is a page with the meta of its job.
-type ExportedPage struct {
-	Page
-	Meta json.RawMessage `json:"meta"`
-}
-
-// Export reads the pages of one ExportFilter.
-type Export struct{ *corpus.Export }
+// What an export works with.
+type (
+	// Export reads the pages of one ExportFilter.
+	Export = corpus.Export
+	// ExportStatus is what decides whether a URL is exported, or deleted from a copy.
+	ExportStatus = corpus.ExportStatus
+	// ExportedPage is a page with the meta of its job.
+	ExportedPage = corpus.Exported
+)
 
 // Export begins an export. It holds nothing that must be closed.
-func (c *Client) Export(ctx context.Context, filter ExportFilter) (Export, error) {
+func (c *Client) Export(ctx context.Context, filter ExportFilter) (*Export, error) {
 	selection := corpus.Selection{
 		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since,
 		WithUnchanged: filter.WithUnchanged, After: filter.After,
 	}
 	if filter.Batch != "" {
-		batch, err := c.store.Frontier.Identify(ctx, filter.Batch)
+		batch, err := c.Store.Frontier.Identify(ctx, filter.Batch)
 		if err != nil {
-			return Export{}, err
+			return nil, err
 		}
-		if batch.Source == frontier.FromCalls {
-			return Export{}, &fetchmill.BatchError{Batch: batch.Name, Err: fetchmill.ErrReserved}
+		if batch.Source == jobs.SourceCalls {
+			return nil, &fetchmill.BatchError{Batch: batch.Name, Err: fetchmill.ErrReserved}
 		}
 		selection.Batch = batch.ID
 	}
-	export, err := c.store.Corpus.Export(ctx, selection)
-	return Export{export}, err
-}
-
-// Pages yields, in the order of Statuses, the selected pages whose status is wanted.
-func (e Export) Pages(ctx context.Context, wanted func(ExportStatus) bool) iter.Seq2[ExportedPage, error] {
-	return func(yield func(ExportedPage, error) bool) {
-		for stored, err := range e.Export.Pages(ctx, wanted) {
-			if !yield(ExportedPage{pageOf(stored.Page), stored.Meta}, err) {
-				return
-			}
-		}
-	}
+	return c.Store.Corpus.Export(ctx, selection)
 }

@@ -24,27 +24,11 @@ func (c *Client) Call(ctx context.Context, input string, options jobs.Options, c
 	return c.conn.Call(ctx, input, options, call)
 }
 
-// PublicVersion returns a version of a URL, or with zero the latest, unless only fetches with credentials have seen it.
-func (c *Client) PublicVersion(ctx context.Context, u jobs.URL, id jobs.VersionID) (Page, error) {
-	stored, err := c.store.Corpus.PublicVersion(ctx, u, id)
-	return pageOf(stored), err
-}
-
-// PublicEditions returns the edition of each URL's page, or zero where there is none.
-func (c *Client) PublicEditions(ctx context.Context, urls []jobs.URL) ([]jobs.Edition, error) {
-	return c.store.Corpus.PublicEditions(ctx, urls)
-}
-
-// PublicSources returns some of the batches and sites whose pages a search with PublicOnly finds.
-func (c *Client) PublicSources(ctx context.Context, offset, limit int) (batches, sites []Source, err error) {
-	return c.store.Index.PublicSources(ctx, offset, limit)
-}
-
 // JobsByOffset returns some of a batch's jobs, in the order of their admission. It reads them all, and so suits a small batch.
 func (c *Client) JobsByOffset(ctx context.Context, batch string, offset, limit int64) ([]ListedJob, error) {
 	id, err := c.batchID(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
-	return c.store.Reports.BatchJobs(ctx, id, offset, limit)
+	return c.Store.Reports.BatchJobs(ctx, id, offset, limit)
 }

@@ -1,7 +1,7 @@
-// Package operator adds to the public client what only fetchmill's own faces need: reports, history, SQL, export,
-// site rules, prune, re-extraction and MCP's calls. Unlike the public package, it may change in any release.
+// Package operator composes what only fetchmill's own faces need: status, history, export, prune, re-extraction and MCP's calls.
+// Unlike the public package, it may change in any release.
 //
-// The faces import no store package. The rows that they show have their names here.
+// The faces import no store package. They ask Client.Store for single queries, whose rows have their names here.
 package operator
 
 import (
@@ -22,14 +22,15 @@ var ErrViewsOnly = postgres.ErrViewsOnly
 // Client is the public client with more methods, on the same connections.
 type Client struct {
 	*fetchmill.Client
+	// Store answers what one query can.
+	Store *store.Store
 	conn  *backend.Conn
-	store *store.Store
 }
 
 // Extend returns the operator's view of a client. Closing either closes both.
 func Extend(client *fetchmill.Client) *Client {
 	conn := (*backend.Conn)(client)
-	return &Client{Client: client, conn: conn, store: conn.Store()}
+	return &Client{Client: client, conn: conn, Store: conn.Store()}
 }
 
 // Open is fetchmill.Open.
@@ -50,9 +51,6 @@ func New(ctx context.Context, config fetchmill.Config) (*Client, error) {
 	return Extend((*fetchmill.Client)(conn)), nil
 }
 
-// PingPostgres names the server if it cannot be reached.
-func (c *Client) PingPostgres(ctx context.Context) error { return c.store.DB.Ping(ctx) }
-
 // PingNATS names the servers if they cannot be reached.
 func (c *Client) PingNATS() error {
 	q, err := c.conn.Queue()
@@ -61,9 +59,6 @@ func (c *Client) PingNATS() error {
 	}
 	return q.Check()
 }
-
-// CheckSchema returns fetchmill.ErrOlderSchema or fetchmill.ErrNewerSchema unless the schema is this program's.
-func (c *Client) CheckSchema(ctx context.Context) error { return c.store.DB.CheckSchema(ctx) }
 
 // WorkerAlive reports whether any worker runs now.
 func (c *Client) WorkerAlive(ctx context.Context) bool { return c.conn.WorkerAlive(ctx) }
@@ -77,10 +72,10 @@ func (c *Client) Busy(ctx context.Context) bool {
 	if backlog, err := q.Backlog(ctx); err != nil || backlog > 0 {
 		return true
 	}
-	if pending, err := c.store.Runs.Pending(ctx); err != nil || pending {
+	if pending, err := c.Store.Runs.Pending(ctx); err != nil || pending {
 		return true
 	}
-	busy, err := c.store.Fleet.HasWork(ctx)
+	busy, err := c.Store.Fleet.HasWork(ctx)
 	return busy || err != nil
 }
 
@@ -89,7 +84,7 @@ func (c *Client) batchID(ctx context.Context, name string) (jobs.BatchID, error)
 	if name == "" {
 		return 0, nil
 	}
-	batch, err := c.store.Frontier.Identify(ctx, name)
+	batch, err := c.Store.Frontier.Identify(ctx, name)
 	return batch.ID, err
 }
 
@@ -98,14 +93,14 @@ func (c *Client) Fault(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	switch {
-	case c.PingPostgres(ctx) != nil:
+	case c.Store.DB.Ping(ctx) != nil:
 		return "Postgres cannot be reached"
-	case c.CheckSchema(ctx) != nil:
+	case c.Store.DB.CheckSchema(ctx) != nil:
 		return "the schema is not that of this fetchmill"
 	case c.PingNATS() != nil:
 		return "NATS cannot be reached"
 	}
-	switch troubles, err := c.Troubles(ctx); {
+	switch troubles, err := c.Store.Fleet.Troubles(ctx); {
 	case err != nil:
 		return "Postgres does not answer"
 	case len(troubles) > 0 && troubles[0].Stops:

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 )
 
@@ -41,16 +41,16 @@ type (
 func (c *Client) PlanPrune(ctx context.Context, r PruneRules) (*PrunePlan, error) {
 	rules := prune.Rules{OlderThan: r.OlderThan, History: r.History, Bytes: r.Bytes, PageBytes: r.PageBytes}
 	for _, name := range r.Batches {
-		batch, err := c.store.Frontier.Batch(ctx, name)
+		batch, err := c.Store.Frontier.Batch(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		if batch.Source == frontier.FromNATS || batch.Source == frontier.FromCalls {
+		if batch.Source == jobs.SourceNATS || batch.Source == jobs.SourceCalls {
 			return nil, &fetchmill.BatchError{Batch: name, Err: ErrPermanent}
 		}
 		rules.Batches = append(rules.Batches, batch.ID)
 	}
-	plan, err := c.store.Pruner.Plan(ctx, rules)
+	plan, err := c.Store.Pruner.Plan(ctx, rules)
 	if err != nil {
 		return nil, err
 	}

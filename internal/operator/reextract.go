@@ -75,7 +75,7 @@ func (c *Client) Reextract(ctx context.Context, r Reextraction) (counts Reextrac
 }
 
 func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter corpus.VersionFilter) (counts ReextractCounts, err error) {
-	for versions, err := range c.store.Corpus.Versions(ctx, filter) {
+	for versions, err := range c.Store.Corpus.Versions(ctx, filter) {
 		if err != nil {
 			return counts, err
 		}
@@ -106,7 +106,7 @@ func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter cor
 }
 
 func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpus.Extracted) (none ReextractCounts, err error) {
-	response, err := c.Response(ctx, version.Visit)
+	response, err := c.Store.Corpus.Response(ctx, version.Visit)
 	if errors.Is(err, ErrLostBytes) {
 		if r.OnLost != nil {
 			r.OnLost(version.URL, err)
@@ -123,7 +123,7 @@ func (c *Client) reextractOne(ctx context.Context, r Reextraction, version corpu
 	if result.Page == nil {
 		return ReextractCounts{NoContent: 1}, ctx.Err()
 	}
-	switch differs, err := c.store.Corpus.Rewrite(ctx, version, result, r.ExtractorVersion); {
+	switch differs, err := c.Store.Corpus.Rewrite(ctx, version, result, r.ExtractorVersion); {
 	case errors.Is(err, fetchmill.ErrNotFound): // pruned meanwhile
 		return none, nil
 	case err != nil:

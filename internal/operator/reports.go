@@ -79,7 +79,7 @@ func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (
 
 // Schedule returns that of a batch. It is zero for one that does not exist.
 func (c *Client) Schedule(ctx context.Context, batch string) (Schedule, error) {
-	schedule, err := c.store.Runs.Status(ctx, batch)
+	schedule, err := c.Store.Runs.Status(ctx, batch)
 	if errors.Is(err, fetchmill.ErrNotFound) {
 		err = nil
 	}
@@ -89,7 +89,7 @@ func (c *Client) Schedule(ctx context.Context, batch string) (Schedule, error) {
 // RecentBatches returns the Status of up to limit batches that have queued jobs and up to limit of the latest others, newest first.
 // It also reports whether more batches have queued jobs.
 func (c *Client) RecentBatches(ctx context.Context, limit, sites int) (statuses []BatchStatus, more bool, err error) {
-	names, more, err := c.store.Reports.RecentBatches(ctx, limit)
+	names, more, err := c.Store.Reports.RecentBatches(ctx, limit)
 	if err != nil {
 		return nil, false, err
 	}
@@ -109,22 +109,13 @@ func (c *Client) RecentBatches(ctx context.Context, limit, sites int) (statuses 
 	return statuses, more, nil
 }
 
-// Workers lists those that are alive.
-func (c *Client) Workers(ctx context.Context) ([]Worker, error) { return c.store.Fleet.Workers(ctx) }
-
-// Troubles returns what ails Postgres, the worst first.
-func (c *Client) Troubles(ctx context.Context) ([]Trouble, error) { return c.store.Fleet.Troubles(ctx) }
-
-// Totals counts the jobs of all batches.
-func (c *Client) Totals(ctx context.Context) (Totals, error) { return c.store.Reports.Totals(ctx) }
-
 // Throughput returns the latest steps, oldest first, of one batch or, with no name, of all.
 func (c *Client) Throughput(ctx context.Context, batch string, steps int) ([]Throughput, error) {
 	id, err := c.batchID(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
-	return c.store.Reports.Throughput(ctx, id, steps)
+	return c.Store.Reports.Throughput(ctx, id, steps)
 }
 
 // SiteWaits returns the sites that will take longest, of one batch or, with no name, of all.
@@ -133,7 +124,7 @@ func (c *Client) SiteWaits(ctx context.Context, batch string, limit int) ([]Site
 	if err != nil {
 		return nil, err
 	}
-	return c.store.Reports.SiteWaits(ctx, id, limit)
+	return c.Store.Reports.SiteWaits(ctx, id, limit)
 }
 
 // CountJobs counts the jobs that a filter takes, but for its Site and After, in one batch or, with no name, in each.
@@ -144,12 +135,7 @@ func (c *Client) CountJobs(ctx context.Context, batch string, f fetchmill.JobFil
 		return nil, err
 	}
 	query := reports.JobQuery{Batch: id, State: f.State, Error: f.Error, Tier: f.Tier, Change: f.Change, Partial: f.Partial}
-	return c.store.Reports.CountJobs(ctx, query, before, limit)
-}
-
-// CountMatches counts, up to a limit, the pages that a search with Any finds.
-func (c *Client) CountMatches(ctx context.Context, query string, limit int) (int64, error) {
-	return c.store.Reports.CountMatches(ctx, query, limit)
+	return c.Store.Reports.CountJobs(ctx, query, before, limit)
 }
 
 // FailureExamples returns a failed job for each error in a random sample of a batch's failures.
@@ -158,10 +144,5 @@ func (c *Client) FailureExamples(ctx context.Context, batch string) ([]FailedJob
 	if err != nil {
 		return nil, err
 	}
-	return c.store.Reports.FailureExamples(ctx, id)
-}
-
-// Query runs one statement of a user's in a read-only transaction, and streams its rows.
-func (c *Client) Query(ctx context.Context, sql string, table Table) error {
-	return c.store.Reports.Query(ctx, sql, table)
+	return c.Store.Reports.FailureExamples(ctx, id)
 }

@@ -46,15 +46,10 @@ func (c *Client) CallWithinBudget(ctx context.Context, input string, options job
 	}
 }
 
-// Links returns the links of a version, from the whole page.
-func (c *Client) Links(ctx context.Context, version jobs.VersionID) ([]jobs.Link, error) {
-	return c.store.Corpus.Links(ctx, version)
-}
-
 // SourceText returns the text that a visit's page was read from: the browser's HTML, or else the origin's bytes in UTF-8.
 // It is empty for a document that is no text.
 func (c *Client) SourceText(ctx context.Context, visit VisitID) (string, error) {
-	response, err := c.Response(ctx, visit)
+	response, err := c.Store.Corpus.Response(ctx, visit)
 	if err != nil {
 		return "", err
 	}

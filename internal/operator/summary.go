@@ -68,7 +68,7 @@ func (c *Client) countOwnJobs(ctx context.Context, receipt fetchmill.Receipt, s 
 	if err != nil {
 		return 0, err
 	}
-	own, given, err := c.store.Reports.ProgressSince(ctx, id, receipt.StartedAt)
+	own, given, err := c.Store.Reports.ProgressSince(ctx, id, receipt.StartedAt)
 	s.Done, s.Failed, s.Cancelled, s.Queued = own.Done, own.Failed, own.Cancelled, own.Open()
 	s.Errors, s.Tiers, s.Changes, s.Partial = own.Errors, own.Tiers, own.Changes, own.Partial
 	return given, err
@@ -80,5 +80,5 @@ func (c *Client) GoneJobs(ctx context.Context, batch string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return c.store.Reports.GoneJobs(ctx, id)
+	return c.Store.Reports.GoneJobs(ctx, id)
 }

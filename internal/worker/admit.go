@@ -113,10 +113,10 @@ func (w *worker) admitSingly(ctx context.Context, all frontier.Admission) error 
 // batchNamed returns the batch that a message names. One that messages alone have made takes this worker's options.
 func (w *worker) batchNamed(ctx context.Context, name string) (frontier.Batch, error) {
 	batch, err := w.store.Frontier.Batch(ctx, name)
-	if errors.Is(err, postgres.ErrNotFound) || err == nil && batch.Source == frontier.FromNATS {
-		batch, err = w.store.Frontier.SaveBatch(ctx, name, frontier.FromNATS, w.Options)
+	if errors.Is(err, postgres.ErrNotFound) || err == nil && batch.Source == jobs.SourceNATS {
+		batch, err = w.store.Frontier.SaveBatch(ctx, name, jobs.SourceNATS, w.Options)
 	}
-	if err == nil && batch.Cancelled && batch.Source == frontier.FromNATS {
+	if err == nil && batch.Cancelled && batch.Source == jobs.SourceNATS {
 		batch.Cancelled = false // nobody is there to resume it
 		err = w.store.Frontier.Reopen(ctx, batch.ID)
 	}

@@ -82,9 +82,9 @@ func (w *worker) planOfBatch(ctx context.Context, c *frontier.Claim) (*plan, err
 }
 
 func (w *worker) planOf(batch frontier.Batch) *plan {
-	p := w.newPlan(batch.Options, nil, batch.Source == frontier.FromMCP)
+	p := w.newPlan(batch.Options, nil, batch.Source == jobs.SourceMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
-	p.recipe.Policy = batch.Source.Policy()
+	p.recipe.Policy = corpus.PolicyOf(batch.Source)
 	if batch.HasCredentials {
 		p.credentials, p.reuse.Scope = &originCredentials{}, 0
 	}

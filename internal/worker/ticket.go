@@ -35,19 +35,22 @@ type ticket struct {
 	extra bool
 	// usedAt is when the job began to use its slot, and answeredAt when it last gave one up.
 	usedAt, answeredAt time.Time
-	struck, heavy      bool
+	// struck says that its answer is a strike which Postgres has yet to learn of, and heavy that it waits for memory.
+	struck, heavy bool
 }
 
 func (q *siteQueue) issue(c *frontier.Claim, patience time.Duration) *ticket {
 	t := &ticket{Permit: c.Permit, queue: q, patience: patience, granted: make(chan bool, 1)}
 	q.running++
-	if q.held++; q.strikes == 0 {
+	q.held++
+	if q.strikes == 0 {
 		q.health = c.Health
 	}
 	if c.Class != frontier.ClassCall {
 		q.gap = c.Gap
 	}
-	if t.pending = !c.NeedsIsolation(); t.pending { // which has a longer wait before it
+	if !c.NeedsIsolation() { // which has a longer wait before it
+		t.pending = true
 		q.enqueue(t, c.Class == frontier.ClassCall)
 	}
 	return t
@@ -66,49 +69,68 @@ func (t *ticket) paceNext() {
 // awaitSlot returns once the job has a slot and, before its first request, once its moment has come.
 // Until that request it gives up if stop is closed, or if the wait grows long.
 func (t *ticket) awaitSlot(ctx context.Context, stop <-chan struct{}) error {
-	q := t.queue
-	q.mu.Lock()
-	if !t.pending && t.holdsSlot {
-		q.mu.Unlock()
+	if !t.join() {
 		return nil
 	}
-	if !t.pending {
-		q.enqueue(t, true)
-		q.dispatch()
-	}
-	t.pending = false
-	var impatient <-chan time.Time
 	if t.asked {
 		stop = nil
-	} else {
-		impatient = time.After(t.patience)
 	}
-	if t.extra { // it has booked no time ahead, so other jobs may come first
-		impatient = time.After(maxExtraWait + maxExtraGaps*t.Gap)
-	}
-	q.mu.Unlock()
-
 	tooSlow := false
 	select {
 	case granted := <-t.granted:
 		if granted {
 			return nil
 		}
-	case <-impatient:
+	case <-t.impatience():
 		tooSlow = true
 	case <-stop:
 	case <-ctx.Done():
 	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if tooSlow {
-		q.response = 0 // claim no more ahead until the site answers again
-	}
-	t.leave()
+	t.giveUp(tooSlow)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return &postponed{}
+}
+
+// join puts the job in line unless it is there already, and reports whether it has an answer to wait for.
+func (t *ticket) join() bool {
+	q := t.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case t.pending:
+		t.pending = false
+	case t.holdsSlot:
+		return false
+	default:
+		q.enqueue(t, true)
+		q.dispatch()
+	}
+	return true
+}
+
+// impatience fires when the job has waited too long. It is nil for a later hop of a request, which waits as long as it takes.
+// Only the job's own goroutine writes what this reads.
+func (t *ticket) impatience() <-chan time.Time {
+	switch {
+	case t.extra: // it has booked no time ahead, so other jobs may come first
+		return time.After(maxExtraWait + maxExtraGaps*t.Gap)
+	case t.asked:
+		return nil
+	default:
+		return time.After(t.patience)
+	}
+}
+
+// giveUp ends a wait that has brought no slot.
+func (t *ticket) giveUp(tooSlow bool) {
+	t.queue.mu.Lock()
+	defer t.queue.mu.Unlock()
+	if tooSlow {
+		t.queue.response = 0 // claim no more ahead until the site answers again
+	}
+	t.leave()
 }
 
 // awaitStart returns when a request may go out. If the job has let its moment pass, as over robots.txt, it waits for another.
@@ -131,11 +153,13 @@ func (t *ticket) start() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	now := q.clock.now()
-	if !t.asked && q.halted || t.paced() && !t.confirmMoment(now) {
+	halted := q.halted && !t.asked
+	if halted || t.paced() && !t.confirmMoment(now) {
 		t.leave()
 		return false
 	}
-	t.asked, t.extra, t.reserved = true, false, reservation{}
+	t.asked, t.extra = true, false
+	t.reserved = reservation{}
 	if t.usedAt.IsZero() {
 		t.usedAt = now
 	}
@@ -145,7 +169,8 @@ func (t *ticket) start() bool {
 // confirmMoment moves the job's reservation to the present, so that the next request keeps its distance.
 func (t *ticket) confirmMoment(now time.Time) bool {
 	pacer, reserved := &t.queue.pacer, t.reserved
-	if t.reserved = (reservation{}); !pacer.undo(reserved) {
+	t.reserved = reservation{}
+	if !pacer.undo(reserved) { // a later moment has been given out since
 		return t.Gap < finestGap && now.Sub(reserved.start) < grossDelay
 	}
 	start, booked := pacer.earliest(now, reserved.start, t.Gap)
@@ -181,21 +206,28 @@ func (t *ticket) leave() {
 	case <-t.granted:
 	default:
 	}
-	if q.pacer.undo(t.reserved); t.holdsSlot {
+	q.pacer.undo(t.reserved)
+	if t.holdsSlot {
 		q.busy--
-	}
-	if t.holdsSlot && t.asked {
-		t.answeredAt = q.clock.now()
+		if t.asked {
+			t.answeredAt = q.clock.now()
+		}
 	}
 	if !t.usedAt.IsZero() {
-		took := max(t.answeredAt.Sub(t.usedAt), time.Microsecond)
-		if q.response == 0 {
-			q.response = took
-		}
-		q.response += (took - q.response) / 4
+		q.noteResponse(t.answeredAt.Sub(t.usedAt))
 	}
-	t.pending, t.holdsSlot, t.reserved, t.usedAt = false, false, reservation{}, time.Time{}
+	t.pending, t.holdsSlot = false, false
+	t.reserved, t.usedAt = reservation{}, time.Time{}
 	q.dispatch()
+}
+
+// noteResponse keeps a moving average of how long the site takes to answer.
+func (q *siteQueue) noteResponse(took time.Duration) {
+	took = max(took, time.Microsecond) // zero means that it is not known
+	if q.response == 0 {
+		q.response = took
+	}
+	q.response += (took - q.response) / 4
 }
 
 // end returns what the job has to report to its site. The answer counts only if the job has asked.
@@ -209,7 +241,8 @@ func (t *ticket) end(answer politeness.Answer) (report politeness.Report) {
 		q.refuseWaiting()
 	default:
 		q.health, _ = q.health.After(answer, q.clock.now(), false)
-		if t.struck = answer.Strike; t.struck {
+		t.struck = answer.Strike
+		if t.struck {
 			q.strikes++
 		}
 		if answer.RetryAfter > 0 || q.health.Slowed() {
@@ -217,11 +250,13 @@ func (t *ticket) end(answer politeness.Answer) (report politeness.Report) {
 			q.refuseWaiting()
 		}
 	}
-	if t.leave(); t.asked {
+	t.leave()
+	if t.asked {
 		// Crawl-delay counts from here, perhaps on another worker's reading of the clock, so each adds its margin.
 		report.Answer, report.AnsweredAt = &answer, t.answeredAt.Add(q.clock.margin())
 	}
-	if q.running--; q.running == 0 {
+	q.running--
+	if q.running == 0 {
 		report.Unused = q.pacer.giveUp()
 	}
 	return report
@@ -232,7 +267,8 @@ func (t *ticket) stored() {
 	q := t.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.held--; t.struck {
+	q.held--
+	if t.struck {
 		q.strikes--
 	}
 	if t.heavy {

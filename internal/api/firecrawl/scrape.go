@@ -50,7 +50,7 @@ func (s *Server) scrape(r *http.Request) (none scraped, err error) {
 	case result.Page == nil:
 		return none, errors.New("the job was cancelled on the server")
 	}
-	page, err := s.document(ctx, operator.Page{Page: fetchmill.Page(result.Row()), Visit: result.Visit}, result.Links, given.wanted())
+	page, err := s.document(ctx, operator.Page{Row: result.Row(), Visit: result.Visit}, result.Links, given.wanted())
 	page.Metadata["sourceURL"], page.Metadata["cacheState"] = url, map[bool]string{true: "hit", false: "miss"}[result.Reused]
 	return scraped{true, page}, err
 }
@@ -76,7 +76,7 @@ type document struct {
 var toHTML = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList), goldmark.WithRendererOptions(html.WithUnsafe()))
 
 func (s *Server) document(ctx context.Context, page operator.Page, links []jobs.Link, wanted formats) (d document, err error) {
-	d.Metadata = metadataOf(page.Page)
+	d.Metadata = metadataOf(page.Row)
 	if page.PartialReason != nil {
 		d.Warning = "This page is partial: " + jobs.ExplainPartial(*page.PartialReason) + "."
 	}

@@ -96,7 +96,7 @@ func (s *Server) status(r *http.Request) (none progress, err error) {
 func (s *Server) encode(r *http.Request, page operator.Page, wanted formats) (encoded json.RawMessage, err error) {
 	var links []jobs.Link
 	if wanted&asLinks != 0 {
-		if links, err = s.Client.Links(r.Context(), page.Version); err != nil {
+		if links, err = s.Client.Store.Corpus.Links(r.Context(), page.Version); err != nil {
 			return nil, err
 		}
 	}

@@ -80,7 +80,7 @@ func (s *Calls) Save(ctx context.Context, call frontier.CallRequest) error {
 		}
 		options := jobs.Defaults()
 		options.Budget = call.Options.Budget
-		if _, err := s.frontier.SaveBatch(ctx, batch, frontier.FromCalls, options); err != nil {
+		if _, err := s.frontier.SaveBatch(ctx, batch, jobs.SourceCalls, options); err != nil {
 			return err
 		}
 	}

@@ -23,8 +23,8 @@ func withFields(result jobs.Result, fields string) jobs.Result {
 func TestReadInAnotherWayChangesNothing(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	r.Fetch(r.Batch("docs", frontier.FromEnqueue), mill, page("mill"))
-	german := r.Batch("german", frontier.FromScrape, func(o *jobs.Options) { o.Locale = "de" })
+	r.Fetch(r.Batch("docs", jobs.SourceEnqueue), mill, page("mill"))
+	german := r.Batch("german", jobs.SourceScrape, func(o *jobs.Options) { o.Locale = "de" })
 	all, own := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: german.ID})
 
 	r.Fetch(german, mill, withFields(page("Mühle"), `{"a": 1}`))
@@ -38,15 +38,15 @@ func TestReadInAnotherWayChangesNothing(t *testing.T) {
 		t.Errorf("the history is %v, %v", history, err)
 	}
 
-	r.Fetch(r.Batch("plain", frontier.FromMCP), mill, page("new mill"))
+	r.Fetch(r.Batch("plain", jobs.SourceMCP), mill, page("new mill"))
 	all.Want("-/mill, +/mill new mill")
 }
 
 func TestEachAudienceKeepsItsCopy(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	pub := r.Batch("pub", frontier.FromEnqueue)
-	ada, bob := r.Batch("ada", frontier.FromEnqueue, storetest.SignedIn), r.Batch("bob", frontier.FromEnqueue, storetest.SignedIn)
+	pub := r.Batch("pub", jobs.SourceEnqueue)
+	ada, bob := r.Batch("ada", jobs.SourceEnqueue, storetest.SignedIn), r.Batch("bob", jobs.SourceEnqueue, storetest.SignedIn)
 	wantFound := func(want, arguments string) {
 		t.Helper()
 		if !r.Index.CatchUp(t.Context()) {
@@ -67,7 +67,7 @@ func TestEachAudienceKeepsItsCopy(t *testing.T) {
 	wantFound("open **mill**", `, batch => 'pub'`)
 	wantFound("ada **mill**", `, batch => 'ada'`)
 
-	r.Fetch(r.Batch("agent", frontier.FromMCP), mill, page("reopened mill"))
+	r.Fetch(r.Batch("agent", jobs.SourceMCP), mill, page("reopened mill"))
 	all.Want("")
 	wantFound("reopened **mill**", `, public_only => true`)
 
@@ -85,7 +85,7 @@ func TestSameTextSharesNoFactsBetweenAudiences(t *testing.T) {
 	for _, name := range []string{"ada", "bob"} {
 		greeting := page("mill")
 		greeting.Page.Title = "For " + name
-		r.Fetch(r.Batch(name, frontier.FromEnqueue, storetest.SignedIn), mill, greeting)
+		r.Fetch(r.Batch(name, jobs.SourceEnqueue, storetest.SignedIn), mill, greeting)
 	}
 	r.Want("For ada, For bob", `SELECT title FROM fetchmill.batch_page ORDER BY batch_id`)
 }
@@ -93,7 +93,7 @@ func TestSameTextSharesNoFactsBetweenAudiences(t *testing.T) {
 func TestSignalsFollowEveryCheck(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	docs, other := r.Batch("docs", frontier.FromEnqueue), r.Batch("other", frontier.FromEnqueue)
+	docs, other := r.Batch("docs", jobs.SourceEnqueue), r.Batch("other", jobs.SourceEnqueue)
 	r.Fetch(docs, mill, page("mill"))
 	feeds := []*storetest.Feed{r.Follow(corpus.Selection{DropOptedOut: true}), r.Follow(corpus.Selection{DropOptedOut: true, Batch: docs.ID})}
 	optedOut := page("mill")
@@ -128,7 +128,7 @@ func TestSignalsFollowEveryCheck(t *testing.T) {
 func TestFeedFollowsAllButTheLatestCheck(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	shop := r.Batch("shop", frontier.FromEnqueue)
+	shop := r.Batch("shop", jobs.SourceEnqueue)
 	r.Fetch(shop, mill, page("mill"))
 	feeds := []*storetest.Feed{r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: shop.ID})}
 	job, result := frontier.NewJob{URL: mill}, page("mill")
@@ -159,7 +159,7 @@ func TestFeedFollowsAllButTheLatestCheck(t *testing.T) {
 func TestWatermarkStaysBehindAnOpenTransaction(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	r.Fetch(r.Batch("docs", frontier.FromEnqueue), mill, page("mill"))
+	r.Fetch(r.Batch("docs", jobs.SourceEnqueue), mill, page("mill"))
 	feed := r.Follow(corpus.Selection{})
 	tx, err := r.DB.Reads.Begin(t.Context())
 	r.Check(err)
@@ -175,7 +175,7 @@ func TestWatermarkStaysBehindAnOpenTransaction(t *testing.T) {
 func TestLateJobIsInTheNextExport(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	slow := r.Start(r.Batch("scans", frontier.FromEnqueue), frontier.NewJob{URL: mill}, page("mill"))
+	slow := r.Start(r.Batch("scans", jobs.SourceEnqueue), frontier.NewJob{URL: mill}, page("mill"))
 	slow.Result.Response.FetchedAt = slow.Result.Response.FetchedAt.AddDate(0, 0, -1)
 	feed := r.Follow(corpus.Selection{})
 	r.Finish(slow)
@@ -185,8 +185,8 @@ func TestLateJobIsInTheNextExport(t *testing.T) {
 func TestRepeatedContentKeepsItsFirstAndLatestBytes(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	docs := r.Batch("docs", frontier.FromEnqueue)
-	r.Fetch(r.Batch("other", frontier.FromEnqueue), "https://example.org/twin", page("request 2"))
+	docs := r.Batch("docs", jobs.SourceEnqueue)
+	r.Fetch(r.Batch("other", jobs.SourceEnqueue), "https://example.org/twin", page("request 2"))
 	for i := range 6 {
 		result := page("mill")
 		result.Response.Body.Bytes = fmt.Append(nil, "request ", i)
@@ -199,7 +199,7 @@ func TestRepeatedContentKeepsItsFirstAndLatestBytes(t *testing.T) {
 func TestRewriteReachesTheFeedAndIsNoChange(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	docs := r.Batch("docs", frontier.FromEnqueue)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
 	r.Fetch(docs, mill, page("mill and menu"))
 	feed := r.Follow(corpus.Selection{Batch: docs.ID})
 	narrow := jobs.Extraction{Extractor: jobs.ExtractAuto, Drop: "nav"}

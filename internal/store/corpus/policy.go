@@ -22,6 +22,18 @@ const (
 	Bystander Policy = "bystander"
 )
 
+// PolicyOf returns that of the jobs of a batch with this source.
+func PolicyOf(source jobs.Source) Policy {
+	switch source {
+	case jobs.SourceMCP, jobs.SourceScrape:
+		return Reader
+	case jobs.SourceCalls:
+		return Caller
+	default:
+		return Owner
+	}
+}
+
 // Recipe is how a job fetches, and with what right. A page keeps that of the job that started it, or of its latest Owner.
 type Recipe struct {
 	options.Way

@@ -19,7 +19,7 @@ const mill, weir = jobs.URL("https://example.org/mill"), jobs.URL("https://docs.
 func TestEraseLeavesOnlyTheDeletes(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	pub, own := r.Batch("pub", frontier.FromEnqueue), r.Batch("own", frontier.FromEnqueue, storetest.SignedIn)
+	pub, own := r.Batch("pub", jobs.SourceEnqueue), r.Batch("own", jobs.SourceEnqueue, storetest.SignedIn)
 	r.Fetch(pub, weir, storetest.Page("shared bytes"))
 	r.Fetch(pub, mill, storetest.Page("shared bytes"))
 	r.Fetch(own, mill, storetest.Page("secret"))
@@ -42,7 +42,7 @@ func TestEraseLeavesOnlyTheDeletes(t *testing.T) {
 func TestFiltersNarrowEachOther(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	docs := r.Batch("docs", frontier.FromEnqueue)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
 	r.Fetch(docs, mill, storetest.Page("mill"))
 	r.Fetch(docs, weir, storetest.Page("weir"))
 	r.Fetch(docs, weir, storetest.Status(404, nil))
@@ -66,7 +66,7 @@ func TestFiltersNarrowEachOther(t *testing.T) {
 func TestExcludeTakesAPageFromItsBatchAlone(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	docs := r.Batch("docs", frontier.FromEnqueue)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
 	r.Fetch(docs, weir, storetest.Page("weir"))
 	r.Finish(r.Start(docs, frontier.NewJob{URL: mill, Start: weir, Meta: json.RawMessage(`1`)}, storetest.Page("mill")))
 	all, ofDocs := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: docs.ID})

@@ -18,7 +18,7 @@ const written = `
 	       (SELECT count(*) FROM fetchmill.outbox), (SELECT count(*) FROM jobs WHERE state = 'done')`
 
 func startTwo(r storetest.Rig) (mill, weir finish.Outcome) {
-	docs := r.Batch("docs", frontier.FromEnqueue)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
 	mill = r.Start(docs, frontier.NewJob{URL: "https://example.org/mill"}, storetest.Page("mill"))
 	weir = r.Start(docs, frontier.NewJob{URL: "https://example.com/weir"}, storetest.Page("weir"))
 	return mill, weir

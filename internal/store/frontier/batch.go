@@ -9,44 +9,14 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
-
-// Source says what made a batch.
-type Source string
-
-// The sources of a batch.
-const (
-	// FromEnqueue has the options that it was submitted with.
-	FromEnqueue Source = "enqueue"
-	// FromNATS was named by bare messages, and has the options of the worker that admitted the latest.
-	FromNATS Source = "nats"
-	// FromCalls holds the calls of the MCP servers that have one pace.
-	FromCalls Source = "calls"
-	// FromMCP was made by submit_batch, and is the only kind that MCP tools see. enqueue may take it over.
-	FromMCP Source = "mcp"
-	// FromScrape was made by a caller who takes it for a read. enqueue may take it over too.
-	FromScrape Source = "scrape"
-)
-
-// Policy returns what the batch's jobs may do to a stored page.
-func (s Source) Policy() corpus.Policy {
-	switch s {
-	case FromMCP, FromScrape:
-		return corpus.Reader
-	case FromCalls:
-		return corpus.Caller
-	default:
-		return corpus.Owner
-	}
-}
 
 // Batch is a batch's identity and options.
 type Batch struct {
 	ID       jobs.BatchID
 	Name     string
-	Source   Source
+	Source   jobs.Source
 	Revision int32
 	Options  jobs.Options
 	// Cancelled says that its jobs to come are cancelled too.
@@ -86,7 +56,7 @@ func (s *Frontier) Batch(ctx context.Context, name string) (Batch, error) {
 type Identity struct {
 	ID     jobs.BatchID
 	Name   string
-	Source Source
+	Source jobs.Source
 }
 
 // Identify finds a batch without its options, which may hold secrets that the Postgres user may not read.
@@ -104,7 +74,7 @@ func (s *Frontier) BatchByID(ctx context.Context, id jobs.BatchID) (Batch, error
 }
 
 // SaveBatch creates a batch, or gives an existing one these options for all its jobs to come.
-func (s *Frontier) SaveBatch(ctx context.Context, name string, source Source, options jobs.Options) (Batch, error) {
+func (s *Frontier) SaveBatch(ctx context.Context, name string, source jobs.Source, options jobs.Options) (Batch, error) {
 	args := []any{name, source, postgres.JSONB(options), options.Gap(), options.SiteConcurrency, options.SiteDaily, !options.IgnoreRobots}
 	var saved Batch
 	var changed bool

@@ -47,6 +47,9 @@ type candidate struct {
 	parked bool
 }
 
+// hasMore reports whether the lane has a due job left, or may have one behind those that it has given.
+func (lane *candidate) hasMore() bool { return len(lane.due) > 0 || lane.turn > 0 && lane.Queued > 0 }
+
 // pick is a job that a schedule has chosen.
 type pick struct {
 	job jobs.ID
@@ -83,20 +86,32 @@ func newSchedule(site *politeness.Site, lanes []*candidate, request *Request) *s
 		return cmp.Or(cmp.Compare(priority(b.Class), priority(a.Class)), a.ReadyAt.Compare(b.ReadyAt))
 	})
 
-	// The claim has yet to commit and travel, so no job can count on starting before the lead has passed.
-	s.cursor, s.continued = site.Now.Add(request.Lead()), site.NextAt.Equal(s.demand.WindowEnd)
-	if s.continued {
-		s.cursor = politeness.Latest(s.cursor, politeness.Latest(site.Now, s.demand.NextStart).Add(s.demand.Backlog))
-	} else {
-		s.cursor = politeness.Latest(s.cursor, site.NextAt)
-	}
-	if s.demand.Stalled && !site.BlockedUntil.After(site.Now) && (s.continued || !s.cursor.After(s.horizon())) {
-		s.cursor = politeness.Latest(s.cursor, site.Now.Add(request.Lead()+s.demand.Backlog))
-		if s.booking = true; !s.continued {
-			s.cursor = politeness.Latest(s.cursor, site.NextAt.Add(s.demand.Backlog))
-		}
-	}
+	s.continued = site.NextAt.Equal(s.demand.WindowEnd)
+	s.placeCursor()
 	return s
+}
+
+// placeCursor finds the first moment that is free for a paced job, and books time for the jobs that are stalled in the worker.
+func (s *schedule) placeCursor() {
+	site, demand := s.site, s.demand
+	// The claim has yet to commit and travel, so no job can count on starting before the lead has passed.
+	earliest := site.Now.Add(s.request.Lead())
+	takenUntil := site.NextAt
+	if s.continued {
+		takenUntil = politeness.Latest(site.Now, demand.NextStart).Add(demand.Backlog)
+	}
+	s.cursor = politeness.Latest(earliest, takenUntil)
+
+	isOpen := !site.BlockedUntil.After(site.Now)
+	mayBook := s.continued || !s.cursor.After(s.horizon())
+	if !demand.Stalled || !isOpen || !mayBook {
+		return
+	}
+	s.booking = true
+	s.cursor = politeness.Latest(s.cursor, earliest.Add(demand.Backlog))
+	if !s.continued {
+		s.cursor = politeness.Latest(s.cursor, site.NextAt.Add(demand.Backlog))
+	}
 }
 
 func priority(class Class) int {
@@ -117,40 +132,59 @@ func (s *schedule) takeAhead(room map[Class]int) bool {
 	return s.demand.Reach > 0 && !s.site.Health.Slowed() && s.take(room, true)
 }
 
+// take gives a job from the first lane that may have one.
 func (s *schedule) take(room map[Class]int, ahead bool) bool {
 	site, concurrency := s.site, math.MaxInt
 	for i, lane := range s.lanes {
 		limits := lane.Limits(site)
-		if !lane.Active || len(lane.due) == 0 || limits.DaySpent() || lane.ReadyAt.After(s.horizon()) {
+		if !s.isInLine(lane, limits) || len(lane.due) == 0 {
 			continue
-		}
-		if lane.Strikes > 0 && ahead {
-			return false
 		}
 		// A lane also keeps to the concurrency of those before it, or they would never find a slot.
 		concurrency = min(concurrency, limits.Concurrency)
 		free := site.Leased.Slots < concurrency
 		usable := concurrency - (site.Leased.Slots - site.Own.Slots)
-		if !free && (!ahead || usable < 1) || ahead && limits.CrawlDelay > 0 {
+		mayWait := usable >= 1 && lane.Strikes == 0 && limits.CrawlDelay == 0
+		switch {
+		case ahead && !mayWait, !ahead && !free:
 			return false
-		}
-		if !s.canStart(limits, ahead) {
-			continue
-		}
-		if room[lane.Class] <= 0 || lane.turn > 0 && s.hidden[lane.Class] || ahead && s.demand.Jobs <= 0 && lane.Class != ClassCall {
+		case !s.canStart(limits, ahead):
+		case !s.hasRoomFor(lane, room, ahead):
 			s.wantsRoom = true
-			continue
+		default:
+			room[lane.Class]--
+			s.grant(lane, limits, free, usable)
+			s.sendToBack(i)
+			return true
 		}
-		room[lane.Class]--
-		s.grant(lane, limits, free, usable)
-		// It goes to the back, behind the others of its priority.
-		rest := s.lanes[i:]
-		for n := 1; n < len(rest) && priority(rest[n].Class) == priority(lane.Class); n++ {
-			rest[n-1], rest[n] = rest[n], rest[n-1]
-		}
-		return true
 	}
 	return false
+}
+
+// isInLine reports whether a lane's turn may come within the horizon.
+func (s *schedule) isInLine(lane *candidate, limits politeness.Limits) bool {
+	return lane.Active && !limits.DaySpent() && !lane.ReadyAt.After(s.horizon())
+}
+
+// hasRoomFor reports whether this claim can take another job of a lane.
+func (s *schedule) hasRoomFor(lane *candidate, room map[Class]int, ahead bool) bool {
+	switch {
+	case room[lane.Class] <= 0:
+		return false
+	case lane.turn > 0 && s.hidden[lane.Class]: // a lane that was not read may be next
+		return false
+	case ahead && lane.Class != ClassCall:
+		return s.demand.Jobs > 0
+	default:
+		return true
+	}
+}
+
+// sendToBack moves a lane behind the others of its priority.
+func (s *schedule) sendToBack(i int) {
+	for ; i+1 < len(s.lanes) && priority(s.lanes[i+1].Class) == priority(s.lanes[i].Class); i++ {
+		s.lanes[i], s.lanes[i+1] = s.lanes[i+1], s.lanes[i]
+	}
 }
 
 // canStart reports whether a job's start is near enough for it to be claimed.
@@ -172,7 +206,8 @@ func (s *schedule) grant(lane *candidate, limits politeness.Limits, takesSlot bo
 	site := s.site
 	permit := Permit{
 		NotBefore: limits.OpensAt(), Gap: limits.Gap, Concurrency: usable,
-		ByMCP: limits.ByMCP, CrawlDelay: limits.CrawlDelay, ObeysDelay: limits.ObeysDelay, Health: site.Health, LaneHealth: lane.Health(),
+		ByMCP: limits.ByMCP, CrawlDelay: limits.CrawlDelay, ObeysDelay: limits.ObeysDelay,
+		Health: site.Health, LaneHealth: lane.Health(),
 	}
 	if limits.Gap == 0 {
 		permit.NotBefore = politeness.Latest(permit.NotBefore, limits.PacedUntil)
@@ -182,7 +217,8 @@ func (s *schedule) grant(lane *candidate, limits politeness.Limits, takesSlot bo
 		if s.demand.Reach > 0 {
 			interval = max(interval, s.demand.Response/time.Duration(limits.Concurrency))
 		}
-		s.cursor, s.booking = politeness.Latest(s.cursor, permit.NotBefore).Add(interval), true
+		s.cursor = politeness.Latest(s.cursor, permit.NotBefore).Add(interval)
+		s.booking = true
 	}
 	if lane.Class != ClassCall { // which was charged when it was admitted
 		site.Charge(limits.ByMCP)
@@ -210,8 +246,10 @@ func (s *schedule) close() Grant {
 		limits := lane.Limits(s.site)
 		lane.parked = limits.DaySpent() && s.site.Leased.Jobs == 0
 		open := lane.Active && !limits.DaySpent() && limits.CrawlDelay == 0
-		left := len(lane.due) > 0 || lane.turn > 0 && (lane.Queued > 0 || s.hidden[lane.Class])
-		grant.More = grant.More || open && left && (len(s.picks) > 0 || s.wantsRoom)
+		left := lane.hasMore() || lane.turn > 0 && s.hidden[lane.Class]
+		if open && left && (len(s.picks) > 0 || s.wantsRoom) {
+			grant.More = true
+		}
 	}
 	return grant
 }
@@ -227,7 +265,7 @@ func (s *schedule) dueTimes() map[Class]time.Time {
 	for _, lane := range s.lanes {
 		limits := lane.Limits(s.site)
 		at := politeness.Latest(lane.ReadyAt, limits.OpensAt(), limits.PacedUntil)
-		if lane.Active && !limits.DaySpent() && !lane.ReadyAt.After(s.horizon()) && (len(lane.due) > 0 || lane.turn > 0 && lane.Queued > 0) {
+		if s.isInLine(lane, limits) && lane.hasMore() {
 			concurrency = min(concurrency, limits.Concurrency)
 		}
 		switch {

@@ -37,7 +37,7 @@ func wantTooOld(r storetest.Rig, feed *storetest.Feed) {
 func TestHistoryGoesAndExportsStayAsTheyAre(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	shop, own := r.Batch("shop", frontier.FromEnqueue), r.Batch("own", frontier.FromEnqueue, storetest.SignedIn)
+	shop, own := r.Batch("shop", jobs.SourceEnqueue), r.Batch("own", jobs.SourceEnqueue, storetest.SignedIn)
 	r.Want("", `UPDATE fetchmill.batch SET every = '1 day'`) // so that they stay
 	behind := r.Follow(corpus.Selection{})
 	r.Fetch(own, mill, storetest.Page("private"))
@@ -65,7 +65,7 @@ func TestHistoryGoesAndExportsStayAsTheyAre(t *testing.T) {
 func TestDroppedBatchTakesItsMetaAndItsFeed(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	list := r.Batch("list", frontier.FromEnqueue)
+	list := r.Batch("list", jobs.SourceEnqueue)
 	r.Finish(r.Start(list, frontier.NewJob{URL: mill, Meta: json.RawMessage(`1`)}, storetest.Page("mill")))
 	all, ofList := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: list.ID})
 
@@ -74,14 +74,14 @@ func TestDroppedBatchTakesItsMetaAndItsFeed(t *testing.T) {
 	}
 	all.Want("-/mill, +/mill mill")
 	r.Want("0", `SELECT count(*) FROM fetchmill.tally`)
-	ofList.Batch = r.Batch("list", frontier.FromEnqueue).ID
+	ofList.Batch = r.Batch("list", jobs.SourceEnqueue).ID
 	wantTooOld(r, ofList)
 }
 
 func TestStandingBatchLosesItsOldJobsFromItsFeed(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	standing := r.Batch("default", frontier.FromNATS)
+	standing := r.Batch("default", jobs.SourceNATS)
 	r.Fetch(standing, mill, storetest.Page("mill"))
 	all, own := r.Follow(corpus.Selection{}), r.Follow(corpus.Selection{Batch: standing.ID})
 	apply(r, prune.Rules{})
@@ -93,7 +93,7 @@ func TestStandingBatchLosesItsOldJobsFromItsFeed(t *testing.T) {
 func TestPageThatReturnsToAVersionSinceThePlanKeepsIt(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	standing := r.Batch("default", frontier.FromNATS)
+	standing := r.Batch("default", jobs.SourceNATS)
 	r.Fetch(standing, mill, storetest.Page("first"))
 	r.Fetch(standing, mill, storetest.Page("second"))
 	plan, err := r.Pruner.Plan(t.Context(), prune.Rules{History: true})

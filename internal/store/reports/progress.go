@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
-	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -23,18 +22,18 @@ const (
 
 // Progress is a batch's counts. Reading them costs the same for ten jobs as for ten million.
 type Progress struct {
-	ID        jobs.BatchID    `json:"-"`
-	Name      string          `json:"batch"`
-	Source    frontier.Source `json:"source"`
-	State     BatchState      `json:"state"`
-	Run       int             `json:"run"`
-	CreatedAt time.Time       `json:"created_at"`
-	Total     int64           `json:"total"`
-	Queued    int64           `json:"queued"`
-	Running   int64           `json:"running"`
-	Done      int64           `json:"done"`
-	Failed    int64           `json:"failed"`
-	Cancelled int64           `json:"cancelled"`
+	ID        jobs.BatchID `json:"-"`
+	Name      string       `json:"batch"`
+	Source    jobs.Source  `json:"source"`
+	State     BatchState   `json:"state"`
+	Run       int          `json:"run"`
+	CreatedAt time.Time    `json:"created_at"`
+	Total     int64        `json:"total"`
+	Queued    int64        `json:"queued"`
+	Running   int64        `json:"running"`
+	Done      int64        `json:"done"`
+	Failed    int64        `json:"failed"`
+	Cancelled int64        `json:"cancelled"`
 	// Listings counts the sitemaps and feeds among Total.
 	Listings int64                 `json:"listings"`
 	Errors   map[jobs.Code]int64   `json:"errors"`

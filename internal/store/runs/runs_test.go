@@ -28,7 +28,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{Store: storetest.Open(t), t: t}
-	batch, err := f.Frontier.SaveBatch(t.Context(), "docs", frontier.FromEnqueue, jobs.Defaults())
+	batch, err := f.Frontier.SaveBatch(t.Context(), "docs", jobs.SourceEnqueue, jobs.Defaults())
 	f.check(err)
 	f.batch = batch.ID
 	f.watch(jobs.ScheduleChange{Every: new(time.Hour), Webhook: new("https://hooks.example/t0ken"), Secret: "whsec_a2V5"})

@@ -50,7 +50,7 @@ func (r Rig) Want(want, sql string, args ...any) {
 }
 
 // Batch saves a batch that no budget holds back, with some changes to the default options.
-func (r Rig) Batch(name string, source frontier.Source, changes ...func(*jobs.Options)) frontier.Batch {
+func (r Rig) Batch(name string, source jobs.Source, changes ...func(*jobs.Options)) frontier.Batch {
 	r.T.Helper()
 	o := jobs.Defaults()
 	o.SiteRPM = 0
@@ -103,7 +103,7 @@ func Outcome(c *frontier.Claim, batch frontier.Batch, result jobs.Result) finish
 	}
 	return finish.Outcome{Claim: c, Report: politeness.Report{Answer: &politeness.Answer{}}, Observation: corpus.Observation{
 		Job: c.Job, URL: c.URL, Kind: c.Kind, Batch: batch.Name, BatchID: c.Batch, Previous: c.Previous, Result: result,
-		Options: &batch.Options, Recipe: corpus.Recipe{Way: options.WayOf(&batch.Options, jobs.Call{}), Policy: batch.Source.Policy()},
+		Options: &batch.Options, Recipe: corpus.Recipe{Way: options.WayOf(&batch.Options, jobs.Call{}), Policy: corpus.PolicyOf(batch.Source)},
 	}}
 }
 

@@ -43,7 +43,7 @@ func URLs(origin string, n int) []jobs.URL {
 // Queue saves a batch, and makes a job of each URL.
 func Queue(t testing.TB, s *store.Store, name string, options jobs.Options, urls ...jobs.URL) frontier.Batch {
 	t.Helper()
-	batch, err := s.Frontier.SaveBatch(t.Context(), name, frontier.FromEnqueue, options)
+	batch, err := s.Frontier.SaveBatch(t.Context(), name, jobs.SourceEnqueue, options)
 	if err != nil {
 		t.Fatal(err)
 	}
