@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -232,4 +233,16 @@ func TestCookiesThatCannotWorkAreRefused(t *testing.T) {
 	f.want("0", `SELECT count(*) FROM jobs`)
 	w.signIn()
 	f.wantStop(t, "stale", "--cookies", stale, w.start()[0])
+}
+
+func TestCredentialsKeepACrawlFromItsEarlierActionLinks(t *testing.T) {
+	t.Parallel()
+	f, w := runningFleet(t, 1), newWiki(t, signOutLink, testweb.HTML(testweb.Article("Welcome", "/p/a?do=edit")))
+	f.enqueue("wiki", w.start(), "--crawl")
+	w.page("/p/", "Home", "/p/a", "/p/a?do=edit", "/p/7/delete")
+	summary := f.enqueue("wiki", nil, "--refresh", "--cookies", w.signIn())
+	if w.Hits("/p/a?do=edit") != 1 || w.Hits("/p/7/delete") != 0 || !slices.Contains(summary.Limits, "action") {
+		t.Errorf("got %+v from %v", summary, w.Requests())
+	}
+	f.want("blocked_url action", `SELECT error, detail->>'rule' FROM jobs WHERE state = 'failed'`)
 }

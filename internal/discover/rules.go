@@ -77,12 +77,9 @@ func (r *Rules) Follow(start Start, depth int, links []jobs.Link) (next []jobs.U
 	}
 	root, inScope := start.Landed, r.scope(start)
 	var candidates []jobs.URL
+	links, limits = r.withoutActions(start, links)
 	for _, link := range links {
-		switch {
-		case !inScope(link.URL):
-		case r.signedIn && SignsOut(link):
-			note(LimitSignOut)
-		default:
+		if inScope(link.URL) {
 			candidates = append(candidates, StripParams(link.URL, r.options.StripParams))
 		}
 	}

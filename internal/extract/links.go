@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -45,7 +46,7 @@ func linkMarks(link *html.Node) (marks jobs.LinkMarks) {
 	if hasRel(link, "next") {
 		marks |= jobs.LinkNext
 	}
-	return marks
+	return marks | roleMarks(link)
 }
 
 func hasRel(link *html.Node, relation string) bool {
@@ -70,7 +71,7 @@ func anchorText(a *html.Node) string {
 	if img := dom.Find(a, dom.Is(atom.Img)); img != nil {
 		return dom.Collapse(dom.Attr(img, "alt"))
 	}
-	return dom.Collapse(dom.Attr(a, "aria-label"))
+	return dom.Collapse(cmp.Or(dom.Attr(a, "aria-label"), dom.Attr(a, "title")))
 }
 
 type linkSet struct {

@@ -17,6 +17,12 @@ const (
 	LinkNoFollow LinkMarks = 1 << iota
 	// LinkNext is rel=next.
 	LinkNext
+	// LinkSubmits asks for confirmation, or has a script send another method than GET.
+	LinkSubmits
+	// LinkControl looks like a button, or stands in a toolbar.
+	LinkControl
+	// LinkReference stands in a sentence, or names code.
+	LinkReference
 )
 
 // unanimousMarks hold only if each of a page's links to a URL has them. For the others, one is enough.

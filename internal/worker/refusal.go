@@ -1,19 +1,23 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// refusal returns why a job ends with no request, or nil. Only a sitemap or an earlier release has queued a sign-out link.
+// refusal returns why a job ends with no request, or nil. A link that acts is queued only by an earlier release,
+// or before the batch had credentials. One that signs out may also be in a sitemap.
 func (j *job) refusal() *jobs.Failure {
 	switch c := j.claim; {
 	case c.Blocked:
 		return deleted(c.URL)
 	case c.Start != "" && j.plan.options.Private() && discover.SignsOut(jobs.Link{URL: c.URL}):
 		return jobs.Blocked(jobs.RuleSignOut, "this URL would probably end the session of the batch's credentials")
+	case c.Kind == jobs.KindPage && c.Depth > 0 && j.plan.options.Private() && discover.Acts(cmp.Or(c.Root, c.Start), c.URL):
+		return jobs.Blocked(jobs.RuleAction, "with the batch's credentials, this URL would probably change something on its site")
 	default:
 		return nil
 	}
