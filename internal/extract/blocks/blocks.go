@@ -35,7 +35,7 @@ type Element struct {
 	Depth          int16
 }
 
-// Leaf is a text node, an image, a formula or a whole listing.
+// Leaf is a text node, an image, a formula, a stated value or a whole listing.
 type Leaf struct {
 	Node *html.Node
 	// Element is the innermost one round it; for a listing, the listing.
@@ -78,6 +78,10 @@ const (
 	InDialog
 	// InConsent is a banner or dialog that asks for consent to cookies, with its lists of purposes and vendors.
 	InConsent
+	// InGrid is a table that is not made of table elements. It is InTable too.
+	InGrid
+	// InCaption is the text under a picture.
+	InCaption
 )
 
 // Has reports whether c has any of the landmarks.
@@ -93,13 +97,19 @@ func (p *Page) Box(i int) *html.Node { return p.Elements[p.Blocks[i].Box].Node }
 func (p *Page) Text(i int) string {
 	var text strings.Builder
 	leaves := p.Blocks[i].Leaves
+	if first := p.Leaves[leaves.Start].Node; leaves.Len() == 1 && first.Type == html.TextNode {
+		return dom.Collapse(first.Data)
+	}
 	for j, leaf := range p.Leaves[leaves.Start:leaves.End] {
 		if j > 0 && followsGap(leaf.Node, p.Box(i)) {
 			text.WriteByte(' ')
 		}
-		if leaf.Node.Type == html.TextNode {
+		switch {
+		case leaf.Node.Type == html.TextNode:
 			text.WriteString(leaf.Node.Data)
-		} else {
+		case dom.Inspect(leaf.Node).Has(dom.Stated):
+			text.WriteString(" " + dom.Statement(leaf.Node) + " ")
+		default:
 			text.WriteString(dom.Text(leaf.Node))
 		}
 	}
@@ -115,6 +125,14 @@ func followsGap(n, box *html.Node) bool {
 		n = n.LastChild
 	}
 	return n != nil && (n.Type == html.TextNode && strings.TrimSpace(n.Data) == "" || n.Type == html.ElementNode && n.Data == "br")
+}
+
+// Figure returns the element that holds a caption and its picture, given an element within the caption.
+func (p *Page) Figure(e int32) int32 {
+	for e > 0 && p.Elements[e].Within.Has(InCaption) {
+		e = p.Elements[e].Parent
+	}
+	return e
 }
 
 // Subtree returns element e and those below it.
@@ -207,9 +225,19 @@ func (p *Page) keepsImage(image Leaf, keep []bool, next int, keptWords, allWords
 	if e.Within.Has(InNav|InButton|InFooter|InDialog) || isIcon(image.Node) {
 		return false
 	}
-	// A caption does not decide for its figure.
+	if next < len(keep) && keep[next] && p.Within(next).Has(InCaption) {
+		figure := p.Figure(p.Blocks[next].Owner)
+		if p.CommonAncestor(figure, image.Element) == figure {
+			return true
+		}
+	}
+	// A caption that is dropped does not decide for its figure.
 	for e.Depth > 0 && (e.Blocks.Len() == 0 || e.Within.Has(InFigure)) {
 		e = &p.Elements[e.Parent]
+	}
+	// The picture at the top stands by the title, often among bylines and buttons.
+	if next > 0 && keep[next-1] && dom.HeadingLevel(p.Box(next-1)) == 1 && !p.Elements[image.Element].Within.Has(InLink) {
+		return true
 	}
 	nearKept := next > 0 && keep[next-1] || next < len(keep) && keep[next] && (e.Depth > 2 || next > 0)
 	return nearKept && 2*(keptWords[e.Blocks.End]-keptWords[e.Blocks.Start]) > allWords[e.Blocks.End]-allWords[e.Blocks.Start]

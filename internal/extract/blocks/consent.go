@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
@@ -42,14 +41,14 @@ func namesConsentBox(e *Element) bool {
 		if landmark(n) == InDialog {
 			return true
 		}
-		return !e.Within.Has(InMain) && (hasConsentName(n, "id") || hasConsentName(n, "class"))
+		return !e.Within.Has(InMain) && e.Blocks.Len() > 0 && (isConsentName(dom.Attr(n, "id")) || isConsentName(dom.Attr(n, "class")))
 	default:
 		return false
 	}
 }
 
-func hasConsentName(n *html.Node, attribute string) bool {
-	return hasName(n, attribute, lexicon.ConsentNames) && hasName(n, attribute, lexicon.ConsentBoxNames)
+func isConsentName(name string) bool {
+	return name != "" && lexicon.ConsentBoxNames.In(name) && (lexicon.ConsentNames.In(name) || lexicon.Dialogs.In(name))
 }
 
 // consentBoxRound returns the outermost element round a button that is still all about consent, or 0.

@@ -11,7 +11,7 @@ type Counts struct {
 	// Words counts a character of a script without spaces as half a word.
 	Words, LinkWords, EmphasisWords float32
 	// Characters leaves out white space. NonLatin counts the letters of other scripts.
-	Characters, Digits, Capitals, Commas, Stops, Symbols, NonLatin int32
+	Characters, Digits, Capitals, Commas, Stops, Colons, Symbols, NonLatin int32
 	// Hash is equal for equal text.
 	Hash uint32
 	// Last is the last character, with the stops of all scripts as '.'.
@@ -28,6 +28,7 @@ const (
 	space
 	comma
 	stop
+	colon
 	letter
 	capital
 	digit
@@ -49,6 +50,8 @@ func classOf(r rune) class {
 		return comma
 	case '.', '!', '?', '。', '！', '？', '؟', '।', '۔', '։', '።':
 		return stop
+	case ':', '：':
+		return colon
 	case '\u200b', '\ufeff':
 		return space
 	}
@@ -124,6 +127,7 @@ func (c *Counts) add(text string, within Context) bool {
 		c.Characters += n
 	}
 	c.Digits, c.Capitals, c.Symbols = c.Digits+seen[digit], c.Capitals+seen[capital], c.Symbols+seen[symbol]
+	c.Colons += seen[colon]
 	c.Commas, c.Stops, c.NonLatin = c.Commas+seen[comma], c.Stops+seen[stop], c.NonLatin+seen[foreign]+seen[unspaced]
 	switch c.Hash = hash; {
 	case last == '…', strings.HasSuffix(strings.TrimRight(text, "] \t\n"), "..."), last == ']' && strings.Contains(text, "…]"):
@@ -131,6 +135,8 @@ func (c *Counts) add(text string, within Context) bool {
 	case last == '"', last == '”', last == '」', last == ')':
 	case last < utf8.RuneSelf:
 		c.Last = byte(last)
+	case classOf(last) == colon:
+		c.Last = ':'
 	case classOf(last) == stop:
 		c.Last = '.'
 	default:

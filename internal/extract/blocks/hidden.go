@@ -34,6 +34,23 @@ func (s *splitter) opensOnClick(n *html.Node) bool {
 		before != nil && (dom.HeadingLevel(before) > 1 || isToggle(before) || s.followsQuestion()) || after != nil && isToggle(after)
 }
 
+// isOneOfSet reports whether an element that a class hides is an item among shown ones, which "Show more" would add to them.
+func isOneOfSet(n *html.Node) bool {
+	isAlike := func(other *html.Node) bool {
+		if other == nil || other.Data != n.Data {
+			return false
+		}
+		class, _, _ := strings.Cut(dom.Attr(other, "class"), " ")
+		return class != "" && dom.HasClass(n, class) && dom.Inspect(n) != dom.Inspect(other)
+	}
+	switch n.DataAtom {
+	case atom.Li, atom.Tr, atom.P:
+		return true
+	default:
+		return isAlike(dom.Find(n.Parent, func(*html.Node) bool { return true })) || isAlike(dom.ElementAfter(n))
+	}
+}
+
 func hasName(n *html.Node, attribute string, parts lexicon.Stems) bool {
 	name := dom.Attr(n, attribute)
 	return name != "" && parts.In(name)

@@ -97,12 +97,14 @@ func (s *splitter) endBlock() {
 func (s *splitter) element(n *html.Node) {
 	switch traits := dom.Inspect(n); {
 	case traits.Has(dom.Silent):
-	case traits.Has(dom.Hidden) && !s.revealed[n] && !s.opensOnClick(n):
+	case traits.Has(dom.Hidden|dom.Unseen) && !s.revealed[n] && !s.opensOnClick(n) && (traits.Has(dom.Hidden) || !isOneOfSet(n)):
 		if n.FirstChild != nil || n.DataAtom == atom.Img {
 			s.hidden = append(s.hidden, n)
 		}
 	case traits.Has(dom.Math):
 		s.text(n, "formula")
+	case traits.Has(dom.Stated) && !dom.IsBlock(n):
+		s.text(n, dom.Statement(n))
 	case n.DataAtom == atom.Img:
 		s.Leaves = append(s.Leaves, Leaf{Node: n, Element: s.parent, Block: -1})
 	case n.DataAtom == atom.Br:
@@ -123,18 +125,31 @@ func (s *splitter) container(n *html.Node, traits dom.Traits) {
 		s.endBlock()
 		s.box = index
 	}
-	if within |= landmark(n); traits.Has(dom.Hidden) && !s.revealed[n] {
+	within |= landmark(n)
+	if traits.Has(dom.Hidden|dom.Unseen) && !s.revealed[n] {
 		within |= InHidden
+	}
+	if traits.Has(dom.Caption) {
+		within |= InCaption
+	}
+	if traits.Has(dom.Modal) {
+		within |= InDialog
+	}
+	if !within.Has(InNav|InGrid) && dom.Grid(n) != nil {
+		within |= InGrid | InTable
 	}
 	s.parent = index
 	s.Elements = append(s.Elements, Element{
 		Node: n, Parent: parent, Depth: s.Elements[parent].Depth + 1, Within: within,
 		Blocks: Range{Start: int32(len(s.Blocks))}, Leaves: Range{Start: int32(len(s.Leaves))},
 	})
-	if traits.Has(dom.Code) {
+	switch {
+	case traits.Has(dom.Code):
 		s.Elements[index].Within |= InCode
 		s.text(n, dom.Text(n))
-	} else {
+	case traits.Has(dom.Stated):
+		s.text(n, dom.Statement(n))
+	default:
 		s.children(n)
 	}
 	if isBlock {

@@ -97,17 +97,28 @@ func Text(n *html.Node) string {
 
 func appendText(text []byte, n *html.Node) []byte {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode:
+		switch c.Type {
+		case html.TextNode:
 			text = append(text, c.Data...)
-		case c.Type != html.ElementNode, Inspect(c).Has(Silent):
-		case IsBlock(c), c.DataAtom == atom.Br:
-			text = append(appendText(append(text, ' '), c), ' ')
+		case html.ElementNode:
+			text = appendElement(text, c)
 		default:
-			text = appendText(text, c)
 		}
 	}
 	return text
+}
+
+func appendElement(text []byte, n *html.Node) []byte {
+	switch traits := Inspect(n); {
+	case traits.Has(Silent):
+		return text
+	case traits.Has(Stated):
+		return append(append(append(text, ' '), Statement(n)...), ' ')
+	case IsBlock(n), n.DataAtom == atom.Br:
+		return append(appendText(append(text, ' '), n), ' ')
+	default:
+		return appendText(text, n)
+	}
 }
 
 // Collapse trims s and turns each run of white space into one space.
@@ -122,7 +133,7 @@ func Collapse(s string) string {
 	return s
 }
 
-// IsBlock reports whether a browser's own style sheet puts n on lines of its own.
+// IsBlock reports whether n stands on lines of its own.
 func IsBlock(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center, atom.Dd,
@@ -132,9 +143,28 @@ func IsBlock(n *html.Node) bool {
 		atom.Plaintext, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Table, atom.Tbody, atom.Td, atom.Tfoot,
 		atom.Th, atom.Thead, atom.Tr, atom.Ul, atom.Xmp:
 		return true
+	case atom.A:
+		return isCard(n)
 	default:
 		return false
 	}
+}
+
+// isCard recognises one of a row of links that each hold a name and further labels. Only a style sheet makes blocks of them.
+func isCard(link *html.Node) bool {
+	if link.FirstChild == link.LastChild || link.Parent == nil || link.Parent.DataAtom != atom.Div && link.Parent.DataAtom != atom.Section {
+		return false
+	}
+	labels := 0
+	for c := firstElement(link); c != nil; c = ElementAfter(c) {
+		if c.FirstChild != nil && c.DataAtom != atom.Svg {
+			labels++
+		}
+	}
+	isAlike := func(other *html.Node) bool {
+		return other != nil && other.DataAtom == atom.A && other.FirstChild != other.LastChild
+	}
+	return labels > 1 && (isAlike(ElementBefore(link)) || isAlike(ElementAfter(link)))
 }
 
 // HeadingLevel returns 1 to 6 for a heading, and 0 for anything else.

@@ -5,10 +5,12 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // Traits are what an element's tag and attributes say about its text.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
@@ -20,6 +22,14 @@ const (
 	Math
 	// Code elements are one listing, whatever they hold.
 	Code
+	// Stated elements read as their Statement, whatever they hold: a rating drawn as stars, a price in pieces, a menu of sizes.
+	Stated
+	// Unseen elements have a class that most style sheets hide.
+	Unseen
+	// Modal elements have a class that most style sheets make a dialog of.
+	Modal
+	// Caption elements are the text under a picture.
+	Caption
 )
 
 // Has reports whether t has any of the traits.
@@ -43,6 +53,15 @@ func Inspect(n *html.Node) Traits {
 			if hidesElement(value) {
 				traits |= Hidden
 			}
+			if n.DataAtom == atom.Div && isPastedCode(value) {
+				traits |= Code
+			}
+		case "aria-hidden":
+			traits |= twinTraits(n)
+		case "aria-label", "alt", "title":
+			if lexicon.IsRating(value) && ratingOf(n) != "" {
+				traits |= Stated
+			}
 		}
 	}
 	return traits
@@ -55,9 +74,18 @@ func tagTraits(n *html.Node) Traits {
 			return Math
 		}
 		return Silent
-	case atom.Head, atom.Title, atom.Style, atom.Template, atom.Svg, atom.Iframe, atom.Select, atom.Textarea, atom.Datalist,
+	case atom.Head, atom.Title, atom.Style, atom.Template, atom.Iframe, atom.Textarea, atom.Datalist,
 		atom.Audio, atom.Video, atom.Canvas, atom.Noembed, atom.Noframes, atom.Rp, atom.Meta, atom.Link, atom.Source:
 		return Silent
+	case atom.Svg:
+		if ratingOf(n) == "" {
+			return Silent
+		}
+	case atom.Select:
+		if choices(n) == "" {
+			return Silent
+		}
+		return Stated
 	case atom.Noscript:
 		if n.FirstChild == n.LastChild && (n.FirstChild == nil || n.FirstChild.Type == html.TextNode) {
 			return Silent // still unparsed markup
@@ -67,16 +95,24 @@ func tagTraits(n *html.Node) Traits {
 		if _, open := Lookup(n, "open"); !open {
 			return Hidden
 		}
+	case atom.Figcaption:
+		return Caption
 	case atom.Math:
 		return Math
 	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
 		return Code
+	case atom.Code:
+		for c := firstElement(n); c != nil; c = ElementAfter(c) {
+			if c.DataAtom == atom.Ul || c.DataAtom == atom.Div && ElementAfter(c) != nil {
+				return Code
+			}
+		}
 	case atom.Table:
 		if hasGutter(n) {
 			return Code
 		}
 	case atom.A:
-		if c := n.FirstChild; c != nil && c == n.LastChild && isPermalinkSign(c.Data) && strings.Contains(Attr(n, "href"), "#") {
+		if c := n.FirstChild; c != nil && c == n.LastChild && (isPermalinkSign(c.Data) || isSkipLabel(c.Data)) && strings.Contains(Attr(n, "href"), "#") {
 			return Silent
 		}
 	case atom.Button:
@@ -98,19 +134,36 @@ func classTraits(n *html.Node, classes string) (traits Traits) {
 		case "headerlink", "hash-link", "anchorjs-link", "mw-editsection", "mw-cite-backlink", "footnote-backref",
 			"footnote-back", "data-footnote-backref", "copybtn", "copy-button", "copy-code-button", "md-clipboard",
 			"MathJax_Preview", "MathJax", "MathJax_Display", "MathJax_SVG", "MathJax_CHTML", "line-numbers-rows",
-			"material-icons", "material-icons-outlined", "material-symbols-outlined", "viewcode-link":
+			"material-icons", "material-icons-outlined", "material-symbols-outlined", "viewcode-link",
+			"mw-jump", "mw-jump-link", "skip-link", "skiplink", "skip-to-content", "line-numbers-wrapper":
 			if n.DataAtom != atom.A || !HasClass(n, "headerlink") || len(Text(n)) < 4 {
 				traits |= Silent
 			}
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only":
-			if HeadingLevel(n) != 1 {
+			if HeadingLevel(n) != 1 && !isOnlyRating(n) {
 				traits |= Silent
 			}
-		case "fragment": // with a div for each line
-			if first := Find(n, func(*html.Node) bool { return true }); first != nil && HasClass(first, "line") {
+		case "hidden", "tw-hidden", "d-none", "is-hidden", "u-hidden", "hide":
+			if !showsOnSomeScreens(classes) {
+				traits |= Unseen
+			}
+		case "wp-caption-text", "image-caption", "photo-caption", "img-caption", "thumbcaption":
+			traits |= Caption
+		case "modal":
+			traits |= Modal
+		case "lang", "language", "code-lang", "code-language", "language-label":
+			if next := ElementAfter(n); next != nil && next.DataAtom == atom.Pre && !strings.Contains(Text(n), " ") {
+				traits |= Silent
+			}
+		case "fragment":
+			if hasLines(n, 1) {
 				traits |= Code
 			}
-		case "ttc": // the tooltips of such a listing
+		case "cm-content", "view-lines", "ace_text-layer", "highlight", "hljs", "font-mono", "monospace", "source":
+			if hasLines(n, 2) {
+				traits |= Code
+			}
+		case "ttc": // the tooltips of Doxygen's listings
 			if n.Parent != nil && HasClass(n.Parent, "fragment") {
 				traits |= Silent
 			}
@@ -122,7 +175,39 @@ func classTraits(n *html.Node, classes string) (traits Traits) {
 			}
 		}
 	}
+	if (strings.Contains(classes, "code") || strings.Contains(classes, "Code")) && hasLines(n, 2) {
+		traits |= Code
+	}
 	return traits
+}
+
+// isOnlyRating reports whether a text for screen readers gives a score that no text beside it does.
+func isOnlyRating(n *html.Node) bool {
+	text := ShortText(n)
+	return lexicon.IsRating(text) && n.Parent != nil && !strings.Contains(strings.Replace(ShortText(n.Parent), text, "", 1), ".")
+}
+
+// showsOnSomeScreens recognises classes such as "hidden md:block" and "d-none d-lg-flex".
+func showsOnSomeScreens(classes string) bool {
+	for class := range Words(classes) {
+		switch class[strings.LastIndexAny(class, ":-")+1:] {
+		case "block", "flex", "grid", "inline", "table", "cell", "row", "contents", "visible", "show":
+			if strings.Contains(class, ":") || strings.HasPrefix(class, "d-") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isSkipLabel recognises the links by which a keyboard passes over a page's menus.
+func isSkipLabel(text string) bool {
+	const verb, longest = len("skip to "), 40
+	text = strings.TrimSpace(text)
+	if len(text) <= verb || len(text) > longest || !strings.EqualFold(text[:verb], "skip to ") && !strings.EqualFold(text[:verb], "jump to ") {
+		return false
+	}
+	return lexicon.Stems{"content", "navigation", "search", "main", "menu", "footer", "sidebar", "product info"}.In(text)
 }
 
 func hidesElement(style string) bool {
@@ -151,25 +236,4 @@ func isPermalinkSign(text string) bool {
 func isCopyLabel(text string) bool {
 	text = strings.TrimSpace(text)
 	return len(text) >= 4 && len(text) < 30 && strings.EqualFold(text[:4], "copy") && (len(text) == 4 || text[4] == ' ')
-}
-
-// IsGutter reports whether n, inside a listing, holds line numbers.
-func IsGutter(n *html.Node) bool {
-	for class := range Words(Attr(n, "class")) {
-		switch class {
-		case "linenos", "lineno", "linenodiv", "lnt", "ln", "gutter", "rouge-gutter", "blob-num", "hljs-ln-numbers",
-			"linenumber", "line-number", "line-num", "line_numbers", "line-numbers", "crayon-nums", "cm-gutters":
-			// Prism puts such a class on the code itself.
-			return strings.Trim(Text(n), "0123456789.: ") == ""
-		}
-	}
-	return false
-}
-
-// hasGutter recognises a listing laid out as a table: numbers in one cell and code in the next.
-func hasGutter(table *html.Node) bool {
-	cell := Find(table, func(n *html.Node) bool {
-		return n.DataAtom == atom.Td || n.DataAtom == atom.Th && !HasClass(n, "filename")
-	})
-	return cell != nil && (IsGutter(cell) && Attr(cell, "class") != "gutter" || HasClass(cell, "lntd") || HasClass(cell, "gutter") && Text(cell) != "")
 }

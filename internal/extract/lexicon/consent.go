@@ -24,6 +24,9 @@ var (
 	ConsentNames    = list(`cookie, consent, gdpr, cmp, vendor, purposes`)
 	ConsentBoxNames = list(`banner, bar, notice, popup, modal, dialog, overlay, manager, preference, vendor, purposes`)
 
+	// Dialogs are parts of the name of a box that may be one, whatever else it is called.
+	Dialogs = list(`modal, popup, dialog`)
+
 	// A label that accepts starts with one of acceptFirst, or has one of acceptLast, from languages that put the verb last.
 	acceptFirst = list(`accept, agree, allow, consent, got it, akzeptier, zustimm, stimme zu, einverstanden, erlauben, annehmen, autoriser
 		acept, aceit, concordo, permitir, accett, acconsent, akkoord, toestaan, akceptuj, zaakceptuj, zgadzam, godkänn, godta, tillad, hyväksy

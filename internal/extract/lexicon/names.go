@@ -11,9 +11,10 @@ import (
 //
 //nolint:misspell // they are not all English
 var (
-	Comments = list(`comment, comments, commentlist, disqus, respond, replies, kommentar, kommentare, commentaires, comentarios, commenti`)
-	Teasers  = list(`related, recommend, recommended, recommendations, popular, trending, teaser, teasers, outbrain, taboola, recirc
-		recirculation, relatedposts, yarpp, similar, upnext`)
+	Comments = list(`comment, comments, commentlist, disqus, respond, replies, kommentar, kommentare, commentaires, comentarios, commenti
+		komentarze, komentarz, reacties, pinglun`)
+	Teasers = list(`related, recommend, recommended, recommendations, popular, trending, teaser, teasers, outbrain, taboola, recirc
+		recirculation, relatedposts, yarpp, similar, upnext, mostread, tuijian, xgxw`)
 	Furniture = list(`nav, navbar, navigation, menu, sidebar, footer, breadcrumb, breadcrumbs, pagination, masthead, toolbar`)
 	Promotion = list(`ad, ads, advert, advertisement, promo, newsletter, subscribe, signup, cookie, cookies, consent, share, sharing
 		sharedaddy, social, popup, modal, banner, noprint`)
@@ -24,7 +25,7 @@ var (
 	// Panels are hidden until a reader opens them to read on. Interruptions are hidden too, but break into the page or repeat it.
 	Panels = list(`accordion, tab-, tabs, tabpanel, tabcontent, faq, answer, collaps, toggle, spoiler, expand
 		read-more, readmore, show-more`)
-	Interruptions = slices.Concat(popups, list(`toast, alert, error, success, template, loading, mobile`))
+	Interruptions = slices.Concat(popups, list(`toast, alert, error, success, template, loading, mobile, raw-`))
 
 	popups   = list(`modal, dialog, popup, popover, overlay, lightbox, tooltip, menu`)
 	gadgets  = list(`chat, map, year, clock`)

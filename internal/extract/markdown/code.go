@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unicode"
@@ -11,6 +12,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
+
+// maxIndent is the deepest indentation, in spaces, that nested lists add to a listing.
+const maxIndent = 64
 
 func (r *renderer) inlineCode(n *html.Node) {
 	if dom.Find(n, func(c *html.Node) bool { return c.DataAtom == atom.Pre || c.DataAtom == atom.A }) != nil {
@@ -36,7 +40,7 @@ func (r *renderer) codeParts(n *html.Node) {
 			r.line.push(linkText, r.absolute(dom.Attr(c, "href")))
 			r.codeWords(codeText(c))
 			r.line.pop()
-		case dom.Inspect(c) != 0 || c.DataAtom == atom.Br:
+		case dom.Inspect(c).Has(dom.Silent|dom.Hidden|dom.Math|dom.Code) || c.DataAtom == atom.Br:
 			r.node(c)
 		default:
 			r.codeParts(c)
@@ -119,17 +123,31 @@ type codeLines struct {
 	ended bool
 	// marks are the pages that begin in text.
 	marks []jobs.Anchor
+	// indent is due at the start of each line. It stands for the nested lists of a tree of JSON.
+	indent string
+	// sign is the + or - of a line of a diff, which is due before its text.
+	sign string
 }
 
 func (l *codeLines) add(n *html.Node) {
 	inGrid := n.DataAtom == atom.Table || n.DataAtom == atom.Tbody || n.DataAtom == atom.Tr
+	l.sign = cmp.Or(dom.Attr(n, "data-type-marker"), dom.Attr(n, "data-code-marker"), l.sign)
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch {
 		case c.Type == html.TextNode && !inGrid:
 			l.write(c)
+		case c.DataAtom == atom.Ul && len(l.indent) < maxIndent:
+			l.endLine()
+			l.indent += "  "
+			l.add(c)
+			l.indent = l.indent[2:]
 		case pageMark(c) != "":
 			l.marks = append(l.marks, jobs.Anchor{Offset: len(l.text), Fragment: pageMark(c)})
 		case c.Type != html.ElementNode, c.DataAtom == atom.Button, c.DataAtom == atom.Th, dom.IsGutter(c), isDecoration(c):
+		case c.DataAtom == atom.Td && dom.PrecedesGutter(c):
+			if note := dom.Text(c); note != "" {
+				l.text = append(l.text, note+"\n"...)
+			}
 		case c.DataAtom == atom.Br:
 			l.text, l.ended = append(l.text, '\n'), false
 		case dom.IsBlock(c) || isCodeLine(c):
@@ -148,13 +166,21 @@ func (l *codeLines) add(n *html.Node) {
 
 func (l *codeLines) write(n *html.Node) {
 	text := codeCleaner.Replace(n.Data)
-	if next := n.NextSibling; strings.TrimSpace(text) == "" && (next != nil && dom.IsBlock(next) || n.PrevSibling != nil && dom.IsBlock(n.PrevSibling)) {
+	if strings.TrimSpace(text) == "" && (holdsLine(n.NextSibling) || holdsLine(n.PrevSibling)) {
 		return
 	}
 	if l.ended {
 		text = strings.TrimPrefix(text, "\n")
 	}
+	if text != "" && (len(l.text) == 0 || l.text[len(l.text)-1] == '\n') {
+		l.text, l.sign = append(l.text, l.indent+l.sign[:min(len(l.sign), 1)]...), ""
+	}
 	l.text, l.ended = append(l.text, text...), false
+}
+
+// holdsLine reports whether the white space beside n is only that of the markup.
+func holdsLine(n *html.Node) bool {
+	return n != nil && (dom.IsBlock(n) || n.DataAtom == atom.Code && n.Parent.DataAtom == atom.Td)
 }
 
 func (l *codeLines) endLine() {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/tree"
 )
 
 func (r *renderer) image(n *html.Node) {
@@ -46,7 +47,7 @@ func imageSource(img *html.Node) string {
 			return source
 		}
 	}
-	shown := sourceIn(img, "src")
+	shown := cmp.Or(fallbackSource(img), sourceIn(img, "src"))
 	if shown != "" && !isPlaceholder(shown) {
 		return shown
 	}
@@ -58,6 +59,23 @@ func imageSource(img *html.Node) string {
 		}
 	}
 	return cmp.Or(shown, sourceIn(img, "srcset"))
+}
+
+// fallbackSource returns the picture that a reader without scripts gets in place of a preview.
+func fallbackSource(img *html.Node) string {
+	const longest = 8 << 10
+	next := dom.ElementAfter(img)
+	if next == nil || next.DataAtom != atom.Noscript || next.FirstChild == nil || len(next.FirstChild.Data) > longest {
+		return ""
+	}
+	root, _, err := tree.Parse(next.FirstChild.Data, 0)
+	if err != nil {
+		return ""
+	}
+	if full := dom.Find(root, dom.Is(atom.Img)); full != nil && intAttr(full, "width", 3) >= 3 {
+		return sourceIn(full, "src")
+	}
+	return ""
 }
 
 // sourceIn returns the reference in an attribute, unless that is the image's own bytes.

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
@@ -37,28 +36,13 @@ func (r *renderer) inline(n *html.Node) {
 		r.enclosed(n, "(", ")")
 	case atom.Q:
 		r.enclosed(n, "“", "”")
-	case atom.Button, atom.Label:
+	case atom.Button:
 		r.enclosed(n, " ", " ")
+	case atom.Label:
+		r.label(n)
 	default:
-		if r.startsOwnBox(n) {
-			r.line.space()
-		}
 		r.children(n)
 	}
-}
-
-// startsOwnBox guesses that a style sheet sets n apart from the element before it:
-// <span>Price</span><span>12</span> is two words, though no space stands between them.
-func (r *renderer) startsOwnBox(n *html.Node) bool {
-	if n.PrevSibling == nil || n.PrevSibling.Type != html.ElementNode || len(r.line.buf) < 2 || r.line.gap != 0 || dom.Attr(n, "class") == "" {
-		return false
-	}
-	for n.FirstChild != nil {
-		n = n.FirstChild
-	}
-	last, _ := utf8.DecodeLastRune(r.line.buf)
-	next, _ := utf8.DecodeRuneInString(n.Data)
-	return n.Type == html.TextNode && (unicode.IsLower(last) || last == ':') && (unicode.IsUpper(next) || unicode.IsDigit(next) || next == '$')
 }
 
 // lineBreak ends the line, and the paragraph if the line is empty.

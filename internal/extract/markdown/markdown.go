@@ -94,10 +94,28 @@ func (r *renderer) element(n *html.Node) {
 		r.listing(n)
 	case dom.IsBlock(n):
 		r.endBlock()
-		r.block(n)
+		r.styled(n, traits, r.block)
 		r.endBlock()
+	case r.cents(n):
 	default:
-		r.inline(n)
+		if r.startsOwnBox(n) {
+			r.line.space()
+		}
+		r.styled(n, traits, r.inline)
+	}
+}
+
+// styled writes an element as its attributes show it.
+func (r *renderer) styled(n *html.Node, traits dom.Traits, write func(*html.Node)) {
+	if !r.line.has(struck) && isStruck(n) {
+		r.line.push(struck, "")
+		defer r.line.pop()
+	}
+	switch {
+	case traits.Has(dom.Stated):
+		r.line.text(" " + dom.Statement(n) + " ")
+	case !r.gridOfBoxes(n):
+		write(n)
 	}
 }
 
@@ -124,6 +142,8 @@ func (r *renderer) block(n *html.Node) {
 		r.item(n, "- ")
 	case atom.Dt, atom.Summary:
 		r.anchored(n, func() { r.term(n) })
+	case atom.A:
+		r.link(n)
 	case atom.Blockquote:
 		r.quote(n)
 	case atom.Table:

@@ -47,6 +47,36 @@ func (r *renderer) table(n *html.Node) {
 			r.node(c)
 		}
 	}
+	r.writeTable(rows)
+}
+
+// gridOfBoxes writes a table that is not made of table elements, and reports whether n is one.
+func (r *renderer) gridOfBoxes(n *html.Node) bool {
+	if r.heading > 0 || r.line.inCell() {
+		return false
+	}
+	var rows []row
+	width, cells := 0, 0
+	for _, boxes := range dom.Grid(n) {
+		if r.omit[boxes[0].Parent] || r.omit[boxes[0].Parent.Parent] {
+			continue
+		}
+		line := row{heading: dom.Attr(boxes[len(boxes)-1], "role") == "columnheader"}
+		for _, box := range boxes {
+			line.cells = append(line.cells, &cell{node: box})
+		}
+		rows, width, cells = append(rows, line), max(width, len(boxes)), cells+len(boxes)
+	}
+	if len(rows) == 0 || width*len(rows) > maxSlack*cells {
+		return false
+	}
+	place(rows, nil, width, 0)
+	r.endBlock()
+	r.writeTable(rows)
+	return true
+}
+
+func (r *renderer) writeTable(rows []row) {
 	lines := r.fill(rows)
 	if len(lines) == 0 {
 		return

@@ -117,7 +117,8 @@ func (b *builder) startElement(k kind) {
 	} else {
 		b.insert(n, len(b.open)-1)
 	}
-	if k&void != 0 {
+	// XHTML marks a place with <a id="x"/>. A browser leaves that open, and repeats its id in all that follows.
+	if k&void != 0 || b.tag == atom.A && b.selfClosing && len(n.Attr) > 0 && !slices.ContainsFunc(n.Attr, isHref) {
 		return
 	}
 	b.push(n)
@@ -131,6 +132,8 @@ func (b *builder) startElement(k kind) {
 		b.rest = ""
 	}
 }
+
+func isHref(a html.Attribute) bool { return a.Key == "href" }
 
 // fillRaw reads the text of a raw element. Its end tag is the next token.
 func (b *builder) fillRaw(n *html.Node) {
