@@ -59,11 +59,7 @@ func TestArticlesInOtherScriptsAreWhole(t *testing.T) {
 		for name, frame := range map[string]string{"named": `<article class="post"><h1>%s</h1><div class="content">%s</div></article>`, "unnamed": `<div class="x1"><h1>%s</h1><div class="x2">%s</div></div>`} {
 			t.Run(lang+" "+name, func(t *testing.T) {
 				doc := parse(t, site("", fmt.Sprintf(frame, text[0], repeated(8, "<p>"+text[1]+"</p>")+"<p>"+text[2]+"</p><p>"+strings.ReplaceAll(text[1], "#", "99")+"</p>")))
-				choice := doc.Choose(classify.Embedded)
-				if !choice.SecondOpinion {
-					t.Error("no second opinion")
-				}
-				expect(t, doc.Render(choice.Keep), append(lines(repeated(8, text[1]+"\n")), "# "+text[0], text[2], "99"), []string{"CHROME"})
+				expect(t, doc.Render(doc.Choose(classify.Embedded)), append(lines(repeated(8, text[1]+"\n")), "# "+text[0], text[2], "99"), []string{"CHROME"})
 			})
 		}
 	}

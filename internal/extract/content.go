@@ -86,7 +86,7 @@ func (d *Document) mainBlocks(extractor jobs.Extractor) []bool {
 			return keep
 		}
 	}
-	return d.Choose(classify.Embedded).Keep
+	return d.Choose(classify.Embedded)
 }
 
 // Render writes the kept blocks as Markdown.

@@ -16,10 +16,10 @@ type scored struct {
 	// nameSums and wordSums weigh the blocks before i by their words; likely counts the words that both scores expect to be content.
 	nameSums, wordSums, likely []float32
 	bestName, meanName         float32
-	// toBest and toTitle are, for each element, its innermost ancestor that also holds the best container, or the title.
-	toBest, toTitle []int32
-	// paths and texts total the blocks on one tag path, and with one text.
-	paths, texts groups
+	// toBest and toTitle are, for each element, its innermost ancestor that also holds the best container, the title or the lead.
+	toBest, toTitle, toLead []int32
+	// pathScores sums the word scores of the blocks on each tag path.
+	pathScores []float32
 	// heading is the last heading before each block, lastProse and nextProse the nearest prose; -1 or the end if there is none.
 	heading, lastProse, nextProse []int32
 }
@@ -31,8 +31,8 @@ type groups struct {
 }
 
 type group struct {
-	first                                      int32
-	blocks, words, linkWords, prose, wordScore float32
+	first                           int32
+	blocks, words, linkWords, prose float32
 }
 
 func (g *groups) at(i int) *group { return &g.totals[g.of[i]] }
@@ -48,7 +48,7 @@ func (p *Page) Rows(l *Linear) iter.Seq2[int, *Row] {
 		s.pageFeatures(&f)
 		shared := f.count
 		for i := range p.Blocks {
-			if s.names[p.Blocks[i].Owner].Total() < hopeless && p.Blocks[i].Words < 10 {
+			if s.names[p.Blocks[i].Owner].Total() < hopeless && p.Blocks[i].Words < 10 && !p.IsFact(i) {
 				continue
 			}
 			f.count = shared
@@ -67,12 +67,12 @@ func newScored(p *Page, l *Linear) *scored {
 		s.lowest[i], s.highest[i] = min(s.lowest[e.Parent], s.names[i].Own), max(s.highest[e.Parent], s.names[i].Own)
 	}
 	s.sumScores()
-	s.toBest, s.toTitle = s.sharedAncestors(p.best), s.sharedAncestors(0)
-	if p.Title >= 0 {
-		s.toTitle = s.sharedAncestors(p.Blocks[p.Title].Box)
+	s.toBest = p.sharedAncestors(p.best)
+	s.toTitle, s.toLead = p.sharedWithBlock(p.Title), p.sharedWithBlock(p.Lead)
+	s.pathScores = make([]float32, len(p.paths.totals))
+	for i, score := range s.words {
+		s.pathScores[p.paths.of[i]] += score
 	}
-	s.paths = s.groupBy(func(b *blocks.Block) uint32 { return p.places[b.Box].path })
-	s.texts = s.groupBy(func(b *blocks.Block) uint32 { return b.Hash })
 	s.findNeighbours()
 	return s
 }
@@ -95,12 +95,12 @@ func (s *scored) sumScores() {
 }
 
 // sharedAncestors returns the common ancestor of each element with target.
-func (s *scored) sharedAncestors(target int32) []int32 {
-	shared := make([]int32, len(s.Elements))
-	for e := target; e > 0; e = s.Elements[e].Parent {
+func (p *Page) sharedAncestors(target int32) []int32 {
+	shared := make([]int32, len(p.Elements))
+	for e := target; e > 0; e = p.Elements[e].Parent {
 		shared[e] = e
 	}
-	for i, e := range s.Elements {
+	for i, e := range p.Elements {
 		if shared[i] == 0 {
 			shared[i] = shared[e.Parent]
 		}
@@ -108,11 +108,11 @@ func (s *scored) sharedAncestors(target int32) []int32 {
 	return shared
 }
 
-func (s *scored) groupBy(key func(*blocks.Block) uint32) groups {
-	g := groups{of: make([]int32, len(s.Blocks)), totals: make([]group, 0, min(len(s.Blocks), 512))}
+func (p *Page) groupBy(key func(*blocks.Block) uint32) groups {
+	g := groups{of: make([]int32, len(p.Blocks)), totals: make([]group, 0, min(len(p.Blocks), 512))}
 	index := make(map[uint32]int32, cap(g.totals))
-	for i := range s.Blocks {
-		b := &s.Blocks[i]
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
 		at, seen := index[key(b)]
 		if !seen {
 			at = int32(len(g.totals))
@@ -120,12 +120,19 @@ func (s *scored) groupBy(key func(*blocks.Block) uint32) groups {
 		}
 		total := &g.totals[at]
 		total.blocks, total.words, total.linkWords = total.blocks+1, total.words+b.Words, total.linkWords+b.LinkWords
-		total.wordScore += s.words[i]
 		if g.of[i] = at; isProse(b) {
 			total.prose += b.Words
 		}
 	}
 	return g
+}
+
+// sharedWithBlock is sharedAncestors for block i, or for the whole page if i is negative.
+func (p *Page) sharedWithBlock(i int) []int32 {
+	if i < 0 {
+		return p.sharedAncestors(0)
+	}
+	return p.sharedAncestors(p.Blocks[i].Box)
 }
 
 func (s *scored) findNeighbours() {

@@ -1,7 +1,7 @@
 package classify
 
-// Decide keeps the most probable blocks, as many as maximise the expected word F1, and returns that F1 as its confidence.
-func (p *Page) Decide(probabilities []float32) (keep []bool, confidence float32) {
+// Decide keeps the most probable blocks, as many as maximise the expected word F1.
+func (p *Page) Decide(probabilities []float32) []bool {
 	// Sorting into levels keeps this linear.
 	const levels = 100
 	var words, wanted [levels + 1]float64
@@ -21,9 +21,9 @@ func (p *Page) Decide(probabilities []float32) (keep []bool, confidence float32)
 	}
 	// The best threshold is half the best F1. Blocks without words are judged by it too.
 	lowest = min(lowest, int(best/2*levels)+1)
-	keep = make([]bool, len(probabilities))
+	keep := make([]bool, len(probabilities))
 	for i, probability := range probabilities {
 		keep[i] = int(probability*levels) >= lowest
 	}
-	return keep, float32(best)
+	return keep
 }

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -34,18 +35,32 @@ func flag(b bool) float32 {
 	return 0
 }
 
-// FeatureNames returns the name of each column of a Row.
-func FeatureNames() []string {
+// FeatureNames returns the name of each column of a Row, for the first trees and for the second.
+func FeatureNames() (first, second []string) {
 	root := &html.Node{Type: html.DocumentNode}
 	root.AppendChild(&html.Node{Type: html.TextNode, Data: "text"})
-	s, f := newScored(NewPage(blocks.Split(root, 1), Hints{}), new(Linear)), features{names: new([]string)}
+	page := NewPage(blocks.Split(root, 1), Hints{})
+	s, f := newScored(page, new(Linear)), features{names: &first}
 	s.pageFeatures(&f)
 	s.blockFeatures(&f, 0)
-	return *f.names
+	r, f := newReview(page, []float32{1}), features{names: &second}
+	r.pageFeatures(&f)
+	r.blockFeatures(&f, 0)
+	return first, second
 }
 
 // Signature changes when a feature is added, removed or renamed.
-func Signature() uint32 { return hashOf(hashStart, strings.Join(FeatureNames(), " ")) }
+func Signature() uint32 { return hashOf(hashStart, strings.Join(slices.Concat(FeatureNames()), " ")) }
+
+// kindFeatures say what kind of page it is.
+func (p *Page) kindFeatures(f *features) {
+	f.add("declares article", flag(p.Article))
+	f.add("declares product", flag(p.Product))
+	f.add("declares discussion", flag(p.Discussion))
+	f.add("declares catalogue", flag(p.Catalogue))
+	f.add("offers one thing", flag(p.isOneThing))
+	f.add("is a list", flag(p.isList))
+}
 
 func (s *scored) pageFeatures(f *features) {
 	all, best := s.total(s.all()), s.total(s.Elements[s.best].Blocks)
@@ -58,10 +73,8 @@ func (s *scored) pageFeatures(f *features) {
 	f.add("credit of best container", share(s.places[s.best].prose, all.prose))
 	f.add("likely words", s.likely[len(s.Blocks)])
 	f.add("best name score", s.bestName)
-	f.add("declares article", flag(s.Article))
-	f.add("declares product", flag(s.Product))
-	f.add("declares discussion", flag(s.Discussion))
-	f.add("declares catalogue", flag(s.Catalogue))
+	s.kindFeatures(f)
+	f.add("prices", all.prices)
 	f.add("share in the largest set of cards", share(s.mostCardWords, all.words))
 	f.add("best container is in a card", flag(s.places[s.best].card != 0))
 	f.add("share of headings that link", share(all.linkedHeadings, all.headings))
@@ -98,6 +111,10 @@ func (s *scored) textFeatures(f *features, i int) {
 	f.add("ends in a colon", flag(b.Last == ':'))
 	f.add("breaks off", flag(b.Last == blocks.Ellipsis))
 	f.add("word score", s.words[i])
+	f.add("commas a word", share(float32(b.Commas), b.Words))
+	f.add("is dated", flag(isDated(b)))
+	f.add("is a price", flag(s.isPrice(i)))
+	f.add("mark", float32(s.marks[i]))
 	f.add("heading level", float32(s.headingLevel(i)))
 	f.add("is a paragraph", flag(s.Box(i).DataAtom == atom.P))
 }
@@ -122,6 +139,8 @@ func (s *scored) nameFeatures(f *features, i int) {
 	f.add("promotion", flag(roles&promotion != 0))
 	f.add("byline", flag(roles&byline != 0))
 	f.add("body", flag(roles&body != 0))
+	f.add("details", flag(roles&details != 0))
+	f.add("basket", flag(roles&basket != 0))
 }
 
 func (s *scored) landmarkFeatures(f *features, i int) {
@@ -164,8 +183,15 @@ func (s *scored) positionFeatures(f *features, i int) {
 	f.group = "title"
 	f.add("blocks after", float32(i-title))
 	f.add("prose after", before.prose-s.sums[title].prose)
+	f.add("link words after", before.linkWords-s.sums[title].linkWords)
+	f.add("dated lines after", before.dated-s.sums[title].dated)
+	f.add("link share of the common ancestor", s.linkShare(s.toTitle[box]))
 	f.add("share of the common ancestor", share(s.total(s.Elements[s.toTitle[box]].Blocks).words, all.words))
 	f.add("common ancestor against the best's", float32(s.Elements[s.toTitle[box]].Depth-s.Elements[s.toTitle[s.best]].Depth))
+
+	f.group = "lead"
+	f.add("blocks after", flag(s.Lead >= 0)*float32(i-s.Lead+1))
+	f.add("share of the common ancestor", share(s.total(s.Elements[s.toLead[box]].Blocks).words, all.words))
 
 	heading := int(max(s.heading[i], 0))
 	f.group = "last heading"
@@ -181,7 +207,7 @@ func (s *scored) repeatFeatures(f *features, i int) {
 	f.add("blocks", path.blocks)
 	f.add("mean words", path.words/path.blocks)
 	f.add("link share", share(path.linkWords, path.words))
-	f.add("mean word score", path.wordScore/path.blocks)
+	f.add("mean word score", s.pathScores[s.paths.of[i]]/path.blocks)
 	f.add("share of prose", share(path.prose, s.sums[len(s.Blocks)].prose))
 	f.group = "same text"
 	f.add("blocks", text.blocks)
@@ -197,6 +223,8 @@ func (s *scored) cardFeatures(f *features, i int) {
 	f.add("words", total.words)
 	f.add("link share", share(total.linkWords, total.words))
 	f.add("headings that link", total.linkedHeadings*flag(here.card != 0))
+	f.add("dated lines", total.dated*flag(here.card != 0))
+	f.add("images", float32(card.images)*flag(here.card != 0))
 	f.add("share of the largest set", share(card.alikeWords, s.mostCardWords)*flag(here.card != 0))
 	f.add("article is the best container's", flag(here.article != 0)*(2*flag(here.article == s.places[s.best].article)-1))
 }
@@ -208,6 +236,7 @@ func (s *scored) neighbourFeatures(f *features, group string, other, i int) {
 	f.add("link share", share(b.LinkWords, b.Words))
 	f.add("name score", s.names[b.Owner].Total())
 	f.add("word score", s.words[other])
+	f.add("is dated", flag(isDated(b)))
 	f.add("same parent", flag(s.places[b.Box].branch == s.places[s.Blocks[i].Box].branch))
 }
 
@@ -228,6 +257,13 @@ func (s *scored) ancestorFeatures(f *features, group string, e int32, i int) {
 	f.add("prose share", share(total.prose, total.words))
 	f.add("share of likely words", share(s.likely[r.End]-s.likely[r.Start], s.likely[len(s.Blocks)]))
 	f.add("like siblings", float32(s.places[e].alike))
+	f.add("dated share", share(total.dated, float32(r.Len())))
+	f.add("images a block", share(float32(s.places[e].images), float32(r.Len())))
 	f.add("place within", share(float32(int32(i)-r.Start), float32(r.Len()-1)))
 	f.add("word score of its first block", s.words[min(int(r.Start), i)])
+}
+
+func (p *Page) linkShare(e int32) float32 {
+	total := p.total(p.Elements[e].Blocks)
+	return share(total.linkWords, total.words)
 }

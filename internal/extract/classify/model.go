@@ -9,12 +9,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"sync"
 )
 
 const (
-	// Trees is the size of the ensemble, a multiple of four.
-	Trees = 128
+	// FirstTrees and SecondTrees are the sizes of the two ensembles, each a multiple of four.
+	FirstTrees, SecondTrees = 128, 56
 	// Depth is the number of questions on every path through a tree.
 	Depth = 6
 )
@@ -24,7 +25,9 @@ type Model struct {
 	// Signature names the features that the model was trained on.
 	Signature uint32
 	Linear
-	Trees [Trees]Tree
+	// First judges a block by the page. Second corrects that verdict by those on the other blocks.
+	First  [FirstTrees]Tree
+	Second [SecondTrees]Tree
 }
 
 // Tree is complete and laid out as a heap: node 1 is the root, and node i leads to 2i+1 if its
@@ -38,7 +41,8 @@ type Tree struct {
 // Row holds a block's features. It is as long as a byte can index, which spares the bounds checks.
 type Row [256]float32
 
-// embedded was trained on WCXB v1.0 by Murrough Foley (CC-BY-4.0). See docs/extraction.md.
+// embedded was trained on WCXB v1.0 by Murrough Foley (CC-BY-4.0) and the benchmark of magic-html (Apache-2.0).
+// See docs/extraction.md.
 //
 //go:embed model.bin.gz
 var embedded []byte
@@ -76,17 +80,27 @@ func (m *Model) Write(w io.Writer) error {
 
 // Predict returns the probability that each block is main content.
 func (m *Model) Predict(p *Page) []float32 {
+	first := p.Judge(&m.Linear, m.First[:])
+	second := slices.Clone(first)
+	for i, row := range p.ReviewRows(first) {
+		second[i] = Sigmoid(Logit(first[i]) + logOdds(m.Second[:], row))
+	}
+	return second
+}
+
+// Judge returns the first trees' probability for each block.
+func (p *Page) Judge(l *Linear, trees []Tree) []float32 {
 	probabilities := make([]float32, len(p.Blocks))
-	for i, row := range p.Rows(&m.Linear) {
-		probabilities[i] = Sigmoid(m.logOdds(row))
+	for i, row := range p.Rows(l) {
+		probabilities[i] = Sigmoid(logOdds(trees, row))
 	}
 	return probabilities
 }
 
-// logOdds walks four trees at once, so that the processor overlaps their loads.
-func (m *Model) logOdds(row *Row) (sum float32) {
-	for t := 0; t < Trees; t += 4 {
-		four := (*[4]Tree)(m.Trees[t:])
+// logOdds sums the verdicts of trees. It walks four trees at once, so that the processor overlaps their loads.
+func logOdds(trees []Tree, row *Row) (sum float32) {
+	for t := 0; t < len(trees); t += 4 {
+		four := (*[4]Tree)(trees[t:])
 		a, b, c, d := uint(1), uint(1), uint(1), uint(1)
 		for range Depth {
 			a, b, c, d = four[0].next(a, row), four[1].next(b, row), four[2].next(c, row), four[3].next(d, row)
@@ -107,3 +121,10 @@ func (t *Tree) next(node uint, row *Row) uint {
 
 // Sigmoid turns log-odds into a probability.
 func Sigmoid(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
+
+// Logit turns a probability into log-odds, short of certainty.
+func Logit(probability float32) float32 {
+	const doubt = 0.002
+	p := min(max(float64(probability), doubt), 1-doubt)
+	return float32(math.Log(p / (1 - p)))
+}

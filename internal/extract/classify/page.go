@@ -19,6 +19,8 @@ type Hints struct {
 	Title int
 	// TitleIsDeclared says that the page declares the same title, so that block names the whole page.
 	TitleIsDeclared bool
+	// Lead is the block that starts as the page's declared description does, or -1.
+	Lead int
 	meta.Kinds
 }
 
@@ -36,6 +38,11 @@ type Page struct {
 	best int32
 	// mostCardWords is the size of the largest set of cards that is no menu.
 	mostCardWords float32
+	// paths and texts total the blocks on one tag path, and with one text.
+	paths, texts groups
+	marks        []mark
+	// isOneThing says that the page offers one product or the like, and isList that it is a list of things.
+	isOneThing, isList bool
 }
 
 // place describes an element among the others.
@@ -53,9 +60,11 @@ type place struct {
 	card, article int32
 	// prose is the credit that it has for the sentences near below it.
 	prose float32
+	// images counts the pictures in it.
+	images int32
 }
 
-type totals struct{ words, linkWords, prose, headings, linkedHeadings, commentProse float32 }
+type totals struct{ words, linkWords, prose, headings, linkedHeadings, commentProse, prices, dated float32 }
 
 // NewPage measures a page.
 func NewPage(page *blocks.Page, hints Hints) *Page {
@@ -79,7 +88,22 @@ func NewPage(page *blocks.Page, hints Hints) *Page {
 			p.best = int32(i)
 		}
 	}
+	p.countImages()
+	p.paths = p.groupBy(func(b *blocks.Block) uint32 { return p.places[b.Box].path })
+	p.texts = p.groupBy(func(b *blocks.Block) uint32 { return b.Hash })
+	p.markSubject()
 	return p
+}
+
+func (p *Page) countImages() {
+	for _, leaf := range p.Leaves {
+		if leaf.Node.DataAtom == atom.Img {
+			p.places[leaf.Element].images++
+		}
+	}
+	for e := len(p.Elements) - 1; e > 0; e-- {
+		p.places[p.Elements[e].Parent].images += p.places[e].images
+	}
 }
 
 func (p *Page) placeElements() {
@@ -91,6 +115,10 @@ func (p *Page) placeElements() {
 		roles := p.Names.addNames(e.Node, p.idIsAnchor(&e))
 		if roles&furniture != 0 && p.isInset(&e, lastProse[e.Parent]) {
 			roles = callOut
+		}
+		roles &^= outgrown(e.Blocks.Len())
+		if roles&basket != 0 && int(e.Blocks.Start) <= p.Title && p.Title < int(e.Blocks.End) {
+			roles &^= basket
 		}
 		p.Names.end()
 		bag, parent := p.Names.At(i), p.places[e.Parent]
@@ -133,11 +161,6 @@ func (p *Page) placeElements() {
 	}
 }
 
-// isForeign reports whether a block is no content, whatever kind of page it is on.
-func (p *Page) isForeign(i int) bool {
-	return p.Within(i).Has(blocks.InConsent) || p.places[p.Blocks[i].Box].roles&otherStory != 0
-}
-
 func (p *Page) addBlock(i int) {
 	b, sum := &p.Blocks[i], p.sums[i]
 	sum.words, sum.linkWords = sum.words+b.Words, sum.linkWords+b.LinkWords
@@ -145,6 +168,8 @@ func (p *Page) addBlock(i int) {
 		sum.headings++
 		sum.linkedHeadings += flag(2*b.LinkWords > b.Words)
 	}
+	sum.prices += flag(p.statesPrice(i))
+	sum.dated += flag(isDated(b))
 	if isProse(b) && !p.isForeign(i) {
 		credit := b.Words - b.LinkWords
 		sum.prose += credit
@@ -166,24 +191,21 @@ func isProse(b *blocks.Block) bool {
 	return b.Words >= 15 && b.LinkWords < b.Words/2 && (b.Stops+b.Commas > 0 || b.NonLatin > 0)
 }
 
+// isDated guesses, in any language, that a line gives a date or a time, as the head of a comment or a teaser does.
+func isDated(b *blocks.Block) bool {
+	return b.Words <= 16 && b.Digits >= 4 && (b.Colons > 0 || b.Digits >= 5)
+}
+
 // total sums the blocks in r.
 func (p *Page) total(r blocks.Range) totals {
 	start, end := &p.sums[r.Start], &p.sums[r.End]
 	return totals{
 		end.words - start.words, end.linkWords - start.linkWords, end.prose - start.prose,
 		end.headings - start.headings, end.linkedHeadings - start.linkedHeadings, end.commentProse - start.commentProse,
+		end.prices - start.prices, end.dated - start.dated,
 	}
 }
 
 func (p *Page) all() blocks.Range { return blocks.Range{End: int32(len(p.Blocks))} }
 
 func (p *Page) headingLevel(i int) int { return dom.HeadingLevel(p.Box(i)) }
-
-// IsLatin reports whether most of the page's letters are of the script that the model was trained on.
-func (p *Page) IsLatin() bool {
-	var characters, others int32
-	for i := range p.Blocks {
-		characters, others = characters+p.Blocks[i].Characters, others+p.Blocks[i].NonLatin
-	}
-	return others*3 < characters
-}

@@ -7,6 +7,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 )
 
+// A manual has few pictures, dates and scripts round its text.
+const fewImages, fewDates, fewScripts = 8, 3, 15
+
 // region is the part of a page that its author wrote.
 type region struct {
 	blocks.Range
@@ -19,38 +22,57 @@ type region struct {
 	styles map[uint32]bool
 }
 
-// findRegion returns the element that has the most possible words, less the others. It is widened to the title where that costs little.
-func (s *selection) findRegion() region {
-	const least = 0.2
-	gains := make([]float32, len(s.Blocks)+1)
-	for i := range s.Blocks {
-		b := &s.Blocks[i]
-		gains[i+1] = gains[i] + (s.probabilities[i]-least)*(b.Words-b.LinkWords/2)
-	}
-	gain := func(e int32) float32 { return gains[s.Elements[e].Blocks.End] - gains[s.Elements[e].Blocks.Start] }
-	var root int32
-	for e := range int32(len(s.Elements)) {
-		if s.Elements[e].Blocks.Len() > 1 && gain(e) >= gain(root) {
+// richest returns the element with the most expected content, where each word costs so much.
+func (p *Page) richest(probabilities []float32, cost float32) (root int32) {
+	gain := p.gains(probabilities, cost)
+	for e := range int32(len(p.Elements)) {
+		if p.Elements[e].Blocks.Len() > 1 && gain(e) >= gain(root) {
 			root = e
 		}
 	}
+	return root
+}
+
+func (p *Page) gains(probabilities []float32, cost float32) func(element int32) float32 {
+	sums := make([]float32, len(p.Blocks)+1)
+	for i := range p.Blocks {
+		b := &p.Blocks[i]
+		sums[i+1] = sums[i] + float32((probabilities[i]-cost)*(b.Words-b.LinkWords/2))
+	}
+	return func(e int32) float32 { return sums[p.Elements[e].Blocks.End] - sums[p.Elements[e].Blocks.Start] }
+}
+
+// findRegion returns the element that has the most possible words, less the others. A document's is drawn wider.
+func (s *selection) findRegion() region {
+	const narrow, wide = 0.2, 0.06
+	r := region{styles: make(map[uint32]bool)}
+	root := s.findRoot(narrow)
+	r.isDocument, r.hasCode = s.judgeMarkup(root)
+	if r.isDocument && !s.article && !s.Discussion && s.Scripts <= fewScripts {
+		root = s.CommonAncestor(root, s.findRoot(wide))
+	}
+	r.Range = s.Elements[root].Blocks
+	for i := r.Start; i < r.End; i++ {
+		if s.keep[i] {
+			r.styles[s.style(&s.Blocks[i])] = true
+		}
+	}
+	return r
+}
+
+// findRoot returns the richest element, widened to the title where that costs little.
+func (s *selection) findRoot(cost float32) int32 {
+	root, gain := s.richest(s.probabilities, cost), s.gains(s.probabilities, cost)
 	// One section of a text is never the whole of it.
 	for root > 0 && !s.article && s.isSection(root) {
 		root = s.Elements[root].Parent
 	}
 	if s.Title >= 0 {
 		if wider := s.CommonAncestor(root, s.Blocks[s.Title].Box); gain(wider) > 0.98*gain(root) {
-			root = wider
+			return wider
 		}
 	}
-	r := region{Range: s.Elements[root].Blocks, styles: make(map[uint32]bool)}
-	r.isDocument, r.hasCode = s.judgeMarkup(root)
-	for i := r.Start; i < r.End; i++ {
-		if s.keep[i] {
-			r.styles[s.style(i)] = true
-		}
-	}
-	return r
+	return root
 }
 
 // isSection reports whether an element opens with a heading, and is one of several that are alike.
@@ -63,16 +85,6 @@ func (s *selection) isSection(e int32) bool {
 	default:
 		return s.places[e].alike > 1
 	}
-}
-
-// style is equal for blocks that have the same tags down to them, the same class and a parent of the same class.
-func (s *selection) style(i int32) uint32 {
-	box := s.Blocks[i].Box
-	n := s.Elements[box].Node
-	if n.Parent == nil {
-		return 0
-	}
-	return hashOf(s.places[box].path, dom.Attr(n, "class")) + hashOf(hashStart, dom.Attr(n.Parent, "class"))
 }
 
 // judgeMarkup says what kind of region an element is. A document has code, or few pictures and few styled boxes for each block of text.
@@ -98,12 +110,32 @@ func (s *selection) judgeMarkup(root int32) (isDocument, hasCode bool) {
 	hasCode, isPlain, isMostlyText := code > n/20, classBytes < 8*n && images < n/20, text > 0.8*n
 	switch {
 	case s.Discussion: // the address of a manual's page on threads says so too
-		return isPlain && (hasCode || isMostlyText), hasCode
-	case s.article, s.Product, s.Catalogue:
-		return hasCode || isPlain, hasCode
+		return isPlain && (hasCode || isMostlyText) && s.total(e.Blocks).dated < fewDates, hasCode
+	case hasCode:
+		return true, true
+	case s.article, s.isOneThing, !s.isFramed(root):
+		return false, false
+	case s.Scripts > fewScripts:
+		return isPlain && isMostlyText, false
 	default:
-		return hasCode || isMostlyText || classBytes < 30*n && images < n/10, hasCode
+		return isPlain || !s.Product && !s.Catalogue && (isMostlyText || classBytes < 30*n && images < n/10), false
 	}
+}
+
+// isFramed reports whether a page has little outside a range but its marked navigation. A news site has much else.
+func (s *selection) isFramed(root int32) bool {
+	r := s.Elements[root].Blocks
+	if s.places[0].images-s.places[root].images < fewImages && s.total(s.all()).dated-s.total(r).dated < fewDates {
+		return true
+	}
+	var loose float32
+	for i := range s.Blocks {
+		isMarked := s.Within(i).Has(outside|blocks.InAside|blocks.InHeader|blocks.InFooter) || s.places[s.Blocks[i].Box].roles&furniture != 0
+		if (int32(i) < r.Start || int32(i) >= r.End) && !isMarked {
+			loose += s.Blocks[i].Words
+		}
+	}
+	return loose < leastArticle+s.total(r).words/4
 }
 
 // gap is a run of blocks that the model dropped: all of one element, or a single line among kept ones.
@@ -141,7 +173,7 @@ func (s *selection) gapAt(i int32, r region) gap {
 	for j := g.Start; j < g.End; j++ {
 		b := &s.Blocks[j]
 		g.probability += s.probabilities[j] * (b.Words + 1) / (own.words + float32(g.Len()))
-		g.hasKeptStyle = g.hasKeptStyle || r.isDocument && 2*b.LinkWords < b.Words && r.styles[s.style(j)]
+		g.hasKeptStyle = g.hasKeptStyle || r.isDocument && 2*b.LinkWords < b.Words && r.styles[s.style(&s.Blocks[j])]
 	}
 	return g
 }
@@ -164,7 +196,7 @@ func (s *selection) fillGaps(r region) {
 func (s *selection) belongs(i int32, g gap, r region) bool {
 	host := &s.Elements[g.host]
 	within := s.Within(int(i)) &^ host.Within
-	names := s.places[s.Blocks[i].Owner].roles &^ s.places[g.host].roles &^ (body | callOut)
+	names := s.places[s.Blocks[i].Owner].roles &^ s.places[g.host].roles & (comments | teasers | furniture | promotion | byline)
 	inRegion, amongText := i >= r.Start && i < r.End, s.keptShare(host.Blocks) > 0.4
 	switch {
 	case s.foreign[i], within.Has(blocks.InNav | blocks.InDialog), within.Has(blocks.InButton) && !s.isQuestion(int(i)):
@@ -174,38 +206,22 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 	}
 	isWidget := names&promotion != 0 || within.Has(blocks.InForm|blocks.InFooter)
 	isNamed := isWidget || names != 0 || s.article && within.Has(blocks.InFigure)
-	isLikeKept := r.styles[s.style(i)]
-	if r.isDocument && !s.article && !isNamed && s.completesSection(g) {
-		return true
-	}
-	if inRegion && r.isDocument {
-		switch {
-		case g.isBetween && !s.article && !isWidget && (names&furniture == 0 || !g.isLinks):
-			return true
-		case g.isBetween && r.hasCode && !isWidget && (names == 0 || !g.isLinks) && !within.Has(blocks.InFigure):
-			return true
-		case g.hasKeptStyle && (!g.isLinks || !s.article) && (!isNamed || g.isBetween && isLikeKept):
-			return true
-		case !isNamed && g.isText && (g.isBetween || !g.isLinks):
-			return true
-		case isWidget, s.article && !r.hasCode: // the other boxes in a story are the publisher's
-			return false
-		case names&^byline != 0, isNamed && s.article:
-			return g.probability > doubtful
-		case g.isLinks:
-			return g.probability > possible
-		default:
-			return g.probability > ruledOut
-		}
-	}
+	isLikeKept := r.styles[s.style(&s.Blocks[i])]
 	switch {
-	case isNamed, within.Has(blocks.InFigure):
-		return false
-	case g.isText && !g.isLinks && amongText:
-		return isLikeKept || g.isBetween && (g.probability > unlikely || s.places[s.Blocks[i].Box].roles&callOut != 0)
+	case r.isDocument && !s.article && !isNamed && s.completesSection(g):
+		return true
+	case !r.isDocument || !inRegion: // only a paragraph comes back
+		return !isNamed && g.isText && !g.isLinks && amongText && (isLikeKept || g.isBetween && g.probability > unlikely)
+	case isWidget:
+		return g.isBetween && isLikeKept
+	case g.isBetween && (!g.isLinks || !isNamed || !s.article && names&furniture == 0):
+		return true
+	case names&^byline != 0, isNamed && s.article:
+		return g.probability > doubtful
+	case g.isLinks:
+		return g.hasKeptStyle || g.probability > possible || g.isText && g.Len() == 1 && s.Blocks[i].LinkWords < s.Blocks[i].Words
 	default:
-		isRow := !s.article && !s.Discussion && g.isBetween && !g.isLinks && s.Blocks[i].Words >= 3
-		return isLikeKept && (isRow || within.Has(blocks.InHeading)) && g.probability > possible
+		return g.isText || g.hasKeptStyle || g.probability > ruledOut
 	}
 }
 
@@ -222,6 +238,9 @@ func (s *selection) isQuestion(i int) bool {
 
 // isStructure reports whether an element makes no sense with a part left out.
 func (s *selection) isStructure(e int32) bool {
+	if s.Elements[e].Within.Has(blocks.InGrid) {
+		return true
+	}
 	switch n := s.Elements[e].Node; n.DataAtom {
 	case atom.Tr, atom.Tbody, atom.Thead, atom.Table:
 		for n.DataAtom != atom.Table && n.Parent != nil {

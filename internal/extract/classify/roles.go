@@ -12,7 +12,7 @@ import (
 )
 
 // role is a set of the kinds of thing that an element's names call it.
-type role uint8
+type role uint16
 
 const (
 	comments role = 1 << iota
@@ -22,6 +22,9 @@ const (
 	byline
 	body
 	callOut
+	price
+	details
+	basket
 	// otherStory is known by its place, and has no words.
 	otherStory
 )
@@ -29,6 +32,7 @@ const (
 var roleWords = map[role]lexicon.Stems{
 	comments: lexicon.Comments, teasers: lexicon.Teasers, furniture: lexicon.Furniture, promotion: lexicon.Promotion,
 	byline: lexicon.Byline, body: lexicon.Body, callOut: lexicon.CallOut,
+	price: lexicon.Prices, details: lexicon.Facts, basket: lexicon.Baskets,
 }
 
 // knownWords finds a word's role by its bucket, with the full hash to rule out the bucket's other words.
@@ -41,11 +45,25 @@ var knownWords = func() (table struct {
 	for r, words := range roleWords {
 		for _, word := range words {
 			hash := hashOf(hashStart, word)
-			table.roles[bucket(hash)], table.hashes[hash] = r, r
+			table.roles[bucket(hash)] |= r
+			table.hashes[hash] |= r
 		}
 	}
 	return table
 }()
+
+// outgrown returns the roles that an element of so many blocks is too large for: "pricing" also names a whole page.
+func outgrown(size int32) role {
+	const mostForPrice, mostForDetails = 8, 40
+	switch {
+	case size > mostForDetails:
+		return price | details
+	case size > mostForPrice:
+		return price
+	default:
+		return 0
+	}
+}
 
 // describesState reports whether a class says what an element has or is filed under, and not what it is:
 // has-sidebar, tag-social.

@@ -19,8 +19,9 @@ const (
 	ruledOut = 0.03
 	unlikely = 0.1
 	possible = 0.15
-	doubtful = 0.3
-	likely   = 0.7
+	doubtful = 0.33
+	even     = 0.5
+	likely   = 0.8
 	certain  = 0.9
 )
 
@@ -28,7 +29,10 @@ const (
 type selection struct {
 	*Page
 	probabilities []float32
-	article       bool
+	// hasReplies says that what is named a comment is content.
+	article, hasReplies bool
+	// opening is the first likely prose after the title, or -1.
+	opening int
 	// foreign marks the blocks that are known to be no part of the content, whatever the model says.
 	keep, foreign []bool
 	// kept[i] is the kept words before block i, as of the last count.
@@ -42,8 +46,20 @@ type selection struct {
 func (p *Page) Select(probabilities []float32) []bool {
 	s := selection{Page: p, probabilities: slices.Clone(probabilities), kept: make([]float32, len(p.Blocks)+1), article: p.IsArticle()}
 	s.layoutTables = make(map[*html.Node]bool)
-	s.markForeign()
-	s.keep, _ = p.Decide(s.probabilities)
+	s.hasReplies, s.opening = s.judgeReplies(), p.findOpening(probabilities)
+	s.foreign = make([]bool, len(p.Blocks))
+	for i := range s.foreign {
+		if s.isRuledOut(i) {
+			s.foreign[i], s.probabilities[i] = true, 0
+		}
+	}
+	s.keep = p.Decide(s.probabilities)
+	hasOpening := s.opening >= 0 && s.probabilities[s.opening] > likely && !s.isList && !s.hasReplies
+	for i, probability := range s.probabilities {
+		// A long row of doubted teasers can outweigh a short text, but each is still in doubt.
+		isDoubted := hasOpening && probability < doubtful
+		s.keep[i] = s.keep[i] && !isDoubted || !s.foreign[i] && (p.IsFact(i) || s.isReply(i))
+	}
 	if s.Title >= 0 {
 		s.keep[s.Title] = true
 	}
@@ -52,6 +68,7 @@ func (p *Page) Select(probabilities []float32) []bool {
 	s.fillGaps(region)
 	s.count()
 	s.keepFootnotes()
+	s.keepCaptions()
 	s.followHeadings(region)
 	s.dropVariants()
 	s.keepTitleOnce()
@@ -81,9 +98,12 @@ func (s *selection) followHeadings(r region) {
 	for i := n - 1; i >= 0; i-- {
 		if level := s.headingLevel(i); level > 0 {
 			switch heads := nextKept < ends[level]; {
+			case s.IsFact(i), s.foreign[i]:
 			case s.keep[i] && r.hasCode && i < int(r.End) && s.probabilities[i] > doubtful: // in a reference, a heading may be a whole entry
 			case s.keep[i]:
-				s.keep[i] = nextKept < n && (heads || !s.article || s.probabilities[i] > 0.5) || s.kept[n] < 2*s.Blocks[i].Words+50 || s.Blocks[i].Words > 12
+				isItem := !s.article && s.Blocks[i].LinkWords > 0 && s.probabilities[i] > even
+				isAll := s.kept[n] < 2*s.Blocks[i].Words+leastArticle
+				s.keep[i] = nextKept < n && (heads || !s.article || s.probabilities[i] > even) || isItem || isAll || s.Blocks[i].Words > shortLine
 			case heads && nextKept-i <= 4 && s.probabilities[i] > ruledOut:
 				s.keep[i] = !s.Within(i).Has(blocks.InNav | blocks.InDialog)
 			}

@@ -17,6 +17,9 @@ func (p *Page) IsSimple() bool {
 	if len(p.Blocks) <= fewBlocks {
 		return true
 	}
+	if p.Scripts > fewScripts/2 {
+		return false
+	}
 	named := 0
 	for _, e := range p.Elements {
 		if dom.Attr(e.Node, "class") != "" && !e.Within.Has(blocks.InCode|outside) {
@@ -32,7 +35,7 @@ func (p *Page) KeepSimple() []bool {
 	scope := p.scope()
 	for i := range keep {
 		within := p.Within(i)
-		keep[i] = (scope == 0 || within.Has(scope)) && !p.isFurniture(i) && (scope != 0 || !p.isMenu(i))
+		keep[i] = p.IsFact(i) || (scope == 0 || within.Has(scope)) && !p.isFurniture(i) && (scope != 0 || !p.isMenu(i))
 	}
 	if !slices.Contains(keep, true) {
 		for i := range keep {
@@ -69,7 +72,7 @@ func (p *Page) scope() blocks.Context {
 func (p *Page) isFurniture(i int) bool {
 	within, roles := p.Within(i), p.places[p.Blocks[i].Owner].roles
 	switch {
-	case p.isForeign(i):
+	case p.isForeign(i), p.marks[i] == suggestion:
 		return true
 	case within.Has(blocks.InCode), roles&callOut != 0 && roles&promotion == 0 && !within.Has(outside):
 		return false

@@ -80,7 +80,9 @@ func (b *Bags) addWords(names string) (roles role) {
 		if letters > 0 && (!isLetter || c < 'a' && previous >= 'a') {
 			if letters > 1 {
 				b.add(word)
-				if knownWords.roles[bucket(word)] != 0 {
+				// A short word beside a digit in a long name is part of a hash, as "ad" is in "a51ad9…".
+				isHash := letters <= 3 && len(names) >= 32 && (c-'0' < 10 || i > letters && names[i-letters-1]-'0' < 10)
+				if knownWords.roles[bucket(word)] != 0 && !isHash {
 					named |= knownWords.hashes[word]
 				}
 			}
@@ -104,11 +106,11 @@ func (b *Bags) addWords(names string) (roles role) {
 
 // addText adds the first words of a block, and its whole text as one token if it is short.
 func (b *Bags) addText(page *blocks.Page, block *blocks.Block) {
-	if block.NonLatin*2 > block.Characters {
-		return
-	}
 	if block.Words <= 4 {
 		b.add(block.Hash)
+	}
+	if block.NonLatin*2 > block.Characters {
+		return
 	}
 	words := 0
 	for _, leaf := range page.Leaves[block.Leaves.Start:block.Leaves.End] {

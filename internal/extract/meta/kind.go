@@ -11,6 +11,8 @@ type Kinds struct {
 	Article, Product, Discussion, Catalogue bool
 	// Blog says that blogging software made the page, so that comments on it are not its subject.
 	Blog bool
+	// Scripts counts its scripts, of which a manual has few and a shop or a news site many.
+	Scripts int
 }
 
 func (d *declared) kinds(url jobs.URL) Kinds {
@@ -19,6 +21,7 @@ func (d *declared) kinds(url jobs.URL) Kinds {
 		Article: d.isArticle || ogType == "article", Product: d.isProduct || strings.Contains(ogType, "product"), Discussion: d.isDiscussion,
 		Blog: strings.Contains(generator, "wordpress") || strings.Contains(generator, "blogger") || strings.Contains(generator, "ghost"),
 	}
+	k.Scripts = d.scripts
 	address := strings.ToLower(string(url))
 	for part := range strings.FieldsFuncSeq(address, func(r rune) bool { return r == '/' || r == '.' || r == '?' }) {
 		switch part {

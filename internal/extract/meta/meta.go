@@ -23,10 +23,12 @@ const maxValue = 1000
 type Metadata struct {
 	Title, Author, Lang string
 	PublishedAt         time.Time
-	// TitleBlock is the heading that states the title, or -1.
+	// TitleBlock is the block that states the title, or -1.
 	TitleBlock int
 	// TitleIsDeclared says that the declared titles have all the words of that heading.
 	TitleIsDeclared bool
+	// LeadBlock is the block that starts as the page's declared description does, or -1.
+	LeadBlock int
 	Kinds
 }
 
@@ -36,6 +38,7 @@ type declared struct {
 	// tags holds the first content of each meta tag, by its lowercase name.
 	tags map[string]string
 	linked
+	scripts int
 	// siteNames holds only their letters.
 	siteNames [3]string
 }
@@ -60,6 +63,7 @@ func Read(declarations []*html.Node, page *blocks.Page, url jobs.URL) Metadata {
 	m := Metadata{Lang: d.language(page), Kinds: d.kinds(url)}
 	m.Title, m.TitleBlock = d.findTitle(page)
 	m.TitleIsDeclared = m.TitleBlock >= 0 && overlap(clean(page.Text(m.TitleBlock)), d.titleWords()) == 1
+	m.LeadBlock = d.findLead(page)
 	m.Author = d.findAuthor(page, m.TitleBlock, m.Kinds)
 	m.PublishedAt = d.findDate(page, m.TitleBlock, url, m.Kinds)
 	return m
@@ -88,6 +92,7 @@ func collect(declarations []*html.Node) *declared {
 				d.canonical = dom.Attr(n, "href")
 			}
 		case atom.Script:
+			d.scripts++
 			if n.FirstChild != nil && strings.Contains(dom.Attr(n, "type"), "ld+json") {
 				d.read(n.FirstChild.Data)
 			}
@@ -95,6 +100,22 @@ func collect(declarations []*html.Node) *declared {
 		}
 	}
 	return d
+}
+
+// findLead returns the first block that is no link and has the start of the description, or -1.
+func (d *declared) findLead(page *blocks.Page) int {
+	const start = 36
+	description := d.tag("og:description", "description")
+	if len(description) < start {
+		return -1
+	}
+	for _, leaf := range page.Leaves {
+		if text := leaf.Node.Data; len(text) >= start && leaf.Block >= 0 && strings.Contains(text[:min(len(text), maxValue)], description[:start]) &&
+			!page.Elements[leaf.Element].Within.Has(blocks.InLink) {
+			return int(leaf.Block)
+		}
+	}
+	return -1
 }
 
 // tag returns the first of the meta tags that has content.

@@ -61,9 +61,50 @@ func (d *declared) findTitle(page *blocks.Page) (string, int) {
 	}
 	isBanner := block >= 0 && (title == banner || isMasthead(page, block))
 	if declared := cmp.Or(titles...); declared != "" && (block < 0 || overlap(title, known) == 0 || isBanner) {
+		if line := d.findTitleLine(page); line >= 0 && (block < 0 || line > block) {
+			return clean(page.Text(line)), line
+		}
+		if d.namesSection(declared) {
+			declared = d.title
+		}
 		title = withoutSite(declared, func(s string) bool { return d.isSite(s) || s == title || letters(s) == letters(banner) })
 	}
 	return title, block
+}
+
+// findTitleLine returns the line that states most of a declared title, on a page that gives its title no heading; or -1.
+func (d *declared) findTitleLine(page *blocks.Page) int {
+	const leastWords, mostWords, start = 3, 40, 12
+	titles := strings.Join(d.titles(), " ")
+	stated := letters(titles)
+	line, best := -1, len(letters(cmp.Or(d.titles()...)))/3
+	for i := range page.Blocks {
+		b := &page.Blocks[i]
+		if b.Words < leastWords || b.Words > mostWords || page.Within(i).Has(margins|blocks.InCode) {
+			continue
+		}
+		opening := strings.TrimSpace(page.Leaves[b.Leaves.End-1].Node.Data)
+		if !strings.Contains(titles, opening[:min(len(opening), start)]) {
+			continue
+		}
+		text := letters(page.Text(i))
+		size := len(text)
+		if b.LinkWords > 0 { // it may be in a list of the latest stories too
+			size = size * 2 / 3
+		}
+		if size > best && strings.Contains(stated, text) && !d.isSite(text) {
+			line, best = i, size
+		}
+	}
+	return line
+}
+
+// namesSection reports whether a declared title is only the short middle of <title>, as in "Issues - handbook - Example".
+// It then names what holds the page, and all its neighbours declare the same.
+func (d *declared) namesSection(declared string) bool {
+	return blocks.CountWords(declared) <= 3 && slices.ContainsFunc(separators[:], func(separator string) bool {
+		return strings.Contains(d.title, separator+declared+separator)
+	})
 }
 
 // margins are the landmarks in which a title is not expected.

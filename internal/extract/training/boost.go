@@ -3,12 +3,13 @@ package training
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
 )
 
 const (
-	learningRate = 0.09
+	learningRate = 0.13
 	// smoothing shrinks small leaves, and leastMass forbids smaller ones. A page weighs about 50.
 	smoothing, leastMass = 60, 25
 	// featureShare is the share of features that one tree may ask about, and rowShare about the share of rows that it sees.
@@ -43,7 +44,7 @@ type grower struct {
 // boost fits the trees by gradient boosting on the logistic loss.
 func boost(d *dataset, trees []classify.Tree, random *rand.Rand) {
 	binned, edges := d.bin()
-	scores, all := make([]float32, len(d.labels)), make([]moments, len(d.labels))
+	scores, all := slices.Clone(d.starts), make([]moments, len(d.labels))
 	var samples []sample
 	for t := range trees {
 		var total float64

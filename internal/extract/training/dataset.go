@@ -1,6 +1,7 @@
 package training
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
@@ -14,14 +15,31 @@ type dataset struct {
 	width           int
 	values          []float32
 	labels, weights []float32
+	// starts are the log-odds that the trees correct.
+	starts []float32
 }
 
-func (d *dataset) add(e Example, l *classify.Linear) {
-	for i, row := range e.Page.Rows(l) {
-		if e.weights[i] > 0 {
-			d.values = append(d.values, row[:d.width]...)
-			d.labels, d.weights = append(d.labels, e.Labels[i]), append(d.weights, e.weights[i])
+// newDataset has room for every block of the views, since growing would copy gigabytes.
+func newDataset(features []string, views []view) *dataset {
+	rows := 0
+	for _, v := range views {
+		rows += len(v.Labels)
+	}
+	return &dataset{width: len(features), values: make([]float32, 0, rows*len(features))}
+}
+
+// add takes the rows of an example. first has the probabilities to correct, or is nil.
+func (d *dataset) add(e Example, rows iter.Seq2[int, *classify.Row], first []float32) {
+	for i, row := range rows {
+		if e.weights[i] == 0 {
+			continue
 		}
+		var start float32
+		if first != nil {
+			start = classify.Logit(first[i])
+		}
+		d.values, d.starts = append(d.values, row[:d.width]...), append(d.starts, start)
+		d.labels, d.weights = append(d.labels, e.Labels[i]), append(d.weights, e.weights[i])
 	}
 }
 

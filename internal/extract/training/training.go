@@ -8,12 +8,17 @@ import (
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
+	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
 )
 
-// wordlessShare is the share of pages whose word scores the trees do not see, so that they also learn to judge other languages.
-const wordlessShare = 0.2
+const (
+	// plainShare is the share of pages of which the trees also see a plain copy, and plainWeight is what that counts.
+	plainShare, plainWeight = 0.6, 0.4
+	// rareWeight is how much more a page counts if it is not from WCXB, whose pages are many and mostly English.
+	rareWeight = 2
+)
 
 // Example is a page with the share of each block that is main content.
 type Example struct {
@@ -23,37 +28,59 @@ type Example struct {
 	Fold int
 	// weights make each page count about the same, and each block as its words.
 	weights []float32
+	// plain is the same page as an older site in another language would have it, or nil.
+	plain *Example
 }
 
 // LabelAll aligns the blocks of each page with its labelled content.
 func LabelAll(pages []*wcxb.Page) ([]Example, error) {
 	examples := make([]Example, len(pages))
+	random := rand.New(rand.NewPCG(0, 0))
 	for i, page := range pages {
-		var err error
-		if examples[i], err = label(page); err != nil {
-			return nil, err
+		doc, err := extract.Parse(page.HTML, page.URL)
+		if err != nil {
+			return nil, fmt.Errorf("page %s: %w", page.ID, err)
 		}
+		labels := wcxb.Labels(doc.Blocks(), page.Content)
+		// Content that is not in the HTML says nothing of the blocks that are.
+		found := min(1, 1.25*wantedWords(doc.Blocks(), labels)/max(blocks.CountWords(page.Content), 1))
+		weight := found * found
+		if page.Set() != wcxb.Name {
+			weight *= rareWeight
+		}
+		examples[i] = newExample(page, doc, labels, weight)
+		if random.Float64() >= plainShare {
+			continue
+		}
+		if doc, err = plainCopy(page, labels, random); err != nil {
+			return nil, fmt.Errorf("page %s: %w", page.ID, err)
+		}
+		examples[i].plain = new(newExample(page, doc, wcxb.Labels(doc.Blocks(), page.Content), weight*plainWeight))
 	}
 	return examples, nil
 }
 
-func label(page *wcxb.Page) (Example, error) {
-	doc, err := extract.Parse(page.HTML, page.URL)
-	if err != nil {
-		return Example{}, fmt.Errorf("page %s: %w", page.ID, err)
+func wantedWords(page *blocks.Page, labels []float32) (wanted float32) {
+	for i, b := range page.Blocks {
+		wanted += b.Words * labels[i]
 	}
-	e := Example{Page: doc.Measured(), Labels: wcxb.Labels(doc.Blocks(), page.Content), Fold: page.Fold()}
-	var wanted float32
-	for i, b := range e.Page.Blocks {
-		wanted += b.Words * e.Labels[i]
+	return wanted
+}
+
+// newExample corrects the labels, which mostly leave out prices and the like, and weighs the blocks.
+func newExample(page *wcxb.Page, doc *extract.Document, labels []float32, weight float32) Example {
+	e := Example{Page: doc.Measured(), Labels: slices.Clone(labels), Fold: page.Fold()}
+	for i := range e.Labels {
+		if e.Page.IsFact(i) {
+			e.Labels[i] = 1
+		}
 	}
-	// Content that is not in the HTML says nothing of the blocks that are.
-	found := min(1, 1.25*wanted/float32(max(len(wcxb.Words(page.Content)), 1)))
+	wanted := wantedWords(doc.Blocks(), e.Labels)
 	for _, b := range e.Page.Blocks {
-		e.weights = append(e.weights, found*found*min(b.Words+1, 150)/float32(math.Pow(float64(wanted+150)/1000, 0.8))/20)
+		e.weights = append(e.weights, weight*min(b.Words+1, 150)/float32(math.Pow(float64(wanted+150)/1000, 0.8))/20)
 	}
 	doubtCutOff(e)
-	return e, nil
+	return e
 }
 
 // doubtCutOff lightens a long unwanted tail of paragraphs after wanted ones in the same element.
@@ -82,31 +109,66 @@ func doubtCutOff(e Example) {
 	}
 }
 
-// Train fits a model. The trees see linear scores that were fitted without the page's own fold,
-// since those are the scores that a new site gets.
+// view is an example with linear scores that were fitted without its fold, since those are the scores that a new site gets.
+type view struct {
+	Example
+	linear *classify.Linear
+}
+
+// Train fits a model. For the same reason, the second trees learn from first trees that have not seen the page's site.
 func Train(examples []Example, seed uint64) *classify.Model {
 	random := rand.New(rand.NewPCG(seed, 0))
 	model := &classify.Model{Signature: classify.Signature(), Linear: *fitLinear(examples, random)}
-	data := dataset{width: len(classify.FeatureNames())}
+	halves := viewsOf(examples, random)
+	fitFirst(model.First[:], slices.Concat(halves[:]...), random)
+
+	_, names := classify.FeatureNames()
+	data := newDataset(names, slices.Concat(halves[:]...))
+	for half, views := range halves {
+		trees := make([]classify.Tree, classify.FirstTrees)
+		fitFirst(trees, halves[1-half], random)
+		for _, v := range views {
+			first := v.Page.Judge(v.linear, trees)
+			data.add(v.Example, v.Page.ReviewRows(first), first)
+		}
+	}
+	boost(data, model.Second[:], random)
+	return model
+}
+
+// viewsOf returns the views of all examples and their plain copies, in two halves that share no site.
+func viewsOf(examples []Example, random *rand.Rand) (halves [2][]view) {
+	folds := 0
 	for fold := range wcxb.Folds {
 		others := Without(examples, fold)
 		if len(others) == len(examples) {
 			continue
 		}
 		linear := fitLinear(others, random)
-		wordless := &classify.Linear{Names: linear.Names}
+		// The words of another script get no score, and those of another language get the scores of unrelated words.
+		wordless, foreign := &classify.Linear{Names: linear.Names}, &classify.Linear{Names: linear.Names}
+		copy(foreign.Words[:], linear.Words[1:])
+		half := &halves[folds%2]
 		for _, e := range examples {
-			switch {
-			case e.Fold != fold:
-			case random.Float64() < wordlessShare:
-				data.add(e, wordless)
-			default:
-				data.add(e, linear)
+			if e.Fold != fold {
+				continue
+			}
+			if *half = append(*half, view{e, linear}); e.plain != nil {
+				*half = append(*half, view{*e.plain, []*classify.Linear{wordless, foreign}[random.IntN(2)]})
 			}
 		}
+		folds++
 	}
-	boost(&data, model.Trees[:], random)
-	return model
+	return halves
+}
+
+func fitFirst(trees []classify.Tree, views []view, random *rand.Rand) {
+	names, _ := classify.FeatureNames()
+	data := newDataset(names, views)
+	for _, v := range views {
+		data.add(v.Example, v.Page.Rows(v.linear), nil)
+	}
+	boost(data, trees, random)
 }
 
 // Without returns the examples of the other folds.

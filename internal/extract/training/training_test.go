@@ -51,7 +51,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	unseen := all[0]
-	keep, _ := unseen.Page.Decide(model.Predict(unseen.Page))
+	keep := unseen.Page.Decide(model.Predict(unseen.Page))
 	if !slices.Equal(unseen.Labels, []float32{1, 0, 1, 0}) || !slices.Equal(keep, []bool{true, false, true, false}) {
 		t.Errorf("labelled %v, kept %v", unseen.Labels, keep)
 	}

@@ -32,10 +32,13 @@ func Words(text string) []string {
 	return words
 }
 
-// MarkdownWords is Words without images and link targets.
-func MarkdownWords(markdown string) []string {
-	return Words(target.ReplaceAllString(image.ReplaceAllString(markdown, " "), "]"))
+// WithoutURLs returns Markdown without its images and link targets.
+func WithoutURLs(markdown string) string {
+	return target.ReplaceAllString(image.ReplaceAllString(markdown, " "), "]")
 }
+
+// MarkdownWords is Words without images and link targets.
+func MarkdownWords(markdown string) []string { return Words(WithoutURLs(markdown)) }
 
 // Score compares two bags of words.
 type Score struct{ Precision, Recall, F1 float64 }

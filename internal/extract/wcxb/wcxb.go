@@ -1,4 +1,5 @@
-// Package wcxb reads the Web Content Extraction Benchmark (Murrough Foley, CC-BY-4.0), and compares text with its labels.
+// Package wcxb reads the Web Content Extraction Benchmark (Murrough Foley, CC-BY-4.0) and other pages in its layout,
+// and compares text with their labels.
 package wcxb
 
 import (
@@ -10,6 +11,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -30,8 +33,25 @@ type Page struct {
 	HTML    []byte   `json:"-"`
 }
 
-// Load reads folder/truth.jsonl.gz and folder/html/ID.html.gz. It leaves out pages with no labelled content.
-func Load(folder string) ([]*Page, error) {
+// Load reads truth.jsonl.gz and html/ID.html.gz in each folder. It leaves out pages with no labelled content.
+func Load(folders ...string) ([]*Page, error) {
+	var all []*Page
+	for _, folder := range folders {
+		pages, err := load(folder)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pages...)
+	}
+	return all, nil
+}
+
+// ForTraining leaves out the pages of the DAnIEL corpus, which are under the GPL and are only measured.
+func ForTraining(pages []*Page) []*Page {
+	return slices.DeleteFunc(slices.Clone(pages), func(p *Page) bool { return p.Set() == "daniel" })
+}
+
+func load(folder string) ([]*Page, error) {
 	truth, err := gunzip(filepath.Join(folder, "truth.jsonl.gz"))
 	if err != nil {
 		return nil, err
@@ -55,6 +75,17 @@ func Load(folder string) ([]*Page, error) {
 		pages = append(pages, page)
 	}
 	return pages, nil
+}
+
+// Name is the Set of WCXB's own pages.
+const Name = "wcxb"
+
+// Set returns the name of the data that the page is from. Other sets than WCXB put theirs before a dash in each id.
+func (p *Page) Set() string {
+	if set, _, found := strings.Cut(p.ID, "-"); found {
+		return set
+	}
+	return Name
 }
 
 // Fold returns the page's fold. All pages of a site share one.

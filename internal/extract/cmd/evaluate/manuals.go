@@ -37,7 +37,7 @@ func reportManuals(w io.Writer, folders []string, mostPages int) error {
 		var counts manuals.Counts
 		before := len(worst)
 		for _, page := range pages {
-			keep := page.Document.Choose(classify.Embedded).Keep
+			keep := page.Document.Choose(classify.Embedded)
 			all.Add(page, keep)
 			if lost := counts.Add(page, keep); len(lost) > 0 {
 				worst = append(worst, holes{page.Path, len(lost), page.Document.Blocks().Text(lost[0])})

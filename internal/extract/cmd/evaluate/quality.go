@@ -13,8 +13,6 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
-	"github.com/fetchmill/fetchmill/internal/extract/classify"
-	"github.com/fetchmill/fetchmill/internal/extract/training"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -43,9 +41,9 @@ func (t *tally) addText(page *wcxb.Page, markdown string) wcxb.Score {
 }
 
 // addBlocks counts the wanted listings, headings and cells that were kept.
-func (t *tally) addBlocks(page *wcxb.Page, e training.Example, keep []bool) {
-	for i, label := range e.Labels {
-		switch within := e.Page.Within(i); {
+func (t *tally) addBlocks(page *wcxb.Page, doc *extract.Document, keep []bool) {
+	for i, label := range wcxb.Labels(doc.Blocks(), page.Content) {
+		switch within := doc.Blocks().Within(i); {
 		case label <= 0.5:
 		case within.Has(blocks.InCode):
 			t.code.add(keep[i])
@@ -60,41 +58,38 @@ func (t *tally) addBlocks(page *wcxb.Page, e training.Example, keep []bool) {
 	}
 }
 
-func reportQuality(w io.Writer, pages []*wcxb.Page, out string, seed uint64) error {
-	examples, err := training.LabelAll(pages)
-	if err != nil {
-		return err
-	}
-	var models [wcxb.Folds]*classify.Model
-	for fold := range models {
-		models[fold] = training.Train(training.Without(examples, fold), seed)
-	}
-	auto, chooser, full, reference := newTally("auto, cross-validated"), newTally("trafilatura"), newTally("full"), newTally("go-trafilatura alone")
-	var secondOpinions rate
-	for i, page := range pages {
+// reportQuality scores the pages of one set against their labels as they were given.
+func reportQuality(w io.Writer, pages []*wcxb.Page, models *folds, out string, rivals bool) error {
+	auto, chooser := newTally("auto, cross-validated"), newTally("trafilatura")
+	full, reference := newTally("full"), newTally("go-trafilatura alone")
+	for _, page := range pages {
 		doc, err := extract.Parse(page.HTML, page.URL)
 		if err != nil {
 			return err
 		}
-		choice := doc.Choose(func() *classify.Model { return models[page.Fold()] })
-		markdown := doc.Render(choice.Keep)
+		keep := models.choose(page, doc)
+		markdown := doc.Render(keep)
 		score := auto.addText(page, markdown)
-		auto.addBlocks(page, examples[i], choice.Keep)
-		secondOpinions.add(choice.SecondOpinion)
+		auto.addBlocks(page, doc, keep)
 		if err := save(out, fmt.Sprintf("%.3f-%s-%s.md", score.F1, page.Type, page.ID), markdown); err != nil {
 			return err
 		}
-		keep := doc.Trafilatura()
-		if keep == nil {
-			keep = choice.Keep
+		if !rivals {
+			continue
+		}
+		if own := doc.Trafilatura(); own != nil {
+			keep = own
 		}
 		chooser.addText(page, doc.Render(keep))
-		chooser.addBlocks(page, examples[i], keep)
+		chooser.addBlocks(page, doc, keep)
 		full.addText(page, read(page, jobs.ExtractFull).Markdown)
 		reference.addText(page, alone(page, trafilatura.Disabled).ContentText)
 	}
-	printTallies(w, auto, chooser, full, reference)
-	printf(w, "\nauto asked for a second opinion on %v of pages.\n", secondOpinions)
+	if rivals {
+		printTallies(w, pages[0].Set(), auto, chooser, full, reference)
+	} else {
+		printTallies(w, pages[0].Set(), auto)
+	}
 	return nil
 }
 
@@ -108,7 +103,7 @@ func save(folder, name, markdown string) error {
 	return os.WriteFile(filepath.Join(folder, name), []byte(markdown+"\n"), 0o644)
 }
 
-func printTallies(w io.Writer, tallies ...*tally) {
+func printTallies(w io.Writer, set string, tallies ...*tally) {
 	line := func(label string, cell func(*tally) string) {
 		printf(w, "| %s |", label)
 		for _, t := range tallies {
@@ -117,7 +112,7 @@ func printTallies(w io.Writer, tallies ...*tally) {
 		printf(w, "\n")
 	}
 	printf(w, "\n")
-	line("", func(t *tally) string { return t.name })
+	line(set, func(t *tally) string { return t.name })
 	printf(w, "|---|%s\n", strings.Repeat("---|", len(tallies)))
 	for _, kind := range slices.Sorted(maps.Keys(tallies[0].f1)) {
 		line(fmt.Sprintf("F1, %s (%d)", kind, len(tallies[0].f1[kind])), func(t *tally) string { return mean(t.f1[kind]) })

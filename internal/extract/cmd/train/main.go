@@ -1,4 +1,4 @@
-// Command train fits the block classifier to a WCXB folder and writes the model that the product embeds.
+// Command train fits the block classifier to folders of labelled pages and writes the model that the product embeds.
 package main
 
 import (
@@ -15,19 +15,21 @@ func main() {
 	log.SetFlags(0)
 	seed := flag.Uint64("seed", 1, "seed of the random choices")
 	out := flag.String("o", "internal/extract/classify/model.bin.gz", "file to write")
-	if flag.Parse(); flag.NArg() != 1 {
-		log.Fatal("usage: train [-seed N] [-o FILE] WCXB_FOLDER")
+	flag.Parse()
+	if flag.NArg() == 0 {
+		log.Fatal("usage: train [-seed N] [-o FILE] FOLDER...")
 	}
-	if err := run(flag.Arg(0), *out, *seed); err != nil {
+	if err := run(flag.Args(), *out, *seed); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(folder, out string, seed uint64) error {
-	pages, err := wcxb.Load(folder)
+func run(folders []string, out string, seed uint64) error {
+	pages, err := wcxb.Load(folders...)
 	if err != nil {
 		return err
 	}
+	pages = wcxb.ForTraining(pages)
 	examples, err := training.LabelAll(pages)
 	if err != nil {
 		return err
