@@ -32,6 +32,7 @@ import (
 //	  Extractor       Extractor     // ExtractAuto
 //	  Selector        string        // CSS: keep only what matches, whatever the Extractor
 //	  Drop            string        // CSS: leave out what matches
+//	  Comments        bool          // keep the readers' comments under an article
 //	Scraping
 //	  Fields          []Field       // values to take from each page, for Job.Fields and Page.Fields
 //	Scans

@@ -98,6 +98,7 @@ type ReextractOptions struct {
 	Extractor fetchmill.Extractor `json:"extractor,omitempty" enum:"auto,trafilatura,full" default:"auto"`
 	Selector  string              `json:"selector,omitempty"`
 	Drop      string              `json:"drop,omitempty"`
+	Comments  bool                `json:"comments,omitempty"`
 }
 
 func (s *Server) reextract(ctx context.Context, in *body[Reextraction]) (none operator.ReextractCounts, err error) {

@@ -30,6 +30,7 @@ type FetchOptions struct {
 	Extractor        *fetchmill.Extractor  `json:"extractor,omitempty" enum:"auto,trafilatura,full"`
 	Selector         *string               `json:"selector,omitempty" doc:"CSS: keep only what matches."`
 	Drop             *string               `json:"drop,omitempty" doc:"CSS: leave out what matches."`
+	Comments         *bool                 `json:"comments,omitempty" doc:"Keep the readers' comments under an article."`
 	Fields           *[]fetchmill.Field    `json:"fields,omitempty" doc:"Each is NAME=CSS or NAME=CSS@ATTR; NAME[] takes every match."`
 	OCR              *fetchmill.OCRMode    `json:"ocr,omitempty" enum:"auto,never"`
 	OCRLang          *string               `json:"ocr_lang,omitempty"`

@@ -76,6 +76,7 @@ type extractionFlags struct {
 	Extractor jobs.Extractor `default:"auto" enum:"auto,trafilatura,full" help:"What chooses the main content: auto, trafilatura, or full for the whole page."`
 	Selector  string         `placeholder:"CSS" help:"Keep only the elements that match."`
 	Drop      string         `placeholder:"CSS" help:"Leave out the elements that match."`
+	Comments  bool           `help:"Keep the readers' comments under an article."`
 }
 
 type scrapingFlags struct {

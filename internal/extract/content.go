@@ -75,6 +75,9 @@ func (d *Document) choose(how jobs.Extraction) (roots []*html.Node, omit map[*ht
 		return []*html.Node{d.root}, page.Hidden(), page.Words(nil), nil
 	default:
 		keep := d.mainBlocks(how.Extractor)
+		if how.Comments {
+			d.Measured().AddComments(keep)
+		}
 		return []*html.Node{d.root}, page.Omitted(keep), page.Words(keep), nil
 	}
 }

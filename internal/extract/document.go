@@ -19,7 +19,7 @@ import (
 )
 
 // Version rises whenever the Markdown of the same bytes may differ.
-const Version = 3
+const Version = 4
 
 // ErrTooComplex is returned, wrapped with the limit, for a page with more nodes than fit in bounded memory.
 var ErrTooComplex = tree.ErrTooComplex

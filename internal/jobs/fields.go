@@ -82,5 +82,5 @@ func (s Scraping) FieldsDigest() int64 {
 
 // NeedsHTML reports whether an origin's Markdown would not do, as where CSS selectors will read the response.
 func (o *Options) NeedsHTML() bool {
-	return o.HTMLOnly || o.Selector != "" || o.Drop != "" || len(o.Fields) > 0
+	return o.HTMLOnly || o.Selector != "" || o.Drop != "" || o.Comments || len(o.Fields) > 0
 }

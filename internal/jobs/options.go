@@ -59,6 +59,8 @@ type Extraction struct {
 	Selector  string    `json:"selector"`
 	// Drop is a CSS selector of elements to leave out of whatever is chosen.
 	Drop string `json:"drop"`
+	// Comments keeps the readers' comments under an article.
+	Comments bool `json:"comments"`
 }
 
 // OCRMode says whether Tesseract may read a PDF's pages that have no text.

@@ -73,6 +73,7 @@ var classes = map[Name]class{
 
 	"extractor": {onReading, fetches, free},
 	"selector":  {onReading, fetches, free},
+	"comments":  {onReading, fetches, free},
 	"drop":      {onReading, fetches, free},
 
 	"field": {onReading, fetches, free},

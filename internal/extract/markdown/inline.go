@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 func (r *renderer) inline(n *html.Node) {
@@ -97,7 +98,7 @@ func (r *renderer) shifted(n *html.Node, digits *strings.Replacer, sign string) 
 		r.children(n)
 		r.script = outer
 	case text[0] == '[', text[0] == '(', !strings.ContainsFunc(text, isWordRune), len(text) > 40, len(r.line.buf) == 0,
-		text == "st", text == "nd", text == "rd", text == "th":
+		text == "st", text == "nd", text == "rd", text == "th", lexicon.StartsWithCurrency(text):
 		r.children(n)
 	case utf8.RuneCountInString(text) == 1:
 		r.enclosed(n, sign, "")

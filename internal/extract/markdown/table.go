@@ -227,6 +227,7 @@ func (r *renderer) fill(rows []row) [][]string {
 			case !c.written:
 				inner.out = inner.out[:0]
 				inner.node(c.node)
+				inner.endParagraph()
 				if len(inner.out) == 0 && !r.omit[c.node] {
 					inner.line.text(iconLabel(c.node))
 					inner.endParagraph()

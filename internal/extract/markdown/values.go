@@ -105,7 +105,7 @@ func (r *renderer) startsOwnBox(n *html.Node) bool {
 	first, size := utf8.DecodeRuneInString(next)
 	second, _ := utf8.DecodeRuneInString(next[size:])
 	last, size := utf8.DecodeLastRune(r.line.buf)
-	lastButOne, _ := utf8.DecodeLastRune(r.line.buf[:len(r.line.buf)-size])
+	lastButOne, _ := utf8.DecodeLastRune(bytes.TrimRight(r.line.buf[:len(r.line.buf)-size], " \u00a0\u202f"))
 	endsAmount := unicode.IsDigit(lastButOne) && (unicode.Is(unicode.Sc, last) || last == '%')
 	if unicode.Is(unicode.Sc, first) {
 		// The sign starts an amount, unless it ends the one before, or is part of "US$".

@@ -5,8 +5,17 @@ import (
 	"testing"
 )
 
+func expectMarkdown(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for page, want := range cases {
+		if got := render(parse(t, page)); got != want {
+			t.Errorf("%s\n got %q\nwant %q", page, got, want)
+		}
+	}
+}
+
 func TestValuesStayRight(t *testing.T) {
-	check(t, map[string]string{
+	expectMarkdown(t, map[string]string{
 		// Raised pence.
 		`£46<sup>95</sup>`:                                           "£46.95",
 		`$<b>169</b><sup>.99</sup>`:                                  "$**169**.99",
@@ -51,7 +60,7 @@ func TestValuesStayRight(t *testing.T) {
 
 func TestGridsAreTables(t *testing.T) {
 	const pairs = "|  |  |\n| --- | --- |\n| a | 1 |\n| b | 2 |"
-	check(t, map[string]string{
+	expectMarkdown(t, map[string]string{
 		`<div role=table><div role=row><i role=columnheader>k</i><i role=columnheader>v</i></div>` +
 			`<div role=rowgroup><div role=row><div role=cell></div><div role=cell>1</div></div></div></div>`: "| *k* | *v* |\n| --- | --- |\n|  | 1 |",
 		`<div class="grid grid-cols-2"><div class=k>a</div><div>1</div><div class=k>b</div><div>2</div></div>`:                   pairs,
@@ -68,7 +77,7 @@ func TestCodeInTablesAndBoxesIsOneFence(t *testing.T) {
 	}
 	const number, want = `<td class=lines-num><span data-line-number=1></span></td>`, "```\nif x:\n\n    y\n```"
 	marked := func(sign string) string { return number + `<td><span data-type-marker="` + sign + `"></span></td>` }
-	check(t, map[string]string{
+	expectMarkdown(t, map[string]string{
 		"<table>" + row(number, "if x:") + row(number, "") + row(number, "    y") + "</table>":                                  want,
 		"<table>" + row(marked("-"), "  a") + row(marked("+"), "  b") + "</table>":                                              "```\n-  a\n+  b\n```",
 		"<table>" + row("<td>\n<div>Fix it</div>\n</td>"+number, "  a") + "</table>":                                            "```\nFix it\n  a\n```",
@@ -81,7 +90,7 @@ func TestCodeInTablesAndBoxesIsOneFence(t *testing.T) {
 }
 
 func TestAPreviewGivesWayToItsPicture(t *testing.T) {
-	check(t, map[string]string{
+	expectMarkdown(t, map[string]string{
 		`<img src=60.jpg><noscript><img src=1400.jpg></noscript>`:         "![](https://example.org/docs/1400.jpg)",
 		`<img src=a.jpg><noscript><img src=count.gif width=1></noscript>`: "![](https://example.org/docs/a.jpg)",
 	})
