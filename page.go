@@ -42,6 +42,8 @@ const (
 	PartialMoreOnScroll     = jobs.PartialMoreOnScroll     // when the browser's time ran out
 	PartialStillLoading     = jobs.PartialStillLoading     // part of it still said "Loading…"
 	PartialMoreInTabs       = jobs.PartialMoreInTabs       // some tabs or sections load on a click, and were not read
+	PartialMoreBehindButton = jobs.PartialMoreBehindButton // a "Load more" button or a pager had more
+	PartialDataFailed       = jobs.PartialDataFailed       // a request for some of its data failed
 	PartialFrameFailed      = jobs.PartialFrameFailed      // a large frame could not be loaded
 	PartialNeedsBrowser     = jobs.PartialNeedsBrowser     // a script fills part of it, and no browser ran
 	PartialCut              = jobs.PartialCut              // at a size limit

@@ -144,6 +144,10 @@ const (
 	PartialStillLoading PartialReason = "still_loading"
 	// PartialMoreInTabs says that some tabs or collapsed sections load on a click, and the browser did not read them all.
 	PartialMoreInTabs PartialReason = "more_in_tabs"
+	// PartialMoreBehindButton says that a "Load more" button or a pager had more when a limit was reached.
+	PartialMoreBehindButton PartialReason = "more_behind_button"
+	// PartialDataFailed says that a request for some of the page's own data failed.
+	PartialDataFailed PartialReason = "data_failed"
 	// PartialFrameFailed says that a large frame of the page could not be loaded.
 	PartialFrameFailed PartialReason = "frame_failed"
 	// PartialNeedsBrowser says that a script fills part of the page, and no browser ran it.
@@ -168,6 +172,8 @@ func ExplainPartial(reason PartialReason) string {
 		PartialMoreOnScroll:     "scrolling still brought more when the browser's time ran out",
 		PartialStillLoading:     "part of it still said that it was loading when the browser left it",
 		PartialMoreInTabs:       "some of its tabs or sections load on a click, and the browser did not read them all",
+		PartialMoreBehindButton: `a "Load more" button or a pager had more than the browser read`,
+		PartialDataFailed:       "a request for some of its data failed",
 		PartialFrameFailed:      "one of its large frames could not be loaded",
 		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
 		PartialCut:              "it was cut at a size limit, or the origin broke off",

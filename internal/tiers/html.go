@@ -40,6 +40,8 @@ func (r *run) readHTML(b *body) reading {
 		found.Failure, found.Links = r.turnedAway(b, jobs.ReasonPermissionDenied, "the page only says that permission is denied"), nil
 	case b.survey.IsNotFound():
 		found.Failure, found.Links = softNotFound(b), nil
+	case b.Rendering != nil && b.survey.IsErrorScreen():
+		found.Failure = noContent(ReasonErrorScreen, "the page shows only an error: %s", r.summarize(b.document.PlainText()))
 	case b.survey.IsPlaceholder():
 		found.Failure = noContent(ReasonEmpty, "the page shows only that it is loading")
 	case !mustRender: // else the browser's page takes the place of whatever is extracted here
@@ -53,6 +55,7 @@ func (r *run) readHTML(b *body) reading {
 		if found.Page != nil && b.Rendering.Partial == "" && b.survey.ShowsLoading() {
 			found.Page.Partial = jobs.PartialStillLoading
 		}
+		r.readRendering(b, &found)
 	default:
 		if found.need = r.needOf(found.Result, b.survey, shell != ""); found.Page != nil && found.need != needsNothing {
 			found.Page.Partial = jobs.PartialNeedsBrowser // the browser's page replaces this one, if it runs

@@ -51,8 +51,10 @@ func New(config Config) *Ladder {
 		resolver: config.Resolver, log: log,
 		http:      httpfetch.NewClient(config.Roots, config.Memory.Budget/3),
 		documents: documents.NewConverter(config.CacheDir),
-		browsers:  browser.New(browser.Config{Tabs: config.Tabs, Path: config.BrowserPath, TempDir: config.TempDir, Log: log}),
-		memory:    config.Memory, readers: newReaders(config.Memory),
+		browsers: browser.New(browser.Config{
+			Tabs: config.Tabs, CacheBytes: int(config.Memory.Budget / 16), Path: config.BrowserPath, TempDir: config.TempDir, Log: log,
+		}),
+		memory: config.Memory, readers: newReaders(config.Memory),
 	}
 }
 

@@ -84,12 +84,15 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 	if err := r.Gate.EnterBrowser(ctx, without.Response); err != nil {
 		return jobs.Result{}, err
 	}
-	request.Start, request.Options, request.Guard = cmp.Or(r.Start, r.URL), r.Options, r.guard
+	request.Start, request.Options, request.Guard = r.start(), r.Options, r.guard
 	request.Jar, request.Permit, request.Pending = r.Jar, r.Gate.Permit, isChallenge
 	if r.Call != nil {
 		request.Wait = r.Call.Wait
 	}
 	rendered, err := r.ladder.browsers.Render(ctx, request)
+	if lacking, ok := errors.AsType[*browser.DataError](err); ok {
+		return without.withoutData(dataFailure(lacking.Answer)), nil
+	}
 	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
 		return without.orElse(failure), nil
 	} else if err != nil {
@@ -118,6 +121,17 @@ func (found reading) orElse(failure *jobs.Failure) jobs.Result {
 	default:
 		return jobs.Result{Response: found.Response, Failure: failure}
 	}
+}
+
+// withoutData returns the result of a page that had next to nothing to show for want of its data.
+// Its HTML stands only if it has more than that.
+func (found reading) withoutData(failure *jobs.Failure) jobs.Result {
+	const aFewSentences = 3 * aSentence
+	if found.need == lacksPart && len(wordsOf(found.Page.Markdown)) >= aFewSentences {
+		found.Page.Partial = jobs.PartialDataFailed
+		return found.Result
+	}
+	return jobs.Result{Response: found.Response, Failure: failure}
 }
 
 // maxChallenge is more than any challenge page weighs, and spares real pages a parse at each poll.

@@ -103,7 +103,9 @@ func readText(b *body) jobs.Result {
 			result.Page.Tier = jobs.TierMarkdown
 		}
 	default:
-		result.Page, result.Links = readData(b, text)
+		if result.Page = readReference(b.text(), jobs.TierHTTP); result.Page == nil {
+			result.Page, result.Links = readData(b, text)
+		}
 	}
 	return result
 }

@@ -19,6 +19,7 @@ const (
 	// maxRetryAfter keeps one wild header from closing a site for good.
 	maxRetryAfter = 24 * time.Hour
 	maxSummary    = 300
+	archiveHint   = "a public web archive may have a copy: https://web.archive.org/web/"
 )
 
 // refusal returns why a response is not what was asked for, whatever is done with it next, or nil.
@@ -125,7 +126,7 @@ func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.
 	case response.Status == http.StatusProxyAuthRequired:
 		failure.Hint = "check the user name and password in --proxy; "
 	}
-	failure.Hint += "a public web archive may have a copy: https://web.archive.org/web/" + string(asked)
+	failure.Hint += archiveHint + string(asked)
 	return failure
 }
 

@@ -23,6 +23,8 @@ func (req *Request) accept() string {
 	}
 }
 
+func (req *Request) start() jobs.URL { return cmp.Or(req.Start, req.URL) }
+
 func (req *Request) verbatim() bool { return req.Call != nil && req.Call.Verbatim }
 
 func (req *Request) mustRender(u jobs.URL) bool {
@@ -49,7 +51,7 @@ func (l *Ladder) newRun(req Request) *run {
 	r := &run{Request: req, ladder: l, guard: guard}
 
 	ask := httpfetch.Request{
-		Guard: guard, Fetching: req.Options.Fetching, Start: cmp.Or(req.Start, req.URL), Accept: req.accept(), Jar: req.Jar,
+		Guard: guard, Fetching: req.Options.Fetching, Start: req.start(), Accept: req.accept(), Jar: req.Jar,
 		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn,
 	}
 	if !req.verbatim() && req.Kind != jobs.KindListing {

@@ -35,6 +35,8 @@ type chromium struct {
 
 	mu   sync.Mutex
 	tabs map[proto.TargetSessionID]*tab
+	// idle are the wiped windows, the least recently used first.
+	idle []*window
 }
 
 // supervise returns once the browser is gone: because it crashed or hung, or because ctx ended.
@@ -75,6 +77,7 @@ func (c *chromium) onDestroy(cleanup func()) { c.cleanups = append(c.cleanups, c
 
 func (c *chromium) destroy() {
 	c.died()
+	c.closeIdle(0)
 	for _, cleanup := range slices.Backward(c.cleanups) {
 		cleanup()
 	}
@@ -102,7 +105,7 @@ func (c *chromium) tabFor(raw *cdp.Event) *tab {
 		return nil
 	}
 	for _, t := range c.tabs {
-		if t.ctx.Err() == nil && (t.context == "" || t.context == e.TargetInfo.Context) {
+		if t.context == e.TargetInfo.Context || t.context == "" && t.ctx.Err() == nil {
 			return t
 		}
 	}
@@ -117,8 +120,8 @@ func (c *chromium) subscribe(id proto.TargetSessionID, t *tab) {
 	}
 }
 
-func (c *chromium) unsubscribe(t *tab) {
+func (c *chromium) unsubscribe(w *window) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	maps.DeleteFunc(c.tabs, func(_ proto.TargetSessionID, other *tab) bool { return other == t })
+	maps.DeleteFunc(c.tabs, func(_ proto.TargetSessionID, t *tab) bool { return t.window == w })
 }

@@ -14,6 +14,9 @@ import (
 // frameMark is the attribute that gives a frame's element the id of its frame.
 const frameMark = "data-fetchmill-frame"
 
+// blockMark is the attribute of a shadow host that is laid out as a block.
+const blockMark = "data-fetchmill-block"
+
 // compose writes shadow DOM and frames where a person sees them. It takes each frame out of frames as it uses it.
 func compose(page string, frames map[string]snapshot) []byte {
 	if len(frames) == 0 && !strings.Contains(page, "shadowrootmode") {
@@ -43,6 +46,7 @@ func flatten(page string, frames map[string]snapshot, base jobs.URL) *html.Node 
 		}
 		if shadow := shadowRootOf(n); shadow != nil {
 			distribute(n, shadow)
+			keepBlock(n)
 		}
 		if id := attribute(n, frameMark); id != "" {
 			inline(n, id, frames)
@@ -85,6 +89,18 @@ func distribute(host, shadow *html.Node) {
 		}
 	}
 	adopt(host, takeChildren(shadow))
+}
+
+// keepBlock puts a div in a marked host, since nothing else would tell a reader of the HTML that it is no part of a line.
+func keepBlock(host *html.Node) {
+	isMark := func(a html.Attribute) bool { return a.Key == blockMark }
+	if !slices.ContainsFunc(host.Attr, isMark) {
+		return
+	}
+	host.Attr = slices.DeleteFunc(host.Attr, isMark)
+	block := &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"}
+	adopt(block, takeChildren(host))
+	host.AppendChild(block)
 }
 
 // inline turns a frame's element into a div that holds the frame's body.

@@ -16,6 +16,7 @@ type event struct {
 	RequestID     proto.NetworkRequestID    `json:"requestId"`
 	Type          proto.NetworkResourceType `json:"type"`
 	ErrorText     string                    `json:"errorText"`
+	DataLength    int                       `json:"dataLength"`
 	Reason        string                    `json:"reason"`
 	FrameID       proto.PageFrameID         `json:"frameId"`
 	ParentFrameID proto.PageFrameID         `json:"parentFrameId"`
@@ -33,6 +34,12 @@ type event struct {
 // traffic is what the page has asked of the network.
 type traffic struct {
 	inFlight map[proto.NetworkRequestID]bool
+	// resources are those that we have sent on, and queued counts those that await their turn.
+	resources map[proto.NetworkRequestID]*resource
+	queued    int
+	// data are the first answers that the page's scripts got.
+	data   []resource
+	faults []fault
 	// latest is when a request last began or ended.
 	latest time.Duration
 	// live says that the page has a socket, a stream, a worker or a late script, whose work we cannot see.
@@ -44,6 +51,7 @@ type traffic struct {
 // handlers run under tab.mu, in the order of the events, and must not wait.
 var handlers = map[string]func(t *tab, from session, e *event){
 	"Network.requestWillBeSent":    (*tab).onRequest,
+	"Network.dataReceived":         (*tab).onData,
 	"Network.loadingFinished":      (*tab).onRequestEnd,
 	"Network.loadingFailed":        (*tab).onRequestEnd,
 	"Network.webSocketCreated":     func(t *tab, _ session, _ *event) { t.traffic.live = true },
@@ -93,11 +101,16 @@ func (t *tab) onRequest(_ session, e *event) {
 	}
 }
 
-func (t *tab) onRequestEnd(_ session, e *event) {
-	if t.traffic.inFlight[e.RequestID] {
-		delete(t.traffic.inFlight, e.RequestID)
+func (t *tab) endRequest(id proto.NetworkRequestID) {
+	if t.traffic.inFlight[id] {
+		delete(t.traffic.inFlight, id)
 		t.traffic.latest = t.clock.now()
 	}
+}
+
+func (t *tab) onRequestEnd(_ session, e *event) {
+	t.endRequest(e.RequestID)
+	t.endResource(e.RequestID, e.ErrorText)
 	if v := t.history.visit; v != nil && v.id == e.RequestID && e.ErrorText != "" {
 		t.onDocumentError(v, e.ErrorText)
 	}
@@ -107,6 +120,7 @@ func (t *tab) onCommit(from session, e *event) {
 	if e.Frame.ID == t.main {
 		t.history.commit()
 		t.frames, t.traffic.live = t.frames[:1], false
+		t.traffic.data, t.traffic.faults = nil, nil
 		clear(t.traffic.inFlight)
 	}
 	t.renewFrame(e.Frame.ID, from)
@@ -146,6 +160,9 @@ func (t *tab) onTarget(from session, e *event) {
 	} else {
 		t.traffic.live = true
 	}
+	if e.TargetInfo.Type != "worker" { // only a dedicated worker is sure to end with its page
+		t.spoiled.Store(true)
+	}
 	t.chromium.subscribe(target.id, t)
 	go t.adopt(target, isFrame)
 }
@@ -156,6 +173,7 @@ func (t *tab) onDialog(from session, e *event) {
 }
 
 func (t *tab) onCrash(from session, _ *event) {
+	t.spoiled.Store(true)
 	if from.id == t.page.id {
 		t.fail(fmt.Errorf("%w: the page's process died, perhaps for want of memory", errCrashed))
 	}

@@ -48,6 +48,8 @@ var quietFlags = []string{
 		"AutofillServerCommunication", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints",
 		"PaintHolding", "Prerender2", "SpareRendererForSitePerProcess", "Translate", "WebRtcHideLocalIpsWithMdns",
 		"MacAppCodeSignClone", // a copy of the app, which only a clean exit removes
+		// A window's next page reuses its frame, and the scripts that it has compiled. Streaming would parse them again first.
+		"RenderDocument", "ScriptStreaming",
 	}, ","),
 	// A key ring would ask for its password.
 	"--password-store=basic",
@@ -77,8 +79,19 @@ func flags(k kind, dataDir, proxy, agent string) []string {
 	return all
 }
 
-// environment keeps our settings, which hold passwords, from the browser, and its crash reports from the user's home.
+// The variables that a browser needs to find its files, fonts, display and language. Any other may hold a secret.
+var (
+	neededVariables = strings.Fields(`PATH HOME USER LOGNAME TMPDIR TZ LANG LANGUAGE DISPLAY WAYLAND_DISPLAY XAUTHORITY
+		DBUS_SESSION_BUS_ADDRESS LD_LIBRARY_PATH CHROME_DEVEL_SANDBOX CHROMIUM_FLAGS SSL_CERT_FILE SSL_CERT_DIR`)
+	neededPrefixes = []string{"LC_", "XDG_", "FONTCONFIG_"}
+)
+
+// environment keeps the worker's secrets from the browser, and its crash reports from the user's home.
 func environment(scratch string) []string {
-	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "FETCHMILL_") })
+	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		return !slices.Contains(neededVariables, name) && !slices.ContainsFunc(neededPrefixes, begins)
+	})
 	return append(kept, "CHROME_CONFIG_HOME="+scratch)
 }

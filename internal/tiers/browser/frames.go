@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"crypto/rand"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,8 +9,6 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
-
-	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 const (
@@ -23,21 +19,7 @@ const (
 	frameTimeout = 10 * time.Second
 )
 
-var (
-	//go:embed probe.js
-	probeSource string
-	//go:embed reveal.js
-	revealSource string
-	//go:embed timers.js
-	timersSource string
-
-	// channel names the events by which the two scripts talk, which no page can guess.
-	channel      = rand.Text()
-	probeScript  = fmt.Sprintf("globalThis.probe = (%s)(%q, %s, %s)", probeSource, channel, lexicon.Loading().JSON(), revealSource)
-	timersScript = fmt.Sprintf("(%s)(%q)", timersSource, channel)
-
-	errScript = errors.New("the probe threw an exception")
-)
+var errScript = errors.New("the probe threw an exception")
 
 // frame is one document in the tab. A frame that navigates is replaced by a new value.
 type frame struct {
@@ -116,7 +98,7 @@ func run(s session, call proto.Request) (remote, error) {
 func (f *frame) evaluate(ctx context.Context, expression string, byValue bool) (remote, error) {
 	s, world := f.session.within(ctx), f.world
 	if world == 0 {
-		created, err := proto.PageCreateIsolatedWorld{FrameID: f.id}.Call(s)
+		created, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: channel}.Call(s)
 		if err != nil {
 			return remote{}, err
 		}

@@ -29,6 +29,7 @@ type paused struct {
 	Type      proto.NetworkResourceType `json:"resourceType"`
 	Request   struct {
 		URL      string            `json:"url"`
+		Method   string            `json:"method"`
 		Fragment string            `json:"urlFragment"`
 		Headers  map[string]string `json:"headers"`
 	} `json:"request"`
@@ -37,30 +38,21 @@ type paused struct {
 	Headers []*proto.FetchHeaderEntry `json:"responseHeaders"`
 }
 
-// patterns choose the requests to pause. They are no part of the guard: the proxy is.
-func (t *tab) patterns() []*proto.FetchRequestPattern {
-	patterns := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}, {URLPattern: "*" + favicon}}
-	for _, resource := range textless {
-		patterns = append(patterns, &proto.FetchRequestPattern{ResourceType: resource})
-	}
-	if len(t.request.Options.Headers) > 0 {
-		patterns = append(patterns, &proto.FetchRequestPattern{URLPattern: t.request.Start.Origin() + "/*"})
-	}
-	return patterns
-}
-
 // intercept notes a visit at once, in the order of the events, and answers in the background.
 func (t *tab) intercept(from session, params json.RawMessage) {
 	var p paused
 	if json.Unmarshal(params, &p) != nil {
 		return
 	}
+	if p.Type == proto.NetworkResourceTypeDocument && !strings.HasPrefix(p.Request.URL, t.purpose.origin+"/") {
+		t.spoiled.Store(true) // another origin has storage of its own
+	}
 	var v *visit
-	if p.Type == proto.NetworkResourceTypeDocument && p.Frame == t.main && p.Error == "" {
+	if t.isVisit(&p) && p.Error == "" {
 		t.update(func() { v = t.history.visitFor(p.NetworkID, p.Status == 0) })
 	}
 	go func() {
-		if answer, err := t.answer(&p, v); err != nil {
+		if answer, err := t.answer(from, &p, v); err != nil {
 			t.fail(err)
 		} else {
 			_ = from.send(answer) // it fails only if the request is gone
@@ -68,12 +60,20 @@ func (t *tab) intercept(from session, params json.RawMessage) {
 	}()
 }
 
-func (t *tab) answer(p *paused, v *visit) (proto.Request, error) {
+func (t *tab) isVisit(p *paused) bool {
+	return p.Type == proto.NetworkResourceTypeDocument && p.Frame == t.main
+}
+
+func (t *tab) answer(from session, p *paused, v *visit) (proto.Request, error) {
 	switch {
+	case t.ctx.Err() != nil: // the page is being wiped
+		return abort(p), nil
 	case v != nil && p.Status == 0:
 		return t.requestDocument(p, v)
 	case v != nil:
 		return t.receiveDocument(p, v)
+	case !t.isVisit(p) && (p.Status != 0 || p.Error != ""):
+		return t.receiveResource(p), nil
 	case p.Error != "": // onDocumentError gets the particulars
 		return proto.FetchContinueRequest{RequestID: p.ID}, nil
 	case p.Status != 0: // a later visit has taken its place
@@ -84,10 +84,14 @@ func (t *tab) answer(p *paused, v *visit) (proto.Request, error) {
 			ResponseHeaders: entries(map[string]string{"content-type": "image/gif", "access-control-allow-origin": "*"}),
 		}, nil
 	case slices.Contains(textless, p.Type) || strings.HasSuffix(p.Request.URL, favicon):
-		return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}, nil
+		return refuse(p), nil
 	default:
-		return proto.FetchContinueRequest{RequestID: p.ID, Headers: t.headersFor(p)}, nil
+		return t.requestResource(from, p), nil
 	}
+}
+
+func refuse(p *paused) proto.Request {
+	return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}
 }
 
 // abort gives up a document in a way that leaves the present page showing.

@@ -28,6 +28,8 @@ const (
 const (
 	// labelText is too little to be content beside a spinner.
 	labelText = 30
+	// leftoverText is so little that a page whose data has failed has nothing of its own.
+	leftoverText = 150
 	// scantText is so little that a spinner beside it stands for the page's content.
 	scantText = 200
 	// thinText is so little that more is likely to come.
@@ -41,6 +43,9 @@ type measurement struct {
 	Text  int `json:"text"`
 	Body  int `json:"body"`
 	Prose int `json:"prose"`
+	// Substance is Body without the messages of failure, and with labels at a quarter. Apology says that such a message shows.
+	Substance int  `json:"substance"`
+	Apology   bool `json:"apology"`
 	// Spinner says that a placeholder shows, and EmptyMain that the place for the content is empty.
 	Spinner   bool `json:"spinner"`
 	EmptyMain bool `json:"emptyMain"`
@@ -51,6 +56,7 @@ type measurement struct {
 func (s measurement) plus(frame measurement) measurement {
 	return measurement{
 		Text: s.Text + frame.Text, Body: s.Body + frame.Body, Prose: s.Prose + frame.Prose,
+		Substance: s.Substance + frame.Substance, Apology: s.Apology || frame.Apology,
 		Spinner: s.Spinner || frame.Spinner, EmptyMain: s.EmptyMain && frame.Body == 0 || frame.EmptyMain,
 		Timers: append(s.Timers, frame.Timers...),
 	}
@@ -68,7 +74,7 @@ func (s measurement) empty() bool { return s.Body == 0 || s.Spinner && s.Prose <
 func (s measurement) waitLeft(page state, still time.Duration) time.Duration {
 	awaited := s.Spinner || s.EmptyMain
 	switch busy := page.requests > 0 || page.stage < parsed; {
-	case s.isIncomplete() && page.last.Status < http.StatusBadRequest:
+	case page.queued > 0, s.isIncomplete() && page.last.Status < http.StatusBadRequest:
 		return forever
 	case busy && (s.Body < scantText || awaited && s.Prose < 2*thinText):
 		return sparseQuiet - still

@@ -23,16 +23,16 @@ const (
 type state struct {
 	now time.Duration
 	history
-	requests  int
-	quietFor  time.Duration
-	live, cut bool
+	requests, queued int
+	quietFor         time.Duration
+	live, cut        bool
 }
 
 func (t *tab) state() state {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := t.clock.now()
-	return state{now, t.history, len(t.traffic.inFlight), now - t.traffic.latest, t.traffic.live, t.traffic.cut}
+	return state{now, t.history, len(t.traffic.inFlight), t.traffic.queued, now - t.traffic.latest, t.traffic.live, t.traffic.cut}
 }
 
 // sameDocument reports whether the page that showed earlier still does, and is not leaving.

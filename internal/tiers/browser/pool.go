@@ -1,5 +1,5 @@
 // Package browser renders pages in a bounded pool of Chromium tabs. Each page gets a
-// clean context whose only way out is a proxy that dials through the address guard.
+// new or wiped context whose only way out is a proxy that dials through the address guard.
 package browser
 
 import (
@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	defaultTabs = 4
+	defaultTabs       = 4
+	defaultCacheBytes = 64 << 20
 	// maxAttempts bounds the runs of a page whose tab or browser dies under it.
 	maxAttempts = 3
 )
@@ -29,6 +30,8 @@ var (
 type Config struct {
 	// Tabs is the most pages that render at once.
 	Tabs int
+	// CacheBytes bounds the scripts and style sheets that are kept.
+	CacheBytes int
 	// Path names the browser; see Find.
 	Path string
 	// TempDir holds a folder for each running browser.
@@ -54,6 +57,7 @@ type Pool struct {
 	config Config
 	limits limits
 	slots  chan struct{}
+	cache  *cache
 
 	life    context.Context //nolint:containedctx // ends every render and browser on Close
 	end     context.CancelCauseFunc
@@ -76,6 +80,7 @@ func New(config Config) *Pool {
 			idle: 2 * time.Minute, profileIdle: 5 * time.Second, silence: 20 * time.Second,
 		},
 		slots:   make(chan struct{}, cmp.Or(max(config.Tabs, 0), defaultTabs)),
+		cache:   newCache(cmp.Or(config.CacheBytes, defaultCacheBytes)),
 		life:    life,
 		end:     end,
 		current: map[kind]*instance{},
@@ -93,7 +98,7 @@ func (p *Pool) Close() error {
 
 // Render waits for a free tab and returns the last document of the main frame, whatever
 // its status. Its Rendering is set unless that document is empty or no HTML page.
-// An error is a *jobs.Failure, unless it comes from ctx, Request.Permit or Close.
+// An error is a *jobs.Failure or a *DataError, unless it comes from ctx, Request.Permit or Close.
 func (p *Pool) Render(ctx context.Context, request Request) (*jobs.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -132,11 +137,12 @@ func (p *Pool) attempt(ctx context.Context, request *Request) (*jobs.Response, e
 		<-p.slots
 		return nil, err
 	}
-	tab := newTab(ctx, leased.chromium, request)
+	window := leased.chromium.takeWindow(request.purpose(), cap(p.slots)-len(p.slots))
+	tab := newTab(ctx, window, p.cache, request)
 	defer func() {
-		// The caller need not wait for the tab to close, but the next page must.
+		// The caller need not wait for the window to be wiped or closed, but the next page must.
 		go func() {
-			tab.close()
+			window.giveBack()
 			p.release(leased)
 			<-p.slots
 		}()

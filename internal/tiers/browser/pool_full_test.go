@@ -14,6 +14,9 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
+const remembering = `<p id=root></p><script>root.append('[' + document.cookie + '|' + (localStorage.seen ?? '') + ']');
+	document.cookie = 'lasting=1; max-age=9999'; document.cookie = 'session=1'; localStorage.seen = 'yes'</script>`
+
 func TestFullProfilePersists(t *testing.T) {
 	t.Parallel()
 	site, request := serve(t, remembering)
@@ -91,6 +94,7 @@ func TestFullTheBrowserWithWindows(t *testing.T) {
 	pool := newPool(t, Config{Path: builds(t)["full"]})
 	for name, check := range map[string]func(*testing.T, *Pool){
 		"frames": checkFrames, "shell": checkShell, "marks": checkMarks, "settings": checkSettings, "window": checkWindow,
+		"wipe":    checkWipe,
 		"guard":   func(t *testing.T, pool *Pool) { checkGuard(t, pool, "") },
 		"profile": func(t *testing.T, _ *Pool) { profile := t.TempDir(); checkGuard(t, newPool(t, Config{}), profile) },
 	} {

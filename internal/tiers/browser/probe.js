@@ -1,7 +1,8 @@
 // Measures and prepares a page. It runs in an isolated world, which shares the page's DOM and none of its scripts' objects.
-(channel, words, makeRevealer) => {
+(channel, marks, words, make) => {
   // words are the Patterns of the package lexicon.
   const notice = new RegExp(words.notice, 'iu'), waiting = new RegExp(words.waiting, 'iu'), spinnerClass = new RegExp(words.spinner, 'iu');
+  const failure = new RegExp(words.failure, 'iu'), longestApology = 300;
   const ellipsis = /(\.\.|…)\W*$/;
   const longestLabel = 60, leastFrameWidth = 100, leastFrameHeight = 40, largeFrameWidth = 500, largeFrameHeight = 400;
   const indicator = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
@@ -25,8 +26,9 @@
     window !== top && (location.protocol === 'chrome-error:' || performance.getEntriesByType('navigation')[0]?.responseStatus >= 400);
 
   // measure returns the fields of measurement in measurement.go.
-  const measure = () => {
-    const seen = {text: 0, body: 0, prose: 0, spinner: false, emptyMain: false};
+  // It adds the visible texts to texts, if that is given.
+  const measure = texts => {
+    const seen = {text: 0, body: 0, prose: 0, apology: false, substance: 0, spinner: false, emptyMain: false};
     let lastText = '';
     const visit = (element, inBoilerplate, inLabel) => {
       if (!element.checkVisibility() && getComputedStyle(element).display !== 'contents') return;
@@ -41,11 +43,15 @@
       own = own.trim();
       if (own && getComputedStyle(element).visibility === 'visible') {
         seen.text += own.length;
+        texts?.push(own);
         if (!inBoilerplate && isPlaceholder(own)) {
           seen.spinner = true;
         } else if (!inBoilerplate) {
           seen.body += own.length;
           seen.prose += inLabel ? 0 : own.length;
+          const apologizes = seen.body < 10 * longestApology && own.length <= longestApology && failure.test(own);
+          seen.apology ||= apologizes;
+          seen.substance += apologizes ? 0 : inLabel ? own.length >> 2 : own.length;
           lastText = own;
         }
       }
@@ -57,20 +63,23 @@
 
     // A page's only words are a placeholder on less evidence, and in any language.
     if (lastText.length === seen.body && seen.body <= longestLabel && (ellipsis.test(lastText) || waiting.test(lastText))) {
-      Object.assign(seen, {body: 0, prose: 0, spinner: true});
+      Object.assign(seen, {body: 0, prose: 0, substance: 0, spinner: true});
     }
     return seen;
   };
 
-  // timers returns null if the page can run no scripts.
-  const timers = () => {
-    let delays = null;
-    const hear = event => { delays = String(event.detail).split(',').filter(Boolean).map(Number).filter(Number.isFinite); };
-    addEventListener(channel + '!', hear);
-    dispatchEvent(new Event(channel));
-    removeEventListener(channel + '!', hear);
-    return delays;
+  // askPage returns what timers.js or sources.js answers, or null.
+  const askPage = question => {
+    let answer = null;
+    const hear = event => { answer = String(event.detail); };
+    addEventListener(channel + question + '!', hear);
+    dispatchEvent(new Event(channel + question));
+    removeEventListener(channel + question + '!', hear);
+    return answer;
   };
+
+  // timers returns nothing if the page can run no scripts.
+  const timers = () => askPage('')?.split(',').filter(Boolean).map(Number).filter(Number.isFinite);
 
   // idle lets the work that the page has queued go first, however slow the machine.
   const idle = () => new Promise(resolve => {
@@ -78,7 +87,15 @@
     setTimeout(resolve, 250);
   });
 
-  const revealer = makeRevealer({boilerplate, isPlaceholder, spins, idle});
+  const nextFrame = async () => {
+    await new Promise(resolve => { requestAnimationFrame(resolve); setTimeout(resolve, 1000); });
+    await idle();
+  };
+
+  const helpers = {boilerplate, words, isPlaceholder, spins, idle, nextFrame};
+  const controls = make.controls(helpers);
+  const revealer = make.reveal(helpers, controls, [make.rows(helpers, controls), make.more(helpers, controls)]);
+  const tidy = make.tidy(helpers, controls, marks);
 
   return {
     async reveal(settled) { return {address: location.href, action: await revealer.step(settled)}; },
@@ -88,6 +105,21 @@
       const refresh = parseFloat(document.querySelector('meta[http-equiv=refresh i]:not(noscript *)')?.content);
       return {...measure(), timers: (timers() ?? [0]).concat(refresh >= 0 && refresh < 1e3 ? [refresh * 1e3] : [])};
     },
+
+    text() {
+      const texts = [];
+      measure(texts);
+      return texts.join(' ');
+    },
+
+    // references returns the data in the page that may be an OpenAPI document.
+    references() {
+      const data = [...document.querySelectorAll('script[type*=json], script[type*=yaml]')].map(script => script.text);
+      return [...data, askPage('reference') ?? ''].filter(text => /(openapi|swagger)["']?\s*:/.test(text));
+    },
+
+    // markSources comes while the page's scripts may still run.
+    markSources() { askPage('sources'); },
 
     addClosedRoot(root) { closedRoots.set(root.host, root); },
 
@@ -101,7 +133,8 @@
 
     // prepare removes what is in the markup but would mislead, and returns the fields of snapshot in read.go.
     prepare() {
-      const unfinished = revealer.restore();
+      askPage('sources');
+      const unrevealed = document.body && revealer.restore(), undrawn = tidy();
       for (const element of document.querySelectorAll('noscript, div, p, span')) {
         const leftOver = () => !element.firstElementChild && isPlaceholder(element.textContent.trim()) && !element.checkVisibility();
         if (element.localName === 'noscript' || leftOver()) element.replaceChildren();
@@ -110,7 +143,7 @@
         url: location.href,
         base: document.baseURI,
         size: document.documentElement?.outerHTML.length ?? 0,
-        unfinished,
+        unfinished: window === top && unrevealed || undrawn,
         failed: isFailedFrame() && innerWidth >= largeFrameWidth && innerHeight >= largeFrameHeight,
         readable: window === top || !isFailedFrame() && (measure().text > 0 || window.length > 0),
       };

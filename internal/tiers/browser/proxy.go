@@ -188,6 +188,22 @@ func (p *proxy) currentEra() context.Context {
 	return p.era
 }
 
+// suspend closes the open connections, and serves no new ones until resume.
+func (p *proxy) suspend() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.endEra()
+}
+
+// resume serves the next page, which is told nothing of the last.
+func (p *proxy) resume() {
+	p.cut()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	clear(p.failures)
+	clear(p.hangUps)
+}
+
 // cut closes the open connections, which fails the requests that hang on them. New ones are served.
 func (p *proxy) cut() {
 	p.mu.Lock()

@@ -53,6 +53,20 @@ func (r *Request) address() jobs.URL {
 	return r.Origin.URL + r.URL[len(withoutRoute(r.URL)):]
 }
 
+// visitor is who asks, and by which way. Nothing that was fetched for one is ever used for another.
+type visitor struct{ guard, agent, locale, credentials string }
+
+func (r *Request) purpose() purpose {
+	who := visitor{guard: r.Guard.Key(), agent: r.Options.UserAgent, locale: r.Options.Locale}
+	for _, header := range r.Options.Headers {
+		who.credentials += r.Start.Origin() + " " + string(header) + "\n"
+	}
+	for _, cookie := range r.Options.Cookies {
+		who.credentials += cookie.Domain + " " + cookie.Name + "=" + cookie.Value + "\n"
+	}
+	return purpose{visitor: who, origin: r.address().Origin(), viewport: r.Options.Viewport}
+}
+
 func (r *Request) hops() []jobs.Redirect {
 	if r.Origin == nil {
 		return slices.Clone(r.Redirects)

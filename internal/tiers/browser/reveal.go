@@ -2,7 +2,11 @@ package browser
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -13,26 +17,36 @@ type action string
 const (
 	scroll action = "scroll"
 	click  action = "click"
+	// press is of a "Load more" button or a pager.
+	press action = "press"
 )
 
 // partial is the reason of a page on which more of this action was left to do.
 func (a action) partial() jobs.PartialReason {
-	return map[action]jobs.PartialReason{scroll: jobs.PartialMoreOnScroll, click: jobs.PartialMoreInTabs}[a]
+	return map[action]jobs.PartialReason{
+		scroll: jobs.PartialMoreOnScroll, click: jobs.PartialMoreInTabs, press: jobs.PartialMoreBehindButton,
+	}[a]
 }
 
-// reveal scrolls the page, or opens its tabs and collapsed sections, and reports whether there was any of that to do.
+// reveal scrolls the page, opens its tabs or turns its pages, and reports whether there was any of that to do.
 // It begins once the page has settled, and then goes on whenever no request is in flight.
 func (w *settler) reveal(s state, settled bool) bool {
 	hasBegun := w.lastAction != ""
 	if !settled && (!hasBegun || s.requests > 0) || s.last.Status >= http.StatusMultipleChoices || w.challenged {
 		return false
 	}
+	if !hasBegun {
+		if w.reference = w.findReference(); w.reference != nil {
+			return false
+		}
+	}
 	// The address comes first, since a tab or the next article may push its own.
 	type step struct {
 		Address string `json:"address"`
 		Action  action `json:"action"`
 	}
-	w.update(func() { w.history.revealing = true })
+	var lasting []proto.NetworkRequestID
+	w.update(func() { w.history.revealing, lasting = true, slices.Collect(maps.Keys(w.traffic.inFlight)) })
 	taken, err := evaluate[step](w.probing, w.allFrames()[0], fmt.Sprintf("probe.reveal(%t)", settled))
 	if err != nil || taken.Action == "" {
 		w.update(func() { w.history.revealing = s.revealing })
@@ -41,6 +55,11 @@ func (w *settler) reveal(s state, settled bool) bool {
 	if !hasBegun {
 		w.address, _ = jobs.URL("").Resolve(taken.Address)
 		w.textBefore, w.budget = w.measurement.Text, w.maxBudget
+		w.update(func() {
+			for _, id := range lasting { // the page has settled in spite of them, so no action need wait for them
+				delete(w.traffic.inFlight, id)
+			}
+		})
 	}
 	w.lastAction, w.changedAt = taken.Action, w.clock.now()
 	return true

@@ -1,5 +1,6 @@
 // Scrolls and clicks to bring out what a page loads only on demand. It runs beside probe.js, which lends it its helpers.
-({boilerplate, isPlaceholder, spins, idle}) => {
+// pressers are rows.js and more.js. The step of each returns its action, "wait" while that has yet to take effect, or "".
+({boilerplate, isPlaceholder, spins, idle, nextFrame}, {isSafe, press, someTexts, countLost}, pressers) => {
   // One call of step works for about sliceMs, so that settle.go keeps control of the time.
   const sliceMs = 400;
   const maxClicks = 100, maxLoads = 50, maxIdleLoads = 2;
@@ -7,10 +8,6 @@
   const expander = 'details:not([open]) > summary, [aria-expanded=false]:not([aria-haspopup], [role=combobox], input, select)';
   const panelRole = '[role=tabpanel], .tab-pane';
 
-  const nextFrame = async () => {
-    await new Promise(resolve => { requestAnimationFrame(resolve); setTimeout(resolve, 1000); });
-    await idle();
-  };
   const textOf = node => node.textContent.trim();
   const amountOfContent = () => document.body.textContent.length + document.links.length;
 
@@ -53,13 +50,6 @@
 
   const isFilled = panel => Boolean(panel) && textOf(panel) !== '' && !isPlaceholder(textOf(panel));
 
-  // A control that could leave the page or send a form is never clicked.
-  const isSafe = control => {
-    const link = control.closest('a[href]');
-    const staysHere = !link || link.protocol === 'javascript:' || link.href.includes('#') && link.href.split('#')[0] === location.href.split('#')[0];
-    return staysHere && !(control.form && control.type === 'submit') && !control.matches(':disabled, [aria-disabled=true]');
-  };
-
   const lacksContent = control => {
     if (control.localName === 'summary') {
       const rest = textOf(control.parentElement).slice(textOf(control).length).trim();
@@ -93,9 +83,7 @@
     }
     clicked.add(control);
     clicks++;
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) { // libraries differ in which they heed
-      control.dispatchEvent(new PointerEvent(type, {bubbles: true, cancelable: true, composed: true, pointerType: 'mouse'}));
-    }
+    press(control);
     opening = control;
   };
 
@@ -129,11 +117,7 @@
 
   const watchChanges = () => {
     const hasOneHeadline = document.querySelectorAll('h1').length === 1, headline = document.querySelector('h1');
-    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode() && firstTexts.length < 50) {
-      const text = textOf(texts.currentNode), parent = texts.currentNode.parentElement;
-      if (text.length > 20 && parent.checkVisibility() && !parent.closest(boilerplate)) firstTexts.push(text);
-    }
+    firstTexts = someTexts();
     watcher = new MutationObserver(changes => {
       quietStops = 0;
       for (const {target, addedNodes, removedNodes} of changes) {
@@ -186,12 +170,23 @@
       list.prepend(...[...rows.values()].filter(row => !row.isConnected).map(row => row.cloneNode(true)));
     }
     removedRows.clear();
-    const text = document.body.textContent, lost = firstTexts.filter(first => !text.includes(first)).length;
+    const lost = countLost(firstTexts);
     return lost < leastRows || lost < firstTexts.length / 3;
   };
 
+  // busy is the presser that has begun, and goes on until it has nothing left to do.
+  let busy = null;
+  const pressNext = async settled => {
+    for (const presser of busy ? [busy, ...pressers.filter(other => other !== busy)] : pressers) {
+      const action = await presser.step(settled);
+      busy = action ? presser : null;
+      if (action || presser.isUndone()) return action;
+    }
+    return '';
+  };
+
   return {
-    // step returns the kind of the last action that it took, "click" or "scroll", or "" if it took none.
+    // step returns the kind of the last action that it took, "click", "press" or "scroll", or "" if it took none.
     // settled says that the page is at rest, so that an empty panel will stay empty.
     async step(settled) {
       let action = '';
@@ -199,6 +194,12 @@
         if (opening && !settled && !hasOpened(opening)) return action;
         if (opening) save(opening);
         opening = null;
+        const pressed = await pressNext(settled);
+        if (pressed === 'wait' || pressers.some(presser => presser.isUndone())) return action;
+        if (pressed) {
+          action = pressed;
+          continue;
+        }
         const control = clicks < maxClicks && nextControl();
         const element = !control && !nextArticles.length && loads <= maxLoads && idleLoads < maxIdleLoads && scroller();
         if (control) {
@@ -219,12 +220,15 @@
 
     // restore puts back what the page dropped on the way, and returns the kind of action that would have brought more, or "".
     restore() {
-      if (!clicks && !watcher) return '';
       watcher?.disconnect();
-      const hasMoreControls = clicks >= maxClicks && nextControl();
+      const isUndone = pressers.some(presser => presser.isUndone());
+      const lacksPanels = isUndone ? saved.size > 0 : nextControl();
+      const unpressed = pressers.map(presser => presser.restore()).find(Boolean);
+      if (isUndone) return unpressed ?? (lacksPanels ? 'click' : '');
       if (opening) save(opening);
       restorePanels();
-      return !restoreRows() || loads > maxLoads ? 'scroll' : hasMoreControls ? 'click' : '';
+      const lacksRows = watcher && !restoreRows() || loads > maxLoads;
+      return unpressed ?? (lacksRows ? 'scroll' : lacksPanels ? 'click' : '');
     },
   };
 }

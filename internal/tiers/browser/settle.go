@@ -44,6 +44,8 @@ type settler struct {
 	lastAction action
 	textBefore int
 	address    jobs.URL
+	// reference is the OpenAPI document of which the page is a view, if any.
+	reference []byte
 }
 
 // settle reads the page once its text has stopped changing, or the budget is spent.
@@ -67,6 +69,7 @@ func (t *tab) settle(budget, maxBudget time.Duration) (*jobs.Rendering, error) {
 
 // stopScripts ends a script that never yields. Only the second call can reach a busy page; the first takes effect after it.
 func (t *tab) stopScripts() {
+	t.spoiled.Store(true)
 	go func() { _ = t.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true}) }()
 	_ = t.sleep(minPollInterval, nil)
 	_ = t.page.send(proto.RuntimeTerminateExecution{})
@@ -97,12 +100,15 @@ func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
 	still, elapsed := before.now-w.changedAt, after.now-w.start.now
 	after.quietFor -= after.now - before.now
 	left := seen.waitLeft(after, still)
-	if w.challenged || seen.isIncomplete() && after.requests > 0 {
+	if w.challenged || after.queued > 0 || seen.isIncomplete() && after.requests > 0 {
 		w.budget = min(w.maxBudget, max(w.budget, elapsed+minSettle)) // so that what comes late has time to settle
 	}
+	isChanging := stopped || left > 0 && (seen.isIncomplete() || still < busyQuiet || after.queued > 0)
 	switch {
+	case elapsed >= w.budget && elapsed < w.maxBudget && !isChanging && w.reveal(after, true):
+		return nil, 0, nil // which has raised the budget
 	case stopped || elapsed >= w.budget:
-		return w.finish(after, w.cutShort(stopped || left > 0 && (seen.isIncomplete() || still < busyQuiet)), true)
+		return w.finish(after, w.cutShort(isChanging), true)
 	case w.reveal(after, left <= 0):
 		return nil, 0, nil
 	case left <= 0:
@@ -116,6 +122,7 @@ func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
 // finish reads the page. Unless this is the last chance, a challenge is given more time.
 func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs.Rendering, time.Duration, error) {
 	if s.revealing { // or the page would undo what reveal.js puts back
+		_, _ = w.allFrames()[0].evaluate(w.probing, "probe.markSources()", true)
 		_ = w.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true})
 	}
 	rendering, err := w.read(s.last.URL)
@@ -135,7 +142,12 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 		w.update(func() { w.history.revealing = false }) // a challenge clears by leaving
 		return nil, w.wait.PollInterval, nil
 	}
-	if !w.challenged && s.last.Status < http.StatusMultipleChoices && w.measurement.empty() {
+	isPage := !w.challenged && s.last.Status < http.StatusMultipleChoices
+	lacksPart, err := w.judgeFaults(w.measurement)
+	if isPage && err != nil && w.reference == nil {
+		return nil, 0, err
+	}
+	if isPage && w.measurement.empty() {
 		switch {
 		case s.cut || w.probing.Err() != nil:
 			return nil, 0, w.timedOut()
@@ -146,8 +158,12 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 		}
 	}
 	switch {
+	case w.reference != nil:
+		rendering.HTML, rendering.Partial = withReference(rendering.HTML, w.reference), ""
 	case s.cut:
 		rendering.Partial = jobs.PartialCut
+	case lacksPart:
+		rendering.Partial = jobs.PartialDataFailed
 	case s.triedToLeave:
 		rendering.Partial = jobs.PartialStillChanging
 	case partial != "":

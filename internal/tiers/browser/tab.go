@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/text/language"
@@ -13,15 +12,14 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
-// openTimeout is generous: a browser that hangs outright is caught sooner, by its pings.
-const openTimeout = 90 * time.Second
-
 // errNoPage ends a render whose last document is nothing that a browser would run.
 var errNoPage = errors.New("the document is no HTML page")
 
 // tab is one run of one request.
 type tab struct {
-	chromium *chromium
+	*window
+
+	cache    *cache
 	request  *Request
 	wait     jobs.Wait
 	identity proto.EmulationSetUserAgentOverride
@@ -33,12 +31,10 @@ type tab struct {
 	changed chan struct{}
 	clock   clock
 
-	// These are set by open.
-	proxy   *proxy
-	context proto.BrowserBrowserContextID
-	page    session
-	// main is the id of the main frame, and of its target.
-	main proto.PageFrameID
+	// turns holds a token for each request that awaits an answer from the page's own site.
+	turns chan struct{}
+	// page is set by open.
+	page session
 
 	mu      sync.Mutex
 	history history
@@ -46,12 +42,12 @@ type tab struct {
 	frames  []*frame
 }
 
-func newTab(ctx context.Context, c *chromium, request *Request) *tab {
+func newTab(ctx context.Context, w *window, assets *cache, request *Request) *tab {
 	t := &tab{
-		chromium: c, request: request, wait: request.wait(), identity: identity(request.Options, c.version),
-		changed: make(chan struct{}, 1),
+		window: w, cache: assets, request: request, wait: request.wait(), identity: identity(request.Options, w.chromium.version),
+		changed: make(chan struct{}, 1), turns: make(chan struct{}, maxOwnRequests),
 		history: history{earlierHops: request.hops()},
-		traffic: traffic{inFlight: map[proto.NetworkRequestID]bool{}},
+		traffic: traffic{inFlight: map[proto.NetworkRequestID]bool{}, resources: map[proto.NetworkRequestID]*resource{}},
 	}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	return t
@@ -60,6 +56,9 @@ func newTab(ctx context.Context, c *chromium, request *Request) *tab {
 func (t *tab) render() (*jobs.Response, error) {
 	defer context.AfterFunc(t.chromium.life, func() { t.fail(errCrashed) })()
 	rendering, err := t.run()
+	if _, isSound := errors.AsType[*DataError](err); err != nil && !isSound || t.request.Options.Headed {
+		t.spoiled.Store(true)
+	}
 	t.fail(err) // an earlier cause stays, and explains the errors that followed it
 	if cause := context.Cause(t.ctx); err != nil && !errors.Is(cause, errNoPage) {
 		return nil, cause
@@ -82,49 +81,28 @@ func (t *tab) run() (*jobs.Rendering, error) {
 func (t *tab) open() error {
 	ctx, cancel := context.WithTimeout(t.chromium.life, openTimeout)
 	defer cancel()
-	browser := t.chromium.browser.within(ctx)
-	if err := t.openContext(browser); err != nil {
-		return err
+	isNew := t.session == ""
+	if isNew {
+		if err := t.window.open(t.chromium.browser.within(ctx), t.request); err != nil {
+			return err
+		}
 	}
-	size := t.request.Options.Viewport
-	target, err := proto.TargetCreateTarget{
-		URL: "about:blank", BrowserContextID: t.context, NewWindow: true, Width: &size.Width, Height: &size.Height,
-	}.Call(browser)
-	if err != nil {
-		return err
-	}
-	t.main = proto.PageFrameID(target.TargetID)
-	attached, err := proto.TargetAttachToTarget{TargetID: target.TargetID, Flatten: true}.Call(browser)
-	if err != nil {
-		return err
-	}
-	t.page = session{browser.Client, attached.SessionID, t.ctx}
+	t.page = session{t.chromium.browser.Client, t.session, t.ctx}
 	t.frames = []*frame{{id: t.main, session: t.page}}
+	t.chromium.unsubscribe(t.window)
 	t.chromium.subscribe(t.page.id, t)
-
-	defer context.AfterFunc(t.ctx, cancel)()
-	return t.page.within(ctx).sendTogether(append(t.frameSetup(), t.pageSetup()...)...)
-}
-
-func (t *tab) openContext(browser session) (err error) {
-	if t.proxy = t.chromium.profileProxy; t.proxy != nil {
+	if !isNew {
+		t.proxy.resume()
 		return nil
 	}
-	if t.proxy, err = newProxy(t.request.Guard); err != nil {
-		return err
-	}
-	created, err := proto.TargetCreateBrowserContext{ProxyServer: t.proxy.rules, ProxyBypassList: noBypass}.Call(browser)
-	if err != nil {
-		return err
-	}
-	t.context = created.BrowserContextID
-	return browser.send(proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context})
+	defer context.AfterFunc(t.ctx, cancel)()
+	return t.page.within(ctx).sendTogether(append(t.frameSetup(), t.pageSetup()...)...)
 }
 
 // workerSetup readies any target. Runtime is never enabled: it is costly, and pages can tell.
 func (t *tab) workerSetup() []proto.Request {
 	return []proto.Request{
-		proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(1)},
+		proto.NetworkEnable{MaxTotalBufferSize: new(maxBodiesKept), MaxResourceBufferSize: new(maxBodyKept), MaxPostDataSize: new(1)},
 		t.identity,
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
 	}
@@ -134,9 +112,9 @@ func (t *tab) workerSetup() []proto.Request {
 func (t *tab) frameSetup() []proto.Request {
 	return append(t.workerSetup(),
 		proto.PageEnable{},
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: timersScript},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript},
 		proto.NetworkSetBypassServiceWorker{Bypass: true},
-		proto.FetchEnable{Patterns: t.patterns()},
+		proto.FetchEnable{}, // every request is paused, but that is no part of the guard: the proxy is
 	)
 }
 
@@ -166,23 +144,4 @@ func (t *tab) adopt(target session, isFrame bool) {
 		target.post(t.workerSetup()...) // a service worker answers nothing until it runs
 	}
 	target.post(proto.RuntimeRunIfWaitingForDebugger{})
-}
-
-// close ends the tab's processes and connections, whatever the page is doing.
-func (t *tab) close() {
-	t.chromium.unsubscribe(t)
-	if t.proxy != nil && t.proxy != t.chromium.profileProxy {
-		t.proxy.close()
-	}
-	ctx, cancel := context.WithTimeout(t.chromium.life, openTimeout)
-	defer cancel()
-	var err error
-	if browser := t.chromium.browser.within(ctx); t.context != "" {
-		err = browser.send(proto.TargetDisposeBrowserContext{BrowserContextID: t.context})
-	} else if t.main != "" {
-		err = browser.send(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.main)})
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		t.chromium.died() // a tab that will not close would leak
-	}
 }

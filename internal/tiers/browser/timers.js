@@ -31,6 +31,13 @@ channel => {
   track(['requestAnimationFrame'], ['cancelAnimationFrame']);
   track(['requestIdleCallback'], ['cancelIdleCallback']);
 
+  // An endless animation brings no text, and would have a frame drawn sixty times a second.
+  addEventListener('animationstart', ({target}) => {
+    for (const animation of target.getAnimations({subtree: true})) {
+      if (animation.effect.getTiming().iterations === Infinity) animation.pause();
+    }
+  }, true);
+
   const Answer = CustomEvent, send = dispatchEvent.bind(window);
   addEventListener(channel, () => {
     const delays = new Set(tables.flatMap(pending => [...pending.values()]));

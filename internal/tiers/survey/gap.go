@@ -31,6 +31,8 @@ func (p *Page) noteGapCandidate(n *html.Node) {
 	}
 	if isCandidate && len(p.gapCandidates) < maxGapCandidates {
 		p.gapCandidates = append(p.gapCandidates, n)
+	} else if len(p.widgets) < maxGapCandidates && mayBeWidget(n) {
+		p.widgets = append(p.widgets, n)
 	}
 }
 
@@ -57,7 +59,7 @@ func (p *Page) Gap() string {
 			return gap
 		}
 	}
-	return ""
+	return p.widgetGap()
 }
 
 // ShowsLoading reports whether part of the page's content says that it is loading.

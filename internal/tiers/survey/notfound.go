@@ -36,7 +36,7 @@ var notFound = verdict{
 }
 
 // IsNotFound reports whether the page only says that what was asked for does not exist.
-func (p *Page) IsNotFound() bool { return p.says(notFound) }
+func (p *Page) IsNotFound() bool { return p.says(notFound) || p.isRouterNotFound() }
 
 // IsNotFoundText is IsNotFound for Markdown or plain text, whose first line stands for its heading.
 func IsNotFoundText(text string) bool {

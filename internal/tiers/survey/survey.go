@@ -57,6 +57,8 @@ type Page struct {
 	opensWithTracking bool
 	// gapCandidates are the tables, frames, tabs and texts that Gap examines.
 	gapCandidates []*html.Node
+	// widgets are the elements that a script may turn into content.
+	widgets []*html.Node
 }
 
 // place is where an element stands.
