@@ -61,6 +61,9 @@ import (
 //	  StripParams     []string      // globs on the names of query parameters
 //	  IncludeRegex    []string      // regular expressions that match any part of the path
 //	  ExcludeRegex    []string
+//	  IncludeURL      []string      // the same, on the whole URL with its query
+//	  ExcludeURL      []string
+//	  FollowAll       bool          // also follow nofollow links and tracking parameters, and set no URLs aside
 //	  Within          string        // a URL: take only the entries of sitemaps that lie in its Scope
 //	SigningIn
 //	  Cookies         []Cookie      // see [ReadCookies]; a batch keeps those of its sites, and those that the sites set

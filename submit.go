@@ -141,6 +141,11 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if u.receipt.Excluded, err = c.applyFilters(ctx, batch); err != nil {
 		return u.receipt, err
 	}
+	if !s.Refresh { // which reconsiders every link
+		if err := db.Frontier.Reconsider(ctx, batch); err != nil {
+			return u.receipt, err
+		}
+	}
 	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
 		return u.receipt, err
 	}

@@ -257,6 +257,17 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE FUNCTION fetchmill.forget_crawl() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    DELETE FROM fetchmill.crawl_print WHERE batch_id = OLD.id;
+    DELETE FROM fetchmill.crawl_ledger WHERE batch_id = OLD.id;
+    DELETE FROM fetchmill.crawl_link WHERE batch_id = OLD.id;
+    DELETE FROM fetchmill.crawl_twin WHERE batch_id = OLD.id;
+    RETURN NULL;
+END $$;
+
 CREATE PROCEDURE fetchmill.grant_reading(IN reader regrole)
     LANGUAGE plpgsql
     AS $_$
@@ -822,7 +833,10 @@ CREATE TABLE fetchmill.job (
     meta jsonb,
     partial_reason text,
     worker uuid,
-    isolated boolean
+    isolated boolean,
+    lead integer,
+    via integer,
+    novelty smallint
 )
 WITH (autovacuum_vacuum_scale_factor='0.05');
 
@@ -1247,6 +1261,56 @@ CREATE TABLE fetchmill.call (
 
 CREATE TABLE fetchmill.corpus (
     id uuid NOT NULL
+);
+
+CREATE TABLE fetchmill.crawl_ledger (
+    batch_id integer NOT NULL,
+    site integer NOT NULL,
+    lead integer NOT NULL,
+    run integer NOT NULL,
+    open integer NOT NULL,
+    waiting integer NOT NULL,
+    gains integer NOT NULL,
+    misses double precision NOT NULL,
+    samples integer NOT NULL,
+    set_aside boolean NOT NULL
+)
+WITH (fillfactor='70');
+
+CREATE TABLE fetchmill.crawl_link (
+    id bigint NOT NULL,
+    same uuid NOT NULL,
+    batch_id integer NOT NULL,
+    site integer NOT NULL,
+    lead integer NOT NULL,
+    via integer NOT NULL,
+    depth integer NOT NULL,
+    trusted boolean NOT NULL,
+    url text NOT NULL,
+    start_url text NOT NULL,
+    scope_root text NOT NULL
+);
+
+ALTER TABLE fetchmill.crawl_link ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME fetchmill.crawl_link_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
+CREATE TABLE fetchmill.crawl_print (
+    print bigint NOT NULL,
+    batch_id integer NOT NULL,
+    site integer NOT NULL,
+    page integer NOT NULL
+);
+
+CREATE TABLE fetchmill.crawl_twin (
+    same uuid NOT NULL,
+    key uuid NOT NULL,
+    batch_id integer NOT NULL
 );
 
 CREATE TABLE fetchmill.delivery (
@@ -1818,6 +1882,18 @@ ALTER TABLE ONLY fetchmill.call
 ALTER TABLE ONLY fetchmill.corpus
     ADD CONSTRAINT corpus_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY fetchmill.crawl_ledger
+    ADD CONSTRAINT crawl_ledger_pkey PRIMARY KEY (batch_id, site, lead);
+
+ALTER TABLE ONLY fetchmill.crawl_link
+    ADD CONSTRAINT crawl_link_pkey PRIMARY KEY (batch_id, same);
+
+ALTER TABLE ONLY fetchmill.crawl_print
+    ADD CONSTRAINT crawl_print_pkey PRIMARY KEY (batch_id, site, print);
+
+ALTER TABLE ONLY fetchmill.crawl_twin
+    ADD CONSTRAINT crawl_twin_pkey PRIMARY KEY (batch_id, same);
+
 ALTER TABLE ONLY fetchmill.delivery
     ADD CONSTRAINT delivery_pkey PRIMARY KEY (id);
 
@@ -1919,6 +1995,10 @@ CREATE INDEX call_leading ON fetchmill.call USING btree (url_key) WHERE (url_key
 
 CREATE INDEX change_at ON fetchmill.change USING btree (at);
 
+CREATE INDEX crawl_ledger_set_aside ON fetchmill.crawl_ledger USING btree (batch_id) WHERE set_aside;
+
+CREATE INDEX crawl_link_turn ON fetchmill.crawl_link USING btree (batch_id, site, lead, id);
+
 CREATE INDEX delivery_batch ON fetchmill.delivery USING btree (batch_id);
 
 CREATE INDEX delivery_due ON fetchmill.delivery USING btree (due_at);
@@ -1970,6 +2050,8 @@ CREATE TRIGGER follow_deletes AFTER DELETE ON fetchmill.job REFERENCING OLD TABL
 CREATE TRIGGER follow_inserts AFTER INSERT ON fetchmill.job REFERENCING NEW TABLE AS new_jobs FOR EACH STATEMENT EXECUTE FUNCTION fetchmill.follow_jobs();
 
 CREATE TRIGGER follow_updates AFTER UPDATE ON fetchmill.job REFERENCING OLD TABLE AS old_jobs NEW TABLE AS new_jobs FOR EACH STATEMENT EXECUTE FUNCTION fetchmill.follow_jobs();
+
+CREATE TRIGGER forget_crawl AFTER DELETE ON fetchmill.batch FOR EACH ROW EXECUTE FUNCTION fetchmill.forget_crawl();
 
 CREATE TRIGGER index_changed AFTER UPDATE ON fetchmill.page FOR EACH ROW WHEN ((((old.version_id <> new.version_id) OR (old.gone <> new.gone) OR ((old.no_index IS TRUE) <> (new.no_index IS TRUE))) AND ((old.no_index AND new.no_index) IS NOT TRUE))) EXECUTE FUNCTION fetchmill.index_later();
 

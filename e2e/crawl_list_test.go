@@ -42,9 +42,12 @@ func TestCrawlListsAsPeopleHaveThem(t *testing.T) {
 		f.run("--column", "After", list)
 		site.wantAsked(t, "/p/2")
 	})
-	f.sub(t, "a list with no rows is named", func(t *testing.T, f *fleet, site linkedSite) {
-		if result := f.Run(t, "enqueue", writeList(t, "empty.csv", site, "url,shop\n")); result.Code != 0 || !strings.Contains(result.Stderr, "empty.csv has no URLs") {
+	f.sub(t, "a list with no rows is an error", func(t *testing.T, f *fleet, site linkedSite) {
+		if result := f.Run(t, "enqueue", writeList(t, "empty.csv", site, "url,shop\n")); result.Code != 1 || !strings.Contains(result.Stderr, "empty.csv has no URLs") {
 			t.Errorf("a header alone gave %+v", result)
+		}
+		if result := f.Run(t, "enqueue", "-"); result.Code != 1 || !strings.Contains(result.Stderr, "standard input has no URLs") {
+			t.Errorf("an empty pipe gave %+v", result)
 		}
 	})
 	f.sub(t, "a broken file is refused whole", func(t *testing.T, f *fleet, site linkedSite) {

@@ -225,7 +225,7 @@ func TestCrawlTrapsEnd(t *testing.T) {
 	} {
 		f.sub(t, limit, func(t *testing.T, f *fleet, site linkedSite) {
 			site.Handle("/*", func(w http.ResponseWriter, r *http.Request) {
-				testweb.HTML(testweb.Article(r.URL.Path, trap.links(r)...))(w, r)
+				testweb.HTML(testweb.Article(rand.Text(), trap.links(r)...))(w, r) // always new text, so that only the rule can end it
 			})
 			summary := f.run("--crawl", site.url("/"))
 			if wantLimits(t, summary, limit); summary.Done < 3 || summary.Done > trap.most {

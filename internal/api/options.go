@@ -53,6 +53,9 @@ type BatchOptions struct {
 	Exclude      *[]string           `json:"exclude,omitempty"`
 	IncludeRegex *[]string           `json:"include_regex,omitempty"`
 	ExcludeRegex *[]string           `json:"exclude_regex,omitempty"`
+	IncludeURL   *[]string           `json:"include_url,omitempty"`
+	ExcludeURL   *[]string           `json:"exclude_url,omitempty"`
+	FollowAll    *bool               `json:"follow_all,omitempty"`
 	Cookies      *[]fetchmill.Cookie `json:"cookies,omitempty" doc:"The cookies of Playwright's storage state. They go only to the sites of the batch's URLs."`
 	SignedInIf   *string             `json:"signed_in_if,omitempty" doc:"CSS: what a page has only while the session holds."`
 	StripParams  *[]string           `json:"strip_params,omitempty"`
@@ -91,7 +94,8 @@ func (s *Server) within(given options.Patch, base fetchmill.Options) (fetchmill.
 
 // checkCrawl refuses the limits of a crawl for a batch that has none, unless they bear on its listings or crawl was set to false.
 func (b *BatchOptions) checkCrawl(hasListings bool) error {
-	limitsLinks := b.MaxPages != nil || b.Scope != nil || cmp.Or(b.Include, b.Exclude, b.IncludeRegex, b.ExcludeRegex) != nil
+	filter := cmp.Or(b.Include, b.Exclude, b.IncludeRegex, b.ExcludeRegex, b.IncludeURL, b.ExcludeURL)
+	limitsLinks := b.MaxPages != nil || b.Scope != nil || filter != nil
 	if b.Crawl == nil && (b.Depth != nil || limitsLinks && !hasListings) {
 		return jobs.BadOption("crawl", "must be true for depth, max_pages, scope or a filter to have an effect")
 	}

@@ -122,6 +122,9 @@ func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client
 	if display.clear(); err != nil {
 		return c.stoppedEarly(ctx, a, cl, receipt, err)
 	}
+	if c.hasInput() && receipt.Sent == 0 && !receipt.Extended {
+		return errors.New("standard input has no URLs")
+	}
 	summary, err := cl.Summarize(ctx, receipt, c.Refresh, batch)
 	if err != nil {
 		return err
@@ -146,6 +149,8 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 		return err
 	}
 	a.noteIdleFlags()
+	noteRegexBeyondPath("include", c.Crawling.IncludeRegex)
+	noteRegexBeyondPath("exclude", c.Crawling.ExcludeRegex)
 	_, err := discover.NewRules(jobs.Crawling(c.Crawling))
 	return err
 }
@@ -164,7 +169,7 @@ func (c *enqueueCommand) optionsFor(ctx context.Context, a *app, cl *operator.Cl
 	if a.gave("depth") || a.gave("max-pages") && !hasListings {
 		options.Crawl = true
 	}
-	if a.gave("include", "exclude", "include-regex", "exclude-regex") && !options.Crawl && !hasListings {
+	if a.gave("include", "exclude", "include-regex", "exclude-regex", "include-url", "exclude-url") && !options.Crawl && !hasListings {
 		return options, wrongUsage("--include and --exclude filter what is followed; add --crawl or --sitemap")
 	}
 	if a.gave("scope") && !options.Crawl && options.Within == "" {

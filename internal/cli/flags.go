@@ -117,5 +117,8 @@ type crawlingFlags struct {
 	StripParams  []string   `placeholder:"GLOBS" help:"Query parameters to drop, such as utm_*."`
 	IncludeRegex []string   `sep:"none" placeholder:"RE" help:"As --include, with a regular expression that matches any part of the path."`
 	ExcludeRegex []string   `sep:"none" placeholder:"RE" help:"As --exclude, with a regular expression."`
+	IncludeURL   []string   `sep:"none" placeholder:"RE" help:"As --include-regex, on the whole URL with its query."`
+	ExcludeURL   []string   `sep:"none" placeholder:"RE" help:"As --exclude-regex, on the whole URL with its query."`
+	FollowAll    bool       `help:"Also follow nofollow links and tracking parameters, and set no URLs aside."`
 	Within       string     `placeholder:"URL" help:"Take only those entries of a sitemap that lie in the --scope of this URL."`
 }

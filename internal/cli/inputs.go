@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -70,9 +71,8 @@ func isURL(name string) bool {
 
 // entries yields every URL but the sitemaps, and reports the invalid ones, which become failed jobs.
 func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
-	going, rows := true, 0
+	going := true
 	pass := func(source string, row urllist.Row) bool {
-		rows++
 		for _, text := range row.Notes {
 			note("%s%s", source, text)
 		}
@@ -84,7 +84,6 @@ func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
 		in.reportIfInvalid("", urllist.Row{Unit: "--sitemap", Number: i + 1, Entry: jobs.Entry{Input: sitemap}})
 	}
 	for i, name := range in.names {
-		before := rows
 		if name != standardInput && isURL(name) {
 			pass("", urllist.Row{Unit: "argument", Number: i + 1, Entry: jobs.Entry{Input: name}})
 		} else if err := in.read(name, pass); err != nil {
@@ -94,16 +93,17 @@ func (in *inputs) entries(yield func(fetchmill.Entry, error) bool) {
 		if !going {
 			return
 		}
-		if rows == before && name != standardInput {
-			note("%s has no URLs.", name)
-		}
 	}
 }
 
 func (in *inputs) read(name string, each func(source string, row urllist.Row) bool) error {
-	var list io.Reader = os.Stdin
+	var list io.Reader
 	if name == standardInput {
-		name = "standard input"
+		piped := bufio.NewReader(os.Stdin)
+		if _, err := piped.Peek(1); errors.Is(err, io.EOF) { // a known batch may well have nothing new
+			return nil
+		}
+		name, list = "standard input", piped
 	} else {
 		file, err := os.Open(name)
 		if err != nil {
@@ -112,11 +112,15 @@ func (in *inputs) read(name string, each func(source string, row urllist.Row) bo
 		defer file.Close()
 		list = file
 	}
-	source := name + ", "
+	source, isEmpty := name+", ", true
 	for row, err := range urllist.Read(list, name, in.column) {
 		if err != nil || !each(source, row) {
 			return err
 		}
+		isEmpty = false
+	}
+	if isEmpty { // as a failed export leaves it
+		return fmt.Errorf("%s has no URLs", name)
 	}
 	return nil
 }

@@ -87,7 +87,11 @@ func outlook(status operator.BatchStatus) (text string) {
 	if status.PerSecond > 0 {
 		text += ", " + rate(status.PerSecond)
 	}
-	if status.SecondsLeft != nil {
+	switch {
+	case status.SecondsLeft == nil:
+	case status.Growing:
+		text += ", at least " + roughly(*status.SecondsLeft) + " left, and still finding links"
+	default:
 		text += ", about " + roughly(*status.SecondsLeft) + " left"
 	}
 	if len(status.Waiting) > 0 && status.Waiting[0].Site != "" {

@@ -16,8 +16,9 @@ const (
 )
 
 type statusCommand struct {
-	Batch batchName `embed:""`
-	JSON  bool      `help:"Print one JSON object."`
+	Batch    batchName `embed:""`
+	JSON     bool      `help:"Print one JSON object."`
+	Patterns bool      `help:"List the batch's kinds of URL, largest first: how many were fetched, brought new text, are queued, and were set aside."`
 }
 
 func (*statusCommand) Help() string {
@@ -26,7 +27,8 @@ func (*statusCommand) Help() string {
 Examples:
 
     fetchmill status
-    fetchmill status docs --json`
+    fetchmill status docs --json
+    fetchmill status docs --patterns`
 }
 
 type statusReport struct {
@@ -38,7 +40,13 @@ type statusReport struct {
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
+	if c.Patterns && c.Batch.name() == "" {
+		return wrongUsage("--patterns needs the name of a batch")
+	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
+		if c.Patterns {
+			return c.printPatterns(ctx, cl)
+		}
 		report, err := c.gather(ctx, a, cl)
 		if err != nil {
 			return err
@@ -104,6 +112,10 @@ func (r statusReport) print(a *app) error {
 		}
 		if b.SecondsLeft != nil {
 			left = roughly(*b.SecondsLeft)
+		}
+		if b.Growing && b.SecondsLeft != nil {
+			left = "at least " + left
+			remarks = append(remarks, fmt.Sprintf("%s is still finding links, so its end is not known. --patterns shows what fills its queue.", b.Name))
 		}
 		t.row(b.Name, string(b.State), number(b.Total), number(b.Queued), number(b.Running), number(b.Done), number(b.Failed), speed, left)
 		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {

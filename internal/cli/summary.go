@@ -66,6 +66,12 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 	if slices.Contains(s.Limits, string(discover.LimitScope)) {
 		say("A start page links to little within its scope. Start from a folder higher up, or widen the scope with --scope host or --scope site.")
 	}
+	if slices.Contains(s.Limits, string(discover.LimitNoNewText)) {
+		say("Some kinds of URL brought no new text, and were set aside. See which: %s", a.command("status", s.Batch, "--patterns"))
+	}
+	if slices.Contains(s.Limits, string(discover.LimitNoNewText)) || slices.Contains(s.Limits, string(discover.LimitNoFollow)) {
+		say("To follow those links too: %s", a.command("enqueue", "--batch", s.Batch, "--refresh", "--follow-all"))
+	}
 	if s.Failed > 0 {
 		if err := printFailureExamples(ctx, cl, s.Batch); err != nil {
 			return err

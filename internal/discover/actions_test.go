@@ -24,7 +24,7 @@ func followed(t *testing.T, root, page string, signedIn bool) (targets []string,
 	if signedIn {
 		rules = rules.WithCredentials()
 	}
-	next, limits := rules.Follow(Start{Given: start, Landed: start}, 1, document.Links())
+	next, limits := follow(rules, Start{Given: start, Landed: start}, 1, document.Links())
 	for _, u := range next {
 		targets = append(targets, u.Target())
 	}

@@ -75,23 +75,3 @@ func translate(glob string) (string, error) {
 	}
 	return b.String(), nil
 }
-
-// compileFilter returns what matches any of the globs or regular expressions, or nil if there are none.
-func compileFilter(option string, globs, expressions []string) (*regexp.Regexp, error) {
-	filter, err := compileGlobs(option, globs)
-	if err != nil || len(expressions) == 0 {
-		return filter, err
-	}
-	if filter != nil {
-		expressions = append([]string{filter.String()}, expressions...)
-	}
-	for _, expression := range expressions {
-		if _, err := regexp.Compile(expression); err != nil {
-			return nil, jobs.BadOption(option+"-regex", "%.200q is no regular expression in RE2's syntax, which lacks lookaround: %.200v", expression, err)
-		}
-	}
-	if filter, err = regexp.Compile("(?:" + strings.Join(expressions, ")|(?:") + ")"); err != nil {
-		return nil, jobs.BadOption(option+"-regex", "cannot be combined: %.200v", err)
-	}
-	return filter, nil
-}

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"io"
 	"iter"
-	"net/http"
 	"path"
 	"regexp"
 	"strings"
@@ -49,12 +48,7 @@ func (r *Rules) List(source jobs.URL, response *jobs.Response) ([]jobs.Entry, *j
 	var failure *jobs.Failure
 	switch {
 	case source.Path() == robotsPath:
-		if response.Status < http.StatusMultipleChoices {
-			failure = l.readRobots(text)
-		}
-		if len(l.entries) == 0 {
-			return []jobs.Entry{{Input: source.Origin() + "/sitemap.xml", Kind: jobs.KindListing}}, nil
-		}
+		failure = l.readRobots(text)
 	case isMarkup(text):
 		failure = l.readXML(text, hadBOM)
 	case cut != nil:

@@ -68,7 +68,7 @@ var listings = []struct {
 	{"llms.txt", "/d/llms.txt", "# T\n> About\n- [A](a.md): notes ![i](i.png) [top](#t)\n- [B](/b_(1) \"t\")\n- C: " + origin + "/c.\n```\n[no](/no)\n```\n[more](/e/llms.txt)",
 		"/d/a.md /b_(1) /c +/e/llms.txt", ""},
 	{"robots.txt", "/robots.txt", "User-agent: *\nSITEMAP: " + origin + "/1.xml # main\nSitemap:/2.xml", "+/1.xml +/2.xml", ""},
-	{"robots.txt with no sitemap", "/robots.txt", "User-agent: *", "+/sitemap.xml", ""},
+	{"robots.txt with no sitemap", "/robots.txt", "User-agent: *", "", ""},
 	{"a page", "/s.xml", "<!doctype html><html><a href='/a'>", "", ReasonNotListing},
 	{"words", "/s.xml", "Not found", "", ReasonNotListing},
 	{"cut XML", "/s.xml", strings.TrimSuffix(urlset("/a", "/bcd"), "d</loc></url></urlset>"), "/a", ReasonBrokenListing},

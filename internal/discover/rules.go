@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 // Limit names what kept links out of a crawl.
 type Limit string
 
-// The limits that Follow applies. --depth and --max-pages need the whole batch, and so are the store's.
+// The limits of a crawl. --depth and --max-pages need the whole batch, and so are the store's.
 const (
 	// LimitDepthCeiling is the backstop of a crawl with neither --depth nor --max-pages.
 	LimitDepthCeiling Limit = "depth-ceiling"
@@ -26,6 +25,10 @@ const (
 	LimitSessionID Limit = "session-id"
 	// LimitRepeatingPath is a path or query that grows by repeating itself.
 	LimitRepeatingPath Limit = "repeating-path"
+	// LimitNoFollow is a link with rel=nofollow.
+	LimitNoFollow Limit = "nofollow"
+	// LimitNoNewText says that a Ledger has set links aside.
+	LimitNoNewText Limit = "no-new-text"
 	// LimitURLLength is a link longer than any that people write.
 	LimitURLLength Limit = "url-length"
 	// LimitScope, LimitInclude and LimitExclude are those flags. Nearly every crawl meets them, so they are
@@ -41,7 +44,7 @@ const DepthCeiling = 1000
 // Rules are a batch's crawl options, ready for use by many goroutines.
 type Rules struct {
 	options          jobs.Crawling
-	include, exclude *regexp.Regexp // nil if not given
+	include, exclude filter
 	within           jobs.URL
 	signedIn         bool
 	now              func() time.Time
@@ -49,11 +52,11 @@ type Rules struct {
 
 // NewRules returns a jobs.OptionError if a glob or a regular expression is malformed.
 func NewRules(c jobs.Crawling) (*Rules, error) {
-	include, err := compileFilter("include", c.Include, c.IncludeRegex)
+	include, err := newFilter("include", c.Include, c.IncludeRegex, c.IncludeURL)
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := compileFilter("exclude", c.Exclude, c.ExcludeRegex)
+	exclude, err := newFilter("exclude", c.Exclude, c.ExcludeRegex, c.ExcludeURL)
 	if err != nil {
 		return nil, err
 	}
@@ -67,71 +70,6 @@ func NewRules(c jobs.Crawling) (*Rules, error) {
 	return &Rules{options: c, within: within, include: include, exclude: exclude, now: time.Now}, nil
 }
 
-// Follow returns the links to queue, each once, and the limits that kept others out.
-// Depth is that of the page that holds the links.
-func (r *Rules) Follow(start Start, depth int, links []jobs.Link) (next []jobs.URL, limits []Limit) {
-	note := func(limit Limit) {
-		if !slices.Contains(limits, limit) {
-			limits = append(limits, limit)
-		}
-	}
-	root, inScope := start.Landed, r.scope(start)
-	var candidates []jobs.URL
-	links, limits = r.withoutActions(start, links)
-	for _, link := range links {
-		if inScope(link.URL) {
-			candidates = append(candidates, StripParams(link.URL, r.options.StripParams))
-		}
-	}
-
-	session, mirrors, now := sharedSession(candidates), mirrorFolders(root, candidates), r.now()
-	seen := make(map[jobs.URL]bool, len(candidates))
-	for _, link := range candidates {
-		u := withoutSession(link, session)
-		if seen[u] || isAsset(u.Path()) || r.filteredBy(u) != "" {
-			continue
-		}
-		seen[u] = true
-		switch {
-		case r.options.Depth == nil && r.options.MaxPages == 0 && depth >= DepthCeiling:
-			note(LimitDepthCeiling)
-		case len(u) > maxLinkLength:
-			note(LimitURLLength)
-		case repeats(root, u), isInside(mirrors, u):
-			note(LimitRepeatingPath)
-		case depth >= calendarDepth && isFarDate(u, now):
-			note(LimitCalendar)
-		default:
-			if next = append(next, u); u != link {
-				note(LimitSessionID)
-			}
-		}
-	}
-	if depth == 0 && !start.Listed && leadsNowhere(start, next) {
-		for _, link := range links {
-			switch filter := r.filteredBy(link.URL); {
-			case link.URL == root, isAsset(link.URL.Path()):
-			case !inScope(link.URL):
-				note(LimitScope)
-			case filter != "":
-				note(filter)
-			}
-		}
-	}
-	return next, limits
-}
-
-// leadsNowhere reports whether a start page has at most one other page to go on to.
-func leadsNowhere(start Start, next []jobs.URL) bool {
-	others := 0
-	for _, u := range next {
-		if u != start.Given && u != start.Landed {
-			others++
-		}
-	}
-	return others <= 1
-}
-
 // Wants reports whether --include and --exclude let a URL pass.
 func (r *Rules) Wants(u jobs.URL) bool { return r.filteredBy(u) == "" }
 
@@ -142,16 +80,12 @@ func (r *Rules) WithCredentials() *Rules {
 	return &own
 }
 
-// filteredBy applies --include and --exclude to the path, as it is sent and as it is read. It returns the one that refuses u, or "".
+// filteredBy returns which of --include and --exclude refuses u, or "".
 func (r *Rules) filteredBy(u jobs.URL) Limit {
-	matches := func(globs *regexp.Regexp) bool {
-		sent := u.Path()
-		return globs.MatchString(sent) || strings.Contains(sent, "%") && globs.MatchString(unescape(sent))
-	}
 	switch {
-	case r.exclude != nil && matches(r.exclude):
+	case r.exclude.matches(u):
 		return LimitExclude
-	case r.include != nil && !matches(r.include):
+	case r.include != filter{} && !r.include.matches(u):
 		return LimitInclude
 	default:
 		return ""

@@ -37,6 +37,12 @@ func linksIn(page jobs.URL, refs string) (links []jobs.Link) {
 	return links
 }
 
+// follow returns the URLs that the links of the start's own page lead to, at some depth.
+func follow(rules *Rules, start Start, depth int, links []jobs.Link) ([]jobs.URL, []Limit) {
+	next, limits := rules.Follow(start, &Page{URL: start.Landed, Depth: depth}, links)
+	return urlsOf(next), limits
+}
+
 func short(urls []jobs.URL) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(urls), "[]"), origin, "")
 }
@@ -76,7 +82,7 @@ func TestFollow(t *testing.T) {
 		{"dates of posts", jobs.Crawling{}, 9, "/2004/05/ /events/2026/07 /2099/01/a-title /rfc/2045", "/2004/05/ /events/2026/07 /2099/01/a-title /rfc/2045", ""},
 		{"a far date near the start", jobs.Crawling{}, 1, "/events/2010/05", "/events/2010/05", ""},
 	} {
-		next, limits := newRules(t, test.options).Follow(Start{Landed: root}, test.depth, linksIn(root, test.links))
+		next, limits := follow(newRules(t, test.options), Start{Landed: root}, test.depth, linksIn(root, test.links))
 		if got := short(next); got != test.want || fmt.Sprint(limits) != "["+string(test.limit)+"]" {
 			t.Errorf("%s: got %s and %v, want %s and %s", test.name, got, limits, test.want, test.limit)
 		}
@@ -94,14 +100,14 @@ func TestScopeAfterARedirect(t *testing.T) {
 		{"/docs", "/docs/", "/docs/a", "/blog/"},
 		{"/v/3.1", "/v/3.1/en/", "/v/3.1/de/", "/v/3.0/"},
 		{"/latest", "/v3/", "/v3/a", "/v2/"},
-		{"//example.org/docs/", "/docs/start/", "/docs/api/ https://example.org/docs/a", "/blog/"},
+		{"//example.org/docs/", "/docs/start/", "/docs/api/", "/blog/ //example.org/blog/"},
 		{"//example.org/", "/en/", "/de/", "//blog.example.org/"},
 		{"//old.example/docs/", "/docs/start/", "/docs/api/", "//old.example/docs/a"},
 		{"//short.example/", "/users/ann/", "/users/ann/a", "/users/bob/"},
 		{"/sitemap.xml", "/docs/a", "/docs/b", "/blog/"},
 	} {
 		ends := linksIn(root, test.given+" "+test.landed)
-		next, _ := rules.Follow(Start{Given: ends[0].URL, Landed: ends[1].URL}, 1, linksIn(root, test.in+" "+test.out))
+		next, _ := follow(rules, Start{Given: ends[0].URL, Landed: ends[1].URL}, 1, linksIn(root, test.in+" "+test.out))
 		if got := short(next); got != test.in {
 			t.Errorf("from %s by way of %s: got %s, want %s", test.landed, test.given, got, test.in)
 		}
@@ -136,7 +142,7 @@ func TestTrapsEnd(t *testing.T) {
 		queue, depths, named := []jobs.URL{root}, map[jobs.URL]int{root: 0}, false
 		for ; len(queue) > 0 && len(depths) <= test.most; queue = queue[1:] {
 			page := queue[0]
-			next, limits := rules.Follow(Start{Landed: root}, depths[page], linksIn(page, test.links(page)))
+			next, limits := follow(rules, Start{Landed: root}, depths[page], linksIn(page, test.links(page)))
 			named = named || slices.Contains(limits, test.limit)
 			for _, u := range next {
 				if _, known := depths[u]; !known {
@@ -163,8 +169,8 @@ func TestGlobs(t *testing.T) {
 		{"/caf%C3%A9", "/café", "/cafe"},
 		{`/a\*`, "/a*", "/ab"},
 	} {
-		next, _ := newRules(t, jobs.Crawling{Include: []string{test.glob}}).Follow(Start{Landed: root}, 0, linksIn(root, test.matches+" "+test.misses))
-		if want, _ := newRules(t, jobs.Crawling{}).Follow(Start{Landed: root}, 0, linksIn(root, test.matches)); !slices.Equal(next, want) {
+		next, _ := follow(newRules(t, jobs.Crawling{Include: []string{test.glob}}), Start{Landed: root}, 0, linksIn(root, test.matches+" "+test.misses))
+		if want, _ := follow(newRules(t, jobs.Crawling{}), Start{Landed: root}, 0, linksIn(root, test.matches)); !slices.Equal(next, want) {
 			t.Errorf("%s matches %s, want %s", test.glob, short(next), short(want))
 		}
 	}
@@ -214,7 +220,7 @@ func FuzzFollow(f *testing.F) {
 		if err != nil {
 			return
 		}
-		next, _ := rules.Follow(Start{Landed: root}, calendarDepth, linksIn(root, refs))
+		next, _ := follow(rules, Start{Landed: root}, calendarDepth, linksIn(root, refs))
 		for i, u := range next {
 			if u.Authority() != root.Authority() || !strings.HasPrefix(unescape(u.Path()), "/docs/") || slices.Contains(next[:i], u) {
 				t.Fatalf("%s is out of scope, or comes twice", u)

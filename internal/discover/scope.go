@@ -82,13 +82,13 @@ func isBelow(u, top jobs.URL) bool {
 	return u.Authority() == top.Authority() && strings.HasPrefix(unescape(withoutPathSession(u.Path()))+"/", strings.TrimSuffix(unescape(folder), "/")+"/")
 }
 
-// RootOfEntry returns the URL whose scope a listing's entry and its links keep to, and whether the entry lies in it.
+// rootOfEntry returns the URL whose scope a listing's entry and its links keep to, and whether the entry lies in it.
 // The root is empty unless --within is given. A sitemap may have www before the host where that URL has not, or the other way round.
-func (r *Rules) RootOfEntry(entry jobs.URL) (root jobs.URL, inScope bool) {
+func (r *Rules) rootOfEntry(entry jobs.URL) (root jobs.URL, inScope bool) {
 	if root = r.within; root == "" {
 		return "", true
 	}
-	if strings.TrimPrefix(entry.Authority(), "www.") == strings.TrimPrefix(root.Authority(), "www.") {
+	if entry.Authority() == root.Authority() || isWWWTwin(entry.Authority(), root.Authority()) {
 		root = jobs.URL(entry.Origin() + root.Target())
 	}
 	return root, r.scope(Start{Given: root, Landed: root})(entry)

@@ -132,6 +132,9 @@ type Crawling struct {
 	StripParams  []string `json:"strip-params"`
 	IncludeRegex []string `json:"include-regex"`
 	ExcludeRegex []string `json:"exclude-regex"`
+	IncludeURL   []string `json:"include-url"`
+	ExcludeURL   []string `json:"exclude-url"`
+	FollowAll    bool     `json:"follow-all"`
 	// Within, if set, is the URL to whose scope the entries of listings are kept.
 	Within string `json:"within"`
 }
@@ -197,7 +200,7 @@ func (g Guard) Trusts(u URL) bool {
 	return false
 }
 
-// HasFilters reports whether any path is included or excluded by name.
+// HasFilters reports whether any URL is included or excluded by name.
 func (c Crawling) HasFilters() bool {
-	return len(c.Include)+len(c.Exclude)+len(c.IncludeRegex)+len(c.ExcludeRegex) > 0
+	return len(c.Include)+len(c.Exclude)+len(c.IncludeRegex)+len(c.ExcludeRegex)+len(c.IncludeURL)+len(c.ExcludeURL) > 0
 }

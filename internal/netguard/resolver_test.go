@@ -2,14 +2,11 @@ package netguard
 
 import (
 	"context"
-	"net"
 	"net/netip"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -25,36 +22,9 @@ func TestParseNameServer(t *testing.T) {
 	}
 }
 
-// serveName answers for one name, and says of all others that they do not exist.
-func serveName(t *testing.T, name string, addr netip.Addr) NameServer {
-	socket, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.MustParseAddrPort("127.0.0.1:0")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = socket.Close() })
-	go func() {
-		for packet := make([]byte, 1500); ; {
-			var m dnsmessage.Message
-			n, from, err := socket.ReadFrom(packet)
-			if err != nil || m.Unpack(packet[:n]) != nil {
-				return
-			}
-			m.Response, m.Authoritative = true, true
-			if q := m.Questions[0]; q.Name.String() != name {
-				m.RCode = dnsmessage.RCodeNameError
-			} else if q.Type == dnsmessage.TypeA {
-				m.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: addr.As4()}}}
-			}
-			reply, _ := m.Pack()
-			_, _ = socket.WriteTo(reply, from)
-		}
-	}()
-	return NameServer(netip.MustParseAddrPort(socket.LocalAddr().String()))
-}
-
 func TestNameServerIsTheOneAsked(t *testing.T) {
 	want := netip.MustParseAddr("127.0.9.9")
-	guard := New(jobs.Guard{}, serveName(t, "mill.test.", want))
+	guard := New(jobs.Guard{}, NameServer(testweb.Resolver{"mill.test": {want}}.Serve(t)))
 	for _, host := range []string{"mill.test", "mill.test."} {
 		if found, failure := guard.lookUp(t.Context(), host); len(found) != 1 || found[0].Unmap() != want {
 			t.Errorf("%s has %v, %v", host, found, failure)

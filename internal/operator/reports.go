@@ -50,6 +50,8 @@ type BatchStatus struct {
 	fetchmill.Batch
 	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs.
 	SecondsLeft *float64 `json:"seconds_left"`
+	// Growing says that a crawl is still finding links, so that SecondsLeft is the least that it will take.
+	Growing bool `json:"growing"`
 	// Waiting has the sites that will take longest.
 	Waiting  []SiteWait `json:"waiting"`
 	Schedule Schedule   `json:"schedule"`
@@ -74,7 +76,11 @@ func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (
 	if seconds > 0 {
 		status.SecondsLeft = &seconds
 	}
-	return status, nil
+	id, err := c.batchID(ctx, batch.Name)
+	if err == nil {
+		status.Growing, err = c.Store.Reports.IsGrowing(ctx, id)
+	}
+	return status, err
 }
 
 // Schedule returns that of a batch. It is zero for one that does not exist.

@@ -125,46 +125,42 @@ func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
 
 // mapListings returns the first fault, and reads the other listings all the same. A site need have no sitemap.
 func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
-	listings := []jobs.URL{discover.ListingStart(jobs.URL(m.start.Landed.Origin() + "/"))}
+	start := discover.ListingStart(jobs.URL(m.start.Landed.Origin() + "/"))
+	listings := []discover.Listing{{URL: start, Start: start}}
 	for i := 0; i < len(listings) && len(m.Links) < m.request.Limit; i++ {
 		if i == maxListings {
 			return fmt.Errorf("only the first %d of its sitemaps were read", maxListings)
 		}
-		result, err := c.CallWithinBudget(ctx, string(listings[i]), m.request.Options, jobs.Call{Verbatim: true})
+		result, err := c.CallWithinBudget(ctx, string(listings[i].URL), m.request.Options, jobs.Call{Verbatim: true})
 		if err != nil {
 			return err
 		}
-		var entries []jobs.Entry
-		failure := result.Failure
-		if failure == nil || i == 0 && result.Response != nil {
-			entries, failure = m.rules.List(listings[i], result.Response)
+		entries, _, failure := m.rules.Entries(listings[i], result.Response, result.Failure)
+		if failure != nil && failure.Reason != discover.ReasonNoSitemap {
+			gap = cmp.Or(gap, fmt.Errorf("%s: %w", listings[i].URL, failure))
 		}
-		if isAbsent := failure != nil && failure.Status == 404 && i <= 1; failure != nil && !isAbsent {
-			gap = cmp.Or(gap, fmt.Errorf("%s: %w", listings[i], failure))
-		}
-		var pages []jobs.Link
 		for _, entry := range entries {
-			switch u, invalid := listings[i].Resolve(entry.Input); {
-			case invalid != nil:
-			case entry.Kind != jobs.KindListing:
-				pages = append(pages, jobs.Link{URL: u})
-			case len(listings) <= maxListings && !slices.Contains(listings, u):
-				listings = append(listings, u)
+			isKnown := func(l discover.Listing) bool { return l.URL == entry.URL }
+			switch {
+			case entry.Kind == jobs.KindPage:
+				m.add([]jobs.Link{{URL: entry.URL}})
+			case entry.Kind == jobs.KindListing && len(listings) <= maxListings && !slices.ContainsFunc(listings, isKnown):
+				listings = append(listings, discover.Listing{URL: entry.URL, Start: start, Depth: entry.Depth})
 			}
 		}
-		m.add(pages)
 	}
 	return gap
 }
 
 func (m *SiteMap) add(links []jobs.Link) {
 	for _, link := range links {
-		next, _ := m.rules.Follow(m.start, 1, []jobs.Link{link})
-		if len(next) == 0 || m.seen[next[0]] || len(m.Links) == m.request.Limit {
+		link.Marks &^= jobs.LinkNoFollow // a map follows nothing
+		next, _ := m.rules.Follow(m.start, &discover.Page{URL: m.start.Landed, Depth: 1}, []jobs.Link{link})
+		if len(next) == 0 || m.seen[next[0].Same] || len(m.Links) == m.request.Limit {
 			continue
 		}
-		if link.URL = next[0]; m.request.Wanted(link) {
-			m.Links, m.seen[link.URL] = append(m.Links, link), true
+		if link.URL = next[0].URL; m.request.Wanted(link) {
+			m.Links, m.seen[next[0].Same] = append(m.Links, link), true
 		}
 	}
 }

@@ -106,6 +106,9 @@ var classes = map[Name]class{
 	"strip-params":  {onPace, batches, free},
 	"include-regex": {onPace, batches, free},
 	"exclude-regex": {onPace, batches, free},
+	"include-url":   {onPace, batches, free},
+	"exclude-url":   {onPace, batches, free},
+	"follow-all":    {onPace, batches, free},
 	"within":        {onPace, batches, free},
 }
 

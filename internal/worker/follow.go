@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
-)
-
-const (
-	// maxListingDepth is more than robots.txt, an index of indexes and a sitemap need.
-	maxListingDepth   = 8
-	limitListingDepth = "listing-depth"
 )
 
 // follow adds to an outcome the jobs that its links or entries lead to.
@@ -56,64 +51,62 @@ func (j *job) admitListing(ctx context.Context, outcome *finish.Outcome) error {
 }
 
 func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *finish.Outcome) (err error) {
-	response, links := outcome.Result.Response, outcome.Result.Links
-	if previous := j.claim.Previous; response.Status == http.StatusNotModified && previous != nil {
-		if links, err = j.store.Corpus.Links(ctx, previous.Version); err != nil {
+	c, result := j.claim, &outcome.Result
+	links := result.Links
+	if result.Response.Status == http.StatusNotModified && c.Previous != nil {
+		if links, err = j.store.Corpus.Links(ctx, c.Previous.Version); err != nil {
 			return err
 		}
 	}
-	outcome.Found, outcome.Limits = j.plan.follow(from, response.Landing(), links)
+	page := &discover.Page{URL: result.Response.Landing(), Depth: c.Depth, Lead: c.Lead}
+	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.NoveltyOfFailure(c.Lead, result.Failure)}
+	if result.Page != nil {
+		outcome.Reading.Text = discover.ReadText(page.URL, result.Page)
+	}
+	if c.Lead.Kind() == discover.LeadTwin && result.Page != nil {
+		isCopy, err := j.store.Frontier.HasText(ctx, c, outcome.Reading.Text)
+		if isCopy || err != nil { // the two hosts are one, and its page is stored under the other
+			result.Page, result.Links = nil, nil
+			return err
+		}
+	}
+	outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
 	return nil
 }
 
 // follow is a frontier.Follower. A link that has redirected to another site leads nowhere.
-func (p *plan) follow(from frontier.NewJob, landed jobs.URL, links []jobs.Link) (found []frontier.NewJob, limits []string) {
-	root := cmp.Or(from.Root, landed)
-	if landed.Site() != root.Site() {
+func (p *plan) follow(from frontier.NewJob, page *discover.Page, links []jobs.Link) ([]frontier.NewJob, []discover.Limit) {
+	root := cmp.Or(from.Root, page.URL)
+	if page.URL.Site() != root.Site() {
 		return nil, nil
 	}
-	next, keptOut := p.rules.Follow(discover.Start{Given: from.Start, Landed: root, Listed: from.Start != from.URL}, from.Depth, links)
-	for _, u := range next {
-		if u != landed && u != root { // each was fetched at the end of a redirect
-			job := p.found(from, u, jobs.KindPage)
-			job.Root, job.Depth = root, from.Depth+1
+	next, limits := p.rules.Follow(discover.Start{Given: from.Start, Landed: root, Listed: from.Start != from.URL}, page, links)
+	found := make([]frontier.NewJob, 0, len(next))
+	fetched := []jobs.URL{discover.SameAs(page.URL), discover.SameAs(root)} // each at the end of a redirect
+	for i, link := range next {
+		if !slices.Contains(fetched, link.Same) {
+			job := p.found(from, link.URL, jobs.KindPage)
+			job.Root, job.Depth, job.Link = root, from.Depth+1, &next[i]
 			found = append(found, job)
 		}
-	}
-	for _, limit := range keptOut {
-		limits = append(limits, string(limit))
 	}
 	return found, limits
 }
 
 func (p *plan) followEntries(from frontier.NewJob, outcome *finish.Outcome) {
 	result := &outcome.Result
-	// A site with no robots.txt may still have a sitemap in the usual place.
-	noRobots := from.URL.Path() == "/robots.txt" && result.Response.Status/100 == 4
-	if result.Failure != nil && !noRobots {
-		return
-	}
-	var entries []jobs.Entry
-	entries, result.Failure = p.rules.List(from.URL, result.Response)
+	listing := discover.Listing{URL: from.URL, Start: from.Start, Depth: from.Depth}
+	entries, limits, failure := p.rules.Entries(listing, result.Response, result.Failure)
+	result.Failure, outcome.Limits = failure, limits
 	for _, entry := range entries {
-		switch u, failure := from.URL.Resolve(entry.Input); {
-		case failure != nil:
-			invalid := invalidJob(entry.Input, failure)
-			invalid.Start = from.Start
-			outcome.Found = append(outcome.Found, invalid)
-		case entry.Kind != jobs.KindListing:
-			if root, inScope := p.rules.RootOfEntry(u); inScope {
-				page := p.found(from, u, jobs.KindPage)
-				page.Root = root
-				outcome.Found = append(outcome.Found, page)
-			}
-		case from.Depth < maxListingDepth:
-			listing := p.found(from, u, jobs.KindListing)
-			listing.Depth = from.Depth + 1
-			outcome.Found = append(outcome.Found, listing)
-		default:
-			outcome.Limits = []string{limitListingDepth}
+		var job frontier.NewJob
+		if entry.Invalid != nil {
+			job = invalidJob(entry.Input, entry.Invalid)
+		} else {
+			job = p.found(from, entry.URL, entry.Kind)
 		}
+		job.Start, job.Root, job.Depth = from.Start, entry.Root, entry.Depth
+		outcome.Found = append(outcome.Found, job)
 	}
 }
 

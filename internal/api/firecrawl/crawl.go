@@ -74,6 +74,7 @@ type crawlRequest struct {
 	scrape                                 scrapeOptions
 	depth                                  *int
 	include, exclude                       []string
+	onFullURL                              bool
 	entireDomain, subdomains, ignoreRobots bool
 	delay                                  float64
 	concurrency                            int
@@ -84,7 +85,7 @@ func (s *Server) crawl(r *http.Request) (none started, err error) {
 	body, err := c.members().with(members{
 		"scrapeOptions": &c.scrape, "maxDiscoveryDepth": &c.depth, "includePaths": &c.include, "excludePaths": &c.exclude,
 		"crawlEntireDomain": &c.entireDomain, "allowSubdomains": &c.subdomains, "ignoreRobotsTxt": &c.ignoreRobots,
-		"delay": &c.delay, "maxConcurrency": &c.concurrency,
+		"regexOnFullURL": &c.onFullURL, "delay": &c.delay, "maxConcurrency": &c.concurrency,
 	}).read(r)
 	if err != nil {
 		return none, err
@@ -104,6 +105,9 @@ func (s *Server) crawl(r *http.Request) (none started, err error) {
 func (c *crawlRequest) options(server fetchmill.Options) fetchmill.Options {
 	o := c.scrape.over(server)
 	o.MaxPages, o.Depth, o.IncludeRegex, o.ExcludeRegex = c.limit, c.depth, c.include, c.exclude
+	if c.onFullURL {
+		o.IncludeRegex, o.ExcludeRegex, o.IncludeURL, o.ExcludeURL = nil, nil, c.include, c.exclude
+	}
 	o.IgnoreRobots, o.SiteConcurrency = o.IgnoreRobots || c.ignoreRobots, min(o.SiteConcurrency, cmp.Or(c.concurrency, o.SiteConcurrency))
 	if rpm := 60 / c.delay; c.delay != 0 {
 		o.SiteRPM, o.SiteConcurrency = min(rpm, cmp.Or(o.SiteRPM, rpm)), 1

@@ -23,7 +23,7 @@ var harmless = map[string][]string{
 	"blockAds": {"true"}, "removeBase64Images": {"true"}, "storeInCache": {"true"}, "minAge": {"0"},
 	"proxy": {`"basic"`, `"auto"`}, "parsers": {`["pdf"]`, `[{"type":"pdf"}]`},
 	"mobile": {"false"}, "zeroDataRetention": {"false"}, "lockdown": {"false"}, "redactPII": {"false"}, "domainTools": {"false"},
-	"checkPromptInjection": {"false"}, "allowExternalLinks": {"false"}, "regexOnFullURL": {"false"}, "actions": {"[]"}, "prompt": {`""`},
+	"checkPromptInjection": {"false"}, "allowExternalLinks": {"false"}, "actions": {"[]"}, "prompt": {`""`},
 }
 
 // members maps each name in a JSON object to a pointer that takes its value.

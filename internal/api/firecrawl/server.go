@@ -92,6 +92,7 @@ var protocolNames = map[string]string{
 	"selector": "includeTags", "drop": "excludeTags", "header": "headers", "user-agent": "headers", "wait-for": "waitFor", "max-age": "maxAge", "timeout": "timeout",
 	"locale": "location.languages", "max-pages": "limit", "depth": "maxDiscoveryDepth", "site-rpm": "delay", "ignore-robots": "ignoreRobotsTxt",
 	"include-regex": "includePaths", "exclude-regex": "excludePaths", "site-concurrency": "maxConcurrency", "after": "after",
+	"include-url": "includePaths", "exclude-url": "excludePaths",
 }
 
 // problemOf never answers 502, which the SDKs take for a cause to ask the origin again.

@@ -99,6 +99,9 @@ func (e *Eraser) Erase(ctx context.Context, filter Filter, block bool) (total Co
 			break
 		}
 	}
+	if err := e.dropWaitingLinks(ctx, filter); err != nil {
+		return total, err
+	}
 	return total, e.bodies.Sweep(ctx)
 }
 

@@ -79,3 +79,17 @@ func (e *Eraser) Exclude(ctx context.Context, batch jobs.BatchID, wanted func(jo
 		total += dropped
 	}
 }
+
+// dropWaitingLinks deletes the links that crawls have not yet made jobs of. A condition on pages takes none, since they have no page.
+func (e *Eraser) dropWaitingLinks(ctx context.Context, f Filter) error {
+	if f.Where != "" || len(f.URLs) == 0 && f.Host == "" && f.Batch == 0 {
+		return nil
+	}
+	_, err := e.db.Reads.Exec(ctx, `
+		DELETE FROM fetchmill.crawl_link WHERE (batch_id, same) IN (
+			SELECT batch_id, same FROM fetchmill.crawl_link
+			WHERE (@batch = 0 OR batch_id = @batch) AND (@host = '' OR fetchmill.is_on_host(url, @host))
+			  AND (coalesce(cardinality(@urls::text[]), 0) = 0 OR url = ANY (@urls))
+			FOR UPDATE SKIP LOCKED)`, pgx.NamedArgs{"batch": f.Batch, "host": f.Host, "urls": f.URLs})
+	return err
+}

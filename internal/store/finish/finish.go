@@ -74,6 +74,7 @@ func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.E
 	for i, p := range group {
 		updates[i] = frontier.NewJobUpdate(p.claim, p.requeue, p.failure)
 		updates[i].Link(written[i])
+		updates[i].Novelty = p.discovery.Novelty()
 		budgets[p.claim.Site].Record(p.report)
 		if p.claim.Call != nil {
 			calls.End(&steps, budgets, p.claim, p.answer, &updates[i])

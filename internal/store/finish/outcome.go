@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
@@ -25,9 +26,11 @@ type Outcome struct {
 	Requeue *frontier.Requeue
 	// Found are the links and listing entries to follow, and Limits what kept others out.
 	Found  []frontier.NewJob
-	Limits []string
+	Limits []discover.Limit
 	// Follow is set beside Found, for the links of pages that have ended.
 	Follow frontier.Follower
+	// Reading is set for a page of a crawl.
+	Reading *frontier.Reading
 }
 
 // Prepared is an outcome that is hashed, compressed and ready to write.
@@ -69,7 +72,10 @@ func (o *Outcome) AdmitListing(ctx context.Context, f *frontier.Frontier) error 
 }
 
 func (o *Outcome) discovery() frontier.Discovery {
-	return frontier.Discovery{Claim: o.Claim, Crawling: o.Options.Crawling, Reuse: o.Reuse, Jobs: o.Found, Limits: o.Limits, Follow: o.Follow}
+	return frontier.Discovery{
+		Claim: o.Claim, Crawling: o.Options.Crawling, Reuse: o.Reuse, Ends: o.Requeue == nil,
+		Jobs: o.Found, Limits: o.Limits, Follow: o.Follow, Reading: o.Reading,
+	}
 }
 
 // Claim returns the job that this is the outcome of.
@@ -84,7 +90,7 @@ func (p *Prepared) Urgent() bool {
 func (p *Prepared) Ends() bool { return p.requeue == nil }
 
 // Found reports whether the outcome brings new work.
-func (p *Prepared) Found() bool { return len(p.discovery.Jobs) > 0 }
+func (p *Prepared) Found() bool { return p.discovery.MayAddJobs() }
 
 // Size is roughly the bytes that the outcome holds.
 func (p *Prepared) Size() int { return p.entry.Size() + len(p.answer) + 256*len(p.discovery.Jobs) }
@@ -92,5 +98,5 @@ func (p *Prepared) Size() int { return p.entry.Size() + len(p.answer) + 256*len(
 // Unstorable returns the outcome that takes the place of one that the database refuses.
 func (p *Prepared) Unstorable(cause error) *Prepared {
 	failure := jobs.Fail(jobs.InternalError, "the result could not be stored: %v", cause)
-	return &Prepared{claim: p.claim, failure: failure, report: p.report}
+	return &Prepared{claim: p.claim, failure: failure, report: p.report, discovery: p.discovery.Emptied()}
 }

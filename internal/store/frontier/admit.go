@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
@@ -27,6 +28,16 @@ type NewJob struct {
 	Trusted bool
 	// Failure ends the job as it is admitted.
 	Failure *jobs.Failure
+	// Link is set for what a page has led to.
+	Link *discover.Link
+}
+
+// identity is what the job's key is made of.
+func (job *NewJob) identity() jobs.URL {
+	if job.URL == "" {
+		return jobs.URL(jobs.HideUserinfo(job.Input))
+	}
+	return job.URL
 }
 
 // Admission is a group of URLs for one batch.
@@ -86,19 +97,24 @@ type JobRow struct {
 	Error    jobs.Code       `json:"error,omitempty"`
 	Detail   *jobs.Detail    `json:"detail,omitempty"`
 	WaitS    float64         `json:"wait_s,omitempty"`
+	// Lead has brought it, by way of a page with nothing new that Via had brought.
+	Lead discover.Lead `json:"lead,omitempty"`
+	Via  discover.Lead `json:"via,omitempty"`
+	// After, if set, is the job whose place in the queue it takes, so that it goes ahead of less likely ones.
+	After jobs.ID `json:"after,omitempty"`
 }
 
 // NewJobRow returns the row of a job.
 func NewJobRow(job NewJob) JobRow {
 	row := JobRow{
-		URL: job.URL, Kind: job.Kind, Meta: job.Meta,
+		Key: postgres.URLKey(job.identity()), URL: job.URL, Kind: job.Kind, Meta: job.Meta,
 		Start: job.Start, Root: job.Root, Depth: job.Depth, Trusted: job.Trusted,
 	}
 	if job.URL == "" {
 		job.Input = jobs.HideUserinfo(job.Input)
-		row.URL, row.Key = jobs.URL(job.Input), postgres.URLKey(jobs.URL(job.Input))
+		row.URL = jobs.URL(job.Input)
 	} else {
-		row.Site, row.Key = job.URL.Site(), postgres.URLKey(job.URL)
+		row.Site = job.URL.Site()
 	}
 	if job.Input != string(row.URL) {
 		row.Input = job.Input
@@ -129,14 +145,18 @@ func sitesOf(rows []JobRow) []jobs.Site {
 // screen drops the URLs that the batch already has, before any lock is taken for
 // them, and takes those with a fresh response out of their site's lane.
 func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
-	rows := make([]JobRow, 0, len(a.Jobs))
-	seen := make(map[uuid.UUID]bool, len(a.Jobs))
-	for _, job := range a.Jobs {
-		if row := NewJobRow(job); !seen[row.Key] {
-			seen[row.Key] = true
-			rows = append(rows, row)
+	distinct := make([]*NewJob, 0, len(a.Jobs))
+	seen := make(map[jobs.URL]bool, len(a.Jobs))
+	for i := range a.Jobs {
+		if job := &a.Jobs[i]; !seen[job.identity()] {
+			seen[job.identity()] = true
+			distinct = append(distinct, job)
 		}
 	}
+	if len(distinct) == 0 {
+		return nil, nil
+	}
+	keys := postgres.Column(distinct, func(job *NewJob) postgres.Key { return postgres.URLKey(job.identity()) })
 	type verdict struct {
 		Number   int
 		Reusable bool
@@ -148,9 +168,9 @@ func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
 		FROM unnest($2::uuid[]) WITH ORDINALITY AS new (key, number)
 		WHERE $5 OR (SELECT true FROM fetchmill.job WHERE batch_id = $1 AND key = new.key) IS NULL
 		ORDER BY number`,
-		a.Batch, postgres.Column(rows, func(r JobRow) postgres.Key { return r.Key }), a.Reuse.Scope, a.Reuse.MaxAge, a.Resend)
+		a.Batch, keys, a.Reuse.Scope, a.Reuse.MaxAge, a.Resend)
 	return postgres.Column(verdicts, func(v verdict) JobRow {
-		row := rows[v.Number-1]
+		row := NewJobRow(*distinct[v.Number-1])
 		if v.Reusable && row.Kind == jobs.KindPage {
 			row.LaneSite = politeness.NoSite
 		}
@@ -174,14 +194,16 @@ func InsertJobs(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, rows []JobRo
 	tag, err := tx.Exec(ctx, `
 		INSERT INTO fetchmill.job AS j (
 			batch_id, run, key, url, input, site, lane_site, kind, class, meta, start_url, scope_root, depth, trusted,
-			state, error, detail, finished_at, run_at)
+			state, error, detail, finished_at, run_at, lead, via)
 		SELECT $1, (SELECT run FROM fetchmill.batch WHERE id = $1), key, url, input, site, lane_site, kind,
 		       coalesce(class, 'plain'), meta, start_url, scope_root, coalesce(depth, 0), trusted IS TRUE,
 		       CASE WHEN error IS NULL THEN 'queued' ELSE 'failed' END, error, detail,
-		       CASE WHEN error IS NOT NULL THEN now() END, now() + make_interval(secs => coalesce(wait_s, 0))
+		       CASE WHEN error IS NOT NULL THEN now() END,
+		       coalesce((SELECT run_at FROM fetchmill.job WHERE id = after), now() + make_interval(secs => coalesce(wait_s, 0))), lead, via
 		FROM jsonb_to_recordset($2) AS new (
 			key uuid, url text, input text, site text, lane_site text, kind text, class fetchmill.class, meta jsonb,
-			start_url text, scope_root text, depth integer, trusted boolean, error text, detail jsonb, wait_s float8)
+			start_url text, scope_root text, depth integer, trusted boolean, error text, detail jsonb, wait_s float8,
+			lead integer, via integer, after bigint)
 		ON CONFLICT (batch_id, key) `+onConflict, batch, postgres.JSONB(rows))
 	return tag.RowsAffected(), err
 }

@@ -3,6 +3,7 @@ package frontier
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -16,8 +17,8 @@ import (
 
 // Each of these is in a batch's limits once its flag has kept out a URL that the batch does not have.
 const (
-	limitDepth    = "depth"
-	limitMaxPages = "max-pages"
+	limitDepth    discover.Limit = "depth"
+	limitMaxPages discover.Limit = "max-pages"
 )
 
 // Discovery is what one job found to follow: a page's links, or a listing's entries.
@@ -27,21 +28,41 @@ type Discovery struct {
 	Reuse    corpus.Reuse
 	Jobs     []NewJob
 	// Limits names what kept other links out.
-	Limits []string
+	Limits []discover.Limit
 	// Follow is set beside Jobs, for the links of pages that have ended.
 	Follow Follower
+	// Ends says that the job does not go back to its lane.
+	Ends bool
+	// Reading is set for a page of a crawl.
+	Reading *Reading
 }
+
+// Emptied returns the discovery of a job that ends with nothing.
+func (d *Discovery) Emptied() Discovery {
+	return Discovery{Claim: d.Claim, Crawling: d.Crawling, Reuse: d.Reuse, Ends: true}
+}
+
+// MayAddJobs reports whether it has found any, or makes room for links that wait.
+func (d *Discovery) MayAddJobs() bool { return len(d.Jobs) > 0 || !d.Claim.Lead.IsSure() }
 
 // Crawls are the new jobs that a group of discoveries leads to, batch by batch.
 type Crawls []*crawl
 
 // crawl is what a group of jobs found for one batch.
 type crawl struct {
-	batch       jobs.BatchID
-	options     jobs.Crawling
-	discoveries []*Discovery
-	found       Admission
-	limits      []string
+	batch jobs.BatchID
+	// options are those of this revision or a later one. filters are the latest.
+	revision         int32
+	options, filters jobs.Crawling
+	run              int
+	follow           Follower
+	discoveries      []*Discovery
+	// sites are those of its pages.
+	sites  []siteKey
+	found  Admission
+	limits []discover.Limit
+	// pagesLeft is what --max-pages still allows.
+	pagesLeft int
 	// rows are the found URLs that are new, and within the batch's limits.
 	rows []JobRow
 	// nearer has the jobs to which a shorter path has turned up.
@@ -53,18 +74,20 @@ type crawl struct {
 func ScreenCrawls(ctx context.Context, tx pgx.Tx, group []*Discovery) (Crawls, error) {
 	byBatch := map[jobs.BatchID]*crawl{}
 	for _, discovery := range group {
-		if len(discovery.Jobs) == 0 && len(discovery.Limits) == 0 {
+		if discovery.Reading == nil && discovery.Ends && !discovery.Claim.Lead.IsSure() {
+			discovery.Reading = &Reading{Page: &discover.Page{}, Otherwise: discover.Unread} // it was refused, and its ledger must know
+		}
+		if len(discovery.Jobs) == 0 && len(discovery.Limits) == 0 && discovery.Reading == nil {
 			continue
 		}
-		batch := discovery.Claim.Batch
-		c := byBatch[batch]
-		if c == nil {
-			c = &crawl{batch: batch, options: discovery.Crawling, found: Admission{Batch: batch, Reuse: discovery.Reuse}}
-			byBatch[batch] = c
+		claim := discovery.Claim
+		if byBatch[claim.Batch] == nil {
+			byBatch[claim.Batch] = &crawl{
+				batch: claim.Batch, revision: claim.Revision, options: discovery.Crawling,
+				found: Admission{Batch: claim.Batch, Reuse: discovery.Reuse},
+			}
 		}
-		c.discoveries = append(c.discoveries, discovery)
-		c.found.Jobs = append(c.found.Jobs, discovery.Jobs...)
-		c.limits = append(c.limits, discovery.Limits...)
+		byBatch[claim.Batch].add(discovery)
 	}
 	var crawls Crawls
 	for _, batch := range slices.Sorted(maps.Keys(byBatch)) {
@@ -74,6 +97,19 @@ func ScreenCrawls(ctx context.Context, tx pgx.Tx, group []*Discovery) (Crawls, e
 		crawls = append(crawls, byBatch[batch])
 	}
 	return crawls, nil
+}
+
+func (c *crawl) add(d *Discovery) {
+	c.discoveries = append(c.discoveries, d)
+	c.revision = min(c.revision, d.Claim.Revision)
+	c.found.Jobs = append(c.found.Jobs, d.Jobs...)
+	c.limits = append(c.limits, d.Limits...)
+	if d.Follow != nil {
+		c.follow = d.Follow
+	}
+	if d.Reading != nil {
+		c.sites = append(c.sites, d.site())
+	}
 }
 
 func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
@@ -86,16 +122,15 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 		}
 	}
 	slices.SortStableFunc(c.found.Jobs, func(a, b NewJob) int { return a.Depth - b.Depth }) // of duplicates, screen keeps the first
-	if c.rows, err = screen(ctx, tx, c.found); err != nil {
+	unseen, err := screen(ctx, tx, c.found)
+	if err != nil {
 		return err
 	}
-	if depth := c.options.Depth; depth != nil {
-		c.leaveOut(limitDepth, func(row JobRow) bool { return row.Kind == jobs.KindPage && row.Depth > *depth })
+	if err := c.judge(ctx, tx, unseen); err != nil {
+		return err
 	}
-	if c.options.MaxPages > 0 {
-		if err := c.keepWithinMaxPages(ctx, tx); err != nil {
-			return err
-		}
+	if err := c.choose(ctx, tx, unseen); err != nil {
+		return err
 	}
 	if len(c.limits) > 0 {
 		_, err = tx.Exec(ctx, `
@@ -105,7 +140,7 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 	return err
 }
 
-// lock also drops the links that --include or --exclude have come to refuse while their pages were being fetched.
+// lock also takes up the options that the batch has got while its pages were being fetched, and drops the links that they refuse.
 func (c *crawl) lock(ctx context.Context, tx pgx.Tx) error {
 	var steps pgx.Batch
 	if c.options.MaxPages > 0 || c.options.Depth != nil {
@@ -113,38 +148,61 @@ func (c *crawl) lock(ctx context.Context, tx pgx.Tx) error {
 	} else {
 		steps.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, postgres.AdmissionLocks, c.batch)
 	}
+	c.queueSiteLocks(&steps)
 	var newer *jobs.Crawling
-	revision := slices.Min(postgres.Column(c.discoveries, func(d *Discovery) int32 { return d.Claim.Revision }))
-	steps.Queue(`SELECT (SELECT options FROM fetchmill.batch WHERE id = $1 AND revision > $2)`, c.batch, revision).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&newer) })
+	c.filters = c.options
+	steps.Queue(`SELECT run, CASE WHEN revision > $2 THEN options END FROM fetchmill.batch WHERE id = $1`, c.batch, c.revision).
+		Query(func(rows pgx.Rows) error {
+			_, err := pgx.ForEachRow(rows, []any{&c.run, &newer}, func() error { return nil })
+			return err
+		})
+	c.queuePagesLeft(&steps)
 	if err := tx.SendBatch(ctx, &steps).Close(); err != nil || newer == nil {
 		return err
 	}
-	rules, err := discover.NewRules(*newer)
-	if err == nil {
-		c.found.Jobs = slices.DeleteFunc(c.found.Jobs, func(job NewJob) bool { return job.Kind == jobs.KindPage && job.URL != "" && !rules.Wants(job.URL) })
+	c.filters = *newer
+	rules, err := discover.NewRules(c.filters)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (c *crawl) keepWithinMaxPages(ctx context.Context, tx pgx.Tx) error {
-	var pages int
-	err := tx.QueryRow(ctx, `SELECT coalesce(sum(n), 0) FROM fetchmill.tally WHERE batch_id = $1 AND kind = 'page'`, c.batch).Scan(&pages)
-	c.leaveOut(limitMaxPages, func(row JobRow) bool {
-		full := pages >= c.options.MaxPages
-		if row.Kind == jobs.KindPage {
-			pages++
-		}
-		return full
+	c.found.Jobs = slices.DeleteFunc(c.found.Jobs, func(job NewJob) bool {
+		return job.Kind == jobs.KindPage && job.URL != "" && !rules.Wants(job.URL)
 	})
-	return err
+	return nil
 }
 
-func (c *crawl) leaveOut(limit string, beyond func(JobRow) bool) {
-	wanted := len(c.rows)
-	if c.rows = slices.DeleteFunc(c.rows, beyond); len(c.rows) < wanted {
+func (c *crawl) queuePagesLeft(steps *pgx.Batch) {
+	c.pagesLeft = math.MaxInt
+	if c.options.MaxPages > 0 {
+		steps.Queue(`SELECT greatest(0, $2 - coalesce(sum(n), 0)) FROM fetchmill.tally WHERE batch_id = $1 AND kind = 'page'`,
+			c.batch, c.options.MaxPages).QueryRow(func(row pgx.Row) error { return row.Scan(&c.pagesLeft) })
+	}
+}
+
+// isTooDeep and isFull name their limit if it keeps a row out.
+func (c *crawl) isTooDeep(row JobRow) bool {
+	return c.meets(limitDepth, c.options.Depth != nil && row.Kind == jobs.KindPage && row.Depth > *c.options.Depth)
+}
+
+func (c *crawl) isFull() bool { return c.meets(limitMaxPages, c.pagesLeft == 0) }
+
+func (c *crawl) meets(limit discover.Limit, isMet bool) bool {
+	if isMet && !slices.Contains(c.limits, limit) {
 		c.limits = append(c.limits, limit)
 	}
+	return isMet
+}
+
+// admit makes a job of a row, unless the batch is full.
+func (c *crawl) admit(row JobRow) bool {
+	if c.isFull() {
+		return false
+	}
+	if row.Kind == jobs.KindPage {
+		c.pagesLeft--
+	}
+	c.rows = append(c.rows, row)
+	return true
 }
 
 // AdmitEarly makes jobs of a part of a long listing ahead of its job's end, which would otherwise hold its locks for seconds.

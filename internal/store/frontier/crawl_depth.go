@@ -7,14 +7,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
 // A Follower returns the jobs that a page's links lead to, and the limits that kept others out.
-// The page answered at landed.
-type Follower func(from NewJob, landed jobs.URL, links []jobs.Link) (found []NewJob, limits []string)
+type Follower func(from NewJob, page *discover.Page, links []jobs.Link) (found []NewJob, limits []discover.Limit)
 
 // shortcut is a job that was just found nearer to a start URL than the batch has it.
 type shortcut struct {
@@ -26,6 +26,8 @@ type shortcut struct {
 	// Version and Landed are set if it is done.
 	Version corpus.VersionID
 	Landed  jobs.URL
+	Lead    discover.Lead
+	Novelty discover.Novelty
 }
 
 // takeShortcuts makes --depth count the shortest path, in whatever order pages answer. When a slow page links
@@ -59,7 +61,8 @@ func (c *crawl) takeShortcuts(ctx context.Context, tx pgx.Tx) error {
 				if err != nil {
 					return err
 				}
-				found, _ := c.discoveries[0].Follow(from, job.Landed, links) // its limits were noted the first time
+				page := &discover.Page{URL: job.Landed, Depth: job.Depth, Lead: job.Lead, Novelty: job.Novelty}
+				found, _ := c.follow(from, page, links) // its limits were noted the first time
 				c.found.Jobs = append(c.found.Jobs, found...)
 			}
 		}
@@ -91,7 +94,8 @@ func (c *crawl) followAgain(discovery *Discovery, depth int) {
 
 func (c *crawl) shortcutsIn(ctx context.Context, tx pgx.Tx, wave []NewJob) ([]shortcut, error) {
 	return postgres.Collect[shortcut](ctx, tx, `
-		SELECT found.number, j.id, found.depth, j.lane_site, coalesce(v.version_id, 0), coalesce(v.rendered_url, v.final_url, '')
+		SELECT found.number, j.id, found.depth, j.lane_site, coalesce(v.version_id, 0), coalesce(v.rendered_url, v.final_url, ''),
+		       coalesce(j.lead, 0), coalesce(j.novelty, 0)
 		FROM unnest($2::uuid[], $3::integer[]) WITH ORDINALITY AS found (key, depth, number),
 		LATERAL (SELECT * FROM fetchmill.job WHERE batch_id = $1 AND key = found.key LIMIT 1) j
 		LEFT JOIN LATERAL (SELECT * FROM fetchmill.visit WHERE id = j.good_visit_id AND j.state = 'done' LIMIT 1) v ON true

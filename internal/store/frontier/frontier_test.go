@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
@@ -84,7 +85,7 @@ func TestLostLeaseWritesNothing(t *testing.T) {
 	late := pageOutcome(r.wantClaim(1, 1)[0])
 	r.crash()
 	r.wantClaim(1, 1)
-	late.Found, late.Limits = []frontier.NewJob{{URL: origin + "/found", Kind: jobs.KindPage}}, []string{"scope"}
+	late.Found, late.Limits = []frontier.NewJob{{URL: origin + "/found", Kind: jobs.KindPage}}, []discover.Limit{"scope"}
 	r.Finish(late)
 	r.Want("running 0 0 []", `
 		SELECT state, (SELECT count(*) FROM fetchmill.body), (SELECT count(*) FROM fetches), (SELECT limits FROM batches) FROM jobs`)

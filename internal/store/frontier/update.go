@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -32,6 +33,7 @@ type JobUpdate struct {
 	Tier      jobs.Tier          `json:"tier,omitempty"`
 	Change    jobs.Change        `json:"change,omitempty"`
 	Partial   jobs.PartialReason `json:"partial_reason,omitempty"`
+	Novelty   discover.Novelty   `json:"novelty,omitempty"`
 	WaitS     float64            `json:"wait_s,omitempty"`
 	Class     Class              `json:"class,omitempty"`
 	LaneSite  jobs.Site          `json:"lane_site,omitempty"`
@@ -80,7 +82,7 @@ func QueueJobUpdates(steps *pgx.Batch, updates []JobUpdate) {
 		SET state = u.state, attempts = u.attempts, lease_until = NULL,
 		    error = u.error, detail = u.detail, tier = u.tier, change = u.change, partial_reason = u.partial_reason,
 		    finished_at = CASE WHEN u.state <> 'queued' THEN clock_timestamp() END,
-		    visit_id = coalesce(u.visit, j.visit_id),
+		    visit_id = coalesce(u.visit, j.visit_id), novelty = greatest(u.novelty, j.novelty),
 		    good_visit_id = CASE WHEN u.change IS DISTINCT FROM 'gone' THEN coalesce(u.good_visit, j.good_visit_id) END,
 		    run_at = coalesce(clock_timestamp() + make_interval(secs => u.wait_s), j.run_at),
 		    class = coalesce(u.class, j.class), lane_site = coalesce(u.lane_site, j.lane_site),
@@ -88,7 +90,7 @@ func QueueJobUpdates(steps *pgx.Batch, updates []JobUpdate) {
 		    redirects = CASE WHEN u.state = 'queued' THEN coalesce(u.redirects, j.redirects) END
 		FROM jsonb_to_recordset($1) AS u (
 			id bigint, state text, attempts integer, error text, detail jsonb, visit bigint, good_visit bigint,
-			tier text, change text, partial_reason text, wait_s float8,
+			tier text, change text, partial_reason text, novelty smallint, wait_s float8,
 			class fetchmill.class, lane_site text, next_url text, redirects jsonb)
 		WHERE j.id = u.id`, postgres.JSONB(updates))
 }

@@ -1,0 +1,120 @@
+package discover
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+)
+
+// Page is a page whose links are followed.
+type Page struct {
+	// URL is where it answered.
+	URL   jobs.URL
+	Depth int
+	// Lead is what brought it.
+	Lead Lead
+	// Novelty must be set before its links are asked for their Lead.
+	Novelty Novelty
+
+	// folder is that of the start page.
+	folder string
+	links  []Link
+	// lists has the patterns of its lists. It is made when first needed.
+	lists map[string]bool
+}
+
+// Link is a link to follow.
+type Link struct {
+	jobs.Link
+	// Same is equal for links that differ only in the order of their parameters, in empty ones, and in tokens.
+	Same jobs.URL
+	From *Page
+	// isTwin says that it leads to the start's host with or without www.
+	isTwin bool
+}
+
+// IsPlain reports whether the link has only names in its path, and no query.
+func (l *Link) IsPlain() bool { return isPlain(l.URL, l.From.folder) }
+
+func (l *Link) shape() string {
+	return l.URL.Authority() + pathShape(l.URL.Path(), path.Base(l.From.URL.Path()))
+}
+
+// pattern is that of the link as seen from its page, whose own name is one of many.
+func (l *Link) pattern() string { return l.shape() + queryShape(paramsOf(l.URL)) }
+
+// isAboutPage reports whether the link has the page's path or name as a parameter, or the page's name at the end of another path,
+// as /history/flour has that of /wiki/flour. Manuals have their names again in other chapters, and numbers meet by chance.
+func (l *Link) isAboutPage() bool {
+	own, target := l.From.URL.Path(), l.URL.Path()
+	if target == own || own == l.From.folder {
+		return false
+	}
+	name := path.Base(own)
+	isTelling := !pageExtensions[path.Ext(name)] && !isNumber(name) && !strings.HasSuffix(own, "/")
+	for _, param := range paramsOf(l.URL) {
+		_, value, _ := strings.Cut(param, "=")
+		value = unescape(strings.ReplaceAll(value, "+", "_"))
+		if strings.Contains(value, unescape(own)) || isTelling && strings.HasSuffix(":"+value, ":"+unescape(name)) {
+			return true
+		}
+	}
+	return isTelling && path.Base(target) == name
+}
+
+// changes returns the parameters of the link that its page's URL lacks.
+func (l *Link) changes() []string {
+	own := paramsOf(l.From.URL)
+	return slices.DeleteFunc(paramsOf(l.URL), func(param string) bool { return slices.Contains(own, param) })
+}
+
+// isVariant reports whether the link is a view of its page, or keeps a part of its query. Such links combine without end.
+func (l *Link) isVariant() bool {
+	params := len(paramsOf(l.URL))
+	return l.isView() || l.URL.Path() == l.From.URL.Path() && params > 1 && len(l.changes()) < params
+}
+
+// isView reports whether the link sorts, filters or formats a page that its path names. A script's path names none,
+// and nor does the start's folder, which a script may serve. A single parameter may well say which page it is, as in /tides?day=4.
+func (l *Link) isView() bool {
+	own, params := l.From.URL.Path(), paramsOf(l.URL)
+	if l.URL.Path() != own || own == l.From.folder || scriptExtensions[path.Ext(own)] || len(params) == 0 {
+		return false
+	}
+	return len(params) > 1 || verbNames[nameOf(params[0])] || signOf(path.Base(own)) == anyHash
+}
+
+// A list is shortList links of one pattern that each have a text of their own, or longList links to another path with any texts.
+// Variants of the page and links about it make a menu, unless there are longList of them.
+const shortList, longList = 4, 16
+
+// isListed reports whether the link is an item of a list.
+func (l *Link) isListed() bool {
+	if l.From.lists == nil {
+		l.From.lists = listsIn(l.From.links)
+	}
+	return l.From.lists[l.pattern()]
+}
+
+func listsIn(links []Link) map[string]bool {
+	type label struct{ pattern, text string }
+	lists, seen, labelled, away := map[string]bool{}, map[label]bool{}, map[string]int{}, map[string]int{}
+	for _, link := range links {
+		if link.IsPlain() || strings.HasPrefix(link.Text, "#") { // #12 leads to a place in a thread
+			continue
+		}
+		pattern := link.pattern()
+		if !seen[label{pattern, link.Text}] {
+			seen[label{pattern, link.Text}] = true
+			labelled[pattern]++
+		}
+		if link.URL.Path() != link.From.URL.Path() {
+			away[pattern]++
+		}
+		isLong := max(labelled[pattern], away[pattern]) >= longList
+		lists[pattern] = isLong || labelled[pattern] >= shortList && !link.isVariant() && !link.isAboutPage()
+	}
+	return lists
+}
