@@ -83,6 +83,7 @@ func openFixture(t *testing.T, path string) {
 			t.Errorf("the bytes of %s do not have their hash", page.URL)
 		}
 	}
+	wantFeedToGoOn(t, fetchmill)
 	testenv.Eventually(t, "a match", func() bool { return len(sqlRows(t, fetchmill, `SELECT url FROM search('revised')`)) == 1 })
 	if status := fetchmill.Output(t, "status", "site", "--json"); !strings.Contains(status, `"private":false`) {
 		t.Errorf("a batch with no headers has become private: %s", status)
@@ -93,6 +94,27 @@ func openFixture(t *testing.T, path string) {
 	// The sites are long gone, and this worker's guard keeps it from calling them.
 	fetchmill.Output(t, "enqueue", "--batch", "paused", "--site-daily", "0")
 	wantRows(t, fetchmill, `SELECT state, total, done + failed AS ended FROM batches WHERE name = 'paused'`, `{"state":"finished","total":3,"ended":3}`)
+}
+
+// wantFeedToGoOn follows on from an export that was made just before the fixture's refresh.
+func wantFeedToGoOn(t *testing.T, fetchmill testenv.Command) {
+	var first struct{ End string }
+	row := sqlRows(t, fetchmill, `
+		SELECT to_char(max(fetched_at) + interval '1 ms', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') AS end FROM fetches
+		WHERE fetched_at < (SELECT min(fetched_at) FROM fetches WHERE batch = 'site' AND change <> 'new')`)[0]
+	check(t, json.Unmarshal([]byte(row), &first))
+	var steps []string
+	for _, record := range decodeLines[exported](t, fetchmill.Output(t, "export", "--batch", "site", "--changed-since", first.End)) {
+		steps = append(steps, record.Op+" "+filepath.Base(record.URL))
+	}
+	for _, want := range []string{"delete changes", "delete goes", "upsert changes"} {
+		if !slices.Contains(steps, want) {
+			t.Errorf("the feed has %q, and no %s", steps, want)
+		}
+	}
+	if slices.Contains(steps, "upsert stays") || slices.Contains(steps, "upsert goes") {
+		t.Errorf("the feed has %q", steps)
+	}
 }
 
 // writeFixture stores each tier, packing and change, a redirect, a failure, meta, a site's rule, a paused batch,

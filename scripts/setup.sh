@@ -34,7 +34,9 @@ present() {
     tesseract) any tesseract ;;
     pgbouncer) any pgbouncer /usr/sbin/pgbouncer ;;
     dnsmasq) any dnsmasq /usr/sbin/dnsmasq ;;
-    golangci-lint) [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
+    golangci-lint) # conda-forge's build does not know its version
+      compgen -G "$tools/golangci-lint/conda-meta/golangci-lint-$lint_version-*" >/dev/null ||
+        [ "$(golangci-lint version --short 2>/dev/null)" = "$lint_version" ] ;;
     compose) docker compose version >/dev/null 2>&1 || any docker-compose ;;
     seaweedfs) any weed ;;
     *) fail "no such tool: $1" ;;
