@@ -152,7 +152,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if err := db.Runs.AnnounceEnd(ctx, batch.ID); err != nil {
 		return u.receipt, err
 	}
-	if u.upload, err = db.Frontier.BeginUpload(ctx, batch.ID, s.inputs()); err != nil {
+	if u.upload, err = db.Frontier.BeginUpload(ctx, batch.ID, s.inputs()); errors.Is(err, ErrNotFound) {
+		return Receipt{}, &BatchError{Batch: batch.Name, Err: err}
+	} else if err != nil {
 		return u.receipt, err
 	}
 	defer u.upload.Close()

@@ -6,6 +6,8 @@ import (
 	"flag"
 	"maps"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -88,7 +90,10 @@ func (w *world) stir(random *rand.Rand) {
 		acting.Go(func() {
 			for range 5 {
 				pick(own, w.sites...).edit(own)
-				w.check(pick(own, steps...)(w.t.Context(), own))
+				next := pick(own, steps...)
+				if err := next(w.t.Context(), own); err != nil {
+					w.t.Errorf("%s: %v", runtime.FuncForPC(reflect.ValueOf(next).Pointer()).Name(), err)
+				}
 			}
 		})
 	}

@@ -121,7 +121,7 @@ func (w *world) run(ctx context.Context, s fetchmill.Submission) error {
 	if err == nil {
 		_, err = w.Wait(ctx, receipt.Batch, nil)
 	}
-	if errors.Is(err, fetchmill.ErrNotFound) { // pruned as soon as it had ended
+	if errors.Is(err, fetchmill.ErrNotFound) { // a prune took it while it had no work
 		return nil
 	}
 	return err

@@ -32,6 +32,7 @@ const (
 )
 
 // BeginUpload opens an upload, which takes the place of the batch's killed ones, and notes its inputs.
+// From then on no prune takes the batch. If one just has, the error is postgres.ErrNotFound.
 func (s *Frontier) BeginUpload(ctx context.Context, batch jobs.BatchID, inputs []string) (*Upload, error) {
 	conn, err := s.db.TakeConn(ctx)
 	if err != nil {
@@ -49,7 +50,7 @@ func (s *Frontier) BeginUpload(ctx context.Context, batch jobs.BatchID, inputs [
 	steps.Queue(`INSERT INTO fetchmill.upload (id, batch_id) VALUES ($1, $2) RETURNING pg_advisory_lock(`+uploadLock+`)`, u.ID, batch)
 	if err := u.alive.SendBatch(ctx, &steps).Close(); err != nil {
 		u.Close()
-		return nil, err
+		return nil, postgres.NotFound(err)
 	}
 	return u, nil
 }
