@@ -15,17 +15,17 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-// guideBlocks returns the code blocks of one step of the guide that are in a language.
-func guideBlocks(t *testing.T, step int, language string) (blocks []string) {
+// guideBlocks returns the code blocks in a language under the heading of the guide that begins so.
+func guideBlocks(t *testing.T, heading, language string) (blocks []string) {
 	guide, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs/guide.md"))
 	check(t, err)
-	_, section, _ := strings.Cut(string(guide), fmt.Sprintf("\n## %d. ", step))
+	_, section, _ := strings.Cut(string(guide), "\n## "+heading)
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
 		blocks = append(blocks, block[1])
 	}
 	if blocks == nil {
-		t.Fatalf("step %d has no block of %s", step, language)
+		t.Fatalf("%q has no block of %s", heading, language)
 	}
 	return blocks
 }
@@ -60,20 +60,20 @@ func TestFullGuide(t *testing.T) {
 		return result
 	}
 
-	run(guideBlocks(t, 1, "sh")[0], "1 URL given, 3 found")
-	run(guideBlocks(t, 2, "sh")[0], "60 sacks")
-	_, since, _ := strings.Cut(run(guideBlocks(t, 3, "sh")[0]).Stderr, "To follow on from here: --changed-since ")
+	run(guideBlocks(t, "1.", "sh")[0], "1 URL given, 3 found")
+	run(guideBlocks(t, "2.", "sh")[0], "60 sacks")
+	_, since, _ := strings.Cut(run(guideBlocks(t, "3.", "sh")[0]).Stderr, "To follow on from here: --changed-since ")
 
 	limit(90)
 	site.Handle("/docs/legacy", testweb.Status(404))
 	printed := regexp.MustCompile(`(?m)^(?:[-+]The.*|\{"op":"delete".*|  failed.*)$`)
-	for _, block := range guideBlocks(t, 4, "console") {
+	for _, block := range guideBlocks(t, "4.", "console") {
 		command, output, _ := strings.Cut(strings.TrimPrefix(block, "$ "), "\n")
 		run(strings.Replace(command, "2026-05-01T09:30:00Z", strings.TrimSpace(since), 1), printed.FindAllString(output, -1)...)
 	}
 
-	check(t, os.WriteFile(filepath.Join(dir, "receiver.mjs"), []byte(ours.Replace(guideBlocks(t, 5, "js")[0])), 0o600))
-	session := shell.Start(t, "-ec", "trap 'kill $!' EXIT\n"+ours.Replace(guideBlocks(t, 5, "sh")[0])+"wait")
+	check(t, os.WriteFile(filepath.Join(dir, "receiver.mjs"), []byte(ours.Replace(guideBlocks(t, "5.", "js")[0])), 0o600))
+	session := shell.Start(t, "-ec", "trap 'kill $!' EXIT\n"+ours.Replace(guideBlocks(t, "5.", "sh")[0])+"wait")
 	defer session.Stop()
 	session.Await(`"same":3`)
 	limit(120)

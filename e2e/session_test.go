@@ -123,7 +123,10 @@ func TestEndedSessionStopsTheRunAndLosesNothing(t *testing.T) {
 				t.Helper()
 				f.want("5 5", `SELECT (SELECT count(*) FROM pages WHERE site = $1), count(*) FROM versions WHERE site = $1`, siteName(w.Site))
 			}
-			f.enqueue(name, w.start(), append(c.flags, "--crawl", "--cookies", w.signIn())...)
+			first := f.startEnqueue(name, w.start(), append(c.flags, "--crawl", "--cookies", w.signIn())...).Wait()
+			if warns := strings.Contains(first.Stderr, "--signed-in-if"); first.Code != 0 || warns != (c.chrome == "") {
+				t.Errorf("got %+v", first)
+			}
 			wantPages()
 
 			fresh := w.signIn()
@@ -239,10 +242,11 @@ func TestCredentialsKeepACrawlFromItsEarlierActionLinks(t *testing.T) {
 	t.Parallel()
 	f, w := runningFleet(t, 1), newWiki(t, signOutLink, testweb.HTML(testweb.Article("Welcome", "/p/a?do=edit")))
 	f.enqueue("wiki", w.start(), "--crawl")
-	w.page("/p/", "Home", "/p/a", "/p/a?do=edit", "/p/7/delete")
+	w.page("/p/", "Home", "/p/a", "/p/a?do=edit", "/p/7/delete", "/p/b")
+	w.private("/p/b", testweb.Redirect(http.StatusFound, "/p/7/delete"))
 	summary := f.enqueue("wiki", nil, "--refresh", "--cookies", w.signIn())
 	if w.Hits("/p/a?do=edit") != 1 || w.Hits("/p/7/delete") != 0 || !slices.Contains(summary.Limits, "action") {
 		t.Errorf("got %+v from %v", summary, w.Requests())
 	}
-	f.want("blocked_url action", `SELECT error, detail->>'rule' FROM jobs WHERE state = 'failed'`)
+	f.want("blocked_url action 2", `SELECT error, detail->>'rule', count(*) FROM jobs WHERE state = 'failed' GROUP BY 1, 2`)
 }

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type signingInFlags struct {
@@ -59,4 +61,21 @@ func (a *app) explainStop(b fetchmill.Batch) string {
 	return fmt.Sprintf("%s: its session has ended, and every stored page stays. Sign in again, and go on with: %s\n"+
 		"If it signs in with --header, give that anew. If the session does hold, name what shows it with --signed-in-if.",
 		b.Stopped, a.command("enqueue", "--batch", b.Name, "--cookies", "FILE"))
+}
+
+// noteUnseenSession warns of cookies that may never have signed a batch in.
+func (c *enqueueCommand) noteUnseenSession(ctx context.Context, cl *operator.Client, b fetchmill.Batch) error {
+	if c.SigningIn.Cookies == "" || b.State != fetchmill.BatchFinished || b.Done == 0 {
+		return nil
+	}
+	identity, err := cl.Store.Frontier.Identify(ctx, b.Name)
+	if err != nil {
+		return err
+	}
+	shown, err := cl.Store.Frontier.HasShownSession(ctx, identity.ID)
+	if err == nil && !shown {
+		note("No page offered to sign out. Either the cookies sign nobody in, or an ended session may go unnoticed: " +
+			"name what only signed-in pages have with --signed-in-if.")
+	}
+	return err
 }

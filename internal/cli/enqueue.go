@@ -130,7 +130,7 @@ func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client
 		return err
 	}
 	summary.Seconds = time.Since(began).Round(time.Millisecond).Seconds()
-	return errors.Join(c.report(ctx, a, cl, summary), c.verdict(ctx, a, cl, batch))
+	return errors.Join(c.report(ctx, a, cl, summary), c.noteUnseenSession(ctx, cl, batch), c.verdict(ctx, a, cl, batch))
 }
 
 func (c *enqueueCommand) checkFlags(a *app) error {

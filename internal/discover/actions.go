@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -18,6 +16,9 @@ const LimitAction Limit = "action"
 func Acts(root, u jobs.URL) bool {
 	return nonceOf(u) != "" || actsSignedIn(addressOf(root), addressOf(u))
 }
+
+// Commands reports whether a URL names an action or a sign-out. A redirect may carry a nonce for other ends, so only this counts there.
+func Commands(u jobs.URL) bool { return addressOf(u).commands() || SignsOut(jobs.Link{URL: u}) }
 
 func actsSignedIn(root, a address) bool {
 	area := a.adminArea()
@@ -116,7 +117,7 @@ func (p *actions) isControl(link jobs.Link, a address) bool {
 	case inPath == strongVerb:
 		return at == len(a.segments)-1 || len(label) == 0 || orders || recordID.MatchString(a.segments[at+1])
 	case inPath == weakVerb && inText != noVerb:
-		hasObject := len(label) > 1 || len(wordsOf(a.segments[at])) > 1
+		hasObject := orders && len(label) > 1 || len(wordsOf(a.segments[at])) > 1
 		return hasObject || a.hasID() && (p.isRepeated(link) || queryOf(a.url) != "")
 	case inText == noVerb, namesItself(label, a):
 		return false
@@ -150,9 +151,8 @@ func namesItself(label []string, a address) bool {
 // standsAlone tells a manual's own "Edit" from an entry in its table of contents, which has others of its folder beside it.
 func (p *actions) standsAlone(link jobs.Link, a address) bool {
 	const fewestOthers = 2
-	first, _ := utf8.DecodeRuneInString(link.Text)
 	saysThis := slices.Contains(wordsOf(link.Text), "this")
-	return saysThis || queryOf(a.url) != "" || !unicode.IsLower(first) && p.count().byFolder[folderOfLink(link.URL)] < fewestOthers
+	return saysThis || queryOf(a.url) != "" || isCapitalized(link.Text) && p.count().byFolder[folderOfLink(link.URL)] < fewestOthers
 }
 
 // isOnMostLinks is true of a token that a site puts on its links whatever they do. Those are followed without it.

@@ -78,6 +78,7 @@ func TestLinksThatActWithCredentials(t *testing.T) {
 		<a href="/mill/milestones/new" class="button">New Milestone</a>
 		<a href="/ada/docs/issues/5/close">Done</a>
 		<a href="/ada/docs/releases/edit/v1"><svg></svg></a>
+		<a href="/Notes/Delete">Delete</a>
 		<a href="/post-new.php">Add New</a>
 		<a href="/site-admin/about.php">About</a>
 		<a href="/diff/5?style=split">Side by side</a>
@@ -98,10 +99,10 @@ func TestPagesAboutActionsAreFollowed(t *testing.T) {
 		<a href="/maps/delete"><code>delete</code></a> <p>To be rid of rows, see <a href="/rows/delete">delete</a>.</p>
 		<a href="/docs/15/delete">DELETE</a> <a href="/docs/cli/edit">edit</a> <a href="/help/delete-account">Delete an account</a>
 		<a href="/api/users/list">List</a> <a href="/api/users/create">Create</a> <a href="/api/users/delete">Delete</a>
-		<a href="/wiki/Delete">Delete</a> <a href="/wiki.php?id=sql:delete">Delete</a> <a href="/tag/spam">spam</a>
+		<a href="/index.php/Edit">Edit</a> <a href="/wiki/Delete">Delete</a> <a href="/wiki.php?id=sql:delete">Delete</a> <a href="/tag/spam">spam</a>
 		<a href="/2024/05/delete/">Delete</a> <a href="/questions/12/delete-duplicate-rows">Delete duplicate rows</a>
 		<a href="/issues/12">Remove the old wheel</a> <a href="/pages/123">Delete</a> <a href="/edit-distance">Edit distance</a>
-		<a href="/shop/new">New arrivals</a> <a href="/editorial">Editorial</a> <a href="/news">News</a> <a href="/archive/2024">Archive</a> <a href="/watch?v=5">Querns</a>
+		<a href="/archive">Issue archive</a> <a href="/shop/new">New arrivals</a> <a href="/editorial">Editorial</a> <a href="/news">News</a> <a href="/archive/2024">Archive</a> <a href="/watch?v=5">Querns</a>
 		<a href="/install" class="btn">Install</a> <a href="/?state=closed">Closed</a> <a href="/?approved=1&sort=new">New</a>
 		<a href="/docs/admin/backups">Backups</a> <a href="/author/admin/">admin</a> <a href="/admin-guide/">For admins</a>
 		<a href="/w.php?title=Mill&action=history">History</a> <a href="/ads?annonce=123456">Annonce</a>

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
@@ -107,8 +109,20 @@ func (a address) verbSegment() (at int, found force) {
 }
 
 // isName reports whether a segment is the name of a wiki's page, a tag, a person or the like.
+// A title begins with a capital where the route before it does not.
 func (a address) isName(i int) bool {
-	return i > 0 && namingFolders[strings.ToLower(a.segments[i-1])] && i == len(a.segments)-1 && queryOf(a.url) == ""
+	if i < len(a.segments)-1 || queryOf(a.url) != "" {
+		return false
+	}
+	if i == 0 {
+		return isCapitalized(a.segments[i])
+	}
+	return namingFolders[strings.ToLower(a.segments[i-1])] || isCapitalized(a.segments[i]) && !isCapitalized(a.segments[i-1])
+}
+
+func isCapitalized(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(first)
 }
 
 // hasID reports whether the address picks a record.

@@ -20,6 +20,8 @@ func (*postponed) Error() string { return "the job goes back to its lane" }
 // Permit holds each document request to its site's robots.txt and budget.
 func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
 	switch {
+	case j.refusesHop(next, chain):
+		return wouldAct()
 	case j.trusted() && j.plan.options.Trusts(next):
 	case next.Site() != j.claim.Site:
 		return &postponed{Requeue: frontier.Requeue{Next: next, Redirects: chain}}

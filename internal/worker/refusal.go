@@ -17,10 +17,19 @@ func (j *job) refusal() *jobs.Failure {
 	case c.Start != "" && j.plan.options.Private() && discover.SignsOut(jobs.Link{URL: c.URL}):
 		return jobs.Blocked(jobs.RuleSignOut, "this URL would probably end the session of the batch's credentials")
 	case c.Kind == jobs.KindPage && c.Depth > 0 && j.plan.options.Private() && discover.Acts(cmp.Or(c.Root, c.Start), c.URL):
-		return jobs.Blocked(jobs.RuleAction, "with the batch's credentials, this URL would probably change something on its site")
+		return wouldAct()
 	default:
 		return nil
 	}
+}
+
+// refusesHop reports whether a crawl with credentials is being redirected to an action, as some wikis do from a missing page to its editor.
+func (j *job) refusesHop(next jobs.URL, chain []jobs.Redirect) bool {
+	return len(chain) > 0 && j.claim.Start != "" && j.plan.options.Private() && next.Site() == j.start().Site() && discover.Commands(next)
+}
+
+func wouldAct() *jobs.Failure {
+	return jobs.Blocked(jobs.RuleAction, "with the batch's credentials, this URL would probably change something on its site")
 }
 
 func deleted(u jobs.URL) *jobs.Failure {

@@ -24,14 +24,11 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 	if c.Call != nil || !j.plan.options.Private() {
 		return j.ladder.Fetch(ctx, request)
 	}
-	stored, err := j.store.Frontier.SessionOf(ctx, c.Batch, j.start().Site(), c.URL.Origin())
-	if err != nil {
+	s := &session{job: j}
+	if s.Session, err = s.load(ctx); err != nil {
 		return none, err
 	}
-	if stored.Stopped {
-		return none, &postponed{}
-	}
-	s := &session{Session: stored, job: j, jar: cookies.NewJar(stored.Cookies)}
+	s.jar = cookies.NewJar(s.Cookies)
 	request.Jar, request.Stored = s.jar, nil // what the job kept while it waited may be of an earlier session
 	if s.Cookies != nil {
 		request.Answered = nil // the next job must not start before it can have this one's cookies
@@ -45,6 +42,34 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 		return none, failed
 	}
 	return result, err
+}
+
+// load sends the job back to its lane if its batch has been stopped.
+func (s *session) load(ctx context.Context) (frontier.Session, error) {
+	j := s.job
+	stored, err := j.store.Frontier.SessionOf(ctx, j.claim.Batch, j.start().Site(), j.claim.URL.Origin())
+	if err == nil && stored.Stopped {
+		err = &postponed{}
+	}
+	return stored, err
+}
+
+// awaitTurn returns when the job may make an extra request. Other jobs may go first, and so cookies are passed to them and back.
+func (s *session) awaitTurn(ctx context.Context) error {
+	if err := s.keepCookies(ctx); err != nil {
+		return err
+	}
+	s.jar = cookies.NewJar(nil) // its changes are stored, and must not be again
+	s.job.ticket.paceNext()
+	if err := s.job.ticket.awaitSlot(ctx, nil); err != nil {
+		return err
+	}
+	latest, err := s.load(ctx)
+	if err == nil && latest.Generation != s.Generation {
+		return &postponed{} // new cookies say nothing of a response that the old ones brought
+	}
+	s.jar = cookies.NewJar(latest.Cookies)
+	return err
 }
 
 // keepCookies stores what the start URL's site has set, also if the job is being broken off: the old ones may be void by now.

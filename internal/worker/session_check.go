@@ -87,7 +87,10 @@ func (s *session) mayBeSignedOut(result jobs.Result) bool {
 		return page.FromHTML || page.Tier == jobs.TierMarkdown || s.job.claim.Previous != nil
 	}
 	failure := result.Failure
-	return failure != nil && !failure.Retryable() && (failure.SaysMissing() || failure.Code == jobs.UpstreamRefused)
+	if failure == nil || failure.Retryable() {
+		return false
+	}
+	return failure.SaysMissing() || failure.Code == jobs.UpstreamRefused || failure.Code == jobs.BlockedURL && result.Response != nil
 }
 
 // isShutOut is all that tells of an ended session where pages have no sign of one.

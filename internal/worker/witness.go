@@ -88,7 +88,9 @@ func (s *session) saveWitnesses(ctx context.Context, witnesses []frontier.Witnes
 // ask fetches a page with the job's cookies, at its site's pace. Nothing of it is stored.
 func (s *session) ask(ctx context.Context, u jobs.URL) (jobs.Result, error) {
 	j := s.job
-	j.ticket.paceNext()
+	if err := s.awaitTurn(ctx); err != nil {
+		return jobs.Result{}, err
+	}
 	rules := j.rules // which stay those of the job's own page
 	defer func() { j.rules = rules }()
 	return j.ladder.Fetch(ctx, tiers.Request{

@@ -50,6 +50,8 @@ func progressOf(batch fetchmill.Batch) progress {
 	switch p.Total = p.Completed + batch.Open(); {
 	case batch.State == fetchmill.BatchCancelled:
 		p.Status = "cancelled"
+	case batch.Stopped != "":
+		p.Status = "failed" // its client could neither resume it nor see an end
 	case batch.State == fetchmill.BatchFinished && p.Completed == 0 && batch.Options.MaxPages > 0:
 		p.Status = "failed" // a crawl whose start page gave nothing
 	case batch.State == fetchmill.BatchFinished:

@@ -93,3 +93,9 @@ func (s *Frontier) KeepCookies(ctx context.Context, batch jobs.BatchID, site job
 		return err
 	})
 }
+
+// HasShownSession reports whether any page of a batch has had the sign of a session.
+func (s *Frontier) HasShownSession(ctx context.Context, batch jobs.BatchID) (shown bool, err error) {
+	err = s.db.Reads.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.session_witness WHERE batch_id = $1 AND marked)`, batch).Scan(&shown)
+	return shown, err
+}

@@ -52,7 +52,7 @@ func (p *Page) IsOnlySignIn(u jobs.URL) bool {
 	case isTitled, IsSignInPath(u), p.IsDenial():
 		return true
 	case p.heading == "":
-		return p.prose < aFewLines
+		return p.prose < aFewLines && !p.OffersSignOut()
 	default:
 		return p.prose < aFewLines && (signInTitle.MatchString(p.heading) || slices.ContainsFunc(p.opening, asksForPassword.MatchString))
 	}
