@@ -80,13 +80,14 @@ linters:
             - github.com/fetchmill/fetchmill/internal/robots
         readers:
           list-mode: lax
-          files: ["**/internal/extract/**", "**/internal/discover/**", "!$test"]
+          files: ["**/internal/extract/**", "**/internal/discover/**", "**/internal/volatile/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract
+            - github.com/fetchmill/fetchmill/internal/discover
         queue:
           list-mode: lax
           files: ["**/internal/queue/**", "!$test"]
@@ -107,6 +108,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/sleep
             - github.com/fetchmill/fetchmill/internal/terms
+            - github.com/fetchmill/fetchmill/internal/volatile
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/migrations
         # One URL to one result: no queue and no database.

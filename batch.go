@@ -38,8 +38,10 @@ type Batch struct {
 	Partial map[PartialReason]int64 `json:"partial"`
 	// NextRunAt is when the schedule's next run is due. It is nil if the batch has none, or is paused or cancelled.
 	NextRunAt *time.Time `json:"next_run_at"`
-	// Stopped says why a worker has paused the batch, to protect the corpus. It is empty if none has.
+	// Stopped says why a worker has paused the batch or held its losses, to protect the corpus. It is empty if none has.
 	Stopped StopReason `json:"stopped,omitempty"`
+	// Held counts the pages that a refresh would have lost at a broken site. See [StopLossesHeld].
+	Held int64 `json:"held,omitempty"`
 	// Private says that some of the batch's requests carry headers, cookies or a browser profile. MCP callers never see those pages.
 	Private bool `json:"private"`
 	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers and cookies that were submitted.
@@ -73,6 +75,10 @@ type StopReason string
 
 // StopSignedOut says that the batch's session has ended. Submit new Options.Cookies or Options.Headers, and it goes on.
 const StopSignedOut = StopReason(jobs.StopSignedOut)
+
+// StopLossesHeld says that most of a site's pages were missing in a refresh, or had turned into one text. They stay as they were,
+// and the batch is not paused. [Client.AcceptLosses] applies what was found, and a refresh that finds the site well drops it.
+const StopLossesHeld = StopReason(jobs.StopLossesHeld)
 
 // Source says what made a batch.
 type Source = jobs.Source
@@ -129,6 +135,6 @@ func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, erro
 		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
 		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
 		Partial: p.Partial, NextRunAt: p.NextRunAt, Private: stored.Private(), Options: stored.Options,
-		Stopped: StopReason(p.Stopped),
+		Stopped: StopReason(p.Stopped), Held: p.Held,
 	}, err
 }

@@ -70,15 +70,25 @@ func (c *Client) Refresh(ctx context.Context, batch string) error {
 	return err
 }
 
+// AcceptLosses applies what a batch's refresh has held, with no request, and returns how many pages that is. See [StopLossesHeld].
+// If a run is under way, it holds no more at those sites.
+func (c *Client) AcceptLosses(ctx context.Context, batch string) (accepted int64, err error) {
+	err = c.change(ctx, batch, func(b frontier.Batch) (err error) {
+		accepted, err = c.conn().Store().Runs.AcceptLosses(ctx, b.ID)
+		return err
+	})
+	return accepted, err
+}
+
 // restart resumes a batch for a submission, in a new run if that is a refresh.
-func (c *Client) restart(ctx context.Context, batch frontier.Batch, refresh bool) error {
+func (c *Client) restart(ctx context.Context, batch frontier.Batch, refresh, acceptLosses bool) error {
 	defer c.conn().WakeWorkers()
 	db := c.conn().Store()
 	if refresh {
 		if err := db.Sites.ForgetRobotsFailures(ctx, batch.ID); err != nil {
 			return err
 		}
-		if err := db.Runs.Refresh(ctx, batch.ID); err != nil {
+		if err := db.Runs.Refresh(ctx, batch.ID, acceptLosses); err != nil {
 			return err
 		}
 	}

@@ -36,6 +36,9 @@ type Submission struct {
 	Options *Options
 	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
 	Refresh bool
+	// AcceptLosses applies what the batch has held, as [Client.AcceptLosses] does.
+	// With Refresh, the new run applies all that it finds instead.
+	AcceptLosses bool
 
 	// Every has the workers refresh the batch this long after each run began, and 0 ends that. With nil, the batch keeps its schedule.
 	Every *time.Duration
@@ -76,6 +79,8 @@ type Receipt struct {
 	Extended bool
 	// Excluded counts the jobs that left the batch, since Options.Include and Options.Exclude no longer let them pass.
 	Excluded int64
+	// Accepted counts the held losses that Submission.AcceptLosses has applied.
+	Accepted int64
 	// StartedAt is on the database's clock. The jobs of this submission were created after it.
 	StartedAt time.Time
 }
@@ -146,6 +151,11 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 			return u.receipt, err
 		}
 	}
+	if s.AcceptLosses && !s.Refresh {
+		if u.receipt.Accepted, err = db.Runs.AcceptLosses(ctx, batch.ID); err != nil {
+			return u.receipt, err
+		}
+	}
 	if u.progress.Batch, err = c.counts(ctx, batch); err != nil {
 		return u.receipt, err
 	}
@@ -165,7 +175,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 		return u.receipt, err
 	}
 	if s.hasURLs() || s.Refresh || !schedule.Ends() {
-		u.restart = func(ctx context.Context) error { return c.restart(ctx, batch, s.Refresh && u.receipt.Extended) }
+		u.restart = func(ctx context.Context) error {
+			return c.restart(ctx, batch, s.Refresh && u.receipt.Extended, s.AcceptLosses)
+		}
 	}
 	if !given.given() { // else the batch's jobs must not run before they have them
 		if err := u.restartOnce(ctx); err != nil {

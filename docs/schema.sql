@@ -313,6 +313,10 @@ CREATE FUNCTION fetchmill.is_on_hosts(url text, hosts text[]) RETURNS boolean
     LANGUAGE sql IMMUTABLE
     RETURN ((hosts IS NULL) OR (EXISTS (SELECT FROM unnest(is_on_hosts.hosts) host(host) WHERE fetchmill.is_on_host(is_on_hosts.url, host.host))));
 
+CREATE FUNCTION fetchmill.is_parked(run_at timestamp with time zone) RETURNS boolean
+    LANGUAGE sql STABLE
+    RETURN (run_at > (now() + '50 years'::interval));
+
 CREATE FUNCTION fetchmill.is_searched(of_url uuid, of_version bigint, of_batch integer, public_only boolean) RETURNS boolean
     LANGUAGE plpgsql STABLE
     AS $$
@@ -1355,6 +1359,22 @@ CREATE TABLE fetchmill.loose_pack (
     failed boolean DEFAULT false NOT NULL
 );
 
+CREATE TABLE fetchmill.loss (
+    job_id bigint NOT NULL,
+    visit_id bigint NOT NULL,
+    url_key uuid NOT NULL,
+    gist bigint NOT NULL,
+    wording bigint NOT NULL,
+    former_gist bigint NOT NULL,
+    former_wording bigint NOT NULL,
+    batch_id integer NOT NULL,
+    held boolean DEFAULT false NOT NULL,
+    site text NOT NULL COLLATE pg_catalog."C",
+    error text,
+    detail jsonb,
+    entry bytea NOT NULL
+);
+
 CREATE TABLE fetchmill.object_store (
     only_row boolean DEFAULT true NOT NULL,
     location text NOT NULL,
@@ -1479,6 +1499,16 @@ CREATE TABLE fetchmill.site_lease (
 )
 WITH (fillfactor='70');
 
+CREATE TABLE fetchmill.site_watch (
+    batch_id integer NOT NULL,
+    site text NOT NULL COLLATE pg_catalog."C",
+    run integer NOT NULL,
+    pages bigint NOT NULL,
+    well bigint DEFAULT 0 NOT NULL,
+    accepted boolean DEFAULT false NOT NULL,
+    unsettled bigint DEFAULT 0 NOT NULL
+);
+
 CREATE TABLE fetchmill.spare_body (
     sha256 bytea NOT NULL
 );
@@ -1572,8 +1602,13 @@ CREATE VIEW public.batches AS
             WHEN (b.state = 'active'::text) THEN b.next_run_at
             ELSE NULL::timestamp with time zone
         END AS next_run_at,
-    b.stopped
-   FROM (((fetchmill.batch b
+    COALESCE(b.stopped,
+        CASE
+            WHEN (l.held > 0) THEN 'losses_held'::text
+            ELSE NULL::text
+        END) AS stopped,
+    l.held
+   FROM ((((fetchmill.batch b
      CROSS JOIN LATERAL ( SELECT (COALESCE(sum(tally.n), (0)::numeric))::bigint AS total,
             (COALESCE(sum(tally.n) FILTER (WHERE (tally.state = 'queued'::text)), (0)::numeric))::bigint AS open,
             (COALESCE(sum(tally.n) FILTER (WHERE (tally.state = 'done'::text)), (0)::numeric))::bigint AS done,
@@ -1584,6 +1619,9 @@ CREATE VIEW public.batches AS
      CROSS JOIN LATERAL ( SELECT (EXISTS ( SELECT
                    FROM fetchmill.upload
                   WHERE ((upload.batch_id = b.id) AND ((upload.chunks IS NULL) OR (upload.admitted < upload.chunks))))) AS receiving) u)
+     CROSS JOIN LATERAL ( SELECT count(*) AS held
+           FROM fetchmill.loss
+          WHERE ((loss.batch_id = b.id) AND loss.held)) l)
      LEFT JOIN ( SELECT running.batch_id,
             count(*) AS n
            FROM ( SELECT job.batch_id
@@ -1620,7 +1658,9 @@ COMMENT ON COLUMN public.batches.created_at IS 'When it was first submitted.';
 
 COMMENT ON COLUMN public.batches.next_run_at IS 'When its schedule starts the next run, or as soon after as this one has ended; NULL if it has no schedule, or is paused or cancelled.';
 
-COMMENT ON COLUMN public.batches.stopped IS 'Why its run was stopped to protect the corpus, such as signed_out; NULL if it was not.';
+COMMENT ON COLUMN public.batches.stopped IS 'Why its run was stopped or held to protect the corpus: signed_out or losses_held; NULL if it was not.';
+
+COMMENT ON COLUMN public.batches.held IS 'The pages that a refresh would have lost at a broken site, and that stay until those losses are accepted.';
 
 CREATE VIEW public.fetches AS
  SELECT visit.batch,
@@ -1912,6 +1952,9 @@ ALTER TABLE ONLY fetchmill.lane
 ALTER TABLE ONLY fetchmill.loose_pack
     ADD CONSTRAINT loose_pack_pkey PRIMARY KEY (pack);
 
+ALTER TABLE ONLY fetchmill.loss
+    ADD CONSTRAINT loss_pkey PRIMARY KEY (job_id);
+
 ALTER TABLE ONLY fetchmill.object_store
     ADD CONSTRAINT object_store_pkey PRIMARY KEY (only_row);
 
@@ -1963,6 +2006,9 @@ ALTER TABLE ONLY fetchmill.site_lease
 ALTER TABLE ONLY fetchmill.site
     ADD CONSTRAINT site_pkey PRIMARY KEY (name);
 
+ALTER TABLE ONLY fetchmill.site_watch
+    ADD CONSTRAINT site_watch_pkey PRIMARY KEY (batch_id, site);
+
 ALTER TABLE ONLY fetchmill.tally
     ADD CONSTRAINT tally_pkey PRIMARY KEY (batch_id, at, kind, state, error, tier, change, partial_reason);
 
@@ -2013,6 +2059,12 @@ CREATE INDEX lane_batch ON fetchmill.lane USING btree (batch_id, queued);
 
 CREATE INDEX lane_turn ON fetchmill.lane USING btree (site, class, ready_at);
 
+CREATE INDEX loss_held ON fetchmill.loss USING btree (batch_id) WHERE held;
+
+CREATE INDEX loss_site ON fetchmill.loss USING btree (batch_id, site, job_id);
+
+CREATE INDEX loss_url ON fetchmill.loss USING btree (url_key);
+
 CREATE INDEX robots_delayed ON fetchmill.robots USING btree (site) WHERE (crawl_delay > '00:00:00'::interval);
 
 CREATE INDEX robots_expiry ON fetchmill.robots USING btree (until);
@@ -2028,6 +2080,8 @@ CREATE INDEX search_entry_terms ON fetchmill.search_entry USING gin (terms);
 CREATE INDEX search_entry_url ON fetchmill.search_entry USING btree (url_key);
 
 CREATE INDEX site_due_next ON fetchmill.site_due USING btree (class, due_at);
+
+CREATE INDEX site_watch_unsettled ON fetchmill.site_watch USING btree (batch_id) WHERE (unsettled > 0);
 
 CREATE INDEX upload_batch ON fetchmill.upload USING btree (batch_id);
 
@@ -2074,6 +2128,12 @@ CREATE TRIGGER log_rewritten AFTER UPDATE ON fetchmill.version FOR EACH ROW WHEN
 ALTER TABLE ONLY fetchmill.delivery
     ADD CONSTRAINT delivery_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
 
+ALTER TABLE ONLY fetchmill.loss
+    ADD CONSTRAINT loss_batch_id_site_fkey FOREIGN KEY (batch_id, site) REFERENCES fetchmill.site_watch(batch_id, site) ON DELETE CASCADE;
+
+ALTER TABLE ONLY fetchmill.loss
+    ADD CONSTRAINT loss_job_id_fkey FOREIGN KEY (job_id) REFERENCES fetchmill.job(id) ON DELETE CASCADE;
+
 ALTER TABLE ONLY fetchmill.origin_header
     ADD CONSTRAINT origin_header_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
 
@@ -2082,6 +2142,9 @@ ALTER TABLE ONLY fetchmill.session_witness
 
 ALTER TABLE ONLY fetchmill.site_cookies
     ADD CONSTRAINT site_cookies_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
+
+ALTER TABLE ONLY fetchmill.site_watch
+    ADD CONSTRAINT site_watch_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
 
 ALTER TABLE ONLY fetchmill.upload
     ADD CONSTRAINT upload_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;

@@ -33,7 +33,8 @@ SELECT b.name,
             ELSE 'running' END AS state,
        t.total, t.open - coalesce(r.n, 0) AS queued, coalesce(r.n, 0) AS running, t.done, t.failed, t.cancelled,
        b.run, b.limits, b.inputs, b.created_at,
-       CASE WHEN b.state = 'active' THEN b.next_run_at END AS next_run_at, b.stopped
+       CASE WHEN b.state = 'active' THEN b.next_run_at END AS next_run_at,
+       coalesce(b.stopped, CASE WHEN l.held > 0 THEN 'losses_held' END) AS stopped, l.held
 FROM fetchmill.batch b
 CROSS JOIN LATERAL (
     SELECT coalesce(sum(n), 0)::bigint AS total,
@@ -47,6 +48,7 @@ CROSS JOIN LATERAL (
     SELECT EXISTS (
         SELECT FROM fetchmill.upload WHERE batch_id = b.id AND (chunks IS NULL OR admitted < chunks)) AS receiving
 ) u
+CROSS JOIN LATERAL (SELECT count(*) AS held FROM fetchmill.loss WHERE batch_id = b.id AND held) l
 -- OFFSET keeps the planner on the index of running jobs, whatever the size of the batch.
 LEFT JOIN (
     SELECT batch_id, count(*) AS n
@@ -54,4 +56,5 @@ LEFT JOIN (
     GROUP BY batch_id
 ) r ON r.batch_id = b.id;
 
-COMMENT ON COLUMN public.batches.stopped IS 'Why its run was stopped to protect the corpus, such as signed_out; NULL if it was not.';
+COMMENT ON COLUMN public.batches.stopped IS 'Why its run was stopped or held to protect the corpus: signed_out or losses_held; NULL if it was not.';
+COMMENT ON COLUMN public.batches.held IS 'The pages that a refresh would have lost at a broken site, and that stay until those losses are accepted.';

@@ -37,6 +37,7 @@ type Submission struct {
 	Every         *Seconds     `json:"every_s,omitempty" minimum:"0" maximum:"1e9" doc:"Refresh the batch this long after each run began; 0 ends that."`
 	Webhook       *string      `json:"webhook,omitempty" doc:"Gets a POST at the end of each run; an empty one ends that."`
 	WebhookSecret string       `json:"webhook_secret,omitempty"`
+	AcceptLosses  bool         `json:"accept_losses,omitempty" doc:"Apply what the batch's refresh has held."`
 }
 
 // Entry is a URL with any JSON value, which comes back in its job and in exports.
@@ -62,7 +63,7 @@ func (s *Server) submit(ctx context.Context, in *submitRequest) (Receipt, error)
 	given := &in.Body
 	submission := fetchmill.Submission{
 		Batch: given.Name, URLs: given.URLs, Sitemaps: given.Sitemaps, Inputs: []string{"API"},
-		Every: given.Every.duration(), Webhook: given.Webhook, WebhookSecret: given.WebhookSecret,
+		Every: given.Every.duration(), Webhook: given.Webhook, WebhookSecret: given.WebhookSecret, AcceptLosses: given.AcceptLosses,
 	}
 	if len(given.Entries) > 0 {
 		submission.Entries = given.entries

@@ -33,6 +33,7 @@ func (s *Server) addControls(v1 huma.API) {
 			})
 	}
 	route(s, v1, "POST /v1/batches/{name}/retry", describe("retryBatch", "Queue a batch's failed jobs again"), s.retry)
+	route(s, v1, "POST /v1/batches/{name}/accept-losses", describe("acceptLosses", "Apply what a batch's refresh has held"), s.acceptLosses)
 	route(s, v1, "DELETE /v1/batches/{name}", describe("pruneBatch", "Drop a batch that has ended, with its jobs; its pages stay"), s.prune)
 }
 
@@ -59,6 +60,19 @@ func (s *Server) retry(ctx context.Context, in *retryRequest) (out Retried, err 
 		filter = *given
 	}
 	if out.Retried, err = s.Client.Retry(ctx, in.Name, fetchmill.RetryFilter(filter)); err == nil {
+		out.Batch, err = s.Client.Batch(ctx, in.Name)
+	}
+	return out, err
+}
+
+// Accepted is the batch after its held losses were applied.
+type Accepted struct {
+	fetchmill.Batch
+	Accepted int64 `json:"accepted"`
+}
+
+func (s *Server) acceptLosses(ctx context.Context, in *Named) (out Accepted, err error) {
+	if out.Accepted, err = s.Client.AcceptLosses(context.WithoutCancel(ctx), in.Name); err == nil {
 		out.Batch, err = s.Client.Batch(ctx, in.Name)
 	}
 	return out, err

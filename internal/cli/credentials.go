@@ -56,9 +56,14 @@ func readHeaders(path string) (headers []jobs.Header, err error) {
 	return headers, nil
 }
 
-// explainStop says why a batch's run was stopped, and how it goes on.
+// explainStop says, after a batch's name, why its run was stopped or held, and how it goes on.
 func (a *app) explainStop(b fetchmill.Batch) string {
-	return fmt.Sprintf("%s: its session has ended, and every stored page stays. Sign in again, and go on with: %s\n"+
+	if b.Stopped == fetchmill.StopLossesHeld {
+		return fmt.Sprintf("has held the loss of %s (%s): most of a site's pages are missing, or have turned into one text. "+
+			"They stay as they were.\nOnce the site is well, refresh again. If the losses are real, apply them with: %s",
+			count(b.Held, "page"), b.Stopped, a.command("enqueue", "--batch", b.Name, "--accept-losses"))
+	}
+	return fmt.Sprintf("was stopped as %s: its session has ended, and every stored page stays. Sign in again, and go on with: %s\n"+
 		"If it signs in with --header, give that anew. If the session does hold, name what shows it with --signed-in-if.",
 		b.Stopped, a.command("enqueue", "--batch", b.Name, "--cookies", "FILE"))
 }

@@ -19,12 +19,13 @@ import (
 type enqueueCommand struct {
 	Inputs []string `arg:"" optional:"" name:"input" help:"A URL, a file of URLs (lines, CSV, TSV, JSON Lines, a JSON array, XLSX or ODS), or - for standard input."`
 
-	Batch       string   `group:"Batch" placeholder:"NAME" help:"Name of the batch. Giving it again skips known URLs, resumes it, and replaces the flags that are given."`
-	Refresh     bool     `group:"Batch" help:"Run the named batch again, with conditional requests."`
-	Column      string   `group:"Batch" placeholder:"NAME" help:"Name or number of the column that has the URLs."`
-	NoWait      bool     `group:"Batch" help:"Return once the URLs are counted in Postgres."`
-	MaxFailures *percent `group:"Batch" placeholder:"PERCENT" help:"Exit with 3 if more of the batch than this fails."`
-	JSON        bool     `group:"Batch" help:"Print the counts as JSON."`
+	Batch        string   `group:"Batch" placeholder:"NAME" help:"Name of the batch. Giving it again skips known URLs, resumes it, and replaces the flags that are given."`
+	Refresh      bool     `group:"Batch" help:"Run the named batch again, with conditional requests."`
+	AcceptLosses bool     `group:"Batch" help:"Apply what a held refresh of the named batch found. With --refresh, the new run holds nothing."`
+	Column       string   `group:"Batch" placeholder:"NAME" help:"Name or number of the column that has the URLs."`
+	NoWait       bool     `group:"Batch" help:"Return once the URLs are counted in Postgres."`
+	MaxFailures  *percent `group:"Batch" placeholder:"PERCENT" help:"Exit with 3 if more of the batch than this fails."`
+	JSON         bool     `group:"Batch" help:"Print the counts as JSON."`
 
 	Schedule scheduleFlags `embed:"" group:"Staying fresh"`
 
@@ -102,7 +103,8 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client, in *inputs, options jobs.Options) error {
 	began, display := time.Now(), newProgressDisplay(cl)
 	submission := fetchmill.Submission{
-		Batch: c.Batch, Sitemaps: c.Sitemaps, Options: &options, Refresh: c.Refresh, Inputs: in.remembered(),
+		Batch: c.Batch, Sitemaps: c.Sitemaps, Options: &options, Inputs: in.remembered(),
+		Refresh: c.Refresh, AcceptLosses: c.AcceptLosses,
 		Every: c.Schedule.Every, Webhook: c.Schedule.Webhook, WebhookSecret: c.Schedule.Secret,
 		WaitForWorker: !c.NoWait, OnProgress: func(p fetchmill.Progress) { display.show(ctx, p, "JetStream") },
 	}
@@ -125,6 +127,9 @@ func (c *enqueueCommand) submit(ctx context.Context, a *app, cl *operator.Client
 	if c.hasInput() && receipt.Sent == 0 && !receipt.Extended {
 		return errors.New("standard input has no URLs")
 	}
+	if c.AcceptLosses && !c.Refresh {
+		note("Accepted the loss of %s.", count(receipt.Accepted, "page"))
+	}
 	summary, err := cl.Summarize(ctx, receipt, c.Refresh, batch)
 	if err != nil {
 		return err
@@ -137,6 +142,8 @@ func (c *enqueueCommand) checkFlags(a *app) error {
 	switch {
 	case c.Batch == "" && c.Refresh:
 		return wrongUsage("--refresh needs the --batch to run again")
+	case c.Batch == "" && c.AcceptLosses:
+		return wrongUsage("--accept-losses needs the --batch whose losses are held")
 	case c.Batch == "" && !c.hasInput():
 		return wrongUsage("give URLs, a file of them, - for standard input, or --sitemap (see --help)")
 	case c.NoWait && c.MaxFailures != nil:
@@ -217,7 +224,7 @@ func (c *enqueueCommand) verdict(ctx context.Context, a *app, cl *operator.Clien
 	case c.NoWait, jobs.ScheduleChange(c.Schedule).Ends() && !c.hasInput() && !c.Refresh: // which resumes nothing
 		return nil
 	case p.Stopped != "":
-		return exitError{fmt.Errorf("batch %s was stopped as %s", p.Name, a.explainStop(p)), exitStopped}
+		return exitError{fmt.Errorf("batch %s %s", p.Name, a.explainStop(p)), exitStopped}
 	case p.State == fetchmill.BatchPaused || p.State == fetchmill.BatchCancelled:
 		return fmt.Errorf("batch %s was %s; resume it with: %s", p.Name, p.State, a.command("enqueue", "--batch", p.Name))
 	case c.MaxFailures == nil:

@@ -122,7 +122,7 @@ func (r statusReport) print(a *app) error {
 			remarks = append(remarks, fmt.Sprintf("Failed in %s: %s", b.Name, breakdown(b.Errors)))
 		}
 		if b.Stopped != "" {
-			remarks = append(remarks, fmt.Sprintf("Batch %s was stopped as %s", b.Name, a.explainStop(b.Batch)))
+			remarks = append(remarks, fmt.Sprintf("Batch %s %s", b.Name, a.explainStop(b.Batch)))
 		}
 		remarks = append(remarks, scheduleRemarks(b.Batch, b.Schedule)...)
 		if len(b.Partial) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/losses"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
@@ -35,6 +36,7 @@ type Store struct {
 	Reports  *reports.Reports
 	Pruner   *prune.Pruner
 	Runs     *runs.Runs
+	Losses   *losses.Losses
 	Eraser   *erase.Eraser
 }
 
@@ -51,7 +53,8 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 	s.Corpus = corpus.New(db, s.Bodies)
 	s.Pruner = prune.New(db, s.Corpus, s.Bodies)
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(s.Corpus), search.New(db, s.Frontier)
-	s.Runs, s.Eraser = runs.New(db, s.Frontier), erase.New(db, s.Corpus, s.Bodies)
+	s.Losses = losses.New(db, s.Corpus)
+	s.Runs, s.Eraser = runs.New(db, s.Frontier, s.Losses), erase.New(db, s.Corpus, s.Bodies)
 	return s, nil
 }
 

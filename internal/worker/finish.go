@@ -123,6 +123,9 @@ func (f *finisher) announce(group []*finish.Prepared) {
 		if c.Call != nil {
 			f.queue.EndCall(c.Call.ID)
 		}
+		if c.Refresh {
+			f.maySettle.raise()
+		}
 		newWork = newWork || outcome.Found()
 		f.held.remove(c, outcome.Ends())
 	}

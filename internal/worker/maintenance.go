@@ -44,6 +44,9 @@ func (w *worker) beat(ctx context.Context, stop context.CancelCauseFunc) {
 		if beat.Unindexed {
 			w.mayIndex.raise()
 		}
+		if beat.Losses {
+			w.maySettle.raise()
+		}
 		if beat.NextDue != nil && w.clock.until(*beat.NextDue) < period {
 			w.mayClaim.raise()
 		}

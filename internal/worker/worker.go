@@ -95,7 +95,7 @@ type worker struct {
 	// Calls have a finisher of their own, so that none waits for a batch's group.
 	batchEnds, callEnds *finisher
 
-	mayClaim, mayPublish, mayReap, mayIndex signal
+	mayClaim, mayPublish, mayReap, mayIndex, maySettle signal
 	// hasSchedules spares an idle worker the poll for schedules. Each heartbeat sets it.
 	hasSchedules atomic.Bool
 	// draining is closed once the worker takes no more jobs.
@@ -108,7 +108,7 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	w := &worker{
 		Config: config, id: uuid.New(), held: newLeasedJobs(config.Settings), listings: make(chan struct{}, 1),
 		renders: make(chan struct{}, max(1, config.BrowserTabs-1)), scans: make(chan struct{}, documents.BatchScans),
-		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(),
+		mayClaim: newSignal(), mayPublish: newSignal(), mayReap: newSignal(), mayIndex: newSignal(), maySettle: newSignal(),
 	}
 	w.Memory.Budget = cmp.Or(w.Memory.Budget, tiers.DefaultMemory)
 	w.storedBodies, w.unstored = make(chan struct{}, largeStored), semaphore.NewWeighted(w.unstoredSize())
@@ -165,6 +165,7 @@ func (w *worker) work(ctx, abort context.Context) error {
 	services.Go(func() { w.maintain(maintenance) })
 	publisher.Go(func() { w.publishEvents(maintenance, publishing) })
 	intake.Go(func() { w.keepSchedules(taking) })
+	intake.Go(func() { w.settleLosses(taking) })
 	services.Go(func() { w.indexPages(maintenance) })
 	services.Go(func() { w.buildIndexes(maintenance) })
 	services.Go(func() { w.sweepBodies(maintenance) })

@@ -25,8 +25,8 @@ type effect struct {
 
 func newEffect(e Entry, known urlState, clockLag time.Duration) *effect {
 	f := &effect{entry: e, known: known, visit: *e.visit}
-	f.visit.id = known.NextVisit
-	if !f.visit.reused {
+	f.visit.id = cmp.Or(f.visit.id, known.NextVisit)
+	if !f.visit.reused && !e.isReleased() {
 		f.visit.fetchedAt = f.visit.fetchedAt.Add(clockLag).Truncate(time.Microsecond)
 	}
 	switch {
@@ -38,6 +38,10 @@ func newEffect(e Entry, known urlState, clockLag time.Duration) *effect {
 
 	stored, c := known.copies.of(e.audience()), f.check()
 	f.verdict = decide(stored, c)
+	if f.verdict == withhold {
+		f.withhold()
+		return f
+	}
 	f.visit.aside = f.verdict == leave && c.finding != foundNothing
 	if e.version != nil {
 		f.addVersion()
@@ -66,7 +70,12 @@ func (f *effect) check() check {
 	e := f.entry
 	c := check{
 		Recipe: e.recipe, at: f.visit.fetchedAt, extraction: e.extraction, private: f.visit.private,
-		othersHaveIt: len(f.known.copies) > 0,
+		othersHaveIt: len(f.known.copies) > 0, disputed: f.known.Disputed, echo: e.echo,
+	}
+	if e.guarded {
+		stored := f.known.copies.of(e.audience())
+		hasPage := f.known.previous != nil || stored != nil && !stored.Gone
+		c.doubted = hasPage && (e.missing || e.losesText())
 	}
 	switch {
 	case f.found != nil && f.found.Partial.Unfinished():
@@ -107,7 +116,7 @@ func (f *effect) change(stored *pageCopy) jobs.Change {
 		return jobs.Same
 	}
 	sameFile := f.found.SourceHash != nil && bytes.Equal(f.found.SourceHash, previous.SourceHash)
-	if (sameFile || f.found.hasContentOf(*previous)) && !f.known.FieldsDiffer {
+	if (sameFile || f.entry.asPrevious || f.found.hasContentOf(*previous)) && !f.known.FieldsDiffer {
 		return jobs.Same
 	}
 	return jobs.Changed

@@ -76,6 +76,9 @@ type Entry struct {
 	// visit is nil if nothing was fetched, and version if there is no page to store.
 	visit   *visitRow
 	version *versionRow
+	// guarded says that the job's site may be broken.
+	guarded bool
+	likeness
 }
 
 // NewEntry does the part of writing that needs no database, so that jobs can do it side by side.

@@ -56,6 +56,8 @@ type urlState struct {
 	// BringsFields and BringsMeta say that the entry has other fields, or its job other meta, than the corpus exports for the URL.
 	BringsFields, BringsMeta bool
 	HasMeta                  bool
+	// Disputed says that another job's loss at the URL is withheld.
+	Disputed bool
 
 	copies copies
 	// previous is nil unless the batch has seen a page at the URL.
@@ -70,7 +72,8 @@ const (
 		       o.previous > 0 AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.visit WHERE id = o.previous),
 		       o.fields IS NOT NULL AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.corpus_page WHERE url_key = o.url_key),
 		       j.meta IS NOT NULL AND j.meta IS DISTINCT FROM (SELECT meta FROM fetchmill.corpus_page WHERE url_key = o.url_key),
-		       j.meta IS NOT NULL
+		       j.meta IS NOT NULL,
+		       (SELECT true FROM fetchmill.loss WHERE known.stored AND url_key = o.url_key AND job_id <> o.job LIMIT 1) IS TRUE
 		FROM unnest(
 			@keys::uuid[], @jobs::bigint[], @batches::text[], @private::boolean[], @previous::bigint[],
 			@markdown_hashes::bytea[], @source_hashes::bytea[], @fields::jsonb[]

@@ -63,6 +63,12 @@ type check struct {
 	private bool
 	// othersHaveIt says that some other audience has a copy.
 	othersHaveIt bool
+	// doubted is a loss, found by a refresh whose site is not yet known to be well.
+	doubted bool
+	// disputed says that another job's loss at this URL is withheld.
+	disputed bool
+	// echo is a read whose text differs from the copy's only in what is volatile.
+	echo bool
 }
 
 // verdict is what a check does to the copy of its audience.
@@ -75,12 +81,18 @@ const (
 	outdated
 	replace
 	gone
+	// withhold keeps the check from the page and from its batch, until it is released or dropped.
+	withhold
 )
 
 // decide is the one rule for who may change a page. stored is nil if the check's audience has no copy.
 func decide(stored *pageCopy, c check) verdict {
 	switch {
+	case c.doubted:
+		return withhold
 	case c.finding == foundNothing || !c.speaksFor(stored):
+		return leave
+	case c.echo, c.disputed && c.Policy != Owner && stored != nil:
 		return leave
 	case stored == nil && c.finding == foundMissing:
 		return leave

@@ -94,6 +94,9 @@ func (e Extracted) Using(extraction jobs.Extraction) Extracted {
 func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result, extractorVersion int) (differs bool, err error) {
 	v := newVersion(old.URL, result, old.Extraction, extractorVersion)
 	v.id, v.inPlaceOf = old.Version, old.InPlaceOf
+	if v, err = s.steadyRewrite(ctx, old, v); err != nil {
+		return false, err
+	}
 	args := v.updateArgs()
 	args["markdown"] = v.markdown
 
@@ -104,4 +107,16 @@ func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result,
 	steps.Queue(updateVersionSQL, args)
 	err = s.db.Engine.SendBatch(ctx, &steps).Close()
 	return differs, postgres.NotFound(err)
+}
+
+// steadyRewrite keeps the stored words if the same extractor reads a later check's bytes as alike to them.
+func (s *Corpus) steadyRewrite(ctx context.Context, old Extracted, v *versionRow) (*versionRow, error) {
+	c := &comparison{with: old.Visit, version: v}
+	if err := loadTexts(ctx, s.db.Engine, []*comparison{c}); err != nil {
+		return nil, err
+	}
+	if c.isAlike() && c.stored.ExtractorVersion == v.extractorVersion {
+		return c.steadied(), nil
+	}
+	return v, nil
 }

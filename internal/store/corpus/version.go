@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/volatile"
 )
 
 // VersionID identifies one distinct content of a URL.
@@ -38,13 +39,32 @@ type versionRow struct {
 	inPlaceOf                *jobs.Extraction
 	extractorVersion         int
 	private                  bool
+
+	// isFile and marks are not stored. They say how the text is compared with others.
+	isFile bool
+	marks  volatile.Marks
 }
 
 func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extractorVersion int) *versionRow {
-	page := result.Page
+	v := versionOf(u, result.Page, extraction, extractorVersion)
+	v.links = joinLinks(result.Links)
+	switch response := result.Response; {
+	case !result.Page.FromHTML:
+		sourceHash := jobs.HashOf(response.Body.Bytes)
+		v.sourceHash = sourceHash[:]
+	case response.Rendering != nil:
+		v.marks = volatile.MarksOf(response.Rendering.HTML)
+	default:
+		v.marks = volatile.MarksOf(response.Body.Bytes)
+	}
+	return v
+}
+
+// versionOf sets all that needs no response.
+func versionOf(u jobs.URL, page *jobs.Page, extraction jobs.Extraction, extractorVersion int) *versionRow {
 	v := &versionRow{
 		url: u, contentType: label(page.ContentType), title: label(page.Title), author: label(page.Author), lang: label(page.Lang),
-		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), links: joinLinks(result.Links),
+		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), isFile: !page.FromHTML && page.Tier != jobs.TierMarkdown,
 		facts: page.Facts, partial: page.Partial, keptShare: page.KeptShare, extraction: extraction, extractorVersion: extractorVersion,
 	}
 	if len(page.Anchors) > 0 {
@@ -52,11 +72,17 @@ func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extr
 	}
 	markdownHash := jobs.HashOf([]byte(v.markdown))
 	v.markdownHash = markdownHash[:]
-	if !page.FromHTML {
-		sourceHash := jobs.HashOf(result.Response.Body.Bytes)
-		v.sourceHash = sourceHash[:]
-	}
 	return v
+}
+
+// page returns what versionOf makes this version of.
+func (v *versionRow) page() *jobs.Page {
+	page := &jobs.Page{
+		ContentType: v.contentType, Title: v.title, Author: v.author, Lang: v.lang, PublishedAt: v.publishedAt,
+		Markdown: v.markdown, Facts: v.facts, Partial: v.partial, KeptShare: v.keptShare, FromHTML: !v.isFile,
+	}
+	_ = json.Unmarshal(v.anchors, &page.Anchors) // fails only if there are none
+	return page
 }
 
 func label(text string) string { return jobs.CleanText(text[:min(len(text), maxLabel)]) }

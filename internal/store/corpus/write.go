@@ -20,6 +20,8 @@ type Written struct {
 	Tier    jobs.Tier
 	Change  jobs.Change
 	Partial jobs.PartialReason
+	// Loss is set if the entry was withheld.
+	Loss *Loss
 }
 
 // Transact runs do in a transaction that has first stored the bytes which the entries name.
@@ -36,6 +38,13 @@ func Write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch, entries []Entry) ([
 		return nil, err
 	}
 	lag := clockLag(asked, known[0].Now)
+	entries, reworded, err := steady(ctx, tx, entries, known)
+	if reworded {
+		known, err = lookUp(ctx, tx, entries)
+	}
+	if err != nil {
+		return nil, err
+	}
 	var rows pendingRows
 	written := make([]Written, len(entries))
 	for i, e := range entries {
@@ -54,7 +63,8 @@ func clockLag(asked, reading time.Time) time.Duration {
 
 // pendingRows gathers what a group of entries adds to the corpus.
 type pendingRows struct {
-	visits []*visitRow
+	// released are the visits that were stored when they were withheld.
+	visits, released []*visitRow
 	// fresh are new versions, and seenAgain those that the corpus has already.
 	fresh, seenAgain []*versionRow
 	// repeats are the visits that have brought the bytes of such a version again.
@@ -64,7 +74,14 @@ type pendingRows struct {
 }
 
 func (w *pendingRows) add(f *effect) Written {
-	w.visits = append(w.visits, &f.visit)
+	if f.entry.isReleased() {
+		w.released = append(w.released, &f.visit)
+	} else {
+		w.visits = append(w.visits, &f.visit)
+	}
+	if f.verdict == withhold {
+		return Written{Visit: f.visit.id, Loss: f.loss()}
+	}
 	switch {
 	case f.version == nil:
 	case f.version.visit == f.visit.id:
@@ -90,6 +107,7 @@ func (w *pendingRows) write(ctx context.Context, tx pgx.Tx, steps *pgx.Batch) er
 	if err := insertVersions(ctx, tx, w.fresh); err != nil {
 		return err
 	}
+	queueReleasedVisits(steps, w.released)
 	for _, version := range w.seenAgain {
 		steps.Queue(updateVersionSQL, version.updateArgs())
 	}

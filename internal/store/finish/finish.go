@@ -13,6 +13,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/losses"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -28,7 +29,7 @@ func New(corpus *corpus.Corpus) *Finisher { return &Finisher{corpus} }
 func (f *Finisher) Finish(ctx context.Context, group []*Prepared) error {
 	for len(group) > 0 {
 		entries := postgres.Column(group, func(p *Prepared) corpus.Entry { return p.entry })
-		err := f.corpus.Transact(ctx, entries, func(tx pgx.Tx) error { return write(ctx, tx, group, entries) })
+		err := f.corpus.Transact(ctx, entries, func(tx pgx.Tx) error { return write(ctx, tx, group) })
 		lost, someLost := errors.AsType[lostLeases](err)
 		if !someLost {
 			return err
@@ -43,7 +44,7 @@ type lostLeases struct{ held []frontier.Lease }
 
 func (lostLeases) Error() string { return "some leases have passed to other workers" }
 
-func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.Entry) error {
+func write(ctx context.Context, tx pgx.Tx, group []*Prepared) error {
 	crawls, err := frontier.ScreenCrawls(ctx, tx, postgres.Column(group, func(p *Prepared) *frontier.Discovery { return &p.discovery }))
 	if err != nil {
 		return err
@@ -53,6 +54,7 @@ func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.E
 	var lock pgx.Batch
 	lock.Queue(politeness.LockSQL, sites)
 	frontier.QueueHeld(&lock, postgres.Column(group, func(p *Prepared) frontier.Lease { return p.claim.Lease }), &held)
+	watched := losses.QueueLoad(&lock, postgres.Column(group, (*Prepared).Claim))
 	budgets := politeness.QueueLoad(&lock, sitesCharged(group))
 	if err := tx.SendBatch(ctx, &lock).Close(); err != nil {
 		return err
@@ -65,7 +67,9 @@ func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.E
 	}
 
 	var steps pgx.Batch
-	written, err := corpus.Write(ctx, tx, &steps, entries)
+	written, err := corpus.Write(ctx, tx, &steps, postgres.Column(group, func(p *Prepared) corpus.Entry {
+		return p.entry.Guarded(p.Ends() && watched.Doubts(p.claim))
+	}))
 	if err != nil {
 		return err
 	}
@@ -75,16 +79,18 @@ func write(ctx context.Context, tx pgx.Tx, group []*Prepared, entries []corpus.E
 		updates[i] = frontier.NewJobUpdate(p.claim, p.requeue, p.failure)
 		updates[i].Link(written[i])
 		updates[i].Novelty = p.discovery.Novelty()
+		watched.Record(&steps, p.claim, &updates[i], written[i].Loss)
 		budgets[p.claim.Site].Record(p.report)
 		if p.claim.Call != nil {
 			calls.End(&steps, budgets, p.claim, p.answer, &updates[i])
 		}
-		if p.requeue != nil || p.Found() {
+		if updates[i].State == jobs.Queued || p.Found() {
 			queuing = append(queuing, p.claim.Batch)
 		}
 	}
 	budgets.QueueSave(&steps) // first, since the trigger on job reads when the sites are due
 	frontier.QueueJobUpdates(&steps, updates)
+	watched.QueueSave(&steps)
 	if len(queuing) > 0 {
 		frontier.QueueCancellation(&steps, queuing, sites) // their batch may have been cancelled while they ran
 	}

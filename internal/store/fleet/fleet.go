@@ -38,6 +38,8 @@ type Beat struct {
 	ExpiredLeases bool
 	Events        bool
 	Unindexed     bool
+	// Losses says that some refresh has withheld a loss that is not yet settled.
+	Losses bool
 	// Schedules says that some batch has a schedule or a webhook to look after.
 	Schedules bool
 	// NextDue is when the next job is ready, nil if none will be.
@@ -61,6 +63,7 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
 		       EXISTS (SELECT FROM fetchmill.outbox),
 		       EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild),
+		       EXISTS (SELECT FROM fetchmill.site_watch WHERE unsettled > 0),
 		       EXISTS (SELECT FROM fetchmill.batch WHERE next_run_at IS NOT NULL OR requeue_lease IS NOT NULL OR watched_from IS NOT NULL)
 		           OR EXISTS (SELECT FROM fetchmill.delivery WHERE due_at IS NOT NULL),
 		       (SELECT min((SELECT min(due_at) FROM fetchmill.site_due WHERE class = c))
@@ -72,7 +75,7 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		          AND usesysid = (SELECT usesysid FROM pg_stat_get_activity(pg_backend_pid()))
 		          AND datid = (SELECT datid FROM pg_stat_get_activity(pg_backend_pid())))`,
 		w.ID, w.Host, w.PID, w.Version, w.Slots, w.Running, postgres.EngineName, frozenAfter, postgres.OrNull(s.db.Fault()),
-	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.Schedules, &beat.NextDue, &beat.Now, nil)
+	).Scan(&version, &beat.ExpiredLeases, &beat.Events, &beat.Unindexed, &beat.Losses, &beat.Schedules, &beat.NextDue, &beat.Now, nil)
 	if err != nil {
 		return beat, err
 	}

@@ -132,10 +132,10 @@ func (s *Frontier) Retry(ctx context.Context, batch jobs.BatchID, filter RetryFi
 		pgx.NamedArgs{"error": filter.Error, "site": filter.Site})
 }
 
-// RequeueForRun has every job that ended in an earlier run ask its origin again. It is safe to repeat.
+// RequeueForRun has every job that ended or was parked in an earlier run ask its origin again. It is safe to repeat.
 func (s *Frontier) RequeueForRun(ctx context.Context, batch jobs.BatchID, run int) (int64, error) {
 	return s.requeue(ctx, batch, `run = @run, refresh = true`,
-		`state NOT IN ('queued', 'running') AND run < @run`, pgx.NamedArgs{"run": run})
+		`(state NOT IN ('queued', 'running') OR fetchmill.is_parked(run_at)) AND run < @run`, pgx.NamedArgs{"run": run})
 }
 
 // requeue starts afresh, slice by slice, the ended jobs that match.

@@ -75,6 +75,17 @@ func (u *JobUpdate) Fail(failure *jobs.Failure) {
 	u.State, u.Error, u.Detail = jobs.Failed, failure.Code, &failure.Detail
 }
 
+// parkedFor is longer than any wait, and twice what the SQL function is_parked asks for.
+const parkedFor = 100 * 365 * 24 * time.Hour
+
+// Park keeps the job queued, where no worker claims it.
+func (u *JobUpdate) Park() {
+	u.State, u.Error, u.Detail, u.WaitS = jobs.Queued, "", nil, parkedFor.Seconds()
+}
+
+// IsParked reports whether all of the lane's jobs are.
+func (l *Lane) IsParked() bool { return time.Until(l.ReadyAt) > parkedFor/2 }
+
 // QueueJobUpdates adds the updates to steps. The caller holds the locks of the jobs' sites.
 func QueueJobUpdates(steps *pgx.Batch, updates []JobUpdate) {
 	steps.Queue(`

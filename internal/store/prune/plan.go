@@ -85,6 +85,8 @@ var planSteps = []struct{ name, query string }{
 	{"held_visit", `
 		SELECT visit_id AS id, NOT gone AS of_page, false AS in_use FROM fetchmill.copy WHERE @history OR @bytes
 		UNION ALL
+		SELECT visit_id, false, true FROM fetchmill.loss WHERE @history OR @bytes
+		UNION ALL
 		SELECT held.* FROM fetchmill.job j, LATERAL (VALUES (good_visit_id, true, false), (visit_id, false, NOT (` + endedJob + `))) held
 		WHERE (@history OR @bytes) AND NOT EXISTS (SELECT FROM old_job WHERE id = j.id)`},
 	// A URL's last verdict before the cutoff stays, since it tells what the URL said from then on. So do the visits that exports

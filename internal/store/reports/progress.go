@@ -47,6 +47,7 @@ type Progress struct {
 	PerSecond float64         `json:"per_second"`
 	NextRunAt *time.Time      `json:"next_run_at"`
 	Stopped   jobs.StopReason `json:"stopped,omitempty"`
+	Held      int64           `json:"held,omitempty"`
 }
 
 // Open counts the jobs that have not ended.
@@ -69,7 +70,7 @@ var selectProgress = `
 	        FROM fetchmill.tally
 	        WHERE batch_id = b.id AND state IN ('done', 'failed') AND n > 0
 	          AND at >= greatest(since, date_bin('10 seconds', b.started_at, 'epoch')))::float8,
-	       v.next_run_at, coalesce(v.stopped, '')
+	       v.next_run_at, coalesce(v.stopped, ''), v.held
 	FROM fetchmill.batch b JOIN public.batches v USING (name),
 	date_bin('10 seconds', now() - interval '1 minute', 'epoch') AS since `
 

@@ -20,6 +20,7 @@ type WaitReason string
 // The reasons, in the order in which they are looked for.
 const (
 	WaitPaused      WaitReason = "paused"
+	WaitVerdict     WaitReason = "losses_withheld"
 	WaitDaily       WaitReason = "site_daily"
 	WaitRetryAfter  WaitReason = "retry_after"
 	WaitRobots      WaitReason = "robots_unreachable"
@@ -37,6 +38,7 @@ const (
 func (r WaitReason) Explain() string {
 	return map[WaitReason]string{
 		WaitPaused:      "the batch is paused",
+		WaitVerdict:     "the end of the run, which shows whether the site is broken",
 		WaitDaily:       "--site-daily is spent",
 		WaitRetryAfter:  "the site sent Retry-After",
 		WaitRobots:      "robots.txt cannot be reached",
@@ -179,7 +181,10 @@ func (l *waitingLane) wait(site *politeness.Site, rivals []*frontier.Lane) SiteW
 	if politeness.IsUnmetered(l.Site) {
 		wait.Site = politeness.NoSite
 	}
-	if l.Active && (!full || limits.DaySpent()) {
+	switch {
+	case l.IsParked():
+		wait.Reason, wait.Seconds = WaitVerdict, 0
+	case l.Active && (!full || limits.DaySpent()):
 		wait.Until = &next
 	}
 	return wait

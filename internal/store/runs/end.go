@@ -15,6 +15,12 @@ import (
 // restAfterRun is how long a batch reads as finished before an overdue run begins, so that whoever polls for its end sees it.
 const restAfterRun = time.Second
 
+// The types of an Event.
+const (
+	eventFinished = "batch.finished"
+	eventStopped  = "batch.stopped"
+)
+
 // Event is the body of a webhook's POST. Receivers rely on its JSON.
 type Event struct {
 	Type      string    `json:"type"`
@@ -26,8 +32,9 @@ type Event struct {
 type RunCounts struct {
 	Batch string `json:"batch"`
 	Run   int    `json:"run"`
-	// Stopped is set if the run was stopped before its end.
+	// Stopped is set if the run was stopped before its end, or if some of its losses are held. Held counts those.
 	Stopped jobs.StopReason `json:"stopped,omitempty"`
+	Held    int64           `json:"held,omitempty"`
 	Done    int64           `json:"done"`
 	Failed  int64           `json:"failed"`
 	Changes struct {
@@ -46,10 +53,11 @@ func (r *Runs) AnnounceEnd(ctx context.Context, batch jobs.BatchID) error {
 
 // announceEnd needs the lock of the batch's row. A submission that brought no work is not announced.
 func announceEnd(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
-	var wanted bool
+	var wanted, holds bool
 	err := tx.QueryRow(ctx, `
-		SELECT b.webhook IS NOT NULL AND b.watched_from <> `+counts+` FROM fetchmill.batch b
-		WHERE b.id = $1 AND `+watched+` AND `+finished, batch).Scan(&wanted)
+		SELECT b.webhook IS NOT NULL AND b.watched_from <> `+counts+`, EXISTS (SELECT FROM fetchmill.loss WHERE batch_id = b.id AND held)
+		FROM fetchmill.batch b
+		WHERE b.id = $1 AND `+watched+` AND `+finished, batch).Scan(&wanted, &holds)
 	if errors.Is(postgres.NotFound(err), postgres.ErrNotFound) {
 		return nil
 	} else if err != nil {
@@ -62,7 +70,12 @@ func announceEnd(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
 	if err != nil || !wanted {
 		return err
 	}
-	return queueEvent(ctx, tx, batch, "batch.finished")
+	if holds {
+		if err := queueEvent(ctx, tx, batch, eventStopped); err != nil {
+			return err
+		}
+	}
+	return queueEvent(ctx, tx, batch, eventFinished)
 }
 
 // queueEvent queues a POST with the batch's present counts.
@@ -70,11 +83,11 @@ func queueEvent(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, eventType st
 	event := Event{Type: eventType}
 	data := &event.Data
 	err := tx.QueryRow(ctx, `
-		SELECT now(), v.name, v.run, coalesce(v.stopped, ''), v.done, v.failed,
+		SELECT now(), v.name, v.run, coalesce(v.stopped, ''), v.held, v.done, v.failed,
 		       (SELECT coalesce(json_object_agg(change, n), '{}')
 		        FROM (SELECT change, sum(n) AS n FROM fetchmill.tally WHERE batch_id = b.id GROUP BY change) changes)
 		FROM fetchmill.batch b JOIN public.batches v USING (name) WHERE b.id = $1`, batch,
-	).Scan(&event.Timestamp, &data.Batch, &data.Run, &data.Stopped, &data.Done, &data.Failed, &data.Changes)
+	).Scan(&event.Timestamp, &data.Batch, &data.Run, &data.Stopped, &data.Held, &data.Done, &data.Failed, &data.Changes)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/losses"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -18,10 +19,13 @@ import (
 type Runs struct {
 	db       *postgres.DB
 	frontier *frontier.Frontier
+	losses   *losses.Losses
 }
 
 // New returns the Runs of a database.
-func New(db *postgres.DB, frontier *frontier.Frontier) *Runs { return &Runs{db, frontier} }
+func New(db *postgres.DB, frontier *frontier.Frontier, losses *losses.Losses) *Runs {
+	return &Runs{db, frontier, losses}
+}
 
 // counts is the value of batch.watched_from for a batch b. One with no jobs has had no run yet.
 const counts = `(SELECT ARRAY[CASE WHEN total > 0 THEN run ELSE 0 END, done, failed] FROM public.batches WHERE name = b.name)`

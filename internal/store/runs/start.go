@@ -45,6 +45,8 @@ type Start struct {
 	Batch jobs.BatchID
 	Name  string
 	Run   int
+	// AcceptsLosses says that the run holds none.
+	AcceptsLosses bool
 }
 
 // beginRun counts the next run from this moment, so any downtime is followed by one run.
@@ -67,7 +69,7 @@ func (r *Runs) Advance(ctx context.Context, batch jobs.BatchID, lease time.Durat
 			beginRun + ` AND ` + scheduled + ` AND ` + finished,
 			`UPDATE fetchmill.batch b SET requeue_lease = now() + $2::interval WHERE id = $1 AND ` + stalled,
 		} {
-			if starts, err = postgres.Collect[Start](ctx, tx, update+` RETURNING id, name, run`, batch, lease); err != nil || len(starts) > 0 {
+			if starts, err = postgres.Collect[Start](ctx, tx, update+` RETURNING id, name, run, false`, batch, lease); err != nil || len(starts) > 0 {
 				return err
 			}
 		}
@@ -104,8 +106,8 @@ func (r *Runs) withBatch(ctx context.Context, batch jobs.BatchID, do func(pgx.Tx
 }
 
 // Refresh begins a batch's next run at once, and queues its jobs. If it is cut short, a worker goes on.
-func (r *Runs) Refresh(ctx context.Context, batch jobs.BatchID) error {
-	start, err := postgres.One[Start](ctx, r.db.Engine, beginRun+` RETURNING id, name, run`, batch, refreshLease)
+func (r *Runs) Refresh(ctx context.Context, batch jobs.BatchID, acceptLosses bool) error {
+	start, err := postgres.One[Start](ctx, r.db.Engine, beginRun+` RETURNING id, name, run, $3::boolean`, batch, refreshLease, acceptLosses)
 	if err != nil {
 		return err
 	}
@@ -128,7 +130,10 @@ func (r *Runs) Requeue(ctx context.Context, start Start, lease time.Duration) er
 			}
 		}
 	})
-	_, err := r.frontier.RequeueForRun(ctx, start.Batch, start.Run)
+	err := r.losses.BeginRun(ctx, start.Batch, start.Run, start.AcceptsLosses)
+	if err == nil {
+		_, err = r.frontier.RequeueForRun(ctx, start.Batch, start.Run)
+	}
 	close(queued)
 	if renewals.Wait(); err != nil {
 		return err

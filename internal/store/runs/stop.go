@@ -23,10 +23,22 @@ func (r *Runs) Stop(ctx context.Context, batch jobs.BatchID, revision int32, rea
 		if err != nil || !hasWebhook {
 			return err
 		}
-		return queueEvent(ctx, tx, batch, "batch.stopped")
+		return queueEvent(ctx, tx, batch, eventStopped)
 	})
 	if err != nil || !stopped {
 		return false, err
 	}
 	return true, r.frontier.Reschedule(ctx, batch)
+}
+
+// AcceptLosses applies a batch's held losses, and returns how many there were. Its webhook then gets the run's new counts.
+func (r *Runs) AcceptLosses(ctx context.Context, batch jobs.BatchID) (accepted int64, err error) {
+	if err := r.AnnounceEnd(ctx, batch); err != nil {
+		return 0, err
+	}
+	if accepted, err = r.losses.Accept(ctx, batch); err != nil || accepted == 0 {
+		return accepted, err
+	}
+	_, err = r.db.Engine.Exec(ctx, `UPDATE fetchmill.batch SET watched_from = '{0,0,0}' WHERE id = $1 AND webhook IS NOT NULL`, batch)
+	return accepted, err
 }
