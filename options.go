@@ -46,6 +46,9 @@ import (
 //	  Headed          bool
 //	  BrowserProfile  string        // a folder; a cluster's workers use their own instead
 //	  WaitFor         time.Duration // let each page run this long in the browser, up to 1m
+//	Steering
+//	  Steps           []Step        // what the browser does on each page before it is read
+//	  Screenshot      Screenshot    // keep a PNG of the window or of the page
 //	Guard
 //	  DenyHosts       []string      // never fetched, with their subdomains
 //	  AllowPrivate    []CIDR        // a cluster's workers use their own instead

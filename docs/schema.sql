@@ -550,7 +550,8 @@ CREATE TABLE fetchmill.visit (
     partial_reason text,
     fields jsonb,
     fields_digest bigint,
-    aside boolean DEFAULT false NOT NULL
+    aside boolean DEFAULT false NOT NULL,
+    screenshot_sha256 bytea
 );
 CREATE VIEW fetchmill.redirection AS
  SELECT visit.id AS visit_id,
@@ -2096,6 +2097,8 @@ CREATE INDEX visit_final_url ON fetchmill.visit USING btree (fetchmill.host_key(
 CREATE INDEX visit_host ON fetchmill.visit USING btree (fetchmill.host_key(url) COLLATE "C");
 
 CREATE INDEX visit_rendered ON fetchmill.visit USING btree (rendered_sha256) WHERE (rendered_sha256 IS NOT NULL);
+
+CREATE INDEX visit_screenshot ON fetchmill.visit USING btree (screenshot_sha256) WHERE (screenshot_sha256 IS NOT NULL);
 
 CREATE INDEX visit_url ON fetchmill.visit USING btree (url_key, fetched_at);
 

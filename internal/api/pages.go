@@ -23,6 +23,9 @@ func (s *Server) addPages(v1 huma.API) {
 	huma.Register(v1, huma.Operation{
 		OperationID: "getBytes", Summary: "Get the bytes that the origin sent", Method: http.MethodGet, Path: "/v1/pages/raw",
 	}, s.raw)
+	huma.Register(v1, huma.Operation{
+		OperationID: "getScreenshot", Summary: "Get a page's screenshot, a PNG", Method: http.MethodGet, Path: "/v1/pages/screenshot",
+	}, s.screenshot)
 }
 
 // FetchRequest asks for one URL.
@@ -98,6 +101,18 @@ func (s *Server) raw(ctx context.Context, in *pageRequest) (*rawAnswer, error) {
 		return nil, s.problem(ctx, err, http.MethodGet)
 	}
 	return &rawAnswer{"application/octet-stream", response.Body.Bytes}, nil
+}
+
+func (s *Server) screenshot(ctx context.Context, in *pageRequest) (*rawAnswer, error) {
+	page, err := s.Client.PageAsOf(ctx, in.URL, in.At)
+	var picture []byte
+	if err == nil {
+		picture, err = s.Client.Store.Corpus.Screenshot(ctx, page.Visit)
+	}
+	if err != nil {
+		return nil, s.problem(ctx, err, http.MethodGet)
+	}
+	return &rawAnswer{"image/png", picture}, nil
 }
 
 // Targets are URLs, and a host with its subdomains.

@@ -32,6 +32,7 @@ type enqueueCommand struct {
 	Sitemaps  []string       `name:"sitemap" sep:"none" group:"Crawling" placeholder:"URL" help:"Take URLs from a sitemap, an index, a feed, an llms.txt, or a site's root. Repeatable."`
 	Crawling  crawlingFlags  `embed:"" group:"Crawling"`
 	SigningIn signingInFlags `embed:"" group:"Signing in"`
+	Steering  steeringFlags  `embed:"" group:"Browser"`
 	Options   optionFlags    `embed:""`
 	Worker    workerFlags    `embed:"" group:"Local mode's worker"`
 }
@@ -74,6 +75,9 @@ func (c *enqueueCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	given.SigningIn = signingIn
+	if given.Steering, err = c.Steering.read(); err != nil {
+		return err
+	}
 	if err := a.completeOptions(&given); err != nil {
 		return err
 	}

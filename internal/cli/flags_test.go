@@ -16,6 +16,7 @@ func TestFlagsHaveTheNamesAndDefaultsOfOptions(t *testing.T) {
 		Options   optionFlags    `embed:""`
 		Crawling  crawlingFlags  `embed:""`
 		SigningIn signingInFlags `embed:""`
+		Steering  steeringFlags  `embed:""`
 	}
 	parser := kong.Must(&flags)
 	if _, err := parser.Parse(nil); err != nil {

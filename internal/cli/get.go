@@ -17,11 +17,12 @@ import (
 )
 
 type getCommand struct {
-	URL  string   `arg:"" help:"A URL as it was submitted, or as it ended after redirects."`
-	At   timeFlag `placeholder:"TIME" help:"What it said then: a time such as 2026-05-01T09:30Z, or an age such as 7d."`
-	Raw  bool     `xor:"form" help:"Print the bytes that the origin sent."`
-	Diff bool     `xor:"form" help:"Print its last change or, with --at, all that has changed since."`
-	JSON bool     `xor:"form" help:"Print its row of pages as a JSON object."`
+	URL        string   `arg:"" help:"A URL as it was submitted, or as it ended after redirects."`
+	At         timeFlag `placeholder:"TIME" help:"What it said then: a time such as 2026-05-01T09:30Z, or an age such as 7d."`
+	Raw        bool     `xor:"form" help:"Print the bytes that the origin sent."`
+	Diff       bool     `xor:"form" help:"Print its last change or, with --at, all that has changed since."`
+	Screenshot bool     `xor:"form" help:"Print the PNG that enqueue --screenshot has kept."`
+	JSON       bool     `xor:"form" help:"Print its row of pages as a JSON object."`
 }
 
 func (*getCommand) Help() string {
@@ -78,6 +79,8 @@ func (c *getCommand) Run(ctx context.Context, a *app) error {
 			return printJSON(found)
 		case c.Raw:
 			return l.printBytes(ctx, found.Visit)
+		case c.Screenshot:
+			return l.printScreenshot(ctx, found.Visit)
 		case c.Diff:
 			return l.printDiff(ctx, found.Page)
 		default:
@@ -176,6 +179,20 @@ func (l lookup) printBytes(ctx context.Context, visit operator.VisitID) error {
 		note("This is only the start of the body, which was cut at --max-bytes.")
 	}
 	return printDocument(string(response.Body.Bytes))
+}
+
+func (l lookup) printScreenshot(ctx context.Context, visit operator.VisitID) error {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return wrongUsage("--screenshot prints a PNG; send it to a file, as with > page.png")
+	}
+	picture, err := l.Store.Corpus.Screenshot(ctx, visit)
+	if errors.Is(err, fetchmill.ErrNotFound) {
+		again := l.app.command("enqueue", "--screenshot", "page", string(l.url))
+		return fmt.Errorf("no screenshot is stored for %s: none was taken, or it was pruned; to take one: %s", l.url, again)
+	} else if err != nil {
+		return err
+	}
+	return printDocument(string(picture))
 }
 
 func (l lookup) printDiff(ctx context.Context, found operator.Page) error {

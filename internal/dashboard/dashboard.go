@@ -44,6 +44,7 @@ func (s *Server) routes() http.Handler {
 	private.Handle("GET /batch", s.view("batch", s.batch))
 	private.Handle("GET /search", s.view("search", s.search))
 	private.Handle("GET /page", s.view("page", s.page))
+	private.HandleFunc("GET /screenshot", s.screenshot)
 	private.Handle("GET /batches", s.view("batches", s.batches))
 	private.Handle("GET /next", s.view("error", s.next))
 	private.Handle("GET /", s.view("error", unknownPath))

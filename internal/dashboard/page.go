@@ -26,9 +26,10 @@ const (
 type tab string
 
 const (
-	tabRendered tab = ""
-	tabSource   tab = "source"
-	tabDiff     tab = "diff"
+	tabRendered   tab = ""
+	tabSource     tab = "source"
+	tabDiff       tab = "diff"
+	tabScreenshot tab = "screenshot"
 )
 
 type pageScreen struct {
@@ -38,7 +39,8 @@ type pageScreen struct {
 	Periods        []operator.Period
 	AllPeriods     int
 	// Current is false for an earlier version, and for the last one of a URL that is gone.
-	Current bool
+	Current       bool
+	HasScreenshot bool
 	// Failure is set if the URL's last check failed.
 	Failure *operator.FailedCheck
 	// List has the page's job, if any batch does. Next leads on in it.
@@ -106,6 +108,9 @@ func (s *Server) page(ctx context.Context, r request) (screen, error) {
 	}
 	if shown.Title = string(u); p.Title != nil {
 		shown.Title = cmp.Or(*p.Title, shown.Title)
+	}
+	if p.HasScreenshot, err = s.Client.Store.Corpus.HasScreenshot(ctx, p.Visit); err != nil || p.HasScreenshot && p.Tab == tabScreenshot {
+		return shown, err
 	}
 	return shown, s.addText(ctx, &p)
 }

@@ -60,7 +60,7 @@ func (o *Options) Check() error {
 		return err
 	}
 	return cmp.Or(
-		o.SigningIn.check(),
+		o.SigningIn.check(), o.Steering.check(o.Render),
 		checkChoice("extractor", o.Extractor, ExtractAuto, ExtractTrafilatura, ExtractFull),
 		checkChoice("ocr", o.OCR, OCRAuto, OCRNever),
 		checkChoice("render", o.Render, RenderAuto, RenderNever, RenderAlways),

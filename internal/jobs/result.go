@@ -88,6 +88,8 @@ type Rendering struct {
 	HTML []byte
 	// Partial is set if the page had more to show when the browser left it.
 	Partial PartialReason
+	// Screenshot is a PNG, if the job asked for one.
+	Screenshot []byte
 }
 
 // Page is the readable content of a response.

@@ -89,6 +89,9 @@ var classes = map[Name]class{
 	"browser-profile": {onIdentity, serverOnly, func(a, s *jobs.Options) bool { return a.BrowserProfile == s.BrowserProfile }},
 	"wait-for":        {onBrowser, fetches, free},
 
+	"steps":      {onBrowser, fetches, free},
+	"screenshot": {onBrowser, fetches, free},
+
 	"allow-private": {onAccess, serverOnly, func(a, s *jobs.Options) bool { return isSubset(a.AllowPrivate, s.AllowPrivate) }},
 	"allow-ports":   {onAccess, serverOnly, portsWithin},
 	"deny-hosts":    {onAccess, serverOnly, func(a, s *jobs.Options) bool { return isSubset(s.DenyHosts, a.DenyHosts) }},

@@ -55,6 +55,9 @@ func (r *run) readRendering(b *body, found *reading) {
 		found.Links = slices.DeleteFunc(found.Links, func(link jobs.Link) bool { return strings.HasPrefix(string(link.URL), string(b.URL)+"#") })
 		return
 	}
+	if browser.WasSteered(b.Rendering.HTML) {
+		return // what a user's steps took away was not wanted
+	}
 	if found.Failure == nil || found.Failure.Reason == ReasonEmpty || found.Failure.Reason == ReasonErrorScreen {
 		r.keepWhatHTMLHad(b, found)
 	}

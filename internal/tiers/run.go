@@ -28,7 +28,8 @@ func (req *Request) start() jobs.URL { return cmp.Or(req.Start, req.URL) }
 func (req *Request) verbatim() bool { return req.Call != nil && req.Call.Verbatim }
 
 func (req *Request) mustRender(u jobs.URL) bool {
-	return req.Options.Render == jobs.RenderAlways || req.Options.BrowserProfile != "" || req.Options.WaitFor > 0 || u.IsRoute()
+	o := req.Options
+	return o.Render == jobs.RenderAlways || o.BrowserProfile != "" || o.WaitFor > 0 || len(o.Steps) > 0 || o.Screenshot != "" || u.IsRoute()
 }
 
 // run is the state of one Fetch.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
@@ -26,32 +28,34 @@ type Reuse struct {
 
 const selectResponse = `
 	SELECT final_url, status, headers, redirects, fetched_at, coalesce(user_agent, ''), body_complete, body_sha256,
-	       coalesce(rendered_url, ''), rendered_sha256, coalesce(partial_reason, CASE WHEN partial THEN 'still_changing' END, '')
+	       coalesce(rendered_url, ''), rendered_sha256, coalesce(partial_reason, CASE WHEN partial THEN 'still_changing' END, ''),
+	       CASE WHEN @screenshot THEN screenshot_sha256 END
 	FROM fetchmill.visit `
 
-// Response returns what the origin answered on a visit. With ErrNoBytes it comes without its body.
+// Response returns what the origin answered on a visit, and no screenshot. With ErrNoBytes it comes without its body.
 func (s *Corpus) Response(ctx context.Context, visit VisitID) (*jobs.Response, error) {
-	return s.loadResponse(ctx, `WHERE id = $1 AND status IS NOT NULL`, visit)
+	return s.loadResponse(ctx, `WHERE id = @visit AND status IS NOT NULL`, pgx.NamedArgs{"visit": visit, "screenshot": false})
 }
 
 // Reusable returns the freshest response that a job may read in place of a request, or nil.
 func (s *Corpus) Reusable(ctx context.Context, u jobs.URL, reuse Reuse) (*jobs.Response, error) {
 	response, err := s.loadResponse(ctx, `
-		WHERE url_key = $1 AND reuse_scope = $2 AND fetched_at > now() - $3::interval
-		ORDER BY fetched_at DESC, id DESC LIMIT 1`, postgres.URLKey(u), reuse.Scope, reuse.MaxAge)
+		WHERE url_key = @key AND reuse_scope = @scope AND fetched_at > now() - @age::interval
+		ORDER BY fetched_at DESC, id DESC LIMIT 1`,
+		pgx.NamedArgs{"key": postgres.URLKey(u), "scope": reuse.Scope, "age": reuse.MaxAge, "screenshot": true})
 	if errors.Is(err, postgres.ErrNotFound) || errors.Is(err, ErrNoBytes) {
 		return nil, nil
 	}
 	return response, err
 }
 
-func (s *Corpus) loadResponse(ctx context.Context, where string, args ...any) (*jobs.Response, error) {
+func (s *Corpus) loadResponse(ctx context.Context, where string, args pgx.NamedArgs) (*jobs.Response, error) {
 	var r jobs.Response
 	var rendering jobs.Rendering
-	var bodyHash, renderedHash []byte
-	err := s.db.Engine.QueryRow(ctx, selectResponse+where, args...).Scan(
+	var bodyHash, renderedHash, screenshotHash []byte
+	err := s.db.Engine.QueryRow(ctx, selectResponse+where, args).Scan(
 		&r.URL, &r.Status, &r.Headers, &r.Redirects, &r.FetchedAt, &r.UserAgent, &r.Body.Complete, &bodyHash,
-		&rendering.URL, &renderedHash, &rendering.Partial)
+		&rendering.URL, &renderedHash, &rendering.Partial, &screenshotHash)
 	if err != nil {
 		return nil, postgres.NotFound(err)
 	}
@@ -64,6 +68,11 @@ func (s *Corpus) loadResponse(ctx context.Context, where string, args ...any) (*
 			return &r, err
 		}
 		r.Rendering = &rendering
+	}
+	if screenshotHash != nil {
+		if rendering.Screenshot, err = s.loadBody(ctx, screenshotHash); err != nil {
+			return &r, err
+		}
 	}
 	r.Body.Bytes = body
 	return &r, nil

@@ -21,11 +21,12 @@ const (
 		SELECT hash
 		FROM fetchmill.visit v,
 		LATERAL (
-			SELECT body_sha256, rendered_sha256 FROM fetchmill.visit
+			SELECT body_sha256, rendered_sha256, screenshot_sha256 FROM fetchmill.visit
 			WHERE url_key = v.url_key AND version_id = v.version_id AND batch = v.batch AND bytes IS NOT NULL AND id <> v.id
 			ORDER BY fetched_at DESC LIMIT 1) earlier,
-		unnest(ARRAY[earlier.body_sha256, earlier.rendered_sha256]) AS hash
-		WHERE v.id = ANY (@visits) AND hash <> v.body_sha256 AND hash IS DISTINCT FROM v.rendered_sha256`
+		unnest(ARRAY[earlier.body_sha256, earlier.rendered_sha256, earlier.screenshot_sha256]) AS hash
+		WHERE v.id = ANY (@visits) AND hash <> v.body_sha256 AND hash IS DISTINCT FROM v.rendered_sha256
+		  AND hash IS DISTINCT FROM v.screenshot_sha256`
 	takeSpareSQL = `
 		WITH taken AS (
 			DELETE FROM fetchmill.spare_body WHERE ctid = ANY (ARRAY(SELECT ctid FROM fetchmill.spare_body LIMIT @limit)) RETURNING sha256)
@@ -35,7 +36,9 @@ const (
 				SELECT FROM (
 					SELECT * FROM fetchmill.visit WHERE body_sha256 = taken.sha256
 					UNION ALL
-					SELECT * FROM fetchmill.visit WHERE rendered_sha256 = taken.sha256) v
+					SELECT * FROM fetchmill.visit WHERE rendered_sha256 = taken.sha256
+					UNION ALL
+					SELECT * FROM fetchmill.visit WHERE screenshot_sha256 = taken.sha256) v
 				WHERE v.id = (SELECT visit_id FROM fetchmill.version WHERE id = v.version_id)
 				   OR v.id IN (SELECT visit_id FROM fetchmill.copy WHERE url_key = v.url_key)
 				   OR NOT EXISTS (

@@ -32,6 +32,7 @@ type visitRow struct {
 	complete           bool
 	renderedURL        jobs.URL
 	renderedHash       []byte
+	screenshotHash     []byte
 	partial            jobs.PartialReason
 	tier               jobs.Tier
 	markdownHash       []byte
@@ -76,6 +77,10 @@ func newVisit(o Observation) (*visitRow, []bodies.Packed) {
 		hash := jobs.HashOf(r.Rendering.HTML)
 		v.renderedURL, v.renderedHash, v.partial = r.Rendering.URL, hash[:], r.Rendering.Partial
 		packed = append(packed, bodies.Pack(hash, jobs.Body{Bytes: r.Rendering.HTML}))
+		if picture := r.Rendering.Screenshot; picture != nil {
+			hash := jobs.HashOf(picture)
+			v.screenshotHash, packed = hash[:], append(packed, bodies.Pack(hash, jobs.Body{Bytes: picture}))
+		}
 	}
 	// What has no content for one job may have some for another, with its own selector.
 	if r.Status == http.StatusOK && len(packed) > 0 && (v.failure == "" || v.failure == jobs.NoContent) {
@@ -89,7 +94,7 @@ func insertVisits(ctx context.Context, tx pgx.Tx, visits []*visitRow) error {
 		"id", "url_key", "url", "batch", "fetched_at", "version_id", "change", "error",
 		"final_url", "status", "user_agent", "headers", "redirects", "body_sha256", "bytes", "body_complete",
 		"rendered_url", "rendered_sha256", "partial", "partial_reason", "tier", "markdown_sha256", "signals",
-		"private", "reused", "reuse_scope", "fields", "fields_digest", "aside",
+		"private", "reused", "reuse_scope", "fields", "fields_digest", "aside", "screenshot_sha256",
 	}, func(v *visitRow) []any {
 		return []any{
 			v.id, postgres.URLKey(v.url), v.url, v.batch, v.fetchedAt,
@@ -98,7 +103,7 @@ func insertVisits(ctx context.Context, tx pgx.Tx, visits []*visitRow) error {
 			v.bodyHash, v.bytes, v.complete,
 			postgres.OrNull(v.renderedURL), v.renderedHash, v.partial != "", postgres.OrNull(v.partial),
 			postgres.OrNull(v.tier), v.markdownHash, v.signals,
-			v.private, v.reused, postgres.OrNull(v.reuseScope), v.fields, postgres.OrNull(v.fieldsDigest), v.aside,
+			v.private, v.reused, postgres.OrNull(v.reuseScope), v.fields, postgres.OrNull(v.fieldsDigest), v.aside, v.screenshotHash,
 		}
 	})
 }

@@ -133,13 +133,14 @@ func eraseURLs(ctx context.Context, tx pgx.Tx, keys []postgres.Key, block bool) 
 	err = tx.QueryRow(ctx, `
 		WITH page AS (DELETE FROM fetchmill.page WHERE url_key = ANY ($1) RETURNING url_key, gone),
 		     version AS (DELETE FROM fetchmill.version WHERE url_key = ANY ($1) RETURNING url_key, url, markdown_sha256),
-		     visit AS (DELETE FROM fetchmill.visit WHERE url_key = ANY ($1) RETURNING body_sha256, rendered_sha256),
+		     visit AS (DELETE FROM fetchmill.visit WHERE url_key = ANY ($1) RETURNING body_sha256, rendered_sha256, screenshot_sha256),
 		     behind AS (DELETE FROM fetchmill.page_behind WHERE url_key = ANY ($1)),
 		     logged AS (
 		         INSERT INTO fetchmill.change (url_key, feeds, former, url)
 		         SELECT url_key, '{0}', array_agg(markdown_sha256), url FROM version JOIN page USING (url_key) GROUP BY url_key, url)
 		SELECT (SELECT count(*) FROM page WHERE NOT gone), (SELECT count(*) FROM version), (SELECT count(*) FROM visit),
-		       ARRAY(SELECT DISTINCT hash FROM visit, unnest(ARRAY[body_sha256, rendered_sha256]) AS hash WHERE hash IS NOT NULL)`,
+		       ARRAY(SELECT DISTINCT hash FROM visit, unnest(ARRAY[body_sha256, rendered_sha256, screenshot_sha256]) AS hash
+		             WHERE hash IS NOT NULL)`,
 		keys).Scan(&counts.Pages, &counts.Versions, &counts.Checks, &hashes)
 	if err != nil {
 		return counts, err
@@ -152,7 +153,8 @@ func dropUnusedBodies(ctx context.Context, tx pgx.Tx, hashes [][]byte) error {
 		SELECT ARRAY(
 			SELECT hash FROM unnest($1::bytea[]) AS hash
 			WHERE NOT EXISTS (SELECT FROM fetchmill.visit WHERE body_sha256 = hash OFFSET 0)
-			  AND NOT EXISTS (SELECT FROM fetchmill.visit WHERE rendered_sha256 = hash OFFSET 0))`, hashes).Scan(&hashes)
+			  AND NOT EXISTS (SELECT FROM fetchmill.visit WHERE rendered_sha256 = hash OFFSET 0)
+			  AND NOT EXISTS (SELECT FROM fetchmill.visit WHERE screenshot_sha256 = hash OFFSET 0))`, hashes).Scan(&hashes)
 	if err == nil {
 		_, _, err = bodies.Delete(ctx, tx, postgres.Column(hashes, func(hash []byte) jobs.Hash { return jobs.Hash(hash) }))
 	}

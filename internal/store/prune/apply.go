@@ -191,7 +191,7 @@ func (p *Plan) dropBodies(ctx context.Context, hashes []jobs.Hash, dropped *Prun
 func (p *Plan) spareBodiesInUse(ctx context.Context, tx pgx.Tx) error {
 	var hash []byte
 	rows, _ := tx.Query(ctx, `
-		SELECT id, hash FROM fetchmill.visit, unnest(ARRAY[body_sha256, rendered_sha256]) AS hash
+		SELECT id, hash FROM fetchmill.visit, unnest(ARRAY[body_sha256, rendered_sha256, screenshot_sha256]) AS hash
 		WHERE id > $1 AND hash IS NOT NULL ORDER BY id`, p.seen) // rows carry the error
 	_, err := pgx.ForEachRow(rows, []any{&p.seen, &hash}, func() error {
 		p.spared[jobs.Hash(hash)] = true

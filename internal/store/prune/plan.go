@@ -116,7 +116,7 @@ var planSteps = []struct{ name, query string }{
 	{"old_body", `
 		SELECT sha256 FROM fetchmill.body WHERE @history OR @bytes
 		EXCEPT
-		SELECT unnest(ARRAY[body_sha256, rendered_sha256])
+		SELECT unnest(ARRAY[body_sha256, rendered_sha256, screenshot_sha256])
 		FROM fetchmill.visit v LEFT JOIN (SELECT id FROM held_visit WHERE in_use OR of_page AND NOT @page_bytes) spared USING (id)
 		WHERE (@history OR @bytes) AND NOT EXISTS (SELECT FROM old_visit WHERE id = v.id)
 		  AND (NOT @bytes OR fetched_at >= @cutoff OR spared.id IS NOT NULL)`},

@@ -42,7 +42,7 @@ func (t *tab) requestDocument(p *paused, v *visit) (proto.Request, error) {
 	if permit := t.request.Permit; permit != nil {
 		defer t.clock.hold()()
 		if err := permit(t.ctx, next, hops); err != nil {
-			return nil, err
+			return nil, t.unlessStepLeft(next, err)
 		}
 	}
 	return proto.FetchContinueRequest{RequestID: p.ID, Headers: t.headersFor(p), InterceptResponse: true}, nil

@@ -34,6 +34,8 @@ type event struct {
 // traffic is what the page has asked of the network.
 type traffic struct {
 	inFlight map[proto.NetworkRequestID]bool
+	// pictures are the images and fonts in flight, for which only a screenshot waits.
+	pictures map[proto.NetworkRequestID]bool
 	// resources are those that we have sent on, and queued counts those that await their turn.
 	resources map[proto.NetworkRequestID]*resource
 	queued    int
@@ -50,20 +52,21 @@ type traffic struct {
 
 // handlers run under tab.mu, in the order of the events, and must not wait.
 var handlers = map[string]func(t *tab, from session, e *event){
-	"Network.requestWillBeSent":    (*tab).onRequest,
-	"Network.dataReceived":         (*tab).onData,
-	"Network.loadingFinished":      (*tab).onRequestEnd,
-	"Network.loadingFailed":        (*tab).onRequestEnd,
-	"Network.webSocketCreated":     func(t *tab, _ session, _ *event) { t.traffic.live = true },
-	"Page.frameNavigated":          (*tab).onCommit,
-	"Page.domContentEventFired":    func(t *tab, from session, _ *event) { t.reach(from, parsed) },
-	"Page.loadEventFired":          func(t *tab, from session, _ *event) { t.reach(from, loaded) },
-	"Page.frameStoppedLoading":     (*tab).onStop,
-	"Page.frameAttached":           (*tab).onFrame,
-	"Page.frameDetached":           (*tab).onFrameGone,
-	"Page.javascriptDialogOpening": (*tab).onDialog,
-	"Target.attachedToTarget":      (*tab).onTarget,
-	"Inspector.targetCrashed":      (*tab).onCrash,
+	"Network.requestWillBeSent":     (*tab).onRequest,
+	"Network.dataReceived":          (*tab).onData,
+	"Network.loadingFinished":       (*tab).onRequestEnd,
+	"Network.loadingFailed":         (*tab).onRequestEnd,
+	"Network.webSocketCreated":      func(t *tab, _ session, _ *event) { t.traffic.live = true },
+	"Page.frameRequestedNavigation": (*tab).onLeaving,
+	"Page.frameNavigated":           (*tab).onCommit,
+	"Page.domContentEventFired":     func(t *tab, from session, _ *event) { t.reach(from, parsed) },
+	"Page.loadEventFired":           func(t *tab, from session, _ *event) { t.reach(from, loaded) },
+	"Page.frameStoppedLoading":      (*tab).onStop,
+	"Page.frameAttached":            (*tab).onFrame,
+	"Page.frameDetached":            (*tab).onFrameGone,
+	"Page.javascriptDialogOpening":  (*tab).onDialog,
+	"Target.attachedToTarget":       (*tab).onTarget,
+	"Inspector.targetCrashed":       (*tab).onCrash,
 }
 
 func (t *tab) handle(raw *cdp.Event) {
@@ -91,7 +94,9 @@ func (t *tab) update(change func()) {
 
 func (t *tab) onRequest(_ session, e *event) {
 	switch e.Type { //nolint:exhaustive // the rest may bring content
-	case proto.NetworkResourceTypeImage, proto.NetworkResourceTypeFont, proto.NetworkResourceTypeMedia, proto.NetworkResourceTypePing:
+	case proto.NetworkResourceTypeImage, proto.NetworkResourceTypeFont:
+		t.traffic.pictures[e.RequestID] = true
+	case proto.NetworkResourceTypeMedia, proto.NetworkResourceTypePing:
 	case proto.NetworkResourceTypeEventSource:
 		t.traffic.live = true
 	default:
@@ -110,10 +115,15 @@ func (t *tab) endRequest(id proto.NetworkRequestID) {
 
 func (t *tab) onRequestEnd(_ session, e *event) {
 	t.endRequest(e.RequestID)
+	delete(t.traffic.pictures, e.RequestID)
 	t.endResource(e.RequestID, e.ErrorText)
 	if v := t.history.visit; v != nil && v.id == e.RequestID && e.ErrorText != "" {
 		t.onDocumentError(v, e.ErrorText)
 	}
+}
+
+func (t *tab) onLeaving(_ session, e *event) {
+	t.history.meansToLeave = t.history.meansToLeave || e.FrameID == t.main
 }
 
 func (t *tab) onCommit(from session, e *event) {
@@ -122,6 +132,7 @@ func (t *tab) onCommit(from session, e *event) {
 		t.frames, t.traffic.live = t.frames[:1], false
 		t.traffic.data, t.traffic.faults = nil, nil
 		clear(t.traffic.inFlight)
+		clear(t.traffic.pictures)
 	}
 	t.renewFrame(e.Frame.ID, from)
 }

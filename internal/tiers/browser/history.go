@@ -35,6 +35,10 @@ type history struct {
 	reloads int
 	// frozen keeps the page that shows, and triedToLeave says that it tried to leave all the same.
 	frozen, triedToLeave bool
+	// meansToLeave says that the page has asked for a navigation, whose request has not come yet.
+	meansToLeave bool
+	// step is the number of the user's step that was last begun, or zero.
+	step int
 	// revealing keeps it too: a move that our own scrolling or clicking caused is not the page's.
 	revealing bool
 }
@@ -60,6 +64,7 @@ func (h *history) visitFor(id proto.NetworkRequestID, mayBegin bool) *visit {
 	}
 	h.visit = &visit{id: id, first: h.visits == 0, began: time.Now()}
 	h.visits++
+	h.meansToLeave = false
 	return h.visit
 }
 

@@ -14,7 +14,7 @@ import (
 
 const favicon = "/favicon.ico"
 
-// textless are the kinds of resource that are never loaded.
+// textless are the kinds of resource that are not loaded, but for the images and fonts of a screenshot.
 var textless = []proto.NetworkResourceType{proto.NetworkResourceTypeImage, proto.NetworkResourceTypeFont, proto.NetworkResourceTypeMedia}
 
 // blankImage stands in for every image. Pages wait for theirs to load, and swap those that fail for placeholders.
@@ -78,6 +78,8 @@ func (t *tab) answer(from session, p *paused, v *visit) (proto.Request, error) {
 		return proto.FetchContinueRequest{RequestID: p.ID}, nil
 	case p.Status != 0: // a later visit has taken its place
 		return abort(p), nil
+	case t.request.Options.Screenshot != "" && (p.Type == proto.NetworkResourceTypeImage || p.Type == proto.NetworkResourceTypeFont):
+		return t.requestResource(from, p), nil
 	case p.Type == proto.NetworkResourceTypeImage:
 		return proto.FetchFulfillRequest{
 			RequestID: p.ID, ResponseCode: http.StatusOK, Body: []byte(blankImage),

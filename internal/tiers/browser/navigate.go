@@ -17,6 +17,8 @@ const (
 	maxStall = 8 * time.Second
 	// minSettle is what a document gets to settle if it comes when the budget is all but spent.
 	minSettle = 2 * time.Second
+	// recheck is the pause between two looks at a page that is awaited.
+	recheck = 100 * time.Millisecond
 )
 
 // state is what the events have told of the page, at one moment.
@@ -54,10 +56,11 @@ func (t *tab) visitAndRead() (*jobs.Rendering, error) {
 			return nil, err
 		}
 		if watched == 0 {
-			if err := t.sleep(t.request.Options.WaitFor, nil); err != nil {
+			began := t.clock.now()
+			if err := t.obeyOptions(); err != nil {
 				return nil, err
 			}
-			deadline += t.request.Options.WaitFor
+			deadline += t.clock.now() - began
 		}
 		if watched >= t.request.maxSettle() {
 			t.update(func() { t.history.frozen = true })
@@ -70,6 +73,14 @@ func (t *tab) visitAndRead() (*jobs.Rendering, error) {
 		}
 		watched += t.clock.now() - began
 	}
+}
+
+// obeyOptions does what the job asks for before a page is watched.
+func (t *tab) obeyOptions() error {
+	if err := t.sleep(t.request.Options.WaitFor, nil); err != nil || len(t.request.Options.Steps) == 0 {
+		return err
+	}
+	return t.runSteps()
 }
 
 // navigate reports only what stops the first visit from beginning: events tell the rest.
@@ -87,7 +98,6 @@ func (t *tab) navigate() {
 
 // awaitDocument returns once a document shows, has come as far as Wait.Until, and is not leaving.
 func (t *tab) awaitDocument(deadline time.Duration) error {
-	const recheck = 100 * time.Millisecond
 	stall := min(maxStall, t.wait.Navigation/2)
 	for {
 		s := t.state()

@@ -97,7 +97,16 @@
   const revealer = make.reveal(helpers, controls, [make.rows(helpers, controls), make.more(helpers, controls)]);
   const tidy = make.tidy(helpers, controls, marks);
 
+  const steps = make.steps(helpers, controls);
+
   return {
+    steps,
+
+    tour(most) {
+      revealer.watch();
+      return steps.tour(most);
+    },
+
     async reveal(settled) { return {address: location.href, action: await revealer.step(settled)}; },
 
     async measure() {

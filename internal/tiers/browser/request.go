@@ -64,7 +64,11 @@ func (r *Request) purpose() purpose {
 	for _, cookie := range r.Options.Cookies {
 		who.credentials += cookie.Domain + " " + cookie.Name + "=" + cookie.Value + "\n"
 	}
-	return purpose{visitor: who, origin: r.address().Origin(), viewport: r.Options.Viewport}
+	for _, step := range r.Options.Steps {
+		who.credentials += step.Text
+	}
+	isSeen := r.Options.Headed || r.Options.Screenshot != "" || len(r.Options.Steps) > 0
+	return purpose{visitor: who, origin: r.address().Origin(), viewport: r.Options.Viewport, isFullSize: isSeen}
 }
 
 func (r *Request) hops() []jobs.Redirect {

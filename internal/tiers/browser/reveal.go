@@ -36,6 +36,7 @@ func (w *settler) reveal(s state, settled bool) bool {
 		return false
 	}
 	if !hasBegun {
+		_ = w.capture() // finish tries again
 		if w.reference = w.findReference(); w.reference != nil {
 			return false
 		}

@@ -116,6 +116,7 @@
   let watcher = null, firstTexts = [], quietStops = 0, loads = 0, idleLoads = 0, amountAtEnd = 0;
 
   const watchChanges = () => {
+    if (watcher) return;
     const hasOneHeadline = document.querySelectorAll('h1').length === 1, headline = document.querySelector('h1');
     firstTexts = someTexts();
     watcher = new MutationObserver(changes => {
@@ -186,6 +187,9 @@
   };
 
   return {
+    // watch comes before any scrolling.
+    watch: watchChanges,
+
     // step returns the kind of the last action that it took, "click", "press" or "scroll", or "" if it took none.
     // settled says that the page is at rest, so that an empty panel will stay empty.
     async step(settled) {
@@ -207,7 +211,7 @@
           action = 'click';
           await idle();
         } else if (element) {
-          if (!watcher) watchChanges();
+          watchChanges();
           if (!scroll(element)) return action;
           action = 'scroll';
           await nextFrame();

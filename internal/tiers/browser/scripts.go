@@ -22,7 +22,7 @@ var (
 	pageScript  = fmt.Sprintf("(%s)(%q); (%s)(%q, %q)", script("timers"), channel, script("sources"), channel, sourceMark)
 	probeScript = fmt.Sprintf("globalThis.probe = (%s)(%q, {source: %q, block: %q}, {...%s, ...%s}, %s)",
 		script("probe"), channel, sourceMark, blockMark, lexicon.Loading().JSON(), lexicon.Application().JSON(),
-		scriptsByName("controls", "reveal", "rows", "more", "tidy"))
+		scriptsByName("controls", "reveal", "rows", "more", "tidy", "steps"))
 )
 
 // script returns a file that holds one function.

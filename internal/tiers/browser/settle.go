@@ -45,7 +45,8 @@ type settler struct {
 	textBefore int
 	address    jobs.URL
 	// reference is the OpenAPI document of which the page is a view, if any.
-	reference []byte
+	reference  []byte
+	screenshot []byte
 }
 
 // settle reads the page once its text has stopped changing, or the budget is spent.
@@ -121,6 +122,9 @@ func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
 
 // finish reads the page. Unless this is the last chance, a challenge is given more time.
 func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs.Rendering, time.Duration, error) {
+	if err := w.capture(); err != nil {
+		return nil, w.wait.PollInterval, nil //nolint:nilerr // as in step
+	}
 	if s.revealing { // or the page would undo what reveal.js puts back
 		_, _ = w.allFrames()[0].evaluate(w.probing, "probe.markSources()", true)
 		_ = w.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true})
@@ -139,6 +143,7 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 	}
 	w.challenged = w.request.Pending != nil && w.request.Pending(rendering.HTML)
 	if w.challenged && (!spent || s.now-w.start.now < w.maxBudget) {
+		w.screenshot = nil
 		w.update(func() { w.history.revealing = false }) // a challenge clears by leaving
 		return nil, w.wait.PollInterval, nil
 	}
@@ -157,6 +162,9 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 			return nil, 0, failure
 		}
 	}
+	if s.step > 0 {
+		rendering.HTML = append(rendering.HTML, steeredMark...)
+	}
 	switch {
 	case w.reference != nil:
 		rendering.HTML, rendering.Partial = withReference(rendering.HTML, w.reference), ""
@@ -169,6 +177,6 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 	case partial != "":
 		rendering.Partial = partial
 	}
-	rendering.URL = cmp.Or(w.address, rendering.URL)
+	rendering.URL, rendering.Screenshot = cmp.Or(w.address, rendering.URL), w.screenshot
 	return rendering, 0, nil
 }

@@ -47,7 +47,10 @@ func newTab(ctx context.Context, w *window, assets *cache, request *Request) *ta
 		window: w, cache: assets, request: request, wait: request.wait(), identity: identity(request.Options, w.chromium.version),
 		changed: make(chan struct{}, 1), turns: make(chan struct{}, maxOwnRequests),
 		history: history{earlierHops: request.hops()},
-		traffic: traffic{inFlight: map[proto.NetworkRequestID]bool{}, resources: map[proto.NetworkRequestID]*resource{}},
+		traffic: traffic{
+			inFlight: map[proto.NetworkRequestID]bool{}, pictures: map[proto.NetworkRequestID]bool{},
+			resources: map[proto.NetworkRequestID]*resource{},
+		},
 	}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	return t
@@ -124,7 +127,7 @@ func (t *tab) pageSetup() []proto.Request {
 		Width: size.Width, Height: size.Height, DeviceScaleFactor: 1,
 		ScreenWidth: new(max(size.Width, 1920)), ScreenHeight: new(max(size.Height, 1080)),
 	}
-	if !t.request.Options.Headed {
+	if !t.purpose.isFullSize {
 		// A window that nobody sees is drawn small, which makes scrolling cheap. The page cannot observe this.
 		metrics.Viewport = &proto.PageViewport{Width: float64(size.Width), Height: float64(size.Height), Scale: 0.125}
 	}

@@ -45,6 +45,8 @@ type purpose struct {
 	visitor  visitor
 	origin   string
 	viewport jobs.Viewport
+	// isFullSize says that the window is seen, by a person, a screenshot or a step's mouse.
+	isFullSize bool
 }
 
 // takeWindow returns a wiped window for the purpose, or one that is yet to be opened.

@@ -1,0 +1,65 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/fetchmill/fetchmill/internal/testweb"
+)
+
+const pngSignature = "\x89PNG"
+
+func TestStepsAndScreenshots(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	page := string(site.Handle("/", testweb.HTML(`<h1>Prices</h1><p id=price>Ask us.</p><b onclick="price.textContent = 'Four shillings.'">Ask</b>`)))
+	file := func(text string) string {
+		path := filepath.Join(t.TempDir(), "steps.json")
+		check(t, os.WriteFile(path, []byte(text), 0o600))
+		return path
+	}
+	f.wantExit(2, "line 2 is not valid JSON", "enqueue", page, "--steps", file("[\n{type: 'click'}]"))
+	f.wantExit(2, `unknown field "script"`, "enqueue", page, "--steps", file(`[{"type": "executeJavascript", "script": "1"}]`))
+	f.wantExit(2, "rendering is turned off", "enqueue", page, "--screenshot", "page", "--render", "never")
+
+	steps := file("\ufeff" + `[{"type": "click", "selector": "b"}]`)
+	for _, batch := range []string{"first", "reusing"} {
+		f.enqueue(batch, []string{page}, "--steps", steps, "--screenshot", "viewport", "--max-age", "1h")
+		wantParts(t, f.do("get", page), "Four shillings")
+		wantParts(t, f.do("get", page, "--screenshot"), pngSignature)
+	}
+	f.want("2", `SELECT count(*) FROM fetchmill.visit WHERE screenshot_sha256 IS NOT NULL`)
+
+	api := serveAPI(f)
+	if answer := api.send("GET /v1/pages/screenshot?url="+url.QueryEscape(page), nil); !strings.HasPrefix(answer.body, pngSignature) {
+		t.Errorf("/v1 answers %d %.100q", answer.status, answer.body)
+	}
+	dashboard := f.Start(t, "ui", "--listen", "127.0.0.1:0")
+	dashboard.Await("http://127")
+	origin := regexp.MustCompile(`http://127[0-9.:]+`).FindString(dashboard.Stderr())
+	screen := download(t, origin+"/page?view=screenshot&url="+url.QueryEscape(page))
+	wantParts(t, download(t, origin+regexp.MustCompile(`/screenshot\?check=\d+`).FindString(screen)), pngSignature)
+
+	f.do("prune")
+	wantParts(t, f.do("get", page, "--screenshot"), pngSignature)
+	f.do("delete", page)
+	f.want("0", `SELECT count(*) FROM fetchmill.body`)
+}
+
+func download(t *testing.T, address string) string {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, http.NoBody)
+	check(t, err)
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	check(t, err)
+	return string(body)
+}
