@@ -42,7 +42,7 @@ func TestStepsAndScreenshots(t *testing.T) {
 	}
 	dashboard := f.Start(t, "ui", "--listen", "127.0.0.1:0")
 	dashboard.Await("http://127")
-	origin := regexp.MustCompile(`http://127[0-9.:]+`).FindString(dashboard.Stderr())
+	origin := regexp.MustCompile(`http://127[0-9.:]+`).FindString(dashboard.Stdout())
 	screen := download(t, origin+"/page?view=screenshot&url="+url.QueryEscape(page))
 	wantParts(t, download(t, origin+regexp.MustCompile(`/screenshot\?check=\d+`).FindString(screen)), pngSignature)
 
