@@ -102,6 +102,7 @@ func TestNotebooks(t *testing.T) {
 	if page.Title != "Tides" {
 		t.Errorf("the title is %q", page.Title)
 	}
+	want(t, file("text/plain", strings.Replace(book, `"a": 1`, `"a": NaN`, 1)), page.Markdown)
 	want(t, File{Text: book[:300], Cut: true}, "# Tides\nA chart")
 	want(t, file("application/json", `{"cells": [1, 2]}`), "```json\n{\"cells\": [1, 2]}\n```")
 }

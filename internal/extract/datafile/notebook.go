@@ -64,12 +64,18 @@ var (
 	overwritten = regexp.MustCompile(`(?m)^.*\r+([^\r\n])`)
 	// objectName is all that Python says of a picture or a widget.
 	objectName   = regexp.MustCompile(`^\[?<[\w.]+( object| at 0x\w+| size .*|: .*)[^\n]*>\]?$`)
+	// notANumber is what Python writes into JSON, which has no such values. A string cannot have a line end or a bare quote before it.
+	notANumber = regexp.MustCompile(`(\n\s*|[^\\]": *)-?(?:NaN|Infinity)\b`)
 	languageName = regexp.MustCompile(`^[\w+#-]{1,20}$`)
 )
 
 // parseNotebook reads the cells one by one, so that it has those before the end of a file that is cut.
 func parseNotebook(text string) (book notebook, err error) {
-	if err = json.Unmarshal([]byte(text), &book); err == nil {
+	data := []byte(text)
+	if !json.Valid(data) {
+		data = notANumber.ReplaceAll(data, []byte("${1}0"))
+	}
+	if err = json.Unmarshal(data, &book); err == nil {
 		return book, nil
 	}
 	book = notebook{}

@@ -295,7 +295,7 @@ func (t *table) isPlausible(ruled bool) bool {
 		}
 	}
 	switch {
-	case full < 2:
+	case full < 2, !t.holdsData(), full < 3 && !hasLetter(rowText(slices.Concat(t.rows...))):
 		return false
 	case ruled:
 		return true

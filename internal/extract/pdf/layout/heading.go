@@ -42,6 +42,8 @@ type candidate struct {
 	bookmark int
 	// leadsText says that text follows, directly or after further headings.
 	leadsText bool
+	// at is the index of the block.
+	at int
 	// inMargin says that it stands where a running head would, which cannot be known as one if it does not recur.
 	inMargin bool
 }
@@ -57,7 +59,7 @@ func markHeadings(blocks []*block, body Font, bookmarks []Bookmark) {
 		ok = ok && (c.bookmark > 0 || c.parts > 0 || c.capitals || !prose[fontOn(b)])
 		switch {
 		case ok && (!b.isTagged || !treeHasHeadings) && !headsContents(c, blocks[i+1:]) && !c.isKicker(blocks[i+1:], candidates):
-			c.leadsText = leadsText
+			c.leadsText, c.at = leadsText, i
 			candidates = append(candidates, c)
 		case b.kind == paragraph:
 			leadsText = b.size() > 0.7*body.Size && (boxAround(b.lines).Width() > 15*b.size() || b.lines[0].endsSentence() || b.startsWithMarker())
@@ -66,7 +68,7 @@ func markHeadings(blocks []*block, body Font, bookmarks []Bookmark) {
 		}
 	}
 	slices.Reverse(candidates)
-	candidates = plausible(candidates, body)
+	candidates = plausible(withoutLists(candidates), body)
 	ranks := rankLooks(candidates)
 	for _, c := range candidates {
 		c.kind, c.level = heading, min(ranks[c.look], deepestHeading)
@@ -185,6 +187,25 @@ func candidateOf(b *block, body Font, levels map[Bookmark]int) (candidate, bool)
 // isTitleLike rules out formulas, addresses and the words that lead into a list.
 func isTitleLike(text string) bool {
 	return !strings.ContainsAny(text, "=_/@:+<>") && !unicode.IsLower(firstRune(text)) && 3*len(lettersOf(text)) > 2*len(text)
+}
+
+// withoutLists drops numbered candidates of one look that follow each other directly, as the points of a slide do.
+func withoutLists(candidates []candidate) (kept []candidate) {
+	const shortestList = 3
+	for len(candidates) > 0 {
+		first, n := candidates[0], 1
+		for n < len(candidates) && candidates[n].look == first.look && candidates[n].at == first.at+n && candidates[n].page == first.page {
+			n++
+		}
+		for _, c := range candidates[:n] {
+			isMarked := !hasLetter(c.lines[0].words[0].text) || isPage(last(last(c.lines).words).text)
+			if n < shortestList || !isMarked || c.bookmark > 0 || c.parts > 1 {
+				kept = append(kept, c)
+			}
+		}
+		candidates = candidates[n:]
+	}
+	return kept
 }
 
 // plausible drops the candidates whose look mostly leads no text, as in a chart or on a cover,

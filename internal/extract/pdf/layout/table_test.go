@@ -89,3 +89,16 @@ func TestContentsWithoutDotsAreAListAndRisingValuesATable(t *testing.T) {
 	want(t, "| Book | Sold |\n| --- | --- |\n| The river | 3 |\n| Its mills | 12 |\n| The last miller | 40 |",
 		newSheet().rows([]float64{50, 400}, 250, append([]string{"Book|Sold"}, entries...)...))
 }
+
+func TestLabelsBetweenTheLinesOfAChartAreNoTable(t *testing.T) {
+	s := newSheet().rows(threeColumns, 215, "|62|").rows(threeColumns, 235, "30||51").rows(threeColumns, 255, "26|11|")
+	for y := 200.0; y <= 260; y += 20 {
+		s.rule(45, y, 345, y)
+	}
+	for x := 45.0; x <= 345; x += 100 {
+		s.rule(x, 200, x, 260)
+	}
+	if got := render(&Document{}, s).Markdown; strings.Contains(got, "|") {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -53,6 +53,8 @@ type word struct {
 	mark  Mark
 	// spaced says that a space comes first: in the order of drawing, and once the word is in a line, in that of reading.
 	spaced bool
+	// turned says that it runs in another direction than most of the page.
+	turned bool
 	// table is set if this stands for a whole ruled table, which is placed on the page as a word is.
 	table *table
 }
@@ -181,7 +183,7 @@ func (r *wordReader) endWord() {
 	}
 	w.text = spell(r.glyphs)
 	if r.turned {
-		w.base = w.Bottom
+		w.base, w.turned = w.Bottom, true
 		r.page.turned = append(r.page.turned, w)
 	} else {
 		w.setBase(r.base)
