@@ -45,7 +45,8 @@ func (b *bench) realPDFs(ctx context.Context) error {
 	if err != nil || b.alone || b.inspector == "" {
 		return err
 	}
-	theirs, err := spend(exec.CommandContext(ctx, "node", append([]string{"-e", inspectAll, b.inspector}, slices.Repeat(paths, pdfRounds)...)...))
+	args := append([]string{"-e", inspectAll, b.inspector}, slices.Repeat(paths, pdfRounds)...)
+	theirs, err := spend(exec.CommandContext(ctx, "node", args...))
 	if err != nil {
 		return fmt.Errorf("run pdf-inspector: %w", err)
 	}

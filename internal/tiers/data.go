@@ -10,6 +10,8 @@ import (
 // readData reads text that is neither HTML nor Markdown.
 func readData(b *body, text string) (*jobs.Page, []jobs.Link) {
 	_, disposition, _ := mime.ParseMediaType(b.Headers["content-disposition"])
-	read := datafile.Read(datafile.File{Text: text, URL: b.URL, Name: disposition["filename"], MediaType: b.MediaType, Cut: !b.Body.Complete})
+	read := datafile.Read(datafile.File{
+		Text: text, URL: b.URL, Name: disposition["filename"], MediaType: b.MediaType, Cut: !b.Body.Complete,
+	})
 	return pageOf(jobs.TierHTTP, read.Content), read.Links
 }

@@ -59,7 +59,8 @@ func (r *run) plainDocument(ctx context.Context, b *body) (*jobs.Plain, error) {
 func isDocument(u jobs.URL, contentType string, start []byte) bool {
 	kind := content.Identify(contentType, start)
 	isNamed := slices.Contains(documentExtensions, strings.ToLower(path.Ext(u.Path())))
-	return kind.Kind == content.PDF || office.Claims(start, kind.MediaType) || start == nil && isNamed && kind.Family() != content.FamilyText
+	mayBeOne := start == nil && isNamed && kind.Family() != content.FamilyText
+	return kind.Kind == content.PDF || office.Claims(start, kind.MediaType) || mayBeOne
 }
 
 var documentExtensions = strings.Fields(".pdf .docx .pptx .xlsx .odt .odp .ods .epub")
@@ -70,12 +71,15 @@ func (r *run) documentTooLarge(b *body, plain bool) *jobs.Failure {
 		name = "PDF"
 	}
 	if plain {
-		return tooLarge(b.Response, `the %s is larger than the %d bytes that were read; its bytes can be had with format "raw"`, name, len(b.Body.Bytes))
+		return tooLarge(b.Response, `the %s is larger than the %d bytes that were read; its bytes can be had with format "raw"`, name,
+			len(b.Body.Bytes))
 	}
-	if read := jobs.ByteSize(len(b.Body.Bytes)); read == r.Options.MaxBytes && read < r.Options.DocumentCap() { // nothing had told what it is
+	read := jobs.ByteSize(len(b.Body.Bytes))
+	if read == r.Options.MaxBytes && read < r.Options.DocumentCap() { // nothing had told what it is
 		return tooLarge(b.Response, "the %s is larger than the %d bytes that were read; raise --max-bytes", name, len(b.Body.Bytes))
 	}
-	return tooLarge(b.Response, "the %s is larger than %s; raise --max-document-bytes", name, humanize.IBytes(uint64(max(r.Options.DocumentCap(), 0))))
+	return tooLarge(b.Response, "the %s is larger than %s; raise --max-document-bytes", name,
+		humanize.IBytes(uint64(max(r.Options.DocumentCap(), 0))))
 }
 
 // convert refuses part of a file, since a PDF and a zip file are both read from their end.

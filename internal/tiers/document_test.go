@@ -15,7 +15,8 @@ func TestADocumentHasACapOfItsOwn(t *testing.T) {
 	pdf := strings.Replace(testweb.PDF("Mills", story), "\nxref", "\n"+padding+"xref", 1)
 	urls := []jobs.URL{
 		site.Handle("/sent-as-text", testweb.Serve("text/plain", pdf)),
-		site.Handle("/packed.pdf", testweb.WithHeader("Content-Encoding", "gzip", testweb.Serve("application/octet-stream", testweb.Compress("gzip", pdf)))),
+		site.Handle("/packed.pdf", testweb.WithHeader("Content-Encoding", "gzip", testweb.Serve("application/octet-stream",
+			testweb.Compress("gzip", pdf)))),
 	}
 	for _, url := range urls {
 		req := ask(url)
@@ -38,7 +39,8 @@ func TestDataFilesAreToldByTheirBytes(t *testing.T) {
 	site := testweb.NewSite(t)
 	const table, feed = "| Ort | Tiefe |\n| --- | --- |\n| Mühle | 3,5 |", "# Mill\n\n## Rye"
 	for _, test := range []struct{ path, contentType, body, want string }{
-		{"/a", "application/vnd.ms-excel", "\xff\xfe" + strings.Join(strings.Split("Ort\tTiefe\nM\xfchle\t3,5\n", ""), "\x00") + "\x00", table},
+		{"/a", "application/vnd.ms-excel", "\xff\xfe" + strings.Join(strings.Split("Ort\tTiefe\nM\xfchle\t3,5\n", ""), "\x00") +
+			"\x00", table},
 		{"/b", "application/vnd.ms-excel", "Ort;Tiefe\r\nM\xfchle;3,5\r\n", table},
 		{"/c.csv", "application/octet-stream", "Ort;Tiefe\nMühle;3,5", table},
 		{"/d", "text/html", `<?xml version="1.0"?><rss><channel><title>Mill</title><item><title>Rye</title></item></channel></rss>`, feed},

@@ -22,7 +22,8 @@ func detect(src *csv.Source, namedTable bool, column string) (format, error) {
 	first := slices.IndexFunc(lines, func(l csv.Line) bool { return !isRemark(l.Text) })
 	if first >= 0 && isObject(lines[first].Text) {
 		if key, found := wrappedList(lines[first:], column); found {
-			return nil, csv.AtLine(lines[first].Number, "the URLs are in an array under %.60q, inside a JSON object; give the array alone (jq '.[%.60q]' writes that)", key, key)
+			return nil, csv.AtLine(lines[first].Number, "the URLs are in an array under %.60q, inside a JSON object; give the "+
+				"array alone (jq '.[%.60q]' writes that)", key, key)
 		}
 		list, err := newObjectList([]byte(csv.Trim(lines[first].Text)), column)
 		if err != nil {

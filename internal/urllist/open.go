@@ -52,7 +52,8 @@ func refuseOtherFormats(head []byte) error {
 	starts := func(prefix string) bool { return bytes.HasPrefix(first, []byte(prefix)) }
 	switch {
 	case starts("%PDF-"), starts(`{\rtf`), bytes.ContainsFunc(first, isBinary), !utf8.Valid(first) && bytes.ContainsRune(head, 0):
-		return fmt.Errorf("not a text list (it reads as %s); give lines, CSV, TSV or JSON in UTF-8, or an XLSX or ODS workbook", mimetype.Detect(head))
+		return fmt.Errorf("not a text list (it reads as %s); give lines, CSV, TSV or JSON in UTF-8, or an XLSX or ODS workbook",
+			mimetype.Detect(head))
 	case starts("<") && !starts("<http"):
 		return errors.New("XML or HTML, not a list; for a sitemap or a feed, give its URL to --sitemap")
 	}

@@ -83,7 +83,8 @@ func (d *delimited) next() (Row, error) {
 		case d.skips(row):
 			continue
 		case len(row.cells) > len(d.names) && record{cells: row.cells[len(d.names):]}.filled() > 0:
-			return Row{}, csv.AtLine(row.line, "the row has %d cells and the table %d columns; a cell that holds %q needs double quotes around it",
+			return Row{}, csv.AtLine(row.line, "the row has %d cells and the table %d columns; a cell that holds %q needs double "+
+				"quotes around it",
 				len(row.cells), len(d.names), d.delimiter)
 		}
 		return lineRow(row.line, d.entry(row, row.cell(d.url))), nil

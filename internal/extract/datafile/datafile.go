@@ -62,7 +62,8 @@ var listMarker = regexp.MustCompile(`^([-+= ]|\d+[.)])`)
 // isProse reports whether a Markdown reader shows a text as it is: paragraphs of one line each, with none of its signs.
 func isProse(text string) bool {
 	for paragraph := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n\n") {
-		if strings.ContainsAny(paragraph, "[]\\`*_<>&|~$#\t\n") || strings.Contains(paragraph, "  ") || listMarker.MatchString(paragraph) || paragraph == "" {
+		hasSigns := strings.ContainsAny(paragraph, "[]\\`*_<>&|~$#\t\n") || strings.Contains(paragraph, "  ")
+		if hasSigns || listMarker.MatchString(paragraph) || paragraph == "" {
 			return false
 		}
 	}
@@ -97,5 +98,6 @@ func fenced(text, language string) string {
 // pageOf writes a tree as the documents' are written.
 func pageOf(document doctree.Document, url jobs.URL) (Page, bool) {
 	text, links, fits := documents.Write(document, url)
-	return Page{extract.Content{Markdown: text.Markdown, Title: documents.ShortLine(document.Title), Lang: documents.ShortLine(document.Lang)}, links}, fits
+	read := extract.Content{Markdown: text.Markdown, Title: documents.ShortLine(document.Title), Lang: documents.ShortLine(document.Lang)}
+	return Page{read, links}, fits
 }

@@ -32,12 +32,13 @@ func want(t *testing.T, f File, markdown string) Page {
 const tides = "| Day | Height |\n| --- | --- |\n| Monday | 3,5 |\n| Friday | 4,1 |"
 
 var tables = map[string]string{
-	"Day,Height\nMonday,\"3,5\"\nFriday,\"4,1\"":                tides,
-	"Day;Height\r\nMonday;3,5\r\n;\r\nFriday;4,1\r\n":           tides,
-	"Day\tHeight\t\rMonday\t3,5\t\rFriday\t4,1\t\r":             tides,
-	"sep=:\nDay:Height\nMonday:3,5\nFriday:4,1":                 tides,
-	"Tides of May;\n\nDay;Height\nMonday;3,5\nFriday;4,1":       "Tides of May\n\n" + tides,
-	",Note\n1,\"a | *b*\nc\"\n2,5\" disk,more":                  "|  | Note |  |\n| --- | --- | --- |\n| 1 | a \\| \\*b\\*<br>c |  |\n| 2 | 5\" disk | more |",
+	"Day,Height\nMonday,\"3,5\"\nFriday,\"4,1\"":          tides,
+	"Day;Height\r\nMonday;3,5\r\n;\r\nFriday;4,1\r\n":     tides,
+	"Day\tHeight\t\rMonday\t3,5\t\rFriday\t4,1\t\r":       tides,
+	"sep=:\nDay:Height\nMonday:3,5\nFriday:4,1":           tides,
+	"Tides of May;\n\nDay;Height\nMonday;3,5\nFriday;4,1": "Tides of May\n\n" + tides,
+	",Note\n1,\"a | *b*\nc\"\n2,5\" disk,more": "|  | Note |  |\n| --- | --- | --- |\n| 1 | a \\| \\*b\\*<br>c " +
+		"|  |\n| 2 | 5\" disk | more |",
 	"Name\nAda\nBob, junior\nCy\nDi":                            "| Name |\n| --- |\n| Ada |\n| Bob, junior |\n| Cy |\n| Di |",
 	"Day,Note\nMonday,\"never closed\nFriday,calm\nSunday,calm": "```\nDay,Note\nMonday,\"never closed\nFriday,calm\nSunday,calm\n```",
 }
@@ -61,25 +62,32 @@ func TestALongTableIsOne(t *testing.T) {
 }
 
 const (
-	rss = `<?xml version="1.0" encoding="ISO-8859-1"?><rss xmlns:content="c" xmlns:dc="d" xmlns:media="m"><channel><title>Mill &amp; Co</title>
+	rss = `<?xml version="1.0" encoding="ISO-8859-1"?><rss xmlns:content="c" xmlns:dc="d" xmlns:media="m"><channel><title>Mill ` +
+		`&amp; Co</title>
 		<link>https://example.org/</link><lastBuildDate>now</lastBuildDate><image><title>Logo</title></image>
-		<item><title><![CDATA[The <b> tag]]></title><link>https://example.org/news/1</link><pubDate>Tue, 05 Mar 2024 23:00:00 -0500</pubDate>
+		<item><title><![CDATA[The <b> tag]]></title><link>https://example.org/news/1</link><pubDate>Tue, 05 Mar 2024 23:00:00 ` +
+		`-0500</pubDate>
 		<dc:creator>Ada</dc:creator><description>Short</description><media:content url="a.png"/>
 		<content:encoded><![CDATA[<h1>Rye</h1><p>See <a href="2">this</a>.</p><script>steal()</script>]]></content:encoded></item>
-		<item><title>Oats&nbsp;too</title><description>&lt;b>Fresh&lt;/b></description><enclosure url="/a.mp3" type="audio/mpeg"/></item></channel></rss>`
-	firstItem = "# Mill & Co\n\n## [The \\<b> tag](https://example.org/news/1)\n\n2024-03-05 · Ada\n\n### Rye\n\nSee [this](https://example.org/news/2)."
-	atomFeed  = `<feed xmlns="http://www.w3.org/2005/Atom"><title type="html">&lt;i>Mill&lt;/i></title>
-		<entry><title>Rye</title><link rel="edit" href="/e"/><link href="/1"/><updated>2024-03-05T10:00:00Z</updated><author><name>Ada</name></author>
+		<item><title>Oats&nbsp;too</title><description>&lt;b>Fresh&lt;/b></description><enclosure url="/a.mp3" ` +
+		`type="audio/mpeg"/></item></channel></rss>`
+	firstItem = "# Mill & Co\n\n## [The \\<b> tag](https://example.org/news/1)\n\n2024-03-05 · Ada\n\n### Rye\n\nSee " +
+		"[this](https://example.org/news/2)."
+	atomFeed = `<feed xmlns="http://www.w3.org/2005/Atom"><title type="html">&lt;i>Mill&lt;/i></title>
+		<entry><title>Rye</title><link rel="edit" href="/e"/><link href="/1"/><updated>2024-03-05T10:00:00Z</updated><author>` +
+		`<name>Ada</name></author>
 		<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>Now <b>ground</b></p></div></content></entry>
 		<entry><title>Oats</title><summary>a &lt;b and c</summary></entry></feed>`
 )
 
 func TestFeeds(t *testing.T) {
 	page := want(t, file("text/xml", rss), firstItem+"\n\n## Oats too\n\n**Fresh**\n\n[audio/mpeg](https://example.org/a.mp3)")
-	if page.Title != "Mill & Co" || !slices.ContainsFunc(page.Links, func(l jobs.Link) bool { return l.URL == "https://example.org/news/1" }) {
+	if page.Title != "Mill & Co" || !slices.ContainsFunc(page.Links,
+		func(l jobs.Link) bool { return l.URL == "https://example.org/news/1" }) {
 		t.Errorf("got %+v", page)
 	}
-	want(t, file("text/plain", atomFeed), "# Mill\n\n## [Rye](https://example.org/1)\n\n2024-03-05 · Ada\n\nNow **ground**\n\n## Oats\n\na \\<b and c")
+	want(t, file("text/plain", atomFeed), "# Mill\n\n## [Rye](https://example.org/1)\n\n2024-03-05 · Ada\n\nNow **ground**\n\n## "+
+		"Oats\n\na \\<b and c")
 	damaged := file("text/xml", rss[:len(rss)-60])
 	want(t, damaged, "```xml\n"+damaged.Text+"\n```")
 	damaged.Cut = true
@@ -88,7 +96,8 @@ func TestFeeds(t *testing.T) {
 }
 
 const book = `{"cells": [
-	{"cell_type": "markdown", "source": ["# Tides\n", "![A chart](data:image/png;base64,AAAA)"], "attachments": {"a": {"image/png": "AAAA"}}},
+	{"cell_type": "markdown", "source": ["# Tides\n", "![A chart](data:image/png;base64,AAAA)"], "attachments": {"a": ` +
+	`{"image/png": "AAAA"}}},
 	{"cell_type": "code", "source": "plot()", "outputs": [
 		{"text": ["10%\r50%\r\u001b[1mdone\u001b[0m\n"]},
 		{"data": {"image/png": "AAAA", "text/plain": "<Figure size 640x480 with 1 Axes>", "application/json": {"a": 1}}},
@@ -148,10 +157,12 @@ func BenchmarkRead(b *testing.B) {
 	const size = 10 << 20
 	fill := func(part string) string { return strings.Repeat(part, size/len(part)) }
 	for name, f := range map[string]File{
-		"table":    file("text/csv", fill("2024-03-05,Rye,\"Upper, old\",4.5,17\n")),
-		"feed":     file("text/xml", fmt.Sprintf("<rss>%s</rss>", fill(rss[strings.Index(rss, "<item>"):strings.Index(rss, "</channel>")]))),
-		"notebook": file("text/plain", `{"nbformat": 4, "cells": [`+fill(book[strings.Index(book, "[")+1:strings.LastIndex(book, "],")]+",")+"{}]}"),
-		"prose":    file("text/plain", fill("The mill stands where the river leaves the hills.\n\n")),
+		"table": file("text/csv", fill("2024-03-05,Rye,\"Upper, old\",4.5,17\n")),
+		"feed": file("text/xml", fmt.Sprintf("<rss>%s</rss>", fill(rss[strings.Index(rss, "<item>"):strings.Index(rss,
+			"</channel>")]))),
+		"notebook": file("text/plain", `{"nbformat": 4, "cells": [`+fill(book[strings.Index(book, "[")+1:strings.LastIndex(book,
+			"],")]+",")+"{}]}"),
+		"prose": file("text/plain", fill("The mill stands where the river leaves the hills.\n\n")),
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(size)

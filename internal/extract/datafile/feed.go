@@ -153,7 +153,8 @@ func (w *feedWriter) item(e entry) *html.Node {
 	doctree.AddText(heading, title)
 	byline := []string{dateOf(e.first("pubDate", "published", "date", "updated").Text), e.author()}
 	doctree.AddText(doctree.Add(n, atom.P), strings.Join(slices.DeleteFunc(byline, func(s string) bool { return s == "" }), " · "))
-	n.AppendChild(w.parse(cmp.Or(e.first("encoded", "content", "description", "summary").html(), e.first("group").part("description")), base))
+	text := cmp.Or(e.first("encoded", "content", "description", "summary").html(), e.first("group").part("description"))
+	n.AppendChild(w.parse(text, base))
 	for _, f := range e.Fields {
 		if file := cmp.Or(f.URL, f.Href); file != "" && (f.XMLName.Local == "enclosure" || f.Rel == "enclosure") {
 			doctree.AddText(doctree.Add(doctree.Add(n, atom.P), atom.A, "href", file), cmp.Or(f.Type, "Attachment"))

@@ -63,9 +63,9 @@ var (
 	ansiCode    = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 	overwritten = regexp.MustCompile(`(?m)^.*\r+([^\r\n])`)
 	// objectName is all that Python says of a picture or a widget.
-	objectName   = regexp.MustCompile(`^\[?<[\w.]+( object| at 0x\w+| size .*|: .*)[^\n]*>\]?$`)
+	objectName = regexp.MustCompile(`^\[?<[\w.]+( object| at 0x\w+| size .*|: .*)[^\n]*>\]?$`)
 	// notANumber is what Python writes into JSON, which has no such values. A string cannot have a line end or a bare quote before it.
-	notANumber = regexp.MustCompile(`(\n\s*|[^\\]": *)-?(?:NaN|Infinity)\b`)
+	notANumber   = regexp.MustCompile(`(\n\s*|[^\\]": *)-?(?:NaN|Infinity)\b`)
 	languageName = regexp.MustCompile(`^[\w+#-]{1,20}$`)
 )
 
@@ -91,7 +91,8 @@ func parseNotebook(text string) (book notebook, err error) {
 }
 
 func readNotebook(f File) (Page, bool) {
-	if !notebookStart.MatchString(f.Text) || !strings.Contains(f.Text, `"cell_type"`) || !f.Cut && !strings.Contains(f.Text, `"nbformat"`) {
+	has := func(key string) bool { return strings.Contains(f.Text, key) }
+	if !notebookStart.MatchString(f.Text) || !has(`"cell_type"`) || !f.Cut && !has(`"nbformat"`) {
 		return Page{}, false
 	}
 	book, err := parseNotebook(f.Text)

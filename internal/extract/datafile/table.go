@@ -28,7 +28,8 @@ const (
 
 func (f File) isTable() bool {
 	isNamed := slices.Contains([]string{".csv", ".tsv", ".tab"}, f.extension())
-	return strings.HasSuffix(f.MediaType, "csv") || strings.HasSuffix(f.MediaType, "-separated-values") || isNamed && f.MediaType == "text/plain"
+	isDeclared := strings.HasSuffix(f.MediaType, "csv") || strings.HasSuffix(f.MediaType, "-separated-values")
+	return isDeclared || isNamed && f.MediaType == "text/plain"
 }
 
 // rowsOf yields the rows that are not empty. It ends at the first error, which it yields too.
@@ -36,7 +37,13 @@ func rowsOf(text, delimiter string) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
 		for src := csv.NewSource(bufio.NewReader(strings.NewReader(text))); ; {
 			_, cells, err := src.Row(delimiter)
-			if errors.Is(err, io.EOF) || (err != nil || filled(cells) > 0) && !yield(cells, err) || err != nil {
+			switch {
+			case errors.Is(err, io.EOF):
+				return
+			case err != nil:
+				yield(nil, err)
+				return
+			case filled(cells) > 0 && !yield(cells, nil):
 				return
 			}
 		}
@@ -88,7 +95,8 @@ func readTable(f File) (Page, bool) {
 		return Page{}, false
 	}
 	text, delimiters := f.Text, []string{"\t", ";", ",", "|"}
-	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "sep=") && len(strings.TrimSuffix(first, "\r")) == len("sep=;") {
+	first, rest, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(first, "sep=") && len(strings.TrimSuffix(first, "\r")) == len("sep=;") {
 		text, delimiters = rest, []string{first[4:5]} // as Excel has it
 	}
 	if f.Cut { // half a number would be a wrong one
@@ -110,7 +118,9 @@ func readTable(f File) (Page, bool) {
 
 // isTitle reports whether a row above the table is a remark, and not the names of its columns.
 func (d dialect) isTitle(cells []string) bool {
-	return d.width > 1 && cells[0] != "" && (filled(cells) == 1 || 2*filled(cells) <= d.width && len(cells) < d.width-1 || strings.HasPrefix(cells[0], "# ") && len(cells) != d.width)
+	isShort := 2*filled(cells) <= d.width && len(cells) < d.width-1
+	isComment := strings.HasPrefix(cells[0], "# ") && len(cells) != d.width
+	return d.width > 1 && cells[0] != "" && (filled(cells) == 1 || isShort || isComment)
 }
 
 func (d dialect) parts(text string, width int) iter.Seq[doctree.Part] {
@@ -128,7 +138,7 @@ func (d dialect) parts(text string, width int) iter.Seq[doctree.Part] {
 					return
 				}
 			case head == nil:
-				head = append(cells, make([]string, width-len(cells))...)
+				head = slices.Concat(cells, make([]string, width-len(cells)))
 				part.Node = newTable(head)
 			default:
 				if rows++; rows%max(cellsPerPart/width, 2) == 0 {

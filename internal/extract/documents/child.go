@@ -91,7 +91,8 @@ func receive(in *bufio.Reader, questions chan<- question) {
 	}
 }
 
-// await gives memory back to the system if the next file is slow to come, or much is held. To do so after each costs more than a small file.
+// await gives memory back to the system if the next file is slow to come, or much is held.
+// To do so after each costs more than a small file.
 func await(questions <-chan question) question {
 	const pause, plenty = time.Second, 128 << 20
 	if heldMemory() < plenty {

@@ -41,7 +41,8 @@ var (
 	officeEngine = &engine{
 		name: "Office", start: func(string) (readFunc, error) { return office.Read, nil },
 		slots: defaultSlots, limits: limits{CPU: time.Minute, Memory: 448 << 20},
-		tooHeavy: doctree.Unreadable(office.ReasonTooHeavy, "the document is too heavy: reading it needs more than 60 s of CPU or 448 MiB, or yields more than 32 MiB of text"),
+		tooHeavy: doctree.Unreadable(office.ReasonTooHeavy, "the document is too heavy: reading it needs more than 60 s of CPU "+
+			"or 448 MiB, or yields more than 32 MiB of text"),
 	}
 	engines   = []*engine{pdfEngine, scanEngine, officeEngine}
 	engineFor = map[content.Kind]*engine{content.PDF: pdfEngine, content.Archive: officeEngine}

@@ -154,8 +154,8 @@ func readWordNumbering(root *element, styles wordStyles) wordNumbering {
 
 var wordNumerals = map[string]numeral{
 	"bullet": bullet, "lowerLetter": lowerLetter, "upperLetter": upperLetter, "lowerRoman": lowerRoman, "upperRoman": upperRoman,
-	"none": noMarker, "decimalZero": twoDigits, "ordinal": ordinal, "decimalEnclosedCircle": circled, "decimalEnclosedCircleChinese": circled,
-	"russianLower": lowerRussian, "russianUpper": upperRussian,
+	"none": noMarker, "decimalZero": twoDigits, "ordinal": ordinal, "russianLower": lowerRussian, "russianUpper": upperRussian,
+	"decimalEnclosedCircle": circled, "decimalEnclosedCircleChinese": circled,
 	"chineseCounting": chinese, "chineseCountingThousand": chinese, "japaneseCounting": chinese, "taiwaneseCountingThousand": chinese,
 }
 

@@ -99,7 +99,8 @@ func mathSetting(e *element, property, otherwise string) string {
 var (
 	texEscaper = strings.NewReplacer(`\`, `\backslash `, "{", `\{`, "}", `\}`, "%", `\%`, "#", `\#`, "&", `\&`, "_", `\_`, "$", `\$`,
 		"^", `\hat{}`, "~", `\sim `)
-	texFunctions = strings.Fields("sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg lim min max sup inf det gcd")
+	texFunctions = strings.Fields("sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg lim min max " +
+		"sup inf det gcd")
 	texAlphabets = map[string]string{"double-struck": `\mathbb`, "script": `\mathcal`, "fraktur": `\mathfrak`}
 	texAccents   = map[string]string{
 		"\u0300": `\grave`, "\u0301": `\acute`, "\u0302": `\hat`, "\u0303": `\tilde`, "\u0304": `\bar`, "\u0305": `\overline`,

@@ -63,7 +63,8 @@ func seriesOf(space *element) (all []series) {
 	}
 	for e := range space.child("chart").search("series") {
 		if own := data[e.child("dataId").val()]; own != nil {
-			all = append(all, series{e.child("tx").find("v").content(), chartPoints(own.child("strDim")), chartPoints(own.child("numDim"))})
+			labels, values := own.child("strDim"), own.child("numDim")
+			all = append(all, series{e.child("tx").find("v").content(), chartPoints(labels), chartPoints(values)})
 		}
 	}
 	return all

@@ -74,7 +74,8 @@ func namesDocumentPart(file []byte) bool {
 	return false
 }
 
-var documentParts = []string{"[content_types].xml", "_rels/.rels", "docprops/", "word/", "ppt/", "xl/", "mimetype", "meta-inf/container.xml"}
+var documentParts = []string{"[content_types].xml", "_rels/.rels", "docprops/", "word/", "ppt/", "xl/", "mimetype",
+	"meta-inf/container.xml"}
 
 // Unsupported returns the failure of a file whose start shows that it cannot be read, or else nil.
 func Unsupported(file []byte) *jobs.Failure {

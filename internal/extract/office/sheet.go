@@ -59,7 +59,10 @@ func Sheets(file []byte) (sheets []*Sheet, failure *jobs.Failure) {
 }
 
 func newSheet(name string) *Sheet {
-	return &Sheet{Name: name, Links: map[Position]string{}, merges: map[Position]Position{}, spans: map[Position][]span{}, drawings: newBody()}
+	return &Sheet{
+		Name: name, drawings: newBody(),
+		Links: map[Position]string{}, merges: map[Position]Position{}, spans: map[Position][]span{},
+	}
 }
 
 // meaningful returns the spans with only the looks that change a value, or nil if none has any.

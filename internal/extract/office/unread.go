@@ -3,6 +3,7 @@ package office
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func holdsText(part io.Reader) bool {
 	for decoder := newDecoder(limited); ; {
 		token, err := decoder.RawToken()
 		if err != nil {
-			return err != io.EOF && limited.N > 0
+			return !errors.Is(err, io.EOF) && limited.N > 0
 		}
 		if text, isText := token.(xml.CharData); isText && bytes.ContainsFunc(text, unicode.IsLetter) {
 			return true

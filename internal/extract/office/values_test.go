@@ -11,7 +11,8 @@ import (
 
 func TestSymbolFontsGiveWhatTheyShow(t *testing.T) {
 	const symbol = `<rFonts ascii="Symbol"/>`
-	wantMarkdown(t, testweb.DOCX(`<p>`+wordRun("", "5 ")+wordRun(symbol, "m")+wordRun("", "g m ")+wordRun(symbol, "\uf0b1 \uf0b3 λ \uf0f2")+`</p>`),
+	wantMarkdown(t, testweb.DOCX(`<p>`+wordRun("", "5 ")+wordRun(symbol, "m")+wordRun("", "g m ")+wordRun(symbol,
+		"\uf0b1 \uf0b3 λ \uf0f2")+`</p>`),
 		"5 μg m ± ≥ λ ∫")
 	wantMarkdown(t, testweb.PPTX("<sp><txBody><p><r><rPr><sym typeface=\"Symbol\"/></rPr><t>5 \uf06dm</t></r></p></txBody></sp>"), "5 μm")
 	wantMarkdown(t, testweb.ODF("text", `<style family="text" name="s"><text-properties font-name="Symbol1"/></style>`,
@@ -20,10 +21,12 @@ func TestSymbolFontsGiveWhatTheyShow(t *testing.T) {
 
 func TestCellsKeepTheLooksThatChangeAValue(t *testing.T) {
 	rich := func(style int, first, font, second string) string {
-		return fmt.Sprintf(`<c s="%d" t="inlineStr"><is><r><t>%s</t></r><r><rPr>%s</rPr><t>%s</t></r></is></c>`, style, first, font, second)
+		return fmt.Sprintf(`<c s="%d" t="inlineStr"><is><r><t>%s</t></r><r><rPr>%s</rPr><t>%s</t></r></is></c>`, style, first, font,
+			second)
 	}
 	cells := []string{
-		`<c s="1"><v>2001234567893</v></c>`, rich(0, "10", `<vertAlign val="superscript"/>`, "3"), rich(2, "m", `<rFont val="Arial"/>`, "g"),
+		`<c s="1"><v>2001234567893</v></c>`, rich(0, "10", `<vertAlign val="superscript"/>`, "3"), rich(2, "m",
+			`<rFont val="Arial"/>`, "g"),
 		"a_x000D_b", `<c t="d"><v>2024-03-05T00:00:00Z</v></c>`,
 	}
 	wantMarkdown(t, testweb.XLSX(testweb.SheetData("A|B|C|D|E", strings.Join(cells, "|"))).With(testweb.Parts{
@@ -56,7 +59,8 @@ func TestListMarkersAreWords(t *testing.T) {
 			definition += fmt.Sprintf(`<lvl ilvl="%d"><start val="1"/>%s</lvl>`, i, level)
 		}
 		return wordFile(body).With(testweb.Parts{
-			"word/numbering.xml": `<n><abstractNum abstractNumId="0">` + definition + `</abstractNum><num numId="1"><abstractNumId val="0"/></num></n>`,
+			"word/numbering.xml": `<n><abstractNum abstractNumId="0">` + definition +
+				`</abstractNum><num numId="1"><abstractNumId val="0"/></num></n>`,
 		})
 	}
 	level := func(format, text string) string { return `<numFmt val="` + format + `"/><lvlText val="` + text + `"/>` }
@@ -65,29 +69,34 @@ func TestListMarkersAreWords(t *testing.T) {
 		"- I A\n  - 1-01 B\n- II C\n  - 2-02 D")
 	wantMarkdown(t, numbered(items, level("chineseCounting", "第%1条"), level("ordinal", "%2")), "- 第一条 A\n  - 1st B\n- 第二条 C\n  - 1st D")
 	const wingdings = `<rPr><rFonts ascii="Wingdings"/></rPr>`
-	wantMarkdown(t, numbered(items, level("bullet", "\uf0fe")+wingdings, level("bullet", "\uf0a7")+wingdings), "- ☑ A\n  - B\n- ☑ C\n  - D")
+	wantMarkdown(t, numbered(items, level("bullet", "\uf0fe")+wingdings, level("bullet", "\uf0a7")+wingdings),
+		"- ☑ A\n  - B\n- ☑ C\n  - D")
 }
 
 func TestWordShowsWhatItsReaderSees(t *testing.T) {
+	prompt := `<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent>` + wordRun("", "Click") + `</sdtContent></sdt>`
 	for body, want := range map[string]string{
-		wordParagraph(`<framePr dropCap="drop"/>`, "R") + wordParagraph("", "ye"):                                                            "Rye",
-		wordParagraph(`<framePr dropCap="none"/>`, "A") + wordParagraph("", "Rye"):                                                           "A\n\nRye",
-		`<p><r><pict><shape><textpath string="Rye"/></shape></pict></r></p>`:                                                                 "Rye",
-		`<novelty><p><newer>` + wordRun("", "Rye") + `</newer></p></novelty>`:                                                                "Rye",
-		`<p>` + wordRun("", "Name:") + `<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent>` + wordRun("", "Click") + `</sdtContent></sdt></p>`: "Name:",
+		wordParagraph(`<framePr dropCap="drop"/>`, "R") + wordParagraph("", "ye"):  "Rye",
+		wordParagraph(`<framePr dropCap="none"/>`, "A") + wordParagraph("", "Rye"): "A\n\nRye",
+		`<p><r><pict><shape><textpath string="Rye"/></shape></pict></r></p>`:       "Rye",
+		`<novelty><p><newer>` + wordRun("", "Rye") + `</newer></p></novelty>`:      "Rye",
+		`<p>` + wordRun("", "Name:") + prompt + `</p>`:                             "Name:",
 	} {
 		wantMarkdown(t, testweb.DOCX(body), want)
 	}
 }
 
 func TestCheckBoxesOfSheetsAndOpenDocument(t *testing.T) {
-	const slicer = `<AlternateContent><Choice><graphicFrame/></Choice><Fallback><sp><txBody><p><r><t>A slicer</t></r></p></txBody></sp></Fallback></AlternateContent>`
+	const slicer = `<AlternateContent><Choice><graphicFrame/></Choice><Fallback><sp><txBody><p><r><t>A slicer</t></r></p>` +
+		`</txBody></sp></Fallback></AlternateContent>`
 	wantMarkdown(t, testweb.XLSX(`<drawing r:id="d"/><controls><control shapeId="7" r:id="c"/></controls>`).With(testweb.Parts{
 		"xl/worksheets/_rels/sheet1.xml.rels": testweb.Relations("d drawing d.xml", "c ctrlProp c.xml"),
 		"xl/worksheets/c.xml":                 `<formControlPr objectType="CheckBox" checked="Checked"/>`,
-		"xl/worksheets/d.xml":                 `<d><sp><nvSpPr><cNvPr id="7"/></nvSpPr><txBody>` + drawn("", "Paid") + `</txBody></sp>` + slicer + `</d>`,
+		"xl/worksheets/d.xml": `<d><sp><nvSpPr><cNvPr id="7"/></nvSpPr><txBody>` + drawn("", "Paid") +
+			`</txBody></sp>` + slicer + `</d>`,
 	}), "## Sheet1\n\n☒ Paid")
-	wantMarkdown(t, testweb.ODF("text", "", `<forms><form><checkbox id="a" current-state="checked" label="Paid"/><text id="b" current-value="Ada"/></form></forms>`+
+	wantMarkdown(t, testweb.ODF("text", "", `<forms><form><checkbox id="a" current-state="checked" label="Paid"/><text id="b" `+
+		`current-value="Ada"/></form></forms>`+
 		`<p><control control="a"/> by <control control="b"/></p>`), "☒ Paid by Ada")
 }
 
@@ -102,7 +111,8 @@ func TestASlideIsReadByThePlacesOfItsShapes(t *testing.T) {
 		for i, box := range boxes {
 			shapes += fmt.Sprintf(`<sp><spPr><xfrm><off x="%d" y="%d"/><ext cx="%d" cy="%d"/></xfrm></spPr><txBody>%s</txBody></sp>`,
 				box[0], box[1], box[2], box[3], drawn("", string(rune('A'+i))))
-			frames += fmt.Sprintf(`<frame x="%dmm" y="%dmm" width="%dmm" height="%dmm"><p>%c</p></frame>`, box[0], box[1], box[2], box[3], 'A'+i)
+			frames += fmt.Sprintf(`<frame x="%dmm" y="%dmm" width="%dmm" height="%dmm"><p>%c</p></frame>`, box[0], box[1], box[2],
+				box[3], 'A'+i)
 		}
 		wantMarkdown(t, testweb.PPTX(shapes), strings.ReplaceAll(want, " ", "\n\n"))
 		wantMarkdown(t, testweb.ODF("presentation", "", "<page>"+frames+"</page>"), strings.ReplaceAll(want, " ", "\n\n"))
@@ -121,7 +131,8 @@ const (
 	object     = `<p><r><object><OLEObject r:id="x"/></object></r></p>`
 	webArchive = "Content-Type: multipart/related; boundary=b\r\n\r\n--b\r\nContent-Type: text/html\r\n" +
 		"Content-Transfer-Encoding: quoted-printable\r\n\r\n<p>M=C3=BChle</p>\r\n--b--"
-	waterfall = `<s><chartData><data id="0"><strDim><lvl><pt idx="0">007</pt></lvl></strDim><numDim><lvl><pt idx="0">-40</pt></lvl></numDim></data></chartData>` +
+	waterfall = `<s><chartData><data id="0"><strDim><lvl><pt idx="0">007</pt></lvl></strDim><numDim><lvl><pt idx="0">-40</pt>` +
+		`</lvl></numDim></data></chartData>` +
 		`<chart><series><tx><v>Sacks</v></tx><dataId val="0"/></series></chart></s>`
 )
 
@@ -136,7 +147,8 @@ func TestTextIsReadOrReported(t *testing.T) {
 		"a web archive": {including(chunk, "aFChunk", "a.mht", webArchive), "Mühle", ""},
 		"Word":          {including(chunk, "aFChunk", "a.docx", testweb.DOCX(wordParagraph("", "Oats")).Zip()), "Oats", ""},
 		"a workbook":    {including(object, "package", "a.xlsx", testweb.XLSX(testweb.SheetData("Oats")).Zip()), "Oats", ""},
-		"a newer chart": {including(`<p><r><drawing><chart r:id="x"/></drawing></r></p>`, "chartEx", "c.xml", waterfall), "| 007 | -40 |", ""},
+		"a newer chart": {including(`<p><r><drawing><chart r:id="x"/></drawing></r></p>`, "chartEx", "c.xml", waterfall),
+			"| 007 | -40 |", ""},
 
 		"RTF":                 {including(chunk, "aFChunk", "a.rtf", `{\rtf1 Oats}`), "Rye", unread},
 		"an OLE object":       {including(object, "oleObject", "a.bin", compoundMagic), "Rye", unread},
@@ -145,7 +157,8 @@ func TestTextIsReadOrReported(t *testing.T) {
 		"a part with no text": {including("", "novelty", "n.xml", `<n size="4"/>`), "Rye", ""},
 		"a page header":       {including("", "header", "h.xml", wordParagraph("", "Oats")), "Rye", ""},
 	} {
-		if got, text, err := convert(test.parts.Zip()); err != nil || got.Partial != test.partial || !strings.HasSuffix(text.Markdown, test.want) {
+		if got, text, err := convert(test.parts.Zip()); err != nil || got.Partial != test.partial || !strings.HasSuffix(text.Markdown,
+			test.want) {
 			t.Errorf("%s: got %q, %q, %v", name, got.Partial, text.Markdown, err)
 		}
 	}

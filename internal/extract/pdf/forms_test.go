@@ -39,7 +39,8 @@ var labels = show("F1", 10, 72, 700, "Sacks: __________") + show("F1", 10, 72, 6
 func TestAFilledFormHasItsValuesBesideTheirLabels(t *testing.T) {
 	file := annotated(labels, acroForm, fields...)
 	wantMarkdown(t, file, "Sacks: 1,234\n\nGrain: Oats\n\n- ☒ Paid\n\nMiller: Ada\n\nNote: Count again")
-	if got, err := shared.Read(plain(file)); err != nil || !strings.HasSuffix(got.Plain, "a: 1,234\nb: Oats\nc: ☒\nMiller: Ada\nNote: Count again") {
+	if got, err := shared.Read(plain(file)); err != nil || !strings.HasSuffix(got.Plain,
+		"a: 1,234\nb: Oats\nc: ☒\nMiller: Ada\nNote: Count again") {
 		t.Errorf("got %q, %v", got.Plain, err)
 	}
 }
@@ -51,7 +52,8 @@ func TestAnAnnotationStrikesTextOut(t *testing.T) {
 
 func TestSymbolsAreNoLatinLetters(t *testing.T) {
 	file := fileOf("BT /F1 10 Tf 72 700 Td (5 ) Tj /F3 10 Tf (m) Tj /F1 10 Tf (g) Tj ET")
-	wantMarkdown(t, strings.Replace(file, "/Type1 /BaseFont /Courier", "/TrueType /BaseFont /SymbolMT /Encoding /WinAnsiEncoding", 1), "5 μg")
+	wantMarkdown(t, strings.Replace(file, "/Type1 /BaseFont /Courier", "/TrueType /BaseFont /SymbolMT /Encoding /WinAnsiEncoding", 1),
+		"5 μg")
 }
 
 func TestWhatAFileHoldsBesideItsPagesIsReported(t *testing.T) {

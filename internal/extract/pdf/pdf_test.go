@@ -140,7 +140,8 @@ func FuzzRead(f *testing.F) {
 
 func wantAnOutcome(t *testing.T, file string) {
 	document, err := shared.Read(doctree.File{Bytes: []byte(file)})
-	if failure, ok := errors.AsType[*jobs.Failure](err); err == nil && document.Body == nil || err != nil && (!ok || failure.Code != jobs.NoContent) {
+	if failure, ok := errors.AsType[*jobs.Failure](err); err == nil && document.Body == nil || err != nil && (!ok ||
+		failure.Code != jobs.NoContent) {
 		t.Fatalf("got %+v, %v", document, err)
 	}
 	if shared.pdfium.Err() != nil {

@@ -18,8 +18,10 @@ func (x *exchange) isLargeDocument(answer *http.Response, isCompressed bool) boo
 	default:
 		start = make([]byte, looked)
 		n, err := 0, error(nil)
-		for more := 0; n < looked && err == nil; n += more {
+		for n < looked && err == nil { // io.ReadFull would make a short body look like a cut one
+			var more int
 			more, err = answer.Body.Read(start[n:])
+			n += more
 		}
 		start = start[:n]
 		answer.Body = &replayedBody{answer.Body, start, err}

@@ -45,7 +45,8 @@ func ownText(converter *documents.Converter, request documents.Request) (string,
 var (
 	textPart = regexp.MustCompile(`(?i)\.(xml|x?html?)$`)
 	// leftOutPart matches the parts that docs/documents.md names as left out, and those that describe the file.
-	leftOutPart = regexp.MustCompile(`(?i)header|footer|comment|layout|master|glossary|styles|theme|settings|meta|customxml|nav\.|xl/charts`)
+	leftOutPart = regexp.MustCompile(`(?i)header|footer|comment|layout|master|glossary|styles|theme|settings|meta|customxml|nav\.` +
+		`|xl/charts`)
 	// textElements hold text in OOXML, OpenDocument or XHTML. In OOXML a paragraph has other values too.
 	textElements = []string{"t", "p", "h", "span", "a", "li", "td", "h1", "h2", "h3", "em", "pre"}
 	// leftOutElements hold deleted text, comments, readings of characters, and copies for older programs.
@@ -101,5 +102,7 @@ func missingWords(own, markdown string) (words int, missing []string) {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(norm.NFKC.String(text)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(norm.NFKC.String(text)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }

@@ -92,7 +92,8 @@ func (f Format) Number(stored string, from1904 bool) string {
 		return stored
 	}
 	s, signed := f.sectionFor(value)
-	number, shown := decimalOf(stored, value), ""
+	number := decimalOf(stored, value)
+	var shown string
 	switch {
 	case s == nil:
 		shown = number.general()

@@ -24,7 +24,7 @@ func (s *section) isNumber() bool {
 
 func (s *section) showsDay() bool {
 	for i, t := range s.tokens {
-		if t.kind == clock && !strings.Contains("hs", t.text[:1]) && !s.isMinute(i) {
+		if t.kind == clock && !strings.ContainsAny(t.text, "hs") && !s.isMinute(i) {
 			return s.isTime()
 		}
 	}
@@ -49,7 +49,7 @@ func (s *section) isMinute(at int) bool {
 func (s *section) needsCountry() bool {
 	return slices.ContainsFunc(s.tokens, func(t token) bool {
 		isName := strings.HasPrefix(t.text, "mmm") || strings.HasPrefix(t.text, "ddd")
-		return t.kind == clock && (strings.Contains("egba", t.text[:1]) || isName && s.foreign)
+		return t.kind == clock && (strings.ContainsAny(t.text, "egba") || isName && s.foreign)
 	})
 }
 

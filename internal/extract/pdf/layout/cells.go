@@ -118,15 +118,16 @@ func (p *page) splitRow(row []cell, isBody bool) [][]cell {
 	}
 	lines := p.linesOf(words)
 	// Cells that are drawn whole, one after the other, are one row.
-	if starts, wraps := drawnRowStarts(lines, columns); !hasValues && (wraps && !slices.Contains(starts, true) || len(lines) < 4 && !isBody) {
+	starts, wraps := drawnRowStarts(lines, columns)
+	if !hasValues && (wraps && !slices.Contains(starts, true) || len(lines) < 4 && !isBody) {
 		return [][]cell{row}
 	}
 	var rows [][]cell
 	for _, part := range p.rowsOf(lines, columns) {
-		cells, box := slices.Clone(row), boxAround(part)
+		cells, inPart := slices.Clone(row), wordsOf(part)
 		for x, c := range row {
 			cells[x].lines = slices.DeleteFunc(slices.Clone(c.lines), func(l line) bool {
-				return !box.touches(l.Box, 0) || !slices.ContainsFunc(wordsOf(part), func(w word) bool { return w.order == l.words[0].order })
+				return !slices.ContainsFunc(inPart, func(w word) bool { return w.order == l.words[0].order })
 			})
 		}
 		// A row that is mostly empty is the rest of cells that wrap.

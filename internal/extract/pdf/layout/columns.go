@@ -176,8 +176,8 @@ func (s sides) areColumns() bool {
 		return fewer > 1 || s.level == 0
 	case s.rulesAcross(left, right) > 1:
 		return false
-	case switches > 6 && 3*levelStarts > switches && 10*switches < 16*max(s.leftRows, s.rightRows): // many cells, whose lines need not be level
-		return false
+	case switches > 6 && 3*levelStarts > switches && 10*switches < 16*max(s.leftRows, s.rightRows):
+		return false // many cells, whose lines need not be level
 	case fewer >= 4*switches, fewer >= 3 && 2*s.level < fewer && !near(usualSize(s.left)/usualSize(s.right), 1, 0.1): // a note in the margin
 		return true
 	case 4*levelStarts > switches && 10*switches < 16*s.level: // drawn cell by cell

@@ -7,14 +7,17 @@ import (
 	"strings"
 )
 
-var contentsTitle = regexp.MustCompile(`(?i)^((table of |brief )?contents?|inhalt(sverzeichnis)?|sommaire|table des matières|[ií]ndice|содержание|目次|目录)$`)
+var contentsTitle = regexp.MustCompile(`(?i)^((table of |brief )?contents?|inhalt(sverzeichnis)?|sommaire|table des matières` +
+	`|[ií]ndice|содержание|目次|目录)$`)
 
 // listContents makes lists of tables of contents, whether dots or only space lead to their page numbers.
 func listContents(blocks []*block) []*block {
 	var listed []*block
 	contents := map[int]bool{} // the pages on which a few entries are enough
 	for _, b := range blocks {
-		contents[b.page] = contents[b.page] || b.kind == tabular && b.table.isContents(false) || len(b.lines) == 1 && contentsTitle.MatchString(b.plain())
+		if b.kind == tabular && b.table.isContents(false) || len(b.lines) == 1 && contentsTitle.MatchString(b.plain()) {
+			contents[b.page] = true
+		}
 	}
 	for _, b := range blocks {
 		if b.kind != tabular || !b.table.isContents(contents[b.page]) {
@@ -62,5 +65,6 @@ func (t *table) isContents(isExpected bool) bool {
 		entries, titleWords = entries+1, titleWords+len(wordsOf(title))
 	}
 	const firstYear = 1500
-	return isExpected || len(pages) >= fewestEntries && slices.IsSorted(pages) && pages[0] < last(pages) && last(pages) < firstYear && 2*titleWords >= 3*entries
+	rises := len(pages) >= fewestEntries && slices.IsSorted(pages) && pages[0] < last(pages)
+	return isExpected || rises && last(pages) < firstYear && 2*titleWords >= 3*entries
 }

@@ -69,7 +69,8 @@ func (p *page) labelOf(field Box) int {
 // endOfLine returns the index of the last word that follows one on its line, and comes before the field.
 func (p *page) endOfLine(at int, field Box) int {
 	for ; at+1 < len(p.words); at++ {
-		if next := p.words[at+1]; next.base != p.words[at].base || next.Left > field.Right || next.Left > field.Left && next.centerY() > field.Top {
+		next := p.words[at+1]
+		if next.base != p.words[at].base || next.Left > field.Right || next.Left > field.Left && next.centerY() > field.Top {
 			break
 		}
 	}

@@ -36,7 +36,8 @@ func joinRules(pieces []Box) (joined, joints []Box) {
 			for i := 0; i < len(level); {
 				rule := level[i]
 				for i++; i < len(level) && level[i].Left < rule.Right+ruleSlack; i++ {
-					if x := (rule.Right + level[i].Left) / 2; horizontal && near(x, rule.Right, ruleSlack/2) && min(rule.Width(), level[i].Width()) > shortestCell {
+					x := (rule.Right + level[i].Left) / 2
+					if horizontal && near(x, rule.Right, ruleSlack/2) && min(rule.Width(), level[i].Width()) > shortestCell {
 						joints = append(joints, Box{x, y, x, y})
 					}
 					rule = rule.Union(level[i])

@@ -21,7 +21,8 @@ var (
 	sectionNumber = regexp.MustCompile(`^((?:\d{1,2}|[A-Z]\.\d{1,2})(?:\.\d{1,2})*)\.?\s+\S`)
 	chapterLabel  = regexp.MustCompile(`(?i)^((chapter|part|appendix|section|kapitel|teil|anhang|chapitre|partie|annexe|cap[ií]tulo|capitolo|глава) ?(\d+|[IVX]+|[A-Z])|第 ?\d+ ?[章部]|\d{1,2}|` +
 		`(chapter )?(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen|twenty))\.?$`)
-	captionStart = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart|рис\.|таблица|図|表|图|그림|표)( ?[A-Z]?[\dIVX]+\b|:)`)
+	captionStart = regexp.MustCompile(`(?i)^(fig(ure|ura|\.)?|tab(le|elle|leau|la|ella|\.)|abb(ildung|\.)|listing|exhibit|chart` +
+		`|рис\.|таблица|図|表|图|그림|표)( ?[A-Z]?[\dIVX]+\b|:)`)
 )
 
 func isCaption(text string) bool { return captionStart.MatchString(text) }
@@ -242,7 +243,8 @@ func plausible(candidates []candidate, body Font) []candidate {
 		case c.bookmark > 0 || c.look.size == title && title >= larger*body.Size:
 			return false
 		case isModest:
-			return !c.leadsText || isPlain && r.leading < fewestRepeats || 2*r.leading < r.uses || r.bookmarked == 0 && (bookmarked >= 5 || numbered >= 5)
+			isUnlisted := r.bookmarked == 0 && (bookmarked >= 5 || numbered >= 5)
+			return !c.leadsText || isPlain && r.leading < fewestRepeats || 2*r.leading < r.uses || isUnlisted
 		default:
 			return 2*r.leading < r.uses && c.parts == 0
 		}

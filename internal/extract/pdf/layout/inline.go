@@ -19,7 +19,8 @@ type format struct {
 }
 
 func formatOf(w word, l line, isHeading bool) format {
-	f := format{markup: w.markup, bold: w.Bold && !w.Mono && !isHeading, italic: w.Italic && !w.Mono && !isHeading, code: w.Mono && w.url != w.text}
+	isText := !w.Mono && !isHeading
+	f := format{markup: w.markup, bold: w.Bold && isText, italic: w.Italic && isText, code: w.Mono && w.url != w.text}
 	switch raised := (l.base - w.base) / l.size; {
 	case w.Size > 0.9*l.size || raised > 1 || raised < -1:
 	case raised > 0.2:

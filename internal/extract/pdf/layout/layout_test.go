@@ -68,7 +68,8 @@ func TestBookmarksNameHeadingsThatHardlyStandOut(t *testing.T) {
 
 func TestContentsAreNeitherHeadingsNorATable(t *testing.T) {
 	dots := strings.Repeat(" .", 20)
-	want(t, "- Water … 1\n- Wind … 7\n- Steam … 9", newSheet().text(roman, 50, 200, "Water"+dots+" 1", "Wind"+dots+" 7", "Steam"+dots+" 9"))
+	want(t, "- Water … 1\n- Wind … 7\n- Steam … 9", newSheet().text(roman, 50, 200, "Water"+dots+" 1", "Wind"+dots+" 7", "Steam"+dots+
+		" 9"))
 }
 
 func TestLists(t *testing.T) {

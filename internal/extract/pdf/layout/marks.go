@@ -59,7 +59,9 @@ func (p *page) dropLineNumbers() {
 		}
 	}
 	for _, margin := range []span{{p.Left, text.Left}, {text.Right, p.Right}} {
-		column := slices.DeleteFunc(slices.Clone(numbers), func(w word) bool { return w.Left < margin.left+w.Size/2 || w.Right > margin.right-w.Size/2 })
+		column := slices.DeleteFunc(slices.Clone(numbers), func(w word) bool {
+			return w.Left < margin.left+w.Size/2 || w.Right > margin.right-w.Size/2
+		})
 		if column = longestCount(column); len(column) < fewest {
 			continue
 		}
@@ -103,7 +105,8 @@ func countsLines(numbers []word, lines []line) bool {
 	lines = slices.DeleteFunc(lines, func(l line) bool { return l.Bottom < numbers[0].Top || l.Top > last(numbers).Bottom })
 	runsOn := count(lines, func(l line) bool {
 		isNumbered := slices.ContainsFunc(numbers, func(w word) bool { return near(w.base, l.base, 0.6*l.size) })
-		return isNumbered && l.segments()[0].Width() > shortestLine*l.size && (l.startsInLowerCase() || isUnspaced(firstRune(l.words[0].text)) && !l.endsSentence())
+		goesOn := l.startsInLowerCase() || isUnspaced(firstRune(l.words[0].text)) && !l.endsSentence()
+		return isNumbered && goesOn && l.segments()[0].Width() > shortestLine*l.size
 	})
 	counted := valueOf(last(numbers)) - valueOf(numbers[0]) + 1
 	return len(lines) <= 2*counted && runsOn > 0 && 5*runsOn >= min(len(numbers), len(lines))

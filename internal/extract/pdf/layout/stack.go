@@ -186,7 +186,8 @@ func (p *page) withUnruledColumns(g grid) grid {
 	for i := 1; i < len(g.xs) && len(g.xs) > 2; i++ {
 		column := p.bandIn(Box{g.xs[i-1], g.Top, g.xs[i], g.Bottom})
 		parted := count(column.cells, func(cells []line) bool {
-			return len(cells) > 1 && cells[0].Left > column.Left && last(cells).Right < column.Right && !unicode.Is(unicode.Sc, lastRune(cells[0].text()))
+			isInside := cells[0].Left > column.Left && last(cells).Right < column.Right
+			return len(cells) > 1 && isInside && !unicode.Is(unicode.Sc, lastRune(cells[0].text()))
 		})
 		if parted < 3 || 3*parted < 2*len(column.lines) {
 			continue

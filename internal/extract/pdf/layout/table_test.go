@@ -45,7 +45,8 @@ func TestTableRunsOverPagesWithoutItsRepeatedHeading(t *testing.T) {
 	want(t, millTable, newSheet().rows(threeColumns, 550, millRows[:2]...), newSheet().rows(threeColumns, 200, millRows[0], millRows[2], millRows[3]))
 }
 
-const grainTable = "| Grain | Use | Sacks |\n| --- | --- | --- |\n| Rye | Dark bread and some spirits | 4 |\n| Oats | Feed | 15 |\n| Wheat | Cake | 6 |"
+const grainTable = "| Grain | Use | Sacks |\n| --- | --- | --- |\n| Rye | Dark bread and some spirits | 4 |\n| Oats | Feed | 15 " +
+	"|\n| Wheat | Cake | 6 |"
 
 // grainSheet has rows whose tops are at 240, 252, 276 and 288, with nothing but their text to tell them apart.
 func grainSheet() *sheet {
@@ -53,7 +54,8 @@ func grainSheet() *sheet {
 }
 
 func TestRulesBetweenColumnsOnlyLeaveTheRowsToTheText(t *testing.T) {
-	s := grainSheet().rule(45, 240, 345, 240).rule(45, 252, 345, 252).rule(45, 300, 345, 300).rule(145, 240, 145, 300).rule(245, 240, 245, 300)
+	s := grainSheet().rule(45, 240, 345, 240).rule(45, 252, 345, 252).rule(45, 300, 345, 300).rule(145, 240, 145, 300).rule(245, 240,
+		245, 300)
 	want(t, grainTable, s)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/layout"
 )
@@ -135,7 +136,7 @@ func (p *Page) Drawing() layout.Drawing {
 	drawing := layout.Drawing{Box: p.rectangle()}
 	drawing.Glyphs, drawing.Links = p.glyphs(), p.links()
 	shapes, notes := p.shapes(), p.Annotations()
-	drawing.Rules, drawing.Dots, drawing.Shades = append(shapes.rules, notes.strikes...), shapes.dots, shapes.rows()
+	drawing.Rules, drawing.Dots, drawing.Shades = slices.Concat(shapes.rules, notes.strikes), shapes.dots, shapes.rows()
 	drawing.Entries = notes.Entries
 	for _, glyph := range drawing.Glyphs {
 		if glyph.Run != nil && glyph.Run.Mark != layout.Unmarked {

@@ -47,8 +47,9 @@ func (p *Page) glyphs() []layout.Glyph {
 			symbols = doctree.SymbolFontOf(run.Font.Name)
 		}
 		// A font may give its codes for characters. No symbol font has Latin letters.
-		if isCode := doctree.IsPrivateCode(glyph.Rune) || glyph.Rune < 0x80 || symbols != doctree.Symbol; isCode && symbols.Shows(glyph.Rune) > ' ' {
-			glyph.Rune = symbols.Shows(glyph.Rune)
+		isCode := doctree.IsPrivateCode(glyph.Rune) || glyph.Rune < 0x80 || symbols != doctree.Symbol
+		if shown := symbols.Shows(glyph.Rune); isCode && shown > ' ' {
+			glyph.Rune = shown
 		}
 		p.call("FPDFText_GetLooseCharBox", p.text, i, p.scratch)
 		glyph.Box, glyph.Run = p.rectangle(), run
