@@ -67,8 +67,8 @@ func (d *Document) Tree() *html.Node {
 	for _, s := range d.styles {
 		s.Mono = s.Mono && !body.Mono // a typewritten document is not one long listing
 	}
+	dropLineNumbers(d.pages)
 	for _, p := range d.pages {
-		p.dropLineNumbers()
 		p.takeGrids()
 	}
 	dropRunningHeads(d.pages, body)

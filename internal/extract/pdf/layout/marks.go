@@ -46,9 +46,37 @@ func (s strikes) through(glyph Box, base, size float64) int {
 // isStrike tells a rule that is as long as the text from a line of a chart or a table that passes behind some.
 func (s strikes) isStrike(at int) bool { return at >= 0 && s.covered[at] > 0.65*s.rules[at].Width() }
 
-// dropLineNumbers removes the numbers that count the lines of a bill or a manuscript, in either margin.
-func (p *page) dropLineNumbers() {
+// dropLineNumbers removes the numbers that count the lines of a bill or a manuscript.
+// The pages on which they are sure to be that tell where they stand on the others.
+func dropLineNumbers(pages []*page) {
 	const fewest = 3
+	var edges []float64
+	columns := make([][2][]word, len(pages))
+	for i, p := range pages {
+		columns[i] = p.marginCounts()
+		for _, column := range columns[i] {
+			if len(column) >= fewest && countsLines(column, p.linesOf(without(p.words, column))) {
+				edges = slices.Compact(append(edges, column[0].Right))
+			}
+		}
+	}
+	for i, p := range pages {
+		for _, column := range columns[i] {
+			if len(column) > 0 && slices.ContainsFunc(edges, func(edge float64) bool { return near(edge, column[0].Right, 1) }) {
+				p.words = without(p.words, column)
+			}
+		}
+	}
+}
+
+func without(words, dropped []word) []word {
+	return slices.DeleteFunc(slices.Clone(words), func(w word) bool {
+		return slices.ContainsFunc(dropped, func(o word) bool { return o.order == w.order })
+	})
+}
+
+// marginCounts returns the rising numbers that stand left of all other text, and those right of it.
+func (p *page) marginCounts() (columns [2][]word) {
 	var numbers []word
 	text := Box{Left: p.Right}
 	for _, w := range p.words {
@@ -58,20 +86,13 @@ func (p *page) dropLineNumbers() {
 			text.Left, text.Right = min(text.Left, w.Left), max(text.Right, w.Right)
 		}
 	}
-	for _, margin := range []span{{p.Left, text.Left}, {text.Right, p.Right}} {
+	for side, margin := range []span{{p.Left, text.Left}, {text.Right, p.Right}} {
 		column := slices.DeleteFunc(slices.Clone(numbers), func(w word) bool {
 			return w.Left < margin.left+w.Size/2 || w.Right > margin.right-w.Size/2
 		})
-		if column = longestCount(column); len(column) < fewest {
-			continue
-		}
-		rest := slices.DeleteFunc(slices.Clone(p.words), func(w word) bool {
-			return slices.ContainsFunc(column, func(number word) bool { return number.order == w.order })
-		})
-		if countsLines(column, p.linesOf(rest)) {
-			p.words = rest
-		}
+		columns[side] = longestCount(column)
 	}
+	return columns
 }
 
 func isWholeNumber(text string) bool {

@@ -15,6 +15,8 @@ func TestARuleThroughTextStrikesItOut(t *testing.T) {
 func TestLineNumbersGoAndOtherNumbersStay(t *testing.T) {
 	want(t, flowing, newSheet().text(roman, 20, 200, "17", "18", "19").text(roman, 50, 200, prose...))
 	want(t, flowing, newSheet().text(roman, 50, 200, prose...).text(roman, 400, 200, "1", "2", "3"))
+	want(t, flowing+"\n\nThe end.", newSheet().text(roman, 20, 200, "17", "18", "19").text(roman, 50, 200, prose...),
+		newSheet().text(roman, 20, 200, "20").text(roman, 50, 200, "The end."))
 	const step = "Open the sluice, and wait for the wheel to turn."
 	got := render(&Document{}, newSheet().text(roman, 20, 200, "1", "2", "3").text(roman, 50, 200, step, step, step)).Markdown
 	if !strings.Contains(got, "2") {

@@ -103,9 +103,7 @@ func dropRunningHeads(pages []*page, body Font) {
 			}
 		}
 		for _, l := range margin[:end] {
-			l.page.words = slices.DeleteFunc(l.page.words, func(w word) bool {
-				return slices.ContainsFunc(l.words, func(dropped word) bool { return dropped.order == w.order })
-			})
+			l.page.words = without(l.page.words, l.words)
 		}
 	}
 	dropRecurringTurnedText(pages, enough)
