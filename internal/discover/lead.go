@@ -74,7 +74,7 @@ func (l *Link) Lead() Lead {
 	return lead
 }
 
-func (l *Link) isSure() bool { return l.IsPlain() && !l.isAboutPage() || l.isStep() }
+func (l *Link) isSure() bool { return l.IsOrdinary() || l.isStep() }
 
 // leadFromNewText trusts much, since a site has only so many pages with new text.
 func (l *Link) leadFromNewText() Lead {
@@ -88,6 +88,8 @@ func (l *Link) leadFromNewText() Lead {
 	switch {
 	case inTree:
 		return newLead(LeadTool, tree)
+	case l.pointsIntoPage():
+		return newLead(LeadDoubtful, pattern)
 	case l.isListed():
 		return newLead(LeadListed, pattern)
 	case l.isAboutPage():
@@ -109,11 +111,11 @@ func (l *Link) leadFromOldText() Lead {
 	switch {
 	case isStep && l.From.Novelty == Rearranged:
 		return newLead(LeadListed, Pattern(l.URL))
-	case isStep && (!l.IsPlain() || withoutDigits(l.URL) == withoutDigits(l.From.URL)):
+	case isStep && (!l.isPlain() || withoutDigits(l.URL) == withoutDigits(l.From.URL)):
 		return newLead(LeadStep, pattern)
 	case strings.Contains(pattern, hashedTree), l.isRemote() && !l.isListed():
 		return newLead(LeadRemote, l.URL.Authority())
-	case l.IsPlain(), isNumbered(pattern):
+	case l.isPlain(), isNumbered(pattern):
 		return newLead(LeadPlain, l.branch())
 	default:
 		return newLead(LeadStale, pattern)

@@ -51,6 +51,7 @@ func TestLeads(t *testing.T) {
 		{"/docs/a.html", Unindexed, `<a href=b.html>B</a>`, LeadSure},
 		{"/docs/a.html", Copy, `<a href=b.html>Next</a>`, LeadPlain},
 		{"/shop", Novel, list, LeadListed},
+		{"/posts", Novel, strings.ReplaceAll(list, "/i?id=", "/t/a-b?p=") + `<a href=/t/c-d?p=5>Lid</a>`, LeadDoubtful},
 		{"/shop", Rearranged, list, LeadStale},
 		{"/shop", Novel, `<a href=/i?id=1>Mug</a>`, LeadDoubtful},
 		{"/shop", Novel, `<a href=?after=xyz>Next ›</a>`, LeadSure},

@@ -21,8 +21,8 @@ type Page struct {
 	// folder is that of the start page.
 	folder string
 	links  []Link
-	// lists has the patterns of its lists. It is made when first needed.
-	lists map[string]bool
+	// groups has its links by their pattern. It is made when first needed.
+	groups map[string]group
 }
 
 // Link is a link to follow.
@@ -35,8 +35,11 @@ type Link struct {
 	isTwin bool
 }
 
-// IsPlain reports whether the link has only names in its path, and no query.
-func (l *Link) IsPlain() bool { return isPlain(l.URL, l.From.folder) }
+// isPlain reports whether the link has only names in its path, and no query.
+func (l *Link) isPlain() bool { return isPlain(l.URL, l.From.folder) }
+
+// IsOrdinary reports whether the link looks like one of a manual's, and so is unlikely to lead to a copy of its page.
+func (l *Link) IsOrdinary() bool { return l.isPlain() && !l.isAboutPage() }
 
 func (l *Link) shape() string {
 	return l.URL.Authority() + pathShape(l.URL.Path(), path.Base(l.From.URL.Path()))
@@ -90,31 +93,46 @@ func (l *Link) isView() bool {
 // Variants of the page and links about it make a menu, unless there are longList of them.
 const shortList, longList = 4, 16
 
-// isListed reports whether the link is an item of a list.
-func (l *Link) isListed() bool {
-	if l.From.lists == nil {
-		l.From.lists = listsIn(l.From.links)
-	}
-	return l.From.lists[l.pattern()]
+// group is the links of one pattern on a page.
+type group struct {
+	texts, paths map[string]bool
+	// away counts those to another path than the page's.
+	away   int
+	isMenu bool
 }
 
-func listsIn(links []Link) map[string]bool {
-	type label struct{ pattern, text string }
-	lists, seen, labelled, away := map[string]bool{}, map[label]bool{}, map[string]int{}, map[string]int{}
+func (l *Link) group() group {
+	if l.From.groups == nil {
+		l.From.groups = groupsOf(l.From.links)
+	}
+	return l.From.groups[l.pattern()]
+}
+
+func groupsOf(links []Link) map[string]group {
+	groups := map[string]group{}
 	for _, link := range links {
-		if link.IsPlain() || strings.HasPrefix(link.Text, "#") { // #12 leads to a place in a thread
+		if link.isPlain() || strings.HasPrefix(link.Text, "#") { // #12 leads to a place in a thread
 			continue
 		}
 		pattern := link.pattern()
-		if !seen[label{pattern, link.Text}] {
-			seen[label{pattern, link.Text}] = true
-			labelled[pattern]++
+		g, isKnown := groups[pattern]
+		if !isKnown {
+			g = group{texts: map[string]bool{}, paths: map[string]bool{}, isMenu: link.isVariant() || link.isAboutPage()}
 		}
+		g.texts[link.Text], g.paths[link.URL.Path()] = true, true
 		if link.URL.Path() != link.From.URL.Path() {
-			away[pattern]++
+			g.away++
 		}
-		isLong := max(labelled[pattern], away[pattern]) >= longList
-		lists[pattern] = isLong || labelled[pattern] >= shortList && !link.isVariant() && !link.isAboutPage()
+		groups[pattern] = g
 	}
-	return lists
+	return groups
 }
+
+// isListed reports whether the link is an item of a list.
+func (l *Link) isListed() bool {
+	g := l.group()
+	return max(len(g.texts), g.away) >= longList || len(g.texts) >= shortList && !g.isMenu
+}
+
+// pointsIntoPage reports whether the link's path names a page, and its query a place there, as those to a thread's posts do.
+func (l *Link) pointsIntoPage() bool { return queryOf(l.URL) != "" && len(l.group().paths) > 1 }

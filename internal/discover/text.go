@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -35,13 +37,15 @@ func (n Novelty) IsNew() bool { return n >= Unindexed }
 // A Print is a hash of some text, by which a crawl knows it again.
 type Print int64
 
-// Text is the prints of one page.
+// Text is the prints of one page. It starts as a glance, which is enough where little hangs on it, and keeps the crawl of a manual cheap.
 type Text struct {
-	// whole is of all its words, and outline of those that count.
+	url  jobs.URL
+	page *jobs.Page
+	// whole is of all its text, and outline of the words that count. A glance at a long page has whole for both.
 	whole, outline Print
-	// The title comes first. The others are in the order of their hashes, so that any start of them is a fair sample.
+	// sentences start with the title.
 	sentences []sentence
-	noIndex   bool
+	isFull    bool
 }
 
 // sentence has been seen if either print has. Only plain has the words that the page's URL has too.
@@ -51,37 +55,69 @@ type sentence struct {
 }
 
 const (
-	// maxSentences is how many of a page's sentences are compared, and glanceSentences how many where little hangs on it.
-	maxSentences, glanceSentences = 512, 6
+	// A glance takes glanceSentences from glanceBytes in the middle of the page. A full reading takes maxSentences.
+	glanceBytes, glanceSentences, maxSentences = 600, 2, 512
 	// Fewer new sentences and letters than these are a caption, such as a file's size. That is not enough for a tool's page,
 	// nor for a doubtful one that asks not to be indexed, unless it is over a fifth of that page.
 	captionSentences, captionLetters, noIndexShare = 4, 120, 5
 )
 
-// ReadText takes the prints of the page at u.
-func ReadText(u jobs.URL, page *jobs.Page) *Text {
-	echoes := echoesOf(u)
-	t := &Text{noIndex: page.Signals.NoIndex}
-	var whole, outline uint64
-	for words := range sentences(page.Markdown) {
-		for _, w := range words {
-			whole = mix(whole, w.hash)
-		}
+// Glance takes a few prints of the page at u.
+func Glance(u jobs.URL, page *jobs.Page) *Text {
+	t := &Text{url: u, page: page, whole: wholePrint(page)}
+	if len(page.Markdown) <= glanceBytes {
+		t.read(page.Markdown, glanceSentences)
+		return t
+	}
+	from := strings.LastIndexByte(page.Markdown[:len(page.Markdown)/2], '\n') + 1
+	t.read(page.Markdown[from:min(from+glanceBytes, len(page.Markdown))], glanceSentences)
+	t.outline = t.whole
+	return t
+}
+
+// ReadInFull takes the prints of all the page.
+func (t *Text) ReadInFull() {
+	if !t.isFull {
+		t.read(t.page.Markdown, maxSentences)
+		t.isFull = true
+	}
+}
+
+// read keeps the sentences with the lowest hashes, so that pages with the same text keep the same.
+func (t *Text) read(markdown string, most int) {
+	echoes := echoesOf(t.url)
+	var found []sentence
+	var outline uint64
+	for words := range sentences(markdown) {
 		if s := readPrints(words, echoes); s.withoutEcho != 0 {
-			outline = mix(outline, s.withoutEcho)
-			t.sentences = append(t.sentences, s)
+			outline, found = mix(outline, s.withoutEcho), append(found, s)
 		}
 	}
-	slices.SortFunc(t.sentences, func(a, b sentence) int { return cmp.Compare(a.plain, b.plain) })
-	t.sentences = slices.Compact(t.sentences)
+	slices.SortFunc(found, func(a, b sentence) int { return cmp.Compare(a.plain, b.plain) })
+	found = slices.Compact(found)
 
 	// A post is new even after a list has shown all of it, since it has the title to itself.
-	words, _ := readSentence(nil, page.Title)
+	words, _ := readSentence(nil, t.page.Title)
 	title := readPrints(words, echoes)
 	title = sentence{plain: mix(title.plain, 1), withoutEcho: mix(title.withoutEcho, 1)}
-	t.sentences = slices.Concat([]sentence{title}, t.sentences[:min(len(t.sentences), maxSentences)])
-	t.whole, t.outline = printOf(mix(mix(whole, title.plain), 2)), printOf(mix(outline, 3))
-	return t
+	t.sentences, t.outline = slices.Concat([]sentence{title}, found[:min(len(found), most)]), printOf(mix(outline, 2))
+}
+
+// wholePrint hashes the title and the Markdown, but for the targets of links, which have the page's host and may have its session.
+// Those of images count.
+func wholePrint(page *jobs.Page) Print {
+	digest := xxhash.New()
+	_, _ = digest.WriteString(page.Title)
+	for rest := page.Markdown; rest != ""; {
+		var text, target string
+		text, rest, _ = strings.Cut(rest, "](")
+		target, rest, _ = strings.Cut(rest, ")")
+		_, _ = digest.WriteString(text)
+		if strings.Contains(text, "![") {
+			_, _ = digest.WriteString(fileOf(target))
+		}
+	}
+	return Print(digest.Sum64())
 }
 
 func readPrints(words []word, echoes []uint64) (s sentence) {
@@ -113,21 +149,17 @@ func echoesOf(u jobs.URL) (hashes []uint64) {
 // printOf spreads a sample of the lowest hashes over all values.
 func printOf(hash uint64) Print { return Print(bits.ReverseBytes64(hash)) }
 
-// Whole is equal for pages with the same words.
+// Whole is equal for pages with the same text.
 func (t *Text) Whole() Print { return t.whole }
-
-// Glance returns a small sample of the text.
-func (t *Text) Glance() *Text {
-	sample := *t
-	sample.sentences = t.sentences[:min(len(t.sentences), glanceSentences)]
-	return &sample
-}
 
 // Prints returns all that a crawl is to remember of the text. Some may come twice.
 func (t *Text) Prints() []Print {
 	prints := append(make([]Print, 0, 2+2*len(t.sentences)), t.whole, t.outline)
 	for _, s := range t.sentences {
-		prints = append(prints, printOf(s.plain), printOf(s.withoutEcho))
+		prints = append(prints, printOf(s.withoutEcho))
+		if t.isFull {
+			prints = append(prints, printOf(s.plain))
+		}
 	}
 	return prints
 }
@@ -136,16 +168,17 @@ func (t *Text) Prints() []Print {
 func (t *Text) Novelty(lead Lead, seen func(Print) bool) Novelty {
 	var unseen, letters int
 	for _, s := range t.sentences {
-		if !seen(printOf(s.plain)) && !seen(printOf(s.withoutEcho)) {
+		if !seen(printOf(s.withoutEcho)) && !(t.isFull && seen(printOf(s.plain))) {
 			unseen, letters = unseen+1, letters+s.letters
 		}
 	}
-	isSuspect := lead.Kind() == LeadTool || lead.Kind() == LeadRemote || t.noIndex && lead.Kind() >= LeadDoubtful && unseen*noIndexShare < len(t.sentences)
+	noIndex := t.page.Signals.NoIndex
+	isSuspect := lead.Kind() == LeadTool || lead.Kind() == LeadRemote || noIndex && lead.Kind() >= LeadDoubtful && unseen*noIndexShare < len(t.sentences)
 	isSlight := isSuspect && unseen < captionSentences && letters < captionLetters
 	switch {
 	case seen(t.whole):
 		return Copy
-	case unseen > 0 && !isSlight && t.noIndex:
+	case unseen > 0 && !isSlight && noIndex:
 		return Unindexed
 	case unseen > 0 && !isSlight:
 		return Novel

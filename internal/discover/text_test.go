@@ -6,6 +6,12 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
+func readInFull(u jobs.URL, page *jobs.Page) *Text {
+	text := Glance(u, page)
+	text.ReadInFull()
+	return text
+}
+
 func TestNovelty(t *testing.T) {
 	const intro = "The mill grinds the grain of three villages. Its wheel turns by night.\n\n"
 	for _, test := range []struct {
@@ -18,7 +24,8 @@ func TestNovelty(t *testing.T) {
 		{"a score", "Rovers 2, Town 4", "Rovers 3, Town 1", Novel},
 		{"an image", "![Photo](/i/weir.jpg)", "![Photo](/i/mill.jpg)", Novel},
 		{"Chinese", "水车转动。磨坊很老。", "水车转动。河水很冷。", Novel},
-		{"markup and targets", "The [mill](/a?s=1) **grinds** grain.", "the [mill](/a?s=2) grinds grain", Copy},
+		{"targets", "The [mill](/a?s=1) grinds grain.", "The [mill](/b?s=2) grinds grain.", Copy},
+		{"markup", "The **mill** grinds grain.", "the mill grinds grain", Echo},
 		{"a part", intro, "Its wheel turns by night.", Rearranged},
 		{"another order", "1. Blue mug\n2. Red mug", "1. Red mug\n2. Blue mug", Rearranged},
 		{"an age", intro + "Edited 16 min. ago in 12ms", intro + "Edited 2 hours ago in 9ms", Echo},
@@ -29,10 +36,10 @@ func TestNovelty(t *testing.T) {
 		{"what the URL says", "No shoes on page 70. Go to 71", "No hats on page 80. Go to 81", Echo},
 	} {
 		seen := map[Print]bool{}
-		for _, p := range ReadText(origin+"/shoes?page=70", &jobs.Page{Markdown: test.before}).Prints() {
+		for _, p := range readInFull(origin+"/shoes?page=70", &jobs.Page{Markdown: test.before}).Prints() {
 			seen[p] = true
 		}
-		text := ReadText(origin+"/hats?page=80", &jobs.Page{Markdown: test.after})
+		text := readInFull(origin+"/hats?page=80", &jobs.Page{Markdown: test.after})
 		if got := text.Novelty(0, func(p Print) bool { return seen[p] }); got != test.want {
 			t.Errorf("%s: the novelty is %d, want %d", test.name, got, test.want)
 		}
@@ -46,7 +53,7 @@ func FuzzReadText(f *testing.F) {
 		if failure != nil {
 			return
 		}
-		text := ReadText(u, &jobs.Page{Title: markdown, Markdown: markdown})
+		text := readInFull(u, &jobs.Page{Title: markdown, Markdown: markdown})
 		if got := text.Novelty(0, func(Print) bool { return false }); got != Novel || Pattern(u) == "" {
 			t.Errorf("a first page has the novelty %d, and the pattern %q", got, Pattern(u))
 		}

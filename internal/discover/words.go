@@ -111,14 +111,18 @@ func readSentence(words []word, line string) (_ []word, rest string) {
 		case sign == ']' && strings.HasPrefix(line, "("):
 			var target string
 			if target, line, _ = strings.Cut(line, ")"); inImage {
-				file, _, _ := strings.Cut(target, "?")
-				words, inImage = append(words, word{hash: hashOf(path.Base(file))}), false
+				words, inImage = append(words, word{hash: hashOf(fileOf(target))}), false
 			}
 		case sign == '。', (sign == '.' || sign == '?' || sign == '!') && strings.HasPrefix(line, " ") && canEndSentence(words):
 			return words, line
 		}
 	}
 	return words, line
+}
+
+func fileOf(target string) string {
+	file, _, _ := strings.Cut(target, "?")
+	return path.Base(file)
 }
 
 // canEndSentence keeps "Mon. 4. Jan. 2031" in one piece.

@@ -61,7 +61,10 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 	page := &discover.Page{URL: result.Response.Landing(), Depth: c.Depth, Lead: c.Lead}
 	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.NoveltyOfFailure(c.Lead, result.Failure)}
 	if result.Page != nil {
-		outcome.Reading.Text = discover.ReadText(page.URL, result.Page)
+		outcome.Reading.Text = discover.Glance(page.URL, result.Page)
+		if !c.Lead.IsSure() {
+			outcome.Reading.Text.ReadInFull()
+		}
 	}
 	if c.Lead.Kind() == discover.LeadTwin && result.Page != nil {
 		isCopy, err := j.store.Frontier.HasText(ctx, c, outcome.Reading.Text)

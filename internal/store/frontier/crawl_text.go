@@ -59,23 +59,24 @@ type printOwner int32
 func ownerOf(u jobs.URL) printOwner { return printOwner(crc32.ChecksumIEEE([]byte(u))) }
 
 // judge gives each page its novelty, and remembers its text. Of two pages with one text, the likelier gets it.
-// It compares all of a page's text only where that decides something, which keeps the crawl of a manual cheap.
+// A page with doubtful links is read in full, since they may lead to its copies.
 func (c *crawl) judge(ctx context.Context, tx pgx.Tx, unseen []JobRow) error {
 	pages := slices.DeleteFunc(slices.Clone(c.discoveries), func(d *Discovery) bool { return d.Reading == nil })
 	slices.SortStableFunc(pages, func(a, b *Discovery) int { return cmp.Compare(a.Claim.Lead.Kind(), b.Claim.Lead.Kind()) })
 	isUnseen := urlsOf(unseen)
-	hasDoubtfulLink := func(job NewJob) bool { return isUnseen[job.URL] && !job.Link.IsPlain() }
+	hasDoubtfulLink := func(job NewJob) bool { return isUnseen[job.URL] && !job.Link.IsOrdinary() }
 
-	texts, owners := make([]*discover.Text, len(pages)), map[sitePrint]printOwner{}
-	for i, d := range pages {
-		if texts[i] = d.Reading.Text; texts[i] == nil {
+	owners := map[sitePrint]printOwner{}
+	for _, d := range pages {
+		text := d.Reading.Text
+		if text == nil {
 			continue
 		}
-		if d.Claim.Lead.IsSure() && !slices.ContainsFunc(d.Jobs, hasDoubtfulLink) {
-			texts[i] = texts[i].Glance()
+		if slices.ContainsFunc(d.Jobs, hasDoubtfulLink) {
+			text.ReadInFull()
 		}
 		site, owner := d.site(), ownerOf(d.Claim.URL)
-		for _, p := range texts[i].Prints() {
+		for _, p := range text.Prints() {
 			if _, isTaken := owners[sitePrint{site, p}]; !isTaken {
 				owners[sitePrint{site, p}] = owner
 			}
@@ -84,11 +85,11 @@ func (c *crawl) judge(ctx context.Context, tx pgx.Tx, unseen []JobRow) error {
 	if err := c.remember(ctx, tx, owners); err != nil {
 		return err
 	}
-	for i, d := range pages {
+	for _, d := range pages {
 		novelty := d.Reading.Otherwise
-		if texts[i] != nil {
+		if text := d.Reading.Text; text != nil {
 			site, owner := d.site(), ownerOf(d.Claim.URL)
-			novelty = texts[i].Novelty(d.Claim.Lead, func(p discover.Print) bool { return owners[sitePrint{site, p}] != owner })
+			novelty = text.Novelty(d.Claim.Lead, func(p discover.Print) bool { return owners[sitePrint{site, p}] != owner })
 		}
 		d.Reading.Page.Novelty = max(novelty, d.Claim.Novelty)
 	}
