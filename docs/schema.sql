@@ -841,6 +841,7 @@ CREATE TABLE fetchmill.job (
     isolated boolean,
     lead integer,
     via integer,
+    on_trial boolean,
     novelty smallint
 )
 WITH (autovacuum_vacuum_scale_factor='0.05');

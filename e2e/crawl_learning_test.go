@@ -191,9 +191,10 @@ func TestCrawlAccountsForWhatItSetsAside(t *testing.T) {
 			t.Errorf("the patterns are %+v", patterns)
 		}
 
-		wantLimits(t, f.run("--refresh"), "no-new-text")
-		if again := f.patterns()[talk]; again.Fetched != first.Fetched+1 {
-			t.Errorf("an idle refresh went from %+v to %+v, want one more sample", first, again)
+		idle := f.run("--refresh")
+		wantLimits(t, idle, "no-new-text")
+		if again := f.patterns()[talk]; again.Fetched != first.Fetched+1 || len(idle.Changes) != 1 {
+			t.Errorf("an idle refresh went from %+v to %+v with %v, want one more sample and no change", first, again, idle.Changes)
 		}
 		talks.Store(true)
 		wantLimits(t, f.run("--refresh"))
@@ -282,4 +283,18 @@ func TestCrawlFindsASitemapByItsUsualNames(t *testing.T) {
 		f.run("--sitemap", site.url("/"))
 		f.want("no_sitemap", `SELECT detail ->> 'reason' FROM jobs WHERE batch = $1 AND state = 'failed'`, t.Name())
 	})
+}
+
+func TestCrawlKeepsWhatItHasLearnedThroughACrash(t *testing.T) {
+	t.Parallel()
+	f, site := newFleet(t), newLinkedSite(t)
+	first := f.worker("--lease", "3s")
+	enqueue := f.startEnqueue(t.Name(), []string{wikiSite(site, new(atomic.Bool))}, "--crawl", "--site-rpm", "1200")
+	f.await("true", `SELECT count(*) > 35 FROM pages`)
+	first.Kill()
+	f.workers(2, "--lease", "3s")
+	wantLimits(t, f.summary(enqueue), "no-new-text")
+	if patterns := f.patterns(); patterns["/wiki.php?id"].NewText != 30 || patterns["/wiki.php?do=talk&id"].Fetched > 15 {
+		t.Errorf("the patterns are %+v", patterns)
+	}
 }

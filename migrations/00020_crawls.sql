@@ -7,9 +7,10 @@
 
 -- The numbers are those of discover.Lead and discover.Novelty.
 ALTER TABLE fetchmill.job
-    ADD lead    integer,  -- the kind and pattern of the link that brought it
-    ADD via     integer,  -- the lead of the page with that link, if that page had nothing new
-    ADD novelty smallint; -- the most that it has added to the crawl's text
+    ADD lead     integer,  -- the kind and pattern of the link that brought it
+    ADD via      integer,  -- the lead of the page with that link, if that page had nothing new
+    ADD on_trial boolean,  -- it stores its page only if that has new text
+    ADD novelty  smallint; -- the most that it has added to the crawl's text
 
 -- Hashes of sentences and of whole pages, some millions for a site at most.
 CREATE TABLE fetchmill.crawl_print (

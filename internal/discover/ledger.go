@@ -35,7 +35,7 @@ var termsOf = [1 << kindBits]terms{
 	LeadView:     {window: 2, patience: 4, earns: true, copy: 1, echo: 0.5, rearranged: 1},
 	LeadTool:     {window: 2, patience: 6, earns: true, copy: 1, echo: 1, rearranged: 1},
 	LeadRemote:   {window: 4, patience: 12, copy: 1, echo: 1, rearranged: 1},
-	LeadTwin:     {window: 1, patience: 1, earns: true, copy: 1},
+	LeadTwin:     {window: 1, patience: 1, earns: true, copy: 1, echo: 1, rearranged: 1},
 }
 
 func (t terms) missOf(novelty Novelty) float64 {
@@ -78,10 +78,10 @@ func (l *Ledger) Record(before, now Novelty) {
 // Forgive takes the links up again. A page with nothing new earns that by leading to one with new text.
 func (l *Ledger) Forgive() { l.Misses, l.Samples = 0, 0 }
 
-// BeginRun lets a refresh try one more of the links that are set aside.
-func (l *Ledger) BeginRun() {
+// BeginRun starts a refresh, which fetches all samples again. Runs 2, 4, 8 and so on take one more, so that a batch does not creep.
+func (l *Ledger) BeginRun(run int) {
 	l.Open = 0
-	if l.IsSetAside() {
+	if l.IsSetAside() && run&(run-1) == 0 {
 		l.Samples = l.samplesDue() - 1
 	}
 }

@@ -21,8 +21,9 @@ type Page struct {
 	// folder is that of the start page.
 	folder string
 	links  []Link
-	// groups has its links by their pattern. It is made when first needed.
+	// groups has its links by their pattern. It and peers are worked out when first needed.
 	groups map[string]group
+	peers  int
 }
 
 // Link is a link to follow.

@@ -22,19 +22,20 @@ func (l *Link) isStep() bool {
 	if n, err := strconv.Atoi(l.Text); err == nil && hasNumber(l.URL, n) {
 		return n == 2 || hasNumber(from.URL, n-1)
 	}
-	own := withoutDigits(from.URL)
-	if withoutDigits(l.URL) != own {
-		return false
-	}
-	others := 0 // one goes back, and one on
-	for _, link := range from.links {
-		if link.URL != from.URL && withoutDigits(link.URL) == own {
-			if others++; others > 2 {
-				return false
+	return withoutDigits(l.URL) == withoutDigits(from.URL) && from.countPeers() <= 2 // one goes back, and one on
+}
+
+// countPeers counts the page's links that differ from its own URL only in numbers.
+func (p *Page) countPeers() int {
+	if p.peers == 0 {
+		own := withoutDigits(p.URL)
+		for _, link := range p.links {
+			if link.URL != p.URL && withoutDigits(link.URL) == own {
+				p.peers++
 			}
 		}
 	}
-	return true
+	return p.peers
 }
 
 func hasNumber(u jobs.URL, n int) bool {

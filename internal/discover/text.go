@@ -149,9 +149,6 @@ func echoesOf(u jobs.URL) (hashes []uint64) {
 // printOf spreads a sample of the lowest hashes over all values.
 func printOf(hash uint64) Print { return Print(bits.ReverseBytes64(hash)) }
 
-// Whole is equal for pages with the same text.
-func (t *Text) Whole() Print { return t.whole }
-
 // Prints returns all that a crawl is to remember of the text. Some may come twice.
 func (t *Text) Prints() []Print {
 	prints := append(make([]Print, 0, 2+2*len(t.sentences)), t.whole, t.outline)

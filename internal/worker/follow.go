@@ -61,20 +61,27 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 	page := &discover.Page{URL: result.Response.Landing(), Depth: c.Depth, Lead: c.Lead}
 	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.NoveltyOfFailure(c.Lead, result.Failure)}
 	if result.Page != nil {
-		outcome.Reading.Text = discover.Glance(page.URL, result.Page)
-		if !c.Lead.IsSure() {
-			outcome.Reading.Text.ReadInFull()
-		}
-	}
-	if c.Lead.Kind() == discover.LeadTwin && result.Page != nil {
-		isCopy, err := j.store.Frontier.HasText(ctx, c, outcome.Reading.Text)
-		if isCopy || err != nil { // the two hosts are one, and its page is stored under the other
+		if isKept, err := j.readText(ctx, outcome); !isKept || err != nil {
 			result.Page, result.Links = nil, nil
 			return err
 		}
 	}
 	outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
 	return nil
+}
+
+// readText takes the prints of an outcome's page, and reports whether the page is to be stored.
+func (j *job) readText(ctx context.Context, outcome *finish.Outcome) (isKept bool, err error) {
+	c, reading := j.claim, outcome.Reading
+	reading.Text = discover.Glance(reading.Page.URL, outcome.Result.Page)
+	if !c.Lead.IsSure() {
+		reading.Text.ReadInFull()
+	}
+	if !c.OnTrial || c.Previous != nil || j.plan.options.FollowAll && c.Lead.Kind() != discover.LeadTwin {
+		return true, nil
+	}
+	novelty, err := j.store.Frontier.NoveltyOf(ctx, c, reading.Text)
+	return novelty.IsNew(), err
 }
 
 // follow is a frontier.Follower. A link that has redirected to another site leads nowhere.

@@ -100,6 +100,8 @@ type JobRow struct {
 	// Lead has brought it, by way of a page with nothing new that Via had brought.
 	Lead discover.Lead `json:"lead,omitempty"`
 	Via  discover.Lead `json:"via,omitempty"`
+	// OnTrial jobs store their page only if it has new text.
+	OnTrial bool `json:"on_trial,omitempty"`
 	// After, if set, is the job whose place in the queue it takes, so that it goes ahead of less likely ones.
 	After jobs.ID `json:"after,omitempty"`
 }
@@ -194,16 +196,17 @@ func InsertJobs(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, rows []JobRo
 	tag, err := tx.Exec(ctx, `
 		INSERT INTO fetchmill.job AS j (
 			batch_id, run, key, url, input, site, lane_site, kind, class, meta, start_url, scope_root, depth, trusted,
-			state, error, detail, finished_at, run_at, lead, via)
+			state, error, detail, finished_at, run_at, lead, via, on_trial)
 		SELECT $1, (SELECT run FROM fetchmill.batch WHERE id = $1), key, url, input, site, lane_site, kind,
 		       coalesce(class, 'plain'), meta, start_url, scope_root, coalesce(depth, 0), trusted IS TRUE,
 		       CASE WHEN error IS NULL THEN 'queued' ELSE 'failed' END, error, detail,
 		       CASE WHEN error IS NOT NULL THEN now() END,
-		       coalesce((SELECT run_at FROM fetchmill.job WHERE id = after), now() + make_interval(secs => coalesce(wait_s, 0))), lead, via
+		       coalesce((SELECT run_at FROM fetchmill.job WHERE id = after), now() + make_interval(secs => coalesce(wait_s, 0))),
+		       lead, via, on_trial
 		FROM jsonb_to_recordset($2) AS new (
 			key uuid, url text, input text, site text, lane_site text, kind text, class fetchmill.class, meta jsonb,
 			start_url text, scope_root text, depth integer, trusted boolean, error text, detail jsonb, wait_s float8,
-			lead integer, via integer, after bigint)
+			lead integer, via integer, on_trial boolean, after bigint)
 		ON CONFLICT (batch_id, key) `+onConflict, batch, postgres.JSONB(rows))
 	return tag.RowsAffected(), err
 }

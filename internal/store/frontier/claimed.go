@@ -25,8 +25,9 @@ type Claim struct {
 	Depth    int
 	// Start and Root are empty for a start URL.
 	Start, Root jobs.URL
-	// Lead and Via are as in JobRow. Novelty is what it brought in an earlier run.
+	// Lead, Via and OnTrial are as in JobRow. Novelty is what it brought in an earlier run.
 	Lead, Via discover.Lead
+	OnTrial   bool
 	Novelty   discover.Novelty
 	Attempts  int
 	// Crashes counts the workers that have died or frozen while they held it.
@@ -82,7 +83,7 @@ const leaseJobsSQL = `
 	WHERE id = ANY ($1)
 	RETURNING j.id, j.claims, j.class::text, j.batch_id, (SELECT revision FROM fetchmill.batch WHERE id = j.batch_id),
 	       j.url, j.kind, j.depth, coalesce(j.start_url, ''), coalesce(j.scope_root, ''), j.attempts, j.crashes, j.refresh,
-	       coalesce(j.lead, 0), coalesce(j.via, 0), coalesce(j.novelty, 0),
+	       coalesce(j.lead, 0), coalesce(j.via, 0), j.on_trial IS TRUE, coalesce(j.novelty, 0),
 	       coalesce(j.next_url, ''), j.redirects, j.lane_site, j.run_at,
 	       (EXISTS (SELECT FROM fetchmill.blocked_url) OR EXISTS (SELECT FROM fetchmill.blocked_host)) AND fetchmill.is_blocked(j.url),
 	       (SELECT fetched_at FROM fetchmill.visit
@@ -138,7 +139,7 @@ func scanClaim(row pgx.CollectableRow) (*Claim, error) {
 	var request []byte
 	err := row.Scan(&c.Job, &c.Claims, &c.Class, &c.Batch, &c.Revision,
 		&c.URL, &c.Kind, &c.Depth, &c.Start, &c.Root, &c.Attempts, &c.Crashes, &c.Refresh,
-		&c.Lead, &c.Via, &c.Novelty, &c.Next, &c.Redirects,
+		&c.Lead, &c.Via, &c.OnTrial, &c.Novelty, &c.Next, &c.Redirects,
 		&c.Site, &c.NotBefore, &c.Blocked, &c.SharedAt, &c.Kept, &c.Previous, &call, &request)
 	if err != nil || request == nil {
 		return &c, err

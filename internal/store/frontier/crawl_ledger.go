@@ -77,7 +77,7 @@ func (b *book) load(ctx context.Context, tx pgx.Tx) error {
 		l := b.ledgers[ledgerKey{row.site, row.Lead}]
 		*l, l.stored = row, row.Ledger
 		if l.run < b.run {
-			l.BeginRun()
+			l.BeginRun(b.run)
 		}
 		return nil
 	})
@@ -133,6 +133,7 @@ func (b *book) offer(link *candidateLink) {
 }
 
 func (b *book) admitLink(link *candidateLink) bool {
+	link.OnTrial = link.OnTrial || link.Lead.Kind() == discover.LeadTwin
 	if !b.admit(link.JobRow) {
 		return false
 	}
@@ -183,6 +184,7 @@ func (b *book) release(ctx context.Context, tx pgx.Tx, l *ledger) error {
 			l.Waiting = place
 		}
 		for _, link := range links {
+			link.OnTrial = isSample && b.run > 1 // so that an idle refresh finds nothing new
 			if b.admitLink(link) && isSample {
 				l.Samples++
 			}

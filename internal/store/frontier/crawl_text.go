@@ -162,10 +162,11 @@ func trimPrints(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, near sitePri
 	return err
 }
 
-// HasText reports whether another page in the crawl of c has had just this text.
-func (s *Frontier) HasText(ctx context.Context, c *Claim, text *discover.Text) (has bool, err error) {
-	err = s.db.Engine.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM fetchmill.crawl_print WHERE (batch_id, site, print) = ($1, $2, $3) AND page <> $4)`,
-		c.Batch, siteKeyOf(c.Root), text.Whole(), ownerOf(c.URL)).Scan(&has)
-	return has, err
+// NoveltyOf judges a text as its job's end will, but remembers nothing.
+func (s *Frontier) NoveltyOf(ctx context.Context, c *Claim, text *discover.Text) (discover.Novelty, error) {
+	var seen []discover.Print
+	err := s.db.Engine.QueryRow(ctx, `
+		SELECT ARRAY(SELECT print FROM fetchmill.crawl_print WHERE (batch_id, site) = ($1, $2) AND print = ANY ($3) AND page <> $4)`,
+		c.Batch, siteKeyOf(c.Root), text.Prints(), ownerOf(c.URL)).Scan(&seen)
+	return text.Novelty(c.Lead, func(p discover.Print) bool { return slices.Contains(seen, p) }), err
 }
