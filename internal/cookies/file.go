@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -40,31 +41,50 @@ func Read(file io.Reader) (cookies []jobs.Cookie, err error) {
 	return cookies, err
 }
 
-var (
-	// jsonStart leaves out a line that begins with an IPv6 address in brackets.
-	jsonStart = regexp.MustCompile(`^(?:\{|\[\s*[{\]])`)
-	// netscapeLine also takes the spaces that tabs become when a file is pasted. Python leaves the expiry of a session cookie empty.
-	netscapeLine = regexp.MustCompile(`(?i)^(#HttpOnly_)?([^\s#]\S*)[\t ]+(TRUE|FALSE)[\t ]+(/[^\t]*?|)[\t ]+(TRUE|FALSE)` +
-		`(?:[\t ]+(-?\d+(?:\.\d+)?)[\t ]+|\t\t)([^\t ]*)(?:[\t ]+([^\t]*))?$`)
-)
+// jsonStart leaves out a line that begins with an IPv6 address in brackets.
+var jsonStart = regexp.MustCompile(`^(?:\{|\[\s*[{\]])`)
 
 func readNetscape(text string) (cookies []jobs.Cookie, err error) {
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		line = strings.TrimSpace(line)
-		if line == "" || strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#HttpOnly_") {
+		line, isHTTPOnly := strings.CutPrefix(strings.TrimSpace(line), "#HttpOnly_")
+		if line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
-		fields := netscapeLine.FindStringSubmatch(line)
-		if fields == nil {
+		cookie, ok := parseLine(line)
+		if !ok {
 			return nil, badLine(i+1, line)
 		}
-		expires, _ := strconv.ParseFloat(fields[6], 64)
-		cookies = append(cookies, jobs.Cookie{
-			HTTPOnly: fields[1] != "", Domain: fileDomain(fields[2], strings.EqualFold(fields[3], "TRUE")), Path: fields[4],
-			Secure: strings.EqualFold(fields[5], "TRUE"), Expires: expires, Name: fields[7], Value: fields[8],
-		})
+		cookie.HTTPOnly = isHTTPOnly
+		cookies = append(cookies, cookie)
 	}
 	return cookies, nil
+}
+
+var spaces = regexp.MustCompile(` +`)
+
+// parseLine also takes the spaces that tabs become when a file is pasted.
+func parseLine(line string) (cookie jobs.Cookie, ok bool) {
+	const columns = 7
+	fields := strings.Split(line, "\t")
+	if len(fields) == 1 {
+		fields = spaces.Split(line, columns)
+	}
+	if len(fields) == columns-1 {
+		fields = append(fields, "") // an empty value, whose tab is trimmed
+	}
+	if len(fields) != columns {
+		return cookie, false
+	}
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	hasSubdomains, badFlag := strconv.ParseBool(fields[1])
+	secure, badSecure := strconv.ParseBool(fields[3])
+	expires, badExpiry := strconv.ParseFloat(cmp.Or(fields[4], "0"), 64) // Python leaves that of a session cookie empty
+	cookie = jobs.Cookie{
+		Domain: fileDomain(fields[0], hasSubdomains), Path: fields[2], Secure: secure, Expires: expires, Name: fields[5], Value: fields[6],
+	}
+	return cookie, cmp.Or(badFlag, badSecure, badExpiry) == nil && !math.IsNaN(expires) && !math.IsInf(expires, 0)
 }
 
 func badLine(number int, line string) error {
@@ -110,14 +130,15 @@ func readJSON(text []byte) (cookies []jobs.Cookie, err error) {
 		return nil, fmt.Errorf("its JSON is malformed on line %d", 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf("its JSON has the wrong type of value at %q, where Playwright's storage state has a %s",
-			mismatch.Field, mismatch.Type.Kind())
+		return nil, fmt.Errorf("its JSON has the wrong type of value at %q; see Playwright's storage state",
+			strings.Replace(mismatch.Field, "Cookie.", "", 1))
 	}
 	if len(state.Cookies) == 0 && len(state.Origins) > 0 {
 		return nil, errors.New("it holds only localStorage, which is not read; send such a token as a header, or use a browser profile")
 	}
 	for _, given := range state.Cookies {
 		cookie := given.Cookie
+		cookie.Name = strings.TrimSpace(cookie.Name)
 		cookie.Domain = fileDomain(cookie.Domain, given.HostOnly != nil && !*given.HostOnly)
 		cookie.Expires = max(0, cmp.Or(cookie.Expires, given.ExpirationDate, given.Expiry))
 		cookie.SameSite = jsonSameSite[strings.ToLower(cookie.SameSite)]

@@ -104,7 +104,7 @@ func BySite(cookies []jobs.Cookie) map[jobs.Site][]jobs.Cookie {
 	for _, cookie := range cookies {
 		name, hasSubdomains := strings.CutPrefix(cookie.Domain, ".")
 		host, err := jobs.ParseHost(name)
-		if err != nil || hasExpired(cookie) {
+		if err != nil || cookie.Name == "" || hasExpired(cookie) {
 			continue
 		}
 		cookie.Domain, cookie.Path = domainOf(host, hasSubdomains), cmp.Or(cookie.Path, "/")
