@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -14,36 +16,43 @@ import (
 // for Playwright's storage state, or for a JSON array of cookies. Its errors never repeat what the file holds.
 func ReadCookies(file io.Reader) ([]Cookie, error) { return cookies.Read(file) }
 
-// credentials are the headers and cookies of one submission. They go to Postgres under its origins and sites, and never travel in NATS.
+// credentials are the headers, cookies and sign-in of one submission. They go to Postgres under its origins and sites, and never travel in NATS.
 type credentials struct {
 	batches *frontier.Frontier
+	// given says that there are any.
+	given   bool
 	headers []jobs.Header
 	// unbound has the cookies of the sites that have not got theirs yet, and is nil if none were given.
 	unbound map[jobs.Site][]jobs.Cookie
 	// bound says that some site has.
 	bound bool
+	// signIn is set until the site of its form has got it.
+	signIn *jobs.SignIn
 }
 
 // takeCredentials takes them out of the options.
 func takeCredentials(batches *frontier.Frontier, options *jobs.Options) *credentials {
-	c := &credentials{batches: batches, headers: options.Headers}
+	c := &credentials{batches: batches, headers: options.Headers, signIn: options.SignIn}
 	if len(options.Cookies) > 0 {
 		c.unbound = cookies.BySite(options.Cookies)
 	}
-	options.Headers, options.Cookies = nil, nil
+	c.given = len(c.headers) > 0 || c.unbound != nil || c.signIn != nil
+	options.Headers, options.Cookies, options.SignIn = nil, nil, nil
 	return c
 }
 
-func (c *credentials) given() bool { return len(c.headers) > 0 || c.unbound != nil }
-
-// rebind gives cookies to the sites on which a batch has start URLs already. If no URLs follow, it does so with headers too.
+// rebind gives cookies and the sign-in to the sites on which a batch has start URLs already. If no URLs follow, it does so with headers too.
 func (c *credentials) rebind(ctx context.Context, batch jobs.BatchID, urlsFollow bool) error {
-	if c.unbound != nil {
-		sites, err := c.batches.StartSites(ctx, batch, c.unbound)
+	wanted := slices.Collect(maps.Keys(c.unbound))
+	if c.signIn != nil {
+		wanted = append(wanted, c.signIn.Address().Site())
+	}
+	if len(wanted) > 0 {
+		sites, err := c.batches.StartSites(ctx, batch, wanted)
 		if err != nil {
 			return err
 		}
-		if err := c.bindCookies(ctx, batch, sites); err != nil {
+		if err := c.bindSites(ctx, batch, sites); err != nil {
 			return err
 		}
 	}
@@ -69,14 +78,20 @@ func (c *credentials) bind(ctx context.Context, batch jobs.BatchID, entries []jo
 			origins, sites = append(origins, start.Origin()), append(sites, start.Site())
 		}
 	}
-	if err := c.bindCookies(ctx, batch, sites); err != nil || len(c.headers) == 0 {
+	if err := c.bindSites(ctx, batch, sites); err != nil || len(c.headers) == 0 {
 		return err
 	}
 	return c.batches.BindHeaders(ctx, batch, origins, c.headers)
 }
 
-// bindCookies serves each site once, so that a later chunk does not undo what the site has set meanwhile.
-func (c *credentials) bindCookies(ctx context.Context, batch jobs.BatchID, sites []jobs.Site) error {
+// bindSites serves each site once, so that a later chunk does not undo what the site has set meanwhile.
+func (c *credentials) bindSites(ctx context.Context, batch jobs.BatchID, sites []jobs.Site) error {
+	if c.signIn != nil && slices.Contains(sites, c.signIn.Address().Site()) {
+		if err := c.batches.BindSignIn(ctx, batch, c.signIn.Address().Site(), c.signIn); err != nil {
+			return err
+		}
+		c.signIn = nil
+	}
 	bySite := map[jobs.Site][]jobs.Cookie{}
 	for _, site := range sites {
 		if own := c.unbound[site]; own != nil {
@@ -96,9 +111,11 @@ func (c *credentials) bindCookies(ctx context.Context, batch jobs.BatchID, sites
 	return nil
 }
 
-// checkUsed refuses cookies of which no site has got any: the batch would be fetched signed out.
+// checkUsed refuses cookies or a sign-in that no site has got: the batch would be fetched signed out.
 func (c *credentials) checkUsed() error {
 	switch {
+	case c.signIn != nil:
+		return jobs.BadOption("sign-in", "needs a url on the site of the batch's URLs; that may redirect to a form elsewhere")
 	case c.unbound == nil, c.bound:
 		return nil
 	case len(c.unbound) == 0:

@@ -70,6 +70,7 @@ import (
 //	  Within          string        // a URL: take only the entries of sitemaps that lie in its Scope
 //	SigningIn
 //	  Cookies         []Cookie      // see [ReadCookies]; a batch keeps those of its sites, and those that the sites set
+//	  SignIn          *SignIn       // run in the browser for a batch's cookies, and again when its session ends
 //	  SignedInIf      string        // CSS: what a page has only while the session holds
 type Options = jobs.Options
 
@@ -108,6 +109,8 @@ type (
 	Header = jobs.Header
 	// Cookie is a struct with the fields Name, Value, Domain, Path, Expires, HTTPOnly, Secure and SameSite. It prints without its value.
 	Cookie = jobs.Cookie
+	// SignIn is a struct with the fields URL, of a form, and Steps. Their texts are taken as they are, and are secrets.
+	SignIn = jobs.SignIn
 	// Field is a string: NAME=CSS for the text of the first match, or NAME=CSS@ATTR for its attribute. NAME[] takes every match.
 	Field = jobs.Field
 	// Viewport is a struct with the fields Width and Height, in pixels.

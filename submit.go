@@ -116,6 +116,9 @@ func (c *Client) Submit(ctx context.Context, s Submission) (Receipt, error) {
 	if s.Source == SourceMCP && len(s.Options.Cookies) > 0 {
 		return Receipt{}, jobs.BadOption("cookies", "cannot be given to a batch that MCP callers see")
 	}
+	if s.Source == SourceMCP && s.Options.SignIn != nil {
+		return Receipt{}, jobs.BadOption("sign-in", "cannot be given to a batch that MCP callers see")
+	}
 	return c.submit(ctx, s)
 }
 
@@ -179,7 +182,7 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 			return c.restart(ctx, batch, s.Refresh && u.receipt.Extended, s.AcceptLosses)
 		}
 	}
-	if !given.given() { // else the batch's jobs must not run before they have them
+	if !given.given { // else the batch's jobs must not run before they have them
 		if err := u.restartOnce(ctx); err != nil {
 			return u.receipt, err
 		}

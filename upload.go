@@ -125,7 +125,7 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 
 // bindCredentials comes before a chunk is published. With the last, it knows whether any site had a use for the cookies.
 func (u *uploader) bindCredentials(ctx context.Context, entries []jobs.Entry, isLast bool) error {
-	if !u.credentials.given() {
+	if !u.credentials.given {
 		return nil
 	}
 	if len(entries) > 0 {

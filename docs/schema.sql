@@ -1490,7 +1490,10 @@ CREATE TABLE fetchmill.site_cookies (
     batch_id integer NOT NULL,
     site text NOT NULL COLLATE pg_catalog."C",
     cookies jsonb NOT NULL,
-    generation integer DEFAULT 1 NOT NULL
+    generation integer DEFAULT 1 NOT NULL,
+    sign_in jsonb,
+    sign_in_at timestamp with time zone,
+    probation_until timestamp with time zone
 );
 
 CREATE TABLE fetchmill.site_lease (

@@ -99,6 +99,13 @@ func (f *fleet) wantStop(t *testing.T, batch string, args ...string) {
 	f.want("upstream_refused signed_out", `SELECT DISTINCT error, detail->>'reason' FROM jobs WHERE batch = $1 AND state = 'failed'`, batch)
 }
 
+func (f *fleet) wantNoSecret() {
+	f.t.Helper()
+	for _, rows := range []string{"batches", "jobs", "fetches", "pages", "fetchmill.batch"} {
+		f.want("0", `SELECT count(*) FROM `+rows+` r WHERE r::text ~ 's3cret'`)
+	}
+}
+
 func TestEndedSessionStopsTheRunAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	shared := runningFleet(t, 2)
@@ -213,9 +220,7 @@ func TestBatchKeepsTheCookiesThatItsSiteSets(t *testing.T) {
 			t.Errorf("another site got %v", request.Header)
 		}
 	}
-	for _, rows := range []string{"batches", "jobs", "fetches", "pages", "fetchmill.batch"} {
-		f.want("0", `SELECT count(*) FROM `+rows+` r WHERE r::text ~ 's3cret'`)
-	}
+	f.wantNoSecret()
 	f.want("0", `SELECT count(*) FROM fetchmill.site_cookies WHERE cookies::text ~ 'bank'`)
 }
 

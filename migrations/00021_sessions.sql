@@ -10,7 +10,10 @@ CREATE TABLE fetchmill.site_cookies (
     batch_id   integer REFERENCES fetchmill.batch ON DELETE CASCADE,
     site       text COLLATE "C",
     cookies    jsonb   NOT NULL,
-    generation integer NOT NULL DEFAULT 1, -- rises when cookies are given, and fences the jobs that ran with the earlier ones
+    generation integer NOT NULL DEFAULT 1, -- rises when cookies are given or a sign-in brings them, and fences the jobs that ran with the earlier ones
+    sign_in         jsonb,       -- the form's URL and steps, with their secrets
+    sign_in_at      timestamptz, -- set while the sign-in is due: when a job may next run it
+    probation_until timestamptz, -- set after a sign-in, until a page bears it out
     PRIMARY KEY (batch_id, site)
 );
 

@@ -59,6 +59,7 @@ type BatchOptions struct {
 	ExcludeURL   *[]string           `json:"exclude_url,omitempty"`
 	FollowAll    *bool               `json:"follow_all,omitempty"`
 	Cookies      *[]fetchmill.Cookie `json:"cookies,omitempty" doc:"The cookies of Playwright's storage state. They go only to the sites of the batch's URLs."`
+	SignIn       *fetchmill.SignIn   `json:"sign_in,omitempty" doc:"Run in the browser for the batch's cookies, and again when its session ends."`
 	SignedInIf   *string             `json:"signed_in_if,omitempty" doc:"CSS: what a page has only while the session holds."`
 	StripParams  *[]string           `json:"strip_params,omitempty"`
 }

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -9,6 +10,7 @@ import (
 // SigningIn lets a batch fetch as a signed-in visitor.
 type SigningIn struct {
 	Cookies []Cookie `json:"cookies"`
+	SignIn  *SignIn  `json:"sign-in"`
 	// SignedInIf is a CSS selector of what a page has only while the session holds. By default that is a sign-out link.
 	SignedInIf string `json:"signed-in-if"`
 }
@@ -46,7 +48,7 @@ func (s SigningIn) check() error {
 			return BadOption("cookies", "has a semicolon or a control character in cookie number %d", i+1)
 		}
 	}
-	return checkSelector("signed-in-if", s.SignedInIf)
+	return cmp.Or(s.SignIn.check(), checkSelector("signed-in-if", s.SignedInIf))
 }
 
 // StopReason says why a run was stopped, to protect the corpus. It is the column stopped of the view batches.

@@ -188,7 +188,7 @@ func (f Fetching) Agent() string {
 // Private reports whether a fetch carries the user's credentials, so that
 // it must be neither reused nor shown to an MCP caller.
 func (o *Options) Private() bool {
-	return len(o.Headers) > 0 || len(o.Cookies) > 0 || o.BrowserProfile != "" || o.typesPassword()
+	return len(o.Headers) > 0 || len(o.Cookies) > 0 || o.SignIn != nil || o.BrowserProfile != "" || o.typesPassword()
 }
 
 // Trusts reports whether u is on a server named by --allow-host.

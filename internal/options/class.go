@@ -98,6 +98,7 @@ var classes = map[Name]class{
 	"allow-host":    {onAccess, serverOnly, func(a, s *jobs.Options) bool { return isSubset(a.AllowHosts, s.AllowHosts) }},
 
 	"cookies":      {onIdentity, batches, free},
+	"sign-in":      {onIdentity, batches, func(a, s *jobs.Options) bool { return a.SignIn == nil || s.Render != jobs.RenderNever }},
 	"signed-in-if": {onPace, batches, free},
 
 	"crawl":         {onPace, batches, free},

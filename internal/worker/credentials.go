@@ -16,7 +16,7 @@ type originCredentials struct {
 	byOrigin map[string]frontier.Credentials
 }
 
-// fill gives options the headers and cookies that came with a start URL. A job sends the latest cookies, which its session has.
+// fill gives options the credentials that came with a start URL. A job sends the latest cookies, which its session has.
 func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, stored *frontier.Frontier, batch jobs.BatchID, start jobs.URL) error {
 	c.mu.Lock()
 	given, cached := c.byOrigin[start.Origin()]
@@ -28,7 +28,7 @@ func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, stored *f
 		}
 		c.put(start.Origin(), given)
 	}
-	o.Headers, o.Cookies = given.Headers, given.Cookies
+	o.Headers, o.Cookies, o.SignIn = given.Headers, given.Cookies, given.SignIn
 	return nil
 }
 

@@ -30,6 +30,11 @@ func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) 
 			return err
 		}
 	}
+	return j.awaitRequest(ctx, next)
+}
+
+// awaitRequest returns when the job's budget lets a request go out.
+func (j *job) awaitRequest(ctx context.Context, next jobs.URL) error {
 	if err := j.ticket.awaitStart(ctx, j.stop(), j.mayBegin); err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
@@ -28,6 +30,10 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 	if s.Session, err = s.load(ctx); err != nil {
 		return none, err
 	}
+	if s.SignInDue {
+		failure, err := s.signIn(ctx)
+		return jobs.Result{Failure: failure}, err
+	}
 	s.jar = cookies.NewJar(s.Cookies)
 	request.Jar, request.Stored = s.jar, nil // what the job kept while it waited may be of an earlier session
 	if s.Cookies != nil {
@@ -42,6 +48,10 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 		return none, failed
 	}
 	return result, err
+}
+
+func (s *session) key() frontier.CookiesKey {
+	return frontier.CookiesKey{Batch: s.job.claim.Batch, Site: s.job.start().Site(), Generation: s.Generation}
 }
 
 // load sends the job back to its lane if its batch has been stopped.
@@ -65,10 +75,10 @@ func (s *session) awaitTurn(ctx context.Context) error {
 		return err
 	}
 	latest, err := s.load(ctx)
-	if err == nil && latest.Generation != s.Generation {
+	if err == nil && (latest.Generation != s.Generation || latest.SignInDue) {
 		return &postponed{} // new cookies say nothing of a response that the old ones brought
 	}
-	s.jar = cookies.NewJar(latest.Cookies)
+	s.jar, s.OnProbation = cookies.NewJar(latest.Cookies), latest.OnProbation
 	return err
 }
 
@@ -81,11 +91,34 @@ func (s *session) keepCookies(ctx context.Context) error {
 	}
 	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), statementTimeout)
 	defer cancel()
-	return s.job.store.Frontier.KeepCookies(saving, s.job.claim.Batch, site, s.Generation, changes)
+	return s.job.store.Frontier.KeepCookies(saving, s.key(), changes)
 }
 
-// end stops the batch, and returns the failure of the job that has noticed.
+// end has the batch sign in again, if it can and has not just done so in vain. Else it stops the batch.
 func (s *session) end(ctx context.Context, evidence string) (*jobs.Failure, error) {
+	if s.SignIn == nil {
+		return s.stop(ctx, fmt.Sprintf("the session at %s has ended: %s", s.job.claim.URL.Authority(), evidence))
+	}
+	if !s.OnProbation {
+		return nil, cmp.Or[error](s.job.store.Frontier.RequestSignIn(ctx, s.key()), &postponed{})
+	}
+	failure, err := s.stop(ctx, fmt.Sprintf("the sign-in has brought no session at %s: %s", s.job.claim.URL.Authority(), evidence))
+	if err != nil {
+		return nil, err
+	}
+	return failure, s.job.store.Frontier.RequestSignIn(ctx, s.key()) // for when it is resumed
+}
+
+// holds notes that a page has shown the session to hold.
+func (s *session) holds(ctx context.Context) error {
+	if !s.OnProbation {
+		return nil
+	}
+	return s.job.store.Frontier.EndProbation(ctx, s.key())
+}
+
+// stop stops the batch, and returns the failure of the job that has noticed.
+func (s *session) stop(ctx context.Context, message string) (*jobs.Failure, error) {
 	j, c := s.job, s.job.claim
 	stopped, err := j.store.Runs.Stop(ctx, c.Batch, c.Revision, jobs.StopSignedOut)
 	if err != nil {
@@ -94,8 +127,8 @@ func (s *session) end(ctx context.Context, evidence string) (*jobs.Failure, erro
 	if !stopped {
 		return nil, &postponed{} // to be tried with the batch's new credentials
 	}
-	j.Log.Warn("a batch is stopped, since its session has ended", "batch", j.plan.batch, "url", c.URL)
-	failure := jobs.Fail(jobs.UpstreamRefused, "the session at %s has ended: %s", c.URL.Authority(), evidence)
-	failure.Reason, failure.Hint = jobs.ReasonSignedOut, "sign in again, and give the batch the new --cookies or --header"
+	j.Log.Warn("a batch is stopped", "batch", j.plan.batch, "reason", message)
+	failure := jobs.Fail(jobs.UpstreamRefused, "%s", message)
+	failure.Reason, failure.Hint = jobs.ReasonSignedOut, "give the batch new --cookies, --header or --sign-in"
 	return failure, nil
 }

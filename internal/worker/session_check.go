@@ -40,6 +40,11 @@ func (s *session) check(ctx context.Context, result jobs.Result, cause error) (*
 	case s.isShutOut(result.Failure):
 		return s.askWitnesses(ctx, result.Failure.Message)
 	}
+	if result.SignedIn || result.Page != nil && !s.knowsSign() {
+		if err := s.holds(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return nil, s.enlist(ctx, result)
 }
 
@@ -90,7 +95,14 @@ func (s *session) mayBeSignedOut(result jobs.Result) bool {
 	if failure == nil || failure.Retryable() {
 		return false
 	}
-	return failure.SaysMissing() || failure.Code == jobs.UpstreamRefused || failure.Code == jobs.BlockedURL && result.Response != nil
+	switch failure.Code {
+	case jobs.BlockedURL: // a redirect, perhaps to a sign-in
+		return result.Response != nil
+	case jobs.NoContent:
+		return failure.SaysMissing() || s.job.claim.Previous != nil
+	default:
+		return failure.SaysMissing() || failure.Code == jobs.UpstreamRefused
+	}
 }
 
 // isShutOut is all that tells of an ended session where pages have no sign of one.

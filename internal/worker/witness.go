@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,7 +24,7 @@ func (s *session) askWitnesses(ctx context.Context, evidence string) (*jobs.Fail
 		case err != nil:
 			return nil, err
 		case answer.SignedIn, !s.knowsSign() && answer.Page != nil && s.isWitness(u):
-			return nil, s.dismiss(ctx, pages[:i])
+			return nil, cmp.Or(s.holds(ctx), s.dismiss(ctx, pages[:i]))
 		case answer.Failure != nil && (answer.Failure.Retryable() || answer.Failure.Code == jobs.BrowserUnavailable):
 			unanswered = answer.Failure
 		}
@@ -94,14 +95,14 @@ func (s *session) ask(ctx context.Context, u jobs.URL) (jobs.Result, error) {
 	rules := j.rules // which stay those of the job's own page
 	defer func() { j.rules = rules }()
 	return j.ladder.Fetch(ctx, tiers.Request{
-		URL: u, Start: j.start(), Options: &j.plan.options, Jar: s.jar, NeedsMenus: true, Gate: witnessGate{j},
+		URL: u, Start: j.start(), Options: &j.plan.options, Jar: s.jar, NeedsMenus: true, Gate: ownGate{j},
 	})
 }
 
-// witnessGate keeps the fetch of a witness within the job: it must not send that to another lane.
-type witnessGate struct{ job *job }
+// ownGate keeps an extra fetch within its job: it must not send that to another lane.
+type ownGate struct{ job *job }
 
-func (g witnessGate) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
+func (g ownGate) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
 	err := g.job.Permit(ctx, next, chain)
 	if later, ok := errors.AsType[*postponed](err); ok && later.Next != "" {
 		return jobs.Fail(jobs.UpstreamRefused, "the page leads to another site, as it does to a sign-in there")
@@ -109,5 +110,5 @@ func (g witnessGate) Permit(ctx context.Context, next jobs.URL, chain []jobs.Red
 	return err
 }
 
-func (witnessGate) EnterBrowser(context.Context, *jobs.Response) error { return nil }
-func (witnessGate) EnterOCR(context.Context, *jobs.Response) error     { return nil }
+func (ownGate) EnterBrowser(context.Context, *jobs.Response) error { return nil }
+func (ownGate) EnterOCR(context.Context, *jobs.Response) error     { return nil }

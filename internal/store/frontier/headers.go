@@ -48,11 +48,13 @@ func (s *Frontier) RebindHeaders(ctx context.Context, batch jobs.BatchID, header
 type Credentials struct {
 	Headers []jobs.Header
 	Cookies []jobs.Cookie
+	SignIn  *jobs.SignIn
 }
 
-// CredentialsOf returns the headers of a start URL's origin, and the cookies of its site.
+// CredentialsOf returns the headers of a start URL's origin, and the cookies and sign-in of its site.
 func (s *Frontier) CredentialsOf(ctx context.Context, batch jobs.BatchID, start jobs.URL) (Credentials, error) {
 	return postgres.One[Credentials](ctx, s.db.Engine, `
 		SELECT (SELECT headers FROM fetchmill.origin_header WHERE (batch_id, origin) = ($1, $2)),
-		       (SELECT cookies FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3))`, batch, start.Origin(), start.Site())
+		       (SELECT cookies FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3)),
+		       (SELECT sign_in FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3))`, batch, start.Origin(), start.Site())
 }

@@ -3,8 +3,6 @@ package frontier
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -20,6 +18,9 @@ type Session struct {
 	// Cookies is nil unless the batch was given some for the site. Generation rises whenever it is.
 	Cookies    []jobs.Cookie
 	Generation int
+	// SignIn is nil unless the batch can get cookies by itself. SignInDue says that it must, and OnProbation that it just has.
+	SignIn                 *jobs.SignIn
+	SignInDue, OnProbation bool
 	// Witnesses have shown the sign of a session if Marked is set. Else they could only be read.
 	Witnesses []Witness
 	Marked    bool
@@ -35,6 +36,7 @@ type Witness struct {
 func (s *Frontier) SessionOf(ctx context.Context, batch jobs.BatchID, site jobs.Site, origin string) (Session, error) {
 	return postgres.One[Session](ctx, s.db.Engine, `
 		SELECT b.stopped IS NOT NULL, c.cookies, coalesce(c.generation, 0),
+		       c.sign_in, c.sign_in_at IS NOT NULL, (c.probation_until > now()) IS TRUE,
 		       (SELECT json_agg(json_build_object('id', id, 'url', url) ORDER BY array_position(w.job_ids, id))
 		        FROM fetchmill.job WHERE id = ANY (w.job_ids)),
 		       w.marked IS TRUE
@@ -59,8 +61,9 @@ func (s *Frontier) SaveWitnesses(ctx context.Context, batch jobs.BatchID, origin
 func (s *Frontier) BindCookies(ctx context.Context, batch jobs.BatchID, bySite map[jobs.Site][]jobs.Cookie) error {
 	_, err := s.db.Reads.Exec(ctx, `
 		WITH bound AS (
-			INSERT INTO fetchmill.site_cookies AS c SELECT $1, key, value FROM jsonb_each($2) ORDER BY key
-			ON CONFLICT (batch_id, site) DO UPDATE SET cookies = excluded.cookies, generation = c.generation + 1
+			INSERT INTO fetchmill.site_cookies AS c (batch_id, site, cookies) SELECT $1, key, value FROM jsonb_each($2) ORDER BY key
+			ON CONFLICT (batch_id, site) DO UPDATE
+			SET cookies = excluded.cookies, generation = c.generation + 1, sign_in_at = NULL, probation_until = NULL
 			RETURNING 1
 		)
 		UPDATE fetchmill.batch SET revision = revision + 1 WHERE id = $1 AND EXISTS (SELECT FROM bound)`,
@@ -69,27 +72,26 @@ func (s *Frontier) BindCookies(ctx context.Context, batch jobs.BatchID, bySite m
 }
 
 // StartSites returns those of the sites on which the batch has start URLs.
-func (s *Frontier) StartSites(ctx context.Context, batch jobs.BatchID, among map[jobs.Site][]jobs.Cookie) (sites []jobs.Site, err error) {
+func (s *Frontier) StartSites(ctx context.Context, batch jobs.BatchID, among []jobs.Site) (sites []jobs.Site, err error) {
 	err = s.db.Reads.QueryRow(ctx, `
 		SELECT ARRAY(SELECT DISTINCT site FROM fetchmill.job WHERE batch_id = $1 AND start_url IS NULL AND site = ANY ($2))`,
-		batch, slices.Collect(maps.Keys(among))).Scan(&sites)
+		batch, among).Scan(&sites)
 	return sites, err
 }
 
-// KeepCookies adds what a site has set to its cookies, unless the batch has been given others since that generation.
-func (s *Frontier) KeepCookies(ctx context.Context, batch jobs.BatchID, site jobs.Site, generation int, changes []jobs.Cookie) error {
-	const own = ` WHERE (batch_id, site, generation) = ($1, $2, $3)`
+// KeepCookies adds what a site has set to its cookies, unless the batch has got others since.
+func (s *Frontier) KeepCookies(ctx context.Context, key CookiesKey, changes []jobs.Cookie) error {
 	return s.db.Transact(ctx, func(tx pgx.Tx) error {
 		var stored []jobs.Cookie
-		err := tx.QueryRow(ctx, `SELECT cookies FROM fetchmill.site_cookies`+own+` FOR UPDATE`, batch, site, generation).Scan(&stored)
+		err := tx.QueryRow(ctx, `SELECT cookies FROM fetchmill.site_cookies`+ofCookiesKey+` FOR UPDATE`, key.with(pgx.NamedArgs{})).Scan(&stored)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
-		merged := postgres.JSONB(cookies.Merge(stored, changes...))
-		_, err = tx.Exec(ctx, `UPDATE fetchmill.site_cookies SET cookies = $4`+own, batch, site, generation, merged)
+		merged := pgx.NamedArgs{"cookies": postgres.JSONB(cookies.Merge(stored, changes...))}
+		_, err = tx.Exec(ctx, `UPDATE fetchmill.site_cookies SET cookies = @cookies`+ofCookiesKey, key.with(merged))
 		return err
 	})
 }

@@ -35,7 +35,7 @@ func (t *tab) giveCookies() (calls []proto.Request) {
 
 // takeCookies puts into the jar what the render has made of a batch's cookies.
 func (t *tab) takeCookies() {
-	if t.request.Jar == nil || len(t.request.Options.Cookies) == 0 {
+	if t.request.Jar == nil || len(t.request.Options.Cookies) == 0 && t.request.Options.SignIn == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(t.chromium.life, cookiesTimeout)

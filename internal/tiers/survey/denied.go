@@ -39,6 +39,9 @@ var (
 // IsDenial reports whether the page only says that the visitor may not see what was asked for.
 func (p *Page) IsDenial() bool { return p.says(denial) }
 
+// AsksForPassword reports whether the page shows a field for one, outside its menus.
+func (p *Page) AsksForPassword() bool { return p.password }
+
 // IsOnlySignIn reports whether the page at u is a sign-in form and little else. It asks for more evidence than IsSignIn,
 // which is for the end of a redirect: a short page may have such a form beside its text.
 func (p *Page) IsOnlySignIn(u jobs.URL) bool {
