@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -16,16 +17,17 @@ import (
 type side struct {
 	name    string
 	command *exec.Cmd
+	origin  *origin
 	urls    io.WriteCloser
 	pages   *json.Decoder
 
-	times     []time.Duration
-	cpuBefore time.Duration
+	times []time.Duration
 	// incomplete counts the pages that were read before their article was there.
 	incomplete int
 }
 
-func (s *side) start(folder string) (err error) {
+func (s *side) start(folder string, app http.Handler) (err error) {
+	s.origin = newOrigin(app)
 	s.command.Dir, s.command.Stderr = folder, os.Stderr
 	if s.urls, err = s.command.StdinPipe(); err != nil {
 		return err
@@ -41,13 +43,14 @@ func (s *side) start(folder string) (err error) {
 func (s *side) stop() {
 	_ = s.urls.Close()
 	_ = s.command.Wait()
+	s.origin.Close()
 }
 
-// render times one page, and then leaves the side time to close its context before another's turn.
-func (s *side) render(url string) error {
+// render times one page, and then leaves the side time to close or wipe its tab before another's turn.
+func (s *side) render(route, sections int) error {
 	const closing = 150 * time.Millisecond
 	began := time.Now()
-	if _, err := fmt.Fprintln(s.urls, url); err != nil {
+	if _, err := fmt.Fprintf(s.urls, "%s/items/%d\n", s.origin.URL, route); err != nil {
 		return err
 	}
 	var page string
@@ -62,6 +65,5 @@ func (s *side) render(url string) error {
 	return nil
 }
 
-func (s *side) reset() { s.times, s.incomplete, s.cpuBefore = nil, 0, usage.CPU(s.command.Process.Pid) }
-
-func (s *side) cpu() time.Duration { return usage.CPU(s.command.Process.Pid) - s.cpuBefore }
+// cpu includes the start of the side and of its browser.
+func (s *side) cpu() time.Duration { return usage.CPU(s.command.Process.Pid) }

@@ -12,20 +12,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
-const (
-	sections = 40
-	shell    = `<!doctype html><html lang=en><title>A guide</title><script defer src=/app.js></script><div id=root></div>`
-)
+const shell = `<!doctype html><html lang=en><title>A guide</title><script type=module src=/app.js></script><div id=root></div>`
 
 //go:embed node
 var nodeFiles embed.FS
 
-// newSite installs the npm packages in folder, builds the React page there, and serves it on loopback.
-func newSite(ctx context.Context, folder string) (*httptest.Server, error) {
+// buildApp installs the npm packages in folder, builds the React application there, and returns its routes.
+func buildApp(ctx context.Context, folder string, sections int) (http.Handler, error) {
 	files, _ := fs.Sub(nodeFiles, "node")
 	if err := os.CopyFS(folder, files); err != nil {
 		return nil, err
@@ -45,13 +43,40 @@ func newSite(ctx context.Context, folder string) (*httptest.Server, error) {
 		return nil, err
 	}
 	routes := http.NewServeMux()
-	routes.Handle("/{$}", testweb.HTML(shell))
-	routes.Handle("/app.js", testweb.Serve("text/javascript", string(script)))
-	routes.Handle("/api", testweb.Serve("application/json", article()))
-	return httptest.NewServer(routes), nil
+	routes.Handle("/items/", testweb.HTML(shell))
+	routes.Handle("/app.js", testweb.WithHeader("Cache-Control", "public, max-age=31536000, immutable",
+		testweb.WithHeader("Content-Encoding", "gzip", testweb.Serve("text/javascript", testweb.Compress("gzip", string(script))))))
+	routes.Handle("/api/", testweb.WithHeader("Cache-Control", "no-store", testweb.Serve("application/json", article(sections))))
+	return routes, nil
 }
 
-func article() string {
+// origin serves the application to one side on loopback, and counts the bytes of its bodies.
+type origin struct {
+	*httptest.Server
+
+	sent atomic.Int64
+}
+
+func newOrigin(app http.Handler) *origin {
+	o := &origin{}
+	o.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		app.ServeHTTP(countingWriter{w, &o.sent}, r)
+	}))
+	return o
+}
+
+type countingWriter struct {
+	http.ResponseWriter
+
+	sent *atomic.Int64
+}
+
+func (w countingWriter) Write(body []byte) (int, error) {
+	w.sent.Add(int64(len(body)))
+	return w.ResponseWriter.Write(body)
+}
+
+func article(sections int) string {
 	type section struct {
 		Title string `json:"title"`
 		Text  string `json:"text"`

@@ -1,11 +1,11 @@
-// Renders each URL on standard input in a new context, and speaks as serve in ours.go does.
+// Renders each URL on standard input in a new tab of one shared context, and speaks as serve in ours.go does.
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 
 const [executablePath, wait] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+const context = await browser.newContext();
 for await (const url of createInterface({ input: process.stdin })) {
-  const context = await browser.newContext();
   const page = await context.newPage();
   if (wait === 'networkidle') {
     await page.goto(url, { waitUntil: wait });
@@ -14,6 +14,6 @@ for await (const url of createInterface({ input: process.stdin })) {
     await page.waitForSelector(wait);
   }
   console.log(JSON.stringify(await page.content()));
-  await context.close();
+  await page.close();
 }
 await browser.close();
