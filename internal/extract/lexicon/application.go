@@ -28,6 +28,8 @@ var (
 		`meer (?:laden|tonen)`, `(?:laad|toon) meer`, `(?:pokaż|wczytaj|załaduj) więcej`, `(?:visa|ladda) (?:fler|mer)`, `daha fazla (?:yükle|göster)`,
 		`(?:показать|загрузить) (?:ещ[её]|больше)`, `もっと(?:見る|読み込む)`, `さらに(?:表示|読み込む)`, `(?:加载|查看|显示|載入)更多`, `더 ?보기`,
 	}
+	// loads tell a button that fetches more from one that unfolds what the page has.
+	loads      = list(`load, older, more results, laden, ältere, charger, cargar, carregar, carica, laad, wczytaj, ladda, yükle, загруз, 読み込, 加载`)
 	notContent = list(`comment, replies, kommentar, option, filter, action, credit, fund, money, balance`)
 	next       = list(`next, weiter, nächste, suivant, suivante, siguiente, próxima, próximo, seguinte, successivo, successiva, avanti, volgende
 		następna, nästa, sonraki, далее, вперед, следующая, 次へ, 次, 다음`)
@@ -68,3 +70,10 @@ var failure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 // TellsOfFailure reports whether text says that something has gone wrong.
 func TellsOfFailure(text string) bool { return failure().MatchString(text) }
+
+var moreLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + Application().More) })
+
+// LoadsMore reports whether a control with this label fetches more of a page's content.
+func LoadsMore(label string) bool {
+	return loads.In(label) && !notContent.In(label) && moreLabel().MatchString(label)
+}

@@ -45,7 +45,7 @@ var (
 
 // noteAnswer keeps the account of faults. It runs under t.mu.
 func (t *tab) noteAnswer(p *paused, headers jobs.Headers, isOwn bool) {
-	if !p.isData() && p.Type != proto.NetworkResourceTypeScript || p.Frame != t.main && !isOwn || p.Request.Method == http.MethodOptions {
+	if !p.isData() && p.Type != proto.NetworkResourceTypeScript || p.Frame != t.main && !isOwn {
 		return
 	}
 	t.traffic.faults = slices.DeleteFunc(t.traffic.faults, func(f fault) bool { return f.url == p.Request.URL })

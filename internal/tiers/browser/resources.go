@@ -54,6 +54,9 @@ func (t *tab) requestResource(from session, p *paused) proto.Request {
 	if s.revealing && slices.Contains([]string{http.MethodPut, http.MethodPatch, http.MethodDelete}, p.Request.Method) {
 		return refuse(p) // what we pressed was to be a read
 	}
+	if p.Request.Method == http.MethodOptions { // the request that it clears the way for has the turn
+		return proto.FetchContinueRequest{RequestID: p.ID, Headers: t.headersFor(p)}
+	}
 	r := &resource{id: p.NetworkID, session: from, request: p, isOwn: s.isOwn(p), endTurn: func() {}, endDownload: func() {}}
 	headers := t.headersFor(p)
 	if p.isAsset() && p.Request.Method == http.MethodGet && t.context != "" {

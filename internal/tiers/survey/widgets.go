@@ -14,8 +14,10 @@ import (
 
 var (
 	// readableWidget matches the names of what holds text once it is drawn, and pictureWidget of what does not.
-	readableWidget = regexp.MustCompile(`(?i)grid|table|editor|monaco|swagger|redoc|scalar|api-?(doc|ref)|listing|results`)
-	pictureWidget  = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero`)
+	readableWidget = regexp.MustCompile(`(?i)grid|table|editor($|[^s])|monaco|swagger|redoc|scalar|api-?(doc|ref)|listing`)
+	pictureWidget  = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero|` +
+		`background|\bbg\b|\bvis\b|progress|analytics`)
+	asksForData = regexp.MustCompile(`fetch\s*\(|XMLHttpRequest|ajax|getJSON|axios`)
 	// apiViewers are the custom elements that show an OpenAPI document.
 	apiViewers = []string{"redoc", "rapi-doc", "elements-api", "openapi-explorer"}
 	// labelAttributes hold text that a custom element shows.
@@ -29,6 +31,8 @@ func mayBeWidget(n *html.Node) bool {
 		return false
 	case n.DataAtom == atom.Textarea:
 		return n.FirstChild != nil && strings.Count(strings.TrimSpace(n.FirstChild.Data), "\n") >= 2
+	case n.DataAtom == atom.Button:
+		return lexicon.LoadsMore(dom.Text(n))
 	case n.DataAtom == atom.Div, n.DataAtom == atom.Section:
 		return isEmpty(n) && dom.Attr(n, "id") != ""
 	default:
@@ -52,7 +56,11 @@ func hasHiddenLabel(n *html.Node) bool {
 // widgetGap describes a widget in the page's content that awaits its script, or returns "".
 func (p *Page) widgetGap() string {
 	for _, n := range p.widgets {
-		if gap := p.awaitedBy(n); gap != "" && p.standsInContent(n) && p.hasOwnScript() {
+		gap := p.awaitedBy(n)
+		if n.DataAtom == atom.Button { // which is never content itself
+			n = n.Parent
+		}
+		if gap != "" && p.standsInContent(n) && p.hasOwnScript() {
 			return gap
 		}
 	}
@@ -64,6 +72,10 @@ func (p *Page) awaitedBy(n *html.Node) string {
 	case n.DataAtom == atom.Textarea:
 		if _, isReadOnly := dom.Lookup(n, "readonly"); isReadOnly || !isInForm(n) {
 			return "a script makes an editor of its text area"
+		}
+	case n.DataAtom == atom.Button:
+		if _, isDisabled := dom.Lookup(n, "disabled"); !isDisabled && !dom.Inspect(n).Has(dom.Hidden) {
+			return "a button loads more of it"
 		}
 	case n.DataAtom != 0:
 		if p.isEmptyWidget(n) {
@@ -94,7 +106,7 @@ func (p *Page) isEmptyWidget(n *html.Node) bool {
 	}
 	fills := func(script *html.Node) bool {
 		code := source(script)
-		return (strings.Contains(code, id+`"`) || strings.Contains(code, id+`'`)) && loadsData.MatchString(code)
+		return (strings.Contains(code, id+`"`) || strings.Contains(code, id+`'`)) && asksForData.MatchString(code)
 	}
 	return readableWidget.MatchString(id) || frameSize(n, "height") >= leastHeight ||
 		slices.ContainsFunc(p.scripts, fills) || slices.ContainsFunc(p.lateScripts, fills)

@@ -8,10 +8,12 @@ func TestEmptyWidgetsAreGaps(t *testing.T) {
 		"a grid by its name":    inTemplate(long+`<div id="myGrid"></div>`) + bundle,
 		"room that is kept":     inTemplate(long+`<div id="g" style="height:500px"></div>`) + bundle,
 		"a script that loads":   inTemplate(long+`<div id="g"> </div>`) + `<script>fetch('/rows').then(rows => draw('g', rows))</script>`,
+		"a button for more":     inTemplate(long+`<button>Load more</button>`) + bundle,
 		"an editor":             inTemplate(long+`<textarea>`+listing+`</textarea>`) + bundle,
 		"a label in attributes": inTemplate(long+`<x-details summary="Why grind?">To bake.</x-details>`) + bundle,
 	}, map[string]string{
 		"an anchor":      inTemplate(long+`<div id="top"></div>`) + bundle,
+		"more comments":  inTemplate(long+`<button>Load more comments</button>`) + bundle,
 		"a map":          inTemplate(long+`<div id="map" style="height:500px"></div>`) + bundle,
 		"a chart":        inTemplate(long+`<div id="sales-chart" style="height:500px"></div>`) + bundle,
 		"an advert":      inTemplate(long+`<div id="ad-1" style="height:600px"></div>`) + bundle,
