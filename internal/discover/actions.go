@@ -107,7 +107,7 @@ func (p *actions) isControl(link jobs.Link, a address) bool {
 	orders := len(label) > 0 && forceOfWord(label[0]) != noVerb
 	switch {
 	case link.Marks.Has(jobs.LinkControl) && (inText != noVerb || len(label) == 0 || orders):
-		return isButtonThatActs(a, inPath, inText)
+		return isButtonThatActs(a, inPath, inText) || inPath != noVerb && inText != noVerb && len(label) > 1
 	case link.Marks.Has(jobs.LinkReference | jobs.LinkNext), readsAsTitle(link.Text):
 		return false
 	case a.isStatic: // such as /edit/main/notes.md

@@ -79,6 +79,7 @@ func TestLinksThatActWithCredentials(t *testing.T) {
 		<a href="/ada/docs/issues/5/close">Done</a>
 		<a href="/ada/docs/releases/edit/v1"><svg></svg></a>
 		<a href="/Notes/Delete">Delete</a>
+		<a href="/ada/docs/issues/new" class="button">New Issue</a>
 		<a href="/post-new.php">Add New</a>
 		<a href="/site-admin/about.php">About</a>
 		<a href="/diff/5?style=split">Side by side</a>
