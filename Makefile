@@ -51,8 +51,8 @@ test-race: ## Run them with the race detector.
 	@scripts/setup.sh postgres browser cc
 	CGO_ENABLED=1 $(TEST) -race -exec 'env CGO_ENABLED=0' $(RACED)
 
-test-full: ## Run the tests that need Node, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
-	@scripts/setup.sh postgres browser xvfb node pgbouncer tesseract seaweedfs
+test-full: ## Run the tests that need Node, Python, Xvfb, Tesseract, PgBouncer, SeaweedFS, a NATS cluster, minutes of load or dozens of commands.
+	@scripts/setup.sh postgres browser xvfb node python uv pgbouncer tesseract seaweedfs
 	go test -vet=off -tags full -run '^TestFull' -count=1 -p 1 -timeout 40m ./...
 
 lint: ## Lint each Go module, and validate compose.yaml.
@@ -61,8 +61,8 @@ lint: ## Lint each Go module, and validate compose.yaml.
 	export GOWORK=off; for module in bench nodates; do (cd $$module && $(LINT)) || exit; done
 	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
 
-docs: ## Write docs/settings.md from the flags, and docs/schema.sql from the migrations.
-	go test -vet=off ./internal/cli ./migrations -run 'TestSettingsReference|TestSchemaFileIsCurrent' -args -update
+docs: ## Write docs/settings.md from the flags, and docs/schema.sql and docs/columns.md from the migrations.
+	go test -vet=off ./internal/cli ./migrations -run 'TestSettingsReference|TestSchemaFileIsCurrent|TestColumnsPageIsCurrent' -args -update
 
 dist: ## Build the release archives, with checksums, in dist/.
 	@scripts/dist.sh '$(DIST)' '$(or $(VERSION),dev)' '$(STAMP)' '$(PGO)' $(PLATFORMS)

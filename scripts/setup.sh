@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs those of the named tools that are missing, and says so. Silent if none is.
 #
-#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [tesseract] [pgbouncer] [dnsmasq] [golangci-lint] [compose] [seaweedfs]
+#   scripts/setup.sh [postgres] [browser] [cc] [xvfb] [node] [python] [tesseract] [pgbouncer] [dnsmasq] [golangci-lint] [compose] [seaweedfs] [uv]
 #
-# System packages come from apt-get or Homebrew; the last three go into .tools/.
+# System packages come from apt-get or Homebrew; the last four go into .tools/.
 set -euo pipefail
 
 lint_version=2.12.2
@@ -31,6 +31,8 @@ present() {
     cc) [ "$(uname)" = Darwin ] || any gcc clang ;; # for the race detector
     xvfb) [ "$(uname)" = Darwin ] || any Xvfb ;;
     node) any npm ;;
+    python) any python3 ;;
+    uv) any uv ;;
     tesseract) any tesseract ;;
     pgbouncer) any pgbouncer /usr/sbin/pgbouncer ;;
     dnsmasq) any dnsmasq /usr/sbin/dnsmasq ;;
@@ -62,6 +64,7 @@ apt_packages() {
     cc) echo gcc libc6-dev ;;
     xvfb) echo xvfb xauth ;;
     node) echo nodejs npm ;;
+    python) echo python3 ;;
     tesseract) echo tesseract-ocr ;;
     pgbouncer) echo pgbouncer ;;
     dnsmasq) echo dnsmasq-base ;;
@@ -82,7 +85,7 @@ install_with_brew() {
     case $tool in
       postgres) say "brew install postgresql@17" && brew install postgresql@17 ;;
       browser) say "brew install --cask google-chrome" && brew install --cask google-chrome ;;
-      node | pgbouncer | tesseract) say "brew install $tool" && brew install "$tool" ;;
+      node | python | pgbouncer | tesseract) say "brew install $tool" && brew install "$tool" ;;
     esac
   done
 }
@@ -113,6 +116,7 @@ for tool; do
     golangci-lint) install_linter ;;
     compose) install_from_conda docker-compose docker-compose ;;
     seaweedfs) install_from_conda seaweedfs weed ;;
+    uv) install_from_conda uv uv ;;
     *) system+=("$tool") ;;
   esac
 done

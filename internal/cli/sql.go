@@ -9,12 +9,15 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 type sqlCommand struct {
 	Query string `arg:"" help:"One statement over the views pages, versions, fetches, jobs, batches and links, or the function search; - reads it from standard input."`
 	JSON  bool   `help:"Print one JSON object for each row."`
+	CSV   bool   `name:"csv" help:"Print CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."`
 }
 
 func (*sqlCommand) Help() string {
@@ -22,10 +25,14 @@ func (*sqlCommand) Help() string {
 
     fetchmill sql "SELECT url, title FROM pages LIMIT 10"
     fetchmill sql --json "SELECT error, count(*) FROM jobs GROUP BY 1"
+    fetchmill sql --csv "SELECT url, title FROM pages" > pages.csv
     fetchmill sql - < report.sql`
 }
 
 func (c *sqlCommand) Run(ctx context.Context, a *app) error {
+	if c.CSV && c.JSON {
+		return wrongUsage("give --csv or --json, and not both")
+	}
 	if c.Query == standardInput {
 		text, err := readQuery(ctx)
 		if err != nil {
@@ -49,6 +56,10 @@ func (c *sqlCommand) Run(ctx context.Context, a *app) error {
 }
 
 func (c *sqlCommand) print(ctx context.Context, cl *operator.Client) error {
+	if c.CSV {
+		rows := &csvRows{out: bufio.NewWriter(os.Stdout), isTerminal: term.IsTerminal(int(os.Stdout.Fd()))}
+		return errors.Join(cl.Store.Reports.Query(ctx, c.Query, rows), rows.out.Flush())
+	}
 	if c.JSON {
 		rows := &jsonRows{out: bufio.NewWriter(os.Stdout)}
 		return errors.Join(cl.Store.Reports.Query(ctx, c.Query, rows), rows.out.Flush())

@@ -20,19 +20,29 @@ type Cell struct {
 	types *pgtype.Map
 }
 
+// IsNumber reports whether the cell is a finite number.
+func (c Cell) IsNumber() bool {
+	switch c.oid {
+	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID, pgtype.NumericOID:
+		return json.Valid(c.Text)
+	default:
+		return false
+	}
+}
+
 // Value returns the cell as something that encodes to the natural JSON.
 func (c Cell) Value() any {
 	if c.Text == nil {
 		return nil
 	}
+	if c.IsNumber() {
+		return json.RawMessage(c.Text)
+	}
 	switch c.oid {
 	case pgtype.BoolOID:
 		return c.Text[0] == 't'
-	case pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID, pgtype.NumericOID,
-		pgtype.JSONOID, pgtype.JSONBOID:
-		if json.Valid(c.Text) { // NaN and Infinity are not
-			return json.RawMessage(c.Text)
-		}
+	case pgtype.JSONOID, pgtype.JSONBOID:
+		return json.RawMessage(c.Text)
 	case pgtype.TimestamptzOID:
 		var at time.Time
 		if c.types.Scan(c.oid, pgx.TextFormatCode, c.Text, &at) == nil { // infinity is no time
