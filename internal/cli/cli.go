@@ -59,6 +59,7 @@ type root struct {
 	Prune      pruneCommand      `cmd:"" group:"Manage" help:"Drop old batches and, if asked, history and bytes."`
 	Delete     deleteCommand     `cmd:"" group:"Manage" help:"Erase pages with all their history, and block them if asked."`
 	MoveBodies moveBodiesCommand `cmd:"" group:"Manage" help:"Move the origin bytes in Postgres to the bucket of --bodies."`
+	SignKey    signKeyCommand    `cmd:"" group:"Manage" help:"Make a key to sign requests with, and print its public directory."`
 	Doctor     doctorCommand     `cmd:"" group:"Manage" help:"Check the servers, schema, browser and disk."`
 	Stop       stopCommand       `cmd:"" group:"Manage" help:"Stop local mode's service."`
 

@@ -56,7 +56,10 @@ func decodeSite(decoding *kong.DecodeContext, target reflect.Value) error {
 
 // noteIdleFlags warns, in cluster mode, of flags that only a worker can act on.
 func (a *app) noteIdleFlags() {
-	for _, flag := range []string{"allow-private", "allow-ports", "allow-host", "browser-profile", "concurrency", "browser-tabs", "browser-path", "lease", "listen"} {
+	for _, flag := range []string{
+		"allow-private", "allow-ports", "allow-host", "browser-profile", "concurrency", "browser-tabs", "browser-path", "lease", "listen",
+		"sign-key", "sign-agent",
+	} {
 		if !a.isLocal() && a.gave(flag) && os.Getenv(variableOf(flag)) == "" { // a variable may be meant for all processes
 			note("--%s has no effect here: in cluster mode, give it to the workers.", flag)
 		}

@@ -34,6 +34,11 @@ func (f *workerFlags) Validate() (err error) {
 			return err
 		}
 	}
+	if f.SignKey != "" {
+		if f.SignKey, err = filepath.Abs(f.SignKey); err != nil {
+			return err
+		}
+	}
 	return f.Check()
 }
 

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 
+	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -27,7 +28,9 @@ type Config struct {
 	CacheDir string
 	Resolver netguard.Resolver
 	// Roots are the authorities that the HTTP tier trusts.
-	Roots  *x509.CertPool
+	Roots *x509.CertPool
+	// Signer, if set, signs the requests of both tiers.
+	Signer *botauth.Signer
 	Memory Memory
 	Log    *slog.Logger
 }
@@ -35,6 +38,7 @@ type Config struct {
 // Ladder holds the connections and child processes that fetches share. It is safe for concurrent use.
 type Ladder struct {
 	resolver  netguard.Resolver
+	signer    *botauth.Signer
 	log       *slog.Logger
 	http      *httpfetch.Client
 	documents *documents.Converter
@@ -48,7 +52,7 @@ func New(config Config) *Ladder {
 	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	config.Memory.Budget = cmp.Or(config.Memory.Budget, DefaultMemory)
 	return &Ladder{
-		resolver: config.Resolver, log: log,
+		resolver: config.Resolver, signer: config.Signer, log: log,
 		http:      httpfetch.NewClient(config.Roots, config.Memory.Budget/3),
 		documents: documents.NewConverter(config.CacheDir),
 		browsers: browser.New(browser.Config{

@@ -85,6 +85,7 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 		return jobs.Result{}, err
 	}
 	request.Start, request.Options, request.Guard = r.start(), r.Options, r.guard
+	request.Signer = r.ladder.signer
 	request.Jar, request.Permit, request.Pending = r.Jar, r.Gate.Permit, isChallenge
 	if r.Call != nil {
 		request.Wait = r.Call.Wait

@@ -119,6 +119,8 @@ func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.
 	switch {
 	case reason == jobs.ReasonLoginRequired, reason == jobs.ReasonPermissionDenied, response.Status == http.StatusUnauthorized:
 		failure.Hint = "send valid credentials with --cookies, --header or --browser-profile; "
+	case reason == jobs.ReasonBotWall:
+		failure.Hint = "the site may admit a bot that says who it is, with --sign-key; "
 	case reason == ReasonConsentWall:
 		failure.Hint = "answer it yourself in a browser, and pass that on with --cookies or --browser-profile; "
 	case response.Status == http.StatusTooManyRequests:

@@ -20,7 +20,7 @@ const robotsRedirects = 5
 func (l *Ladder) FetchRobots(ctx context.Context, u, start jobs.URL, options *jobs.Options) ([]byte, *jobs.Failure) {
 	ask := httpfetch.Request{
 		Guard:    netguard.New(options.Guard, l.resolver).ForJob(start).Via(options.Proxy),
-		Fetching: options.Fetching, Start: start, Accept: "text/plain, */*;q=0.8", Jar: &cookies.Jar{}, Urgent: true,
+		Fetching: options.Fetching, Start: start, Accept: "text/plain, */*;q=0.8", Jar: &cookies.Jar{}, Urgent: true, Signer: l.signer,
 	}
 	ask.MaxBytes, ask.MaxRedirects = robots.MaxSize+1, robotsRedirects // the extra byte shows Parse that the file was cut
 	response, err := l.http.Begin(ask).Get(ctx, jobs.URL(u.Origin()+"/robots.txt"), nil)

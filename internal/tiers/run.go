@@ -53,7 +53,7 @@ func (l *Ladder) newRun(req Request) *run {
 
 	ask := httpfetch.Request{
 		Guard: guard, Fetching: req.Options.Fetching, Start: req.start(), Accept: req.accept(), Jar: req.Jar,
-		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn,
+		Urgent: req.Call != nil, Permit: req.Gate.Permit, Answered: req.Answered, Decode: r.decodeInTurn, Signer: l.signer,
 	}
 	if !req.verbatim() && req.Kind != jobs.KindListing {
 		ask.IsDocument = isDocument

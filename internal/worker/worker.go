@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -35,12 +36,17 @@ type Settings struct {
 	BrowserPath string        `json:"browser-path" placeholder:"FILE" help:"Chromium, Chrome or Edge to use (default: one that is installed)."`
 	Lease       time.Duration `json:"lease" default:"30s" help:"How long a silent worker keeps its jobs."`
 	DNSServer   string        `json:"dns-server" name:"dns-server" placeholder:"ADDR" help:"DNS server to ask for the sites' names, such as 10.0.0.2 or 127.0.0.1:5353 (default: the system's)."`
+	SignKey     string        `json:"sign-key" placeholder:"FILE" help:"Ed25519 key with which to sign every request, as Web Bot Auth has it. The verb sign-key makes one."`
+	SignAgent   string        `json:"sign-agent" placeholder:"URL" help:"Where sites find that key's directory, such as https://bot.example.org."`
 }
 
 // Check names the first setting whose value makes no sense.
 func (s Settings) Check() error {
 	if _, err := netguard.ParseNameServer(s.DNSServer); err != nil && s.DNSServer != "" {
 		return fmt.Errorf("--dns-server: %w", err)
+	}
+	if _, err := botauth.NewSigner(s.SignKey, s.SignAgent); err != nil {
+		return err
 	}
 	switch {
 	case s.Concurrency < 1 || s.Concurrency > 100_000:
@@ -130,8 +136,13 @@ func Run(ctx, abort context.Context, config Config) (err error) {
 	if err := w.queue.ListenAsWorker(w.mayClaim.raise, w.held.cancelCall); err != nil {
 		return err
 	}
+	signer, err := botauth.NewSigner(config.SignKey, config.SignAgent)
+	if err != nil {
+		return err
+	}
 	w.ladder = tiers.New(tiers.Config{
-		Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Resolver: w.resolver, Memory: w.Memory, Log: config.Log,
+		Tabs: config.BrowserTabs, BrowserPath: config.BrowserPath, CacheDir: config.CacheDir, Resolver: w.resolver,
+		Memory: w.Memory, Signer: signer, Log: config.Log,
 	})
 	defer w.ladder.Close()
 	w.Log.Info("the worker is up", "version", jobs.Version(), "concurrency", w.Concurrency, "memory_mb", w.Memory.Budget/1e6)

@@ -101,15 +101,22 @@ func abort(p *paused) proto.Request {
 	return proto.FetchFailRequest{RequestID: p.ID, ErrorReason: proto.NetworkErrorReasonAborted}
 }
 
-// headersFor adds --header to a request for the start URL's origin, and is nil for any other.
+// headersFor adds the signature to a request, and --header if it is for the start URL's origin. It is nil if there is nothing to add.
 // Chromium drops them at a redirect, and pauses the next hop anew.
 func (t *tab) headersFor(p *paused) []*proto.FetchHeaderEntry {
-	if len(t.request.Options.Headers) == 0 || !strings.HasPrefix(p.Request.URL, t.request.Start.Origin()+"/") {
-		return nil
-	}
 	added := http.Header{}
-	for _, header := range t.request.Options.Headers {
-		added.Add(header.Split())
+	if strings.HasPrefix(p.Request.URL, t.request.Start.Origin()+"/") {
+		for _, header := range t.request.Options.Headers {
+			added.Add(header.Split())
+		}
+	}
+	if t.request.Signer != nil {
+		if u, failure := jobs.URL("").Resolve(p.Request.URL); failure == nil {
+			t.request.Signer.Sign(added, u.Authority())
+		}
+	}
+	if len(added) == 0 {
+		return nil
 	}
 	headers := maps.Clone(p.Request.Headers)
 	maps.DeleteFunc(headers, func(name, _ string) bool { return added.Values(name) != nil })

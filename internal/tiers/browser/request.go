@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -35,6 +36,8 @@ type Request struct {
 	Options *jobs.Options
 	Wait    jobs.Wait
 	Guard   *netguard.Guard
+	// Signer, if set, signs the requests that the page makes.
+	Signer *botauth.Signer
 	// Permit, if set, is asked before each main-frame document request that the browser makes
 	// itself. Its error ends the render, and the time that it takes counts toward no limit.
 	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error

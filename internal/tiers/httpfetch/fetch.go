@@ -1,6 +1,7 @@
 package httpfetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -26,6 +28,8 @@ type Request struct {
 	Accept string
 	// Jar, if set, has the cookies to send, and gets those that each hop sets.
 	Jar *cookies.Jar
+	// Signer, if set, signs each hop.
+	Signer *botauth.Signer
 	// RangeFrom, if above zero, asks for the body from this offset on: all of it, or RangeBytes if that is above zero.
 	RangeFrom, RangeBytes int64
 	// Validators are sent to ValidatorsFor alone.
@@ -147,6 +151,7 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 		}
 	}
 
+	f.req.Signer.Sign(request.Header, cmp.Or(request.Host, u.Authority())) // after the wait, since a signature expires
 	x := f.startExchange(ctx, u)
 	defer x.end()
 	answer, err := x.send(pool, request.WithContext(x.ctx))
