@@ -115,7 +115,7 @@ func (u *uploader) publish(ctx context.Context, entries []jobs.Entry) error {
 		}
 		return u.publish(ctx, entries[half:])
 	case errors.Is(err, queue.ErrTooLarge):
-		return fmt.Errorf("the row of %.200q is larger than the NATS server's max_payload, or than its stream takes", entries[0].Input)
+		return fmt.Errorf("%w: the row of %.200q is larger than the NATS server's max_payload, or than its stream takes", err, entries[0].Input)
 	case err == nil:
 		u.chunks++
 		u.receipt.Sent += int64(len(entries))

@@ -18,7 +18,9 @@ func TestFullAPIWithRealClients(t *testing.T) {
 	npm.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
 	api := serveAPI(runningFleet(t, 1), "--site-rpm", "0", "--site-concurrency", "8")
 
-	t.Run("firecrawl", func(t *testing.T) { node.Output(t, "firecrawl.js", api.origin, string(apiSite(t).URL(""))) })
+	t.Run("firecrawl", func(t *testing.T) {
+		node.Output(t, "--experimental-websocket", "firecrawl.js", api.origin, string(apiSite(t).URL("")))
+	})
 	t.Run("generated", func(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, "openapi.json"), []byte(api.send("GET /openapi.json", nil).body), 0o600))
 		node.Output(t, "node_modules/.bin/openapi-typescript", "openapi.json", "--output", "schema.d.ts")

@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
@@ -75,6 +77,11 @@ func apiSite(t testing.TB) *testweb.Site {
 	site.Handle("/robots.txt", testweb.Text("User-agent: *\nDisallow: /docs/private\n"))
 	site.Handle("/sitemap.xml", testweb.Serve("application/xml",
 		fmt.Sprintf("<urlset><url><loc>%s</loc></url><url><loc>%s</loc></url></urlset>", site.URL("/docs/listed"), site.URL("/blog/listed"))))
+	var visits atomic.Int32
+	site.Handle("/counter", func(w http.ResponseWriter, r *http.Request) {
+		testweb.HTML(testweb.Article(fmt.Sprint("Visit ", visits.Add(1)))+`<img src="sack.png">`)(w, r)
+	})
+	site.Handle("/slow", testweb.Delay(time.Second, markdownPage))
 	site.Handle("/held", testweb.Hold(nil, nil))
 	site.Handle("/echo", func(w http.ResponseWriter, r *http.Request) { testweb.Text("The key is "+r.Header.Get("X-Key"))(w, r) })
 	site.Handle("/late", testweb.HTML(testweb.Article("Late")+

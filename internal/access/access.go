@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -16,7 +15,7 @@ import (
 type Rules struct {
 	// Token is the bearer token. With none, only a loopback Host is served, so that no web page can point its own name at us.
 	Token string
-	// Origins are those beyond loopback whose pages may call.
+	// Origins are those whose pages may call, and read the answers. Other pages on loopback may only call.
 	Origins []string
 	// ForBrowsers is for pages that people open. The token may then be a password too, which a browser sends unasked,
 	// and so another origin may link to the server and no more.
@@ -30,9 +29,15 @@ type Refusal struct {
 }
 
 // CheckAddress refuses the address in a flag if it is malformed, or lies beyond loopback while there is no token.
+// It also refuses an origin that no browser would send.
 func (a Rules) CheckAddress(flag, address string) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return fmt.Errorf("%s takes an address such as 127.0.0.1:8080: %w", flag, err)
+	}
+	for _, origin := range a.Origins {
+		if u, err := url.Parse(origin); err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "" {
+			return fmt.Errorf("--allow-origin takes a scheme and a host, such as https://app.example.org, and not %q", origin)
+		}
 	}
 	if a.Token == "" && !IsLoopback(address) {
 		return fmt.Errorf("listening beyond loopback needs --token; or give %s a loopback address such as 127.0.0.1:8080", flag)
@@ -44,6 +49,9 @@ func (a Rules) CheckAddress(flag, address string) error {
 func (a Rules) Guard(next http.Handler, refuse func(http.ResponseWriter, *http.Request, Refusal)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if a.share(w, r) {
+			return
+		}
 		switch {
 		case a.ForBrowsers && !isOwnOrLink(r):
 			refuse(w, r, Refusal{http.StatusForbidden, "another site may link to the dashboard, and no more"})
@@ -71,7 +79,7 @@ func isOwnOrLink(r *http.Request) bool {
 
 func (a Rules) allowsOrigin(origin string) bool {
 	u, err := url.Parse(origin)
-	return origin == "" || err == nil && IsLoopback(u.Host) || slices.Contains(a.Origins, origin)
+	return origin == "" || err == nil && IsLoopback(u.Host) || a.names(origin)
 }
 
 func (a Rules) tokenOf(r *http.Request) string {
@@ -81,7 +89,18 @@ func (a Rules) tokenOf(r *http.Request) string {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(token)
 	}
+	if IsWebSocket(r) {
+		return r.Header.Get(SubprotocolHeader)
+	}
 	return ""
+}
+
+// SubprotocolHeader carries the token of a WebSocket, on which a browser can set no other header.
+const SubprotocolHeader = "Sec-WebSocket-Protocol"
+
+// IsWebSocket reports whether a request asks to open one.
+func IsWebSocket(r *http.Request) bool {
+	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 }
 
 // IsLoopback reports whether a host, with or without a port, names this machine. It looks up no name.

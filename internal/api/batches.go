@@ -125,7 +125,7 @@ type List[Item any] struct {
 }
 
 // maxListBytes ends a part early, since its items may be whole pages.
-const maxListBytes = 16 << 20
+const maxListBytes = 4 << 20
 
 // list reads one part of what from yields after a position. Measure returns an item's position, and roughly its bytes.
 func list[Item any](p Paging, from func(after string) iter.Seq2[Item, error], measure func(Item) (position string, size int)) (List[Item], error) {

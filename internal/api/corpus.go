@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"net/http"
 	"strconv"
@@ -18,11 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/options"
 )
 
-const (
-	watermarkHeader = "Fetchmill-Watermark"
-	// stalledAfter is how long a caller may read nothing of an export.
-	stalledAfter = 5 * time.Minute
-)
+const watermarkHeader = "Fetchmill-Watermark"
 
 var exportTypes = map[export.Format]string{
 	export.JSONL: "application/x-ndjson", export.Chunks: "application/x-ndjson",
@@ -163,20 +158,11 @@ func (s *Server) export(ctx context.Context, in *exportRequest) (*huma.StreamRes
 		_, w := humago.Unwrap(answer)
 		w.Header().Set("Content-Type", exportTypes[in.Format])
 		w.Header().Set(watermarkHeader, stream.Watermark().UTC().Format(time.RFC3339Nano))
-		if _, err := stream.Run(ctx, patientWriter{w}); err != nil {
+		if _, err := stream.Run(ctx, w); err != nil {
 			if ctx.Err() == nil {
 				s.Log.Warn("an export failed midway", "error", err)
 			}
 			panic(http.ErrAbortHandler) // a body that ended well would pass for the whole export
 		}
 	}}, nil
-}
-
-// patientWriter fails once its caller has stopped reading.
-type patientWriter struct{ http.ResponseWriter }
-
-func (w patientWriter) Write(data []byte) (int, error) {
-	deadlineErr := http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stalledAfter))
-	n, err := w.ResponseWriter.Write(data)
-	return n, errors.Join(deadlineErr, err)
 }

@@ -39,6 +39,10 @@ func (s *Server) problem(ctx context.Context, err error, method string) error {
 		return huma.Error404NotFound(err.Error())
 	case aboutBatch, errors.Is(err, fetchmill.ErrCancelled):
 		return huma.Error409Conflict(err.Error())
+	case errors.Is(err, operator.ErrTooLarge):
+		return huma.NewError(http.StatusRequestEntityTooLarge, err.Error())
+	case operator.IsRefusedValue(err):
+		return huma.Error422UnprocessableEntity("the database refuses a value of this request: " + err.Error())
 	case errors.Is(err, fetchmill.ErrLongQuery):
 		return huma.Error422UnprocessableEntity(err.Error(), &huma.ErrorDetail{Location: "query.q", Message: err.Error()})
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-	"golang.org/x/time/rate"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/access"
@@ -20,12 +19,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-const (
-	// maxSubmission is the most bytes in a request with a list of URLs. Any other has at most 1 MiB.
-	maxSubmission = 32 << 20
-	// maxOpen is how many requests are served at once.
-	maxOpen = 512
-)
+// maxSubmission is the most bytes in a request with a list of URLs. Any other has at most 1 MiB.
+const maxSubmission = 32 << 20
 
 // Server is the API of one corpus.
 type Server struct {
@@ -49,10 +44,9 @@ func (s *Server) Handler() http.Handler {
 	s.addControls(v1)
 	s.addPages(v1)
 	s.addCorpus(v1)
-	routes.Handle("/v2/", (&firecrawl.Server{Client: s.Client, Options: s.Options, MaxBody: maxSubmission, Log: s.Log}).Handler())
 
 	all := http.NewServeMux()
-	all.Handle("/", s.Access.Guard(s.limit(withProblems(routes)), refuse))
+	all.Handle("/", s.Access.Guard(s.limit(paced(byProtocol(withProblems(routes), s.v2().Handler()))), refuse))
 	all.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		if fault := s.Client.Fault(r.Context()); fault != "" {
 			http.Error(w, fault, http.StatusServiceUnavailable)
@@ -61,6 +55,23 @@ func (s *Server) Handler() http.Handler {
 		fmt.Fprintln(w, "ok")
 	})
 	return all
+}
+
+// Announce has the webhooks of /v2 told of their jobs, until ctx ends.
+func (s *Server) Announce(ctx context.Context) { s.v2().Announce(ctx) }
+
+func (s *Server) v2() *firecrawl.Server {
+	return &firecrawl.Server{Client: s.Client, Options: s.Options, MaxBody: maxSubmission, Log: s.Log}
+}
+
+func byProtocol(ours, firecrawls http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if firecrawl.Speaks(r) {
+			firecrawls.ServeHTTP(w, r)
+		} else {
+			ours.ServeHTTP(w, r)
+		}
+	})
 }
 
 func openAPIConfig() huma.Config {
@@ -90,25 +101,6 @@ func describe(id, summary string) huma.Operation {
 	return huma.Operation{OperationID: id, Summary: summary}
 }
 
-func (s *Server) limit(next http.Handler) http.Handler {
-	limiter, open := rate.NewLimiter(rate.Limit(s.RequestsPerSecond), 10*s.RequestsPerSecond), make(chan struct{}, maxOpen)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		excess := fmt.Sprintf("this server takes %d requests a second; see --requests-per-second", s.RequestsPerSecond)
-		if s.RequestsPerSecond == 0 || limiter.Allow() {
-			select {
-			case open <- struct{}{}:
-				defer func() { <-open }()
-				next.ServeHTTP(w, r)
-				return
-			default:
-				excess = fmt.Sprintf("this server works on at most %d requests at once", maxOpen)
-			}
-		}
-		w.Header().Set("Retry-After", "1")
-		refuse(w, r, access.Refusal{Status: http.StatusTooManyRequests, Message: excess})
-	})
-}
-
 // withProblems answers an unknown path or method with a problem, in place of the plain text of net/http.
 func withProblems(routes *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -122,7 +114,7 @@ func withProblems(routes *http.ServeMux) http.Handler {
 
 // refuse answers in the protocol that the path belongs to.
 func refuse(w http.ResponseWriter, r *http.Request, refusal access.Refusal) {
-	if strings.HasPrefix(r.URL.Path, "/v2/") {
+	if firecrawl.Speaks(r) {
 		firecrawl.Refuse(w, refusal)
 		return
 	}

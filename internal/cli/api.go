@@ -16,7 +16,7 @@ import (
 type apiCommand struct {
 	Listen            string   `group:"API" default:"127.0.0.1:8081" placeholder:"ADDR" help:"Where to serve it (default: ${default})."`
 	Token             string   `group:"API" placeholder:"TEXT" help:"Bearer token that callers must send. Listening beyond loopback needs one."`
-	AllowOrigin       []string `group:"API" placeholder:"ORIGINS" help:"Origins beyond loopback whose requests are served, such as https://app.example.org."`
+	AllowOrigin       []string `group:"API" placeholder:"ORIGINS" help:"Origins whose web pages may call it and read its answers, such as https://app.example.org."`
 	RequestsPerSecond int      `group:"API" default:"500" placeholder:"N" help:"Requests to take from all callers together; 0 is no limit (default: ${default})."`
 
 	Options optionFlags     `embed:""`
@@ -45,13 +45,13 @@ func (c *apiCommand) Run(ctx context.Context, a *app) error {
 	case c.RequestsPerSecond < 0:
 		return wrongUsage("--requests-per-second must not be negative")
 	}
+	a.given = slices.DeleteFunc(a.given, func(flag string) bool { return flag == "listen" }) // it is not the local service's
 	a.noteIdleFlags()
 	listener, err := listen(ctx, "--listen", c.Listen, server.Access)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	a.given = slices.DeleteFunc(a.given, func(flag string) bool { return flag == "listen" }) // it is not the local service's
 	conn, err := a.connectToSubmit(ctx, service)
 	if err != nil {
 		return err
@@ -63,6 +63,7 @@ func (c *apiCommand) Run(ctx context.Context, a *app) error {
 	}
 	served, stop := conn.whileServed(ctx)
 	defer stop(nil)
+	go server.Announce(served)
 	a.log.Info("the API is up", "url", "http://"+listener.Addr().String())
 	if err := access.Serve(served, listener, server.Handler(), a.log); err != nil || ctx.Err() != nil {
 		return err

@@ -19,6 +19,12 @@ import (
 // ErrViewsOnly says that the Postgres user may at most read the views.
 var ErrViewsOnly = postgres.ErrViewsOnly
 
+// ErrTooLarge says that one URL with its meta is more than NATS takes in a message.
+var ErrTooLarge = queue.ErrTooLarge
+
+// IsRefusedValue reports whether Postgres has refused a value, such as text with a NUL in it, and so would refuse it again.
+func IsRefusedValue(err error) bool { return postgres.IsDataError(err) }
+
 // Client is the public client with more methods, on the same connections.
 type Client struct {
 	*fetchmill.Client

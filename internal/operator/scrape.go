@@ -3,6 +3,7 @@ package operator
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/sleep"
+	"github.com/fetchmill/fetchmill/internal/store/scrapes"
 )
 
 const (
@@ -20,6 +22,19 @@ const (
 	// maxListings is how many sitemaps one Map reads.
 	maxListings = 100
 )
+
+// What the jobs of /v2 work with.
+type (
+	// ScrapeJob is what such a job has beyond its batch.
+	ScrapeJob = scrapes.Job
+	// Announcement is the next thing that its webhook is to hear.
+	Announcement = scrapes.Announcement
+	// WebhookMessage is the body of one POST.
+	WebhookMessage = scrapes.Message
+)
+
+// ErrMapUnfinished says that the time or the site's budget ran out before Map had read all that it was to read.
+var ErrMapUnfinished = errors.New("the time ran out")
 
 // SubmitWhole is Submit for a list that is all in memory. It goes on if its caller hangs up,
 // since a batch that has half of its input would stay receiving.
@@ -87,7 +102,8 @@ type SiteMap struct {
 	seen    map[jobs.URL]bool
 }
 
-// Map lists the URLs in a site's sitemaps and on its start page, and fetches none of them. It fails only if it finds nothing.
+// Map lists the URLs in a site's sitemaps and on its start page, and fetches none of them.
+// It fails only if it finds nothing, or with ErrMapUnfinished.
 func (c *Client) Map(ctx context.Context, request MapRequest) (*SiteMap, error) {
 	rules, err := discover.NewRules(request.Options.Crawling)
 	if err != nil {
@@ -97,13 +113,21 @@ func (c *Client) Map(ctx context.Context, request MapRequest) (*SiteMap, error) 
 	if request.Options.Crawl {
 		m.Gap = c.mapStartPage(ctx, m)
 	}
-	if request.Sitemaps {
+	if request.Sitemaps && !ranOut(m.Gap) {
 		m.Gap = cmp.Or(c.mapListings(ctx, m), m.Gap)
+	}
+	if ranOut(m.Gap) {
+		return nil, fmt.Errorf("%w after %d URLs, at the pace that the site's budget allows", ErrMapUnfinished, len(m.Links))
 	}
 	if len(m.Links) == 0 && m.Gap != nil {
 		return nil, m.Gap
 	}
 	return m, nil
+}
+
+func ranOut(err error) bool {
+	failure, isFailure := errors.AsType[*jobs.Failure](err)
+	return errors.Is(err, context.DeadlineExceeded) || isFailure && failure.Code == jobs.BudgetExhausted
 }
 
 func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
@@ -134,6 +158,9 @@ func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
 		result, err := c.CallWithinBudget(ctx, string(listings[i].URL), m.request.Options, jobs.Call{Verbatim: true})
 		if err != nil {
 			return err
+		}
+		if result.Failure != nil && ranOut(result.Failure) {
+			return result.Failure
 		}
 		entries, _, failure := m.rules.Entries(listings[i], result.Response, result.Failure)
 		if failure != nil && failure.Reason != discover.ReasonNoSitemap {

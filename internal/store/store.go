@@ -19,6 +19,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/store/runs"
+	"github.com/fetchmill/fetchmill/internal/store/scrapes"
 	"github.com/fetchmill/fetchmill/internal/store/search"
 )
 
@@ -38,6 +39,7 @@ type Store struct {
 	Runs     *runs.Runs
 	Losses   *losses.Losses
 	Eraser   *erase.Eraser
+	Scrapes  *scrapes.Scrapes
 }
 
 // Open prepares a store, which connects on first use.
@@ -55,6 +57,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(s.Corpus), search.New(db, s.Frontier)
 	s.Losses = losses.New(db, s.Corpus)
 	s.Runs, s.Eraser = runs.New(db, s.Frontier, s.Losses), erase.New(db, s.Corpus, s.Bodies)
+	s.Scrapes = scrapes.New(db, s.Corpus)
 	return s, nil
 }
 

@@ -28,6 +28,8 @@ type Message struct {
 	URL  jobs.URL
 	// Secret is empty for a message with no signature.
 	Secret string
+	// Headers are the sender's own. They replace none of ours.
+	Headers map[string]string
 }
 
 // Send returns nil if the receiver answered with a 2xx status. It follows no redirect.
@@ -63,6 +65,9 @@ func (m Message) request(ctx context.Context, now time.Time) (*http.Request, err
 		return nil, bad.Err
 	} else if err != nil {
 		return nil, err
+	}
+	for name, value := range m.Headers {
+		request.Header.Set(name, value)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", jobs.Fetching{}.Agent())

@@ -73,7 +73,8 @@ func (s *scheduler) deliver(ctx context.Context, d runs.Delivery) error {
 	if err != nil {
 		return err
 	}
-	failure := webhook.Send(ctx, s.planOf(batch).guard, webhook.Message{ID: "msg_" + d.ID.String(), Body: d.Body, URL: d.URL, Secret: d.Secret})
+	message := webhook.Message{ID: "msg_" + d.ID.String(), Body: d.Body, URL: d.URL, Secret: d.Secret, Headers: d.Headers}
+	failure := webhook.Send(ctx, s.planOf(batch).guard, message)
 	if failure != nil && ctx.Err() == nil {
 		s.Log.Warn("a webhook failed", "batch", batch.Name, "to", d.URL.Origin(), "attempt", d.Attempt, "last", d.Last, "error", failure)
 	}

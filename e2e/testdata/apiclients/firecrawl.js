@@ -52,3 +52,20 @@ assert.equal((await begin()).id, (await begin()).id);
 const slow = await client.startCrawl(site + "/docs", { delay: 60, scrapeOptions: { maxAge: 0 } });
 assert.ok(await client.cancelCrawl(slow.id));
 assert.equal((await client.getCrawlStatus(slow.id)).status, "cancelled");
+
+const tracked = { formats: ["markdown", "images", { type: "changeTracking", modes: ["git-diff"] }] };
+assert.equal((await client.scrape(site + "/counter", tracked)).changeTracking.changeStatus, "new");
+const changed = await client.scrape(site + "/counter", tracked);
+assert.match(changed.changeTracking.diff.text, /^\+# Visit 2$/m);
+assert.deepEqual(changed.images, [site + "/sack.png"]);
+assert.ok((await client.getCreditUsage()).remainingCredits > 0);
+await assert.rejects(client.v1.scrapeUrl(site + "/docs/a"), { message: /use \/v2/ });
+await assert.rejects(client.v1.asyncCrawlUrl(site + "/docs/a"), { message: /use \/v2/ });
+
+assert.equal(typeof WebSocket, "function", "without it, the watcher would only poll");
+const watcher = client.watcher((await client.startBatchScrape(many.slice(0, 30))).id, { kind: "batch" });
+const watched = [];
+let end;
+watcher.on("document", (d) => watched.push(d.metadata.sourceURL)).on("done", (event) => (end = event));
+await watcher.start();
+assert.deepEqual([watched.sort(), end?.status, end?.data.length], [many.slice(0, 30).sort(), "completed", 30]);

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -73,34 +74,6 @@ func (m members) with(more members) members {
 	return m
 }
 
-// formats is a set of the forms in which a page is wanted.
-type formats uint8
-
-const (
-	asMarkdown formats = 1 << iota
-	asLinks
-	asHTML
-	asRawHTML
-)
-
-var formatsByName = map[string]formats{"markdown": asMarkdown, "links": asLinks, "html": asHTML, "rawHtml": asRawHTML}
-
-// UnmarshalJSON takes a list of names, or of objects with a type.
-func (f *formats) UnmarshalJSON(data []byte) error {
-	var list []json.RawMessage
-	if err := json.Unmarshal(data, &list); err != nil {
-		return err
-	}
-	for _, item := range list {
-		var format struct{ Type string }
-		if json.Unmarshal(item, &format.Type) != nil && json.Unmarshal(item, &format) != nil || formatsByName[format.Type] == 0 {
-			return badRequest("fetchmill does not support the format %.100s; it has markdown, links, html and rawHtml", cmp.Or(format.Type, string(item)))
-		}
-		*f |= formatsByName[format.Type]
-	}
-	return nil
-}
-
 // milliseconds is a length of time that is not negative.
 type milliseconds time.Duration
 
@@ -132,7 +105,7 @@ const maxTimeout = 5 * time.Minute
 
 // scrapeOptions say how to fetch each page.
 type scrapeOptions struct {
-	formats                  formats
+	formats                  formatList
 	onlyMainContent          *bool
 	includeTags, excludeTags []string
 	headers                  map[string]string
@@ -150,17 +123,31 @@ func (s *scrapeOptions) members() members {
 
 func (s *scrapeOptions) UnmarshalJSON(data []byte) error { return s.members().decode(data) }
 
-func (s *scrapeOptions) wanted() formats { return cmp.Or(s.formats, asMarkdown) }
+func (s *scrapeOptions) isWholePage() bool { return s.onlyMainContent != nil && !*s.onlyMainContent }
+
+func (s *scrapeOptions) wanted() formats {
+	wanted := s.formats.formats
+	if len(wanted.Names) == 0 {
+		wanted.Names = []format{asMarkdown}
+	}
+	if wanted.has(asChanges) {
+		wanted.Tracking.View = fmt.Sprintf("%t %q %q %q", s.isWholePage(), s.includeTags, s.excludeTags, s.location.languages)
+	}
+	return wanted
+}
 
 // over returns the server's options with these laid over them.
 func (s *scrapeOptions) over(o fetchmill.Options) fetchmill.Options {
-	if s.onlyMainContent != nil && !*s.onlyMainContent {
+	if s.isWholePage() {
 		o.Extractor = fetchmill.ExtractFull
 	}
 	o.Selector, o.Drop = cmp.Or(strings.Join(s.includeTags, ", "), o.Selector), cmp.Or(strings.Join(s.excludeTags, ", "), o.Drop)
 	o.WaitFor, o.Timeout = cmp.Or(time.Duration(s.waitFor), o.WaitFor), cmp.Or(min(time.Duration(s.timeout), maxTimeout), o.Timeout)
 	if s.maxAge != nil {
 		o.MaxAge = time.Duration(*s.maxAge)
+	}
+	if s.formats.has(asChanges) {
+		o.MaxAge = 0 // the Python SDK allows four hours unless it is told otherwise
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.headers)) {
 		if strings.EqualFold(name, "User-Agent") {
@@ -169,7 +156,7 @@ func (s *scrapeOptions) over(o fetchmill.Options) fetchmill.Options {
 			o.Headers = append(o.Headers, fetchmill.Header(name+": "+s.headers[name]))
 		}
 	}
-	o.HTMLOnly = o.HTMLOnly || s.wanted()&asRawHTML != 0
+	o.HTMLOnly = o.HTMLOnly || s.formats.needSource()
 	s.location.applyTo(&o)
 	return o
 }

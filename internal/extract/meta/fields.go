@@ -23,7 +23,7 @@ const (
 func ReadFields(root *html.Node, rules []jobs.FieldRule) json.RawMessage {
 	fields := make(map[string]json.RawMessage, len(rules))
 	for _, rule := range rules {
-		switch values := valuesOf(root, rule); {
+		switch values := ValuesOf(root, rule); {
 		case len(values) == 0:
 			fields[rule.Name] = nil
 		case rule.All:
@@ -36,8 +36,8 @@ func ReadFields(root *html.Node, rules []jobs.FieldRule) json.RawMessage {
 	return encoded
 }
 
-// valuesOf passes over a match that lacks the attribute.
-func valuesOf(root *html.Node, rule jobs.FieldRule) (values []string) {
+// ValuesOf returns what one rule finds. It passes over a match that lacks the attribute.
+func ValuesOf(root *html.Node, rule jobs.FieldRule) (values []string) {
 	room := maxFieldBytes
 	for n := range elementsOf(root) {
 		if !rule.Selector.Match(n) {

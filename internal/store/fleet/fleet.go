@@ -65,7 +65,8 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		       EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild),
 		       EXISTS (SELECT FROM fetchmill.site_watch WHERE unsettled > 0),
 		       EXISTS (SELECT FROM fetchmill.batch WHERE next_run_at IS NOT NULL OR requeue_lease IS NOT NULL OR watched_from IS NOT NULL)
-		           OR EXISTS (SELECT FROM fetchmill.delivery WHERE due_at IS NOT NULL),
+		           OR EXISTS (SELECT FROM fetchmill.delivery WHERE due_at IS NOT NULL)
+		           OR EXISTS (SELECT FROM fetchmill.scrape_job WHERE announcing),
 		       (SELECT min((SELECT min(due_at) FROM fetchmill.site_due WHERE class = c))
 		        FROM unnest(enum_range(NULL::fetchmill.class)) AS c),
 		       clock_timestamp(),

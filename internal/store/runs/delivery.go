@@ -30,6 +30,8 @@ type Delivery struct {
 	Secret string
 	// Last says that no attempt follows this one.
 	Last bool
+	// Headers are those that a job of /v2 has asked for.
+	Headers map[string]string
 }
 
 // ClaimDeliveries leases up to limit deliveries that are due. One that is not settled within the lease is due again.
@@ -39,7 +41,7 @@ func (r *Runs) ClaimDeliveries(ctx context.Context, limit int, lease time.Durati
 		FROM fetchmill.batch b
 		WHERE b.id = d.batch_id AND d.id = ANY (ARRAY(
 			SELECT id FROM fetchmill.delivery WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
-		RETURNING d.id, d.attempts, b.id, d.body, b.webhook, coalesce(b.webhook_secret, ''), d.created_at < now() - $3::interval`,
+		RETURNING d.id, d.attempts, b.id, d.body, b.webhook, coalesce(b.webhook_secret, ''), d.created_at < now() - $3::interval, d.headers`,
 		limit, lease, retryFor)
 }
 

@@ -78,7 +78,7 @@ func announceEnd(ctx context.Context, tx pgx.Tx, batch jobs.BatchID) error {
 	return queueEvent(ctx, tx, batch, eventFinished)
 }
 
-// queueEvent queues a POST with the batch's present counts.
+// queueEvent queues a POST with the batch's present counts. The webhook of a job of /v2 has other events, which the API queues.
 func queueEvent(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, eventType string) error {
 	event := Event{Type: eventType}
 	data := &event.Data
@@ -93,6 +93,8 @@ func queueEvent(ctx context.Context, tx pgx.Tx, batch jobs.BatchID, eventType st
 	}
 	event.Timestamp = event.Timestamp.UTC()
 	body, _ := json.Marshal(event) // plain data
-	_, err = tx.Exec(ctx, `INSERT INTO fetchmill.delivery (batch_id, body) VALUES ($1, $2)`, batch, string(body))
+	_, err = tx.Exec(ctx, `
+		INSERT INTO fetchmill.delivery (batch_id, body)
+		SELECT $1, $2 WHERE NOT EXISTS (SELECT FROM fetchmill.scrape_job WHERE batch_id = $1 AND request ? 'webhook')`, batch, string(body))
 	return err
 }

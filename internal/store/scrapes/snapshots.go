@@ -1,0 +1,30 @@
+package scrapes
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/store/corpus"
+)
+
+// Track adds a visit to a series, if it stored a page, and returns the page that came before it there, or nil. It is safe to repeat.
+func (s *Scrapes) Track(ctx context.Context, series jobs.Hash, visit corpus.VisitID) (*corpus.Page, error) {
+	var previous corpus.VisitID
+	err := s.db.Engine.QueryRow(ctx, `
+		WITH added AS (
+			INSERT INTO fetchmill.snapshot (visit_id, series)
+			SELECT id, @series FROM fetchmill.visit WHERE id = @visit AND version_id IS NOT NULL
+			ON CONFLICT DO NOTHING)
+		SELECT coalesce(max(visit_id), 0) FROM fetchmill.snapshot WHERE series = @series AND visit_id < @visit`,
+		pgx.NamedArgs{"series": series[:], "visit": visit}).Scan(&previous)
+	if err != nil || previous == 0 {
+		return nil, err
+	}
+	pages, err := s.corpus.PagesOf(ctx, []corpus.VisitID{previous})
+	if page, found := pages[previous]; found {
+		return &page, nil
+	}
+	return nil, err
+}
