@@ -68,14 +68,15 @@ func TestArticlesInOtherScriptsAreWhole(t *testing.T) {
 func TestNewsArticlesLoseWhatStandsRoundThem(t *testing.T) {
 	const talk = "LEAK I have lived by this harbour for # years, and I cannot remember a single time when the board did what it said it would do, so we shall see."
 	for name, round := range map[string]struct{ inside, after string }{
-		"comments":        {after: `<section id="comments"><h2>LEAK comments</h2>` + repeated(30, `<div class="comment"><b>Reader #</b><p>`+talk+`</p></div>`) + `</section>`},
-		"related":         {inside: `<div class="related-stories"><h3>LEAK</h3>` + repeated(3, `<div><a href="/n/#">LEAK story #</a><p>`+talk+`…</p></div>`) + `</div>`},
-		"unnamed teasers": {after: `<div class="a1">` + repeated(8, `<div class="a2"><h3><a href="/n/#">LEAK Ferry fares to rise again in #</a></h3><p>`+talk+`</p></div>`) + `</div>`},
-		"read more":       {inside: `<p>Read more: <a href="/n/1">LEAK Ferry fares to rise again this summer</a></p>`},
-		"in German":       {inside: `<p><b>Lesen Sie auch:</b> <a href="/n/1">LEAK Die Fähre wird im Sommer teurer</a></p>`},
-		"in Polish":       {inside: `<p>Czytaj także: <a href="/n/1">LEAK Prom znów podrożeje tego lata</a></p>`},
-		"photo credit":    {inside: `<p>Foto: LEAK Anna Berg/Hafenbild</p>`},
-		"newsletter":      {inside: `<div class="newsletter-signup"><p>LEAK Get the best of our reporting in your inbox every morning, and never miss a story again.</p></div>`},
+		"comments":            {after: `<section id="comments"><h2>LEAK comments</h2>` + repeated(30, `<div class="comment"><b>Reader #</b><p>`+talk+`</p></div>`) + `</section>`},
+		"related":             {inside: `<div class="related-stories"><h3>LEAK</h3>` + repeated(3, `<div><a href="/n/#">LEAK story #</a><p>`+talk+`…</p></div>`) + `</div>`},
+		"unnamed teasers":     {after: `<div class="a1">` + repeated(8, `<div class="a2"><h3><a href="/n/#">LEAK Ferry fares to rise again in #</a></h3><p>`+talk+`</p></div>`) + `</div>`},
+		"a feed of summaries": {after: `<div>` + repeated(20, `<div class="b"><h4><a href="/n/#">LEAK #</a></h4><p>`+talk+talk+`</p></div>`) + `</div>`},
+		"read more":           {inside: `<p>Read more: <a href="/n/1">LEAK Ferry fares to rise again this summer</a></p>`},
+		"in German":           {inside: `<p><b>Lesen Sie auch:</b> <a href="/n/1">LEAK Die Fähre wird im Sommer teurer</a></p>`},
+		"in Polish":           {inside: `<p>Czytaj także: <a href="/n/1">LEAK Prom znów podrożeje tego lata</a></p>`},
+		"photo credit":        {inside: `<p>Foto: LEAK Anna Berg/Hafenbild</p>`},
+		"newsletter":          {inside: `<div class="newsletter-signup"><p>LEAK Get the best of our reporting in your inbox every morning, and never miss a story again.</p></div>`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := site(declaresArticle, `<article><h1>Sea wall to be mended</h1><div class="text">`+repeated(8, "<p>"+sentence+"</p>")+round.inside+

@@ -35,6 +35,9 @@ var heavyPages = []heavyPage{
 	{"another script", "", "<div class=a><p class=b>" + strings.Repeat("潮水涨起来了，船也跟着升高。", 100), ""},
 	{"emphasis", "<p>", "<b>word</b> and <i>word</i>, ", ""},
 	{"hidden parts", "", "<p hidden>a sentence that is long enough to be prose", ""},
+	{"items", "<h1>All</h1>", "<div class=a><a href=b>A pan</a><p class=price>£4<sup>50</sup></div>", ""},
+	{"facts", "<h1>One</h1><p class=price>£4</p><button>Buy now</button>", "<p class=a>Weight: 2<p class=a>Ingredients", ""},
+	{"one grid", "<div class=table>", "<div class=row><div>a</div><div>b</div></div>", "</div>"},
 	{"formulas", `<script src="mathjax.js"></script>`, "<p>" + strings.Repeat(`\( $a `, 600), ""},
 }
 

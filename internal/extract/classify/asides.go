@@ -25,15 +25,17 @@ func (p *Page) isForeign(i int) bool {
 // isRuledOut reports whether a block is known to be no content. Each of these reads like content, so the model cannot be sure.
 func (s *selection) isRuledOut(i int) bool {
 	switch {
-	case s.isForeign(i), s.marks[i] == suggestion, s.isBeyondMain(i):
+	case s.isForeign(i), s.marks[i] == misleading, s.isBeyondMain(i):
 		return true
 	case s.Within(i).Has(blocks.InDialog):
 		// Some shops slide the description in from the side.
 		return s.Title >= 0 && !s.Within(s.Title).Has(blocks.InDialog) && (!s.isOneThing || s.probabilities[i] < even)
 	case s.Within(i).Has(blocks.InCode), s.IsFact(i): // highlighters and examples use all these names
 		return false
+	case s.isList && s.places[s.Blocks[i].Box].roles&basket != 0:
+		return s.probabilities[i] < even
 	default:
-		return s.isComment(i) || s.article && (s.isOffer(i) || s.pointsElsewhere(i) || s.isCredit(i))
+		return s.isComment(i) || s.article && (s.isOffer(i) || s.isTeaser(i) || s.pointsElsewhere(i) || s.isCredit(i))
 	}
 }
 
@@ -51,6 +53,16 @@ func (s *selection) isOffer(i int) bool {
 	}
 	names := s.places[s.Blocks[i].Box].roles &^ s.places[s.Blocks[s.opening].Box].roles
 	return names&(teasers|promotion) != 0 && (s.probabilities[i] < certain || s.Blocks[i].Last == blocks.Ellipsis)
+}
+
+// isTeaser recognises a card whose headline leads elsewhere, after the article element that holds the title and the opening.
+func (s *selection) isTeaser(i int) bool {
+	if s.Title < 0 || s.opening < 0 {
+		return false
+	}
+	own, card := s.places[s.Blocks[s.Title].Box].article, s.places[s.Blocks[i].Box].card
+	text := s.Elements[own].Blocks
+	return own != 0 && int32(s.opening) < text.End && int32(i) >= text.End && card != 0 && s.total(s.Elements[card].Blocks).linkedHeadings > 0
 }
 
 // pointsElsewhere recognises a line such as "Read more: " and a link.

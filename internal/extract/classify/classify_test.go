@@ -44,15 +44,17 @@ func TestFactsAndTheirNearMisses(t *testing.T) {
 	const buy, text = `<div><button>Add to cart</button></div>`, "<p>" + sentence + "</p>"
 	cards := strings.Repeat(`<li><a href=/p>Pan</a><div>£5</div><button>Compare</button>`, 3)
 	for page, want := range map[string]string{
-		`<h1>Kettle</h1><p>£46</p><p>Free delivery over £50</p><p>In stock</p>` + buy:            "£46|In stock",
-		`<header><p>£9</p></header><h1>Kettle</h1><p>46 kr</p>` + buy + `<div class=minicart>£7`: "46 kr",
-		`<h1>Kettle</h1><p>£46</p>` + buy + `<p>£46</p><ul>` + cards + `</ul>`:                   "£46",
-		`<h1>Pans</h1><ul>` + cards + `</ul>`:                                                    "Pan|£5|Pan|£5|Pan|£5",
-		`<h1>Kettle</h1><h2>Similar items</h2><ul>` + cards + `</ul>`:                            "",
-		`<h1>Wall</h1>` + strings.Repeat(text, 4) + `<ul>` + cards + `</ul>`:                     "",
-		`<h1>Wall</h1><p>It cost £46 in the end, which ` + sentence:                              "",
-		`<h1>Fair</h1>` + text + `<ul><li>When: 4 May<li>Where: Quay<li>Dogs: no</ul>`:           "When: 4 May|Where: Quay|Dogs: no",
-		`<h1>Fair</h1>` + text + `<ul><li>Date: 4 May<li>By: Ann<li>Views: 7</ul>`:               "",
+		`<h1>Kettle</h1><p>£46</p><p>Free delivery over £50</p><p>In stock</p>` + buy:                                     "£46|In stock",
+		`<header><p>£9</p></header><h1>Kettle</h1><p>46 kr</p>` + buy + `<div class=minicart>£7`:                          "46 kr",
+		`<h1>Kettle</h1><p>£46</p>` + buy + `<p>£46</p><ul>` + cards + `</ul>`:                                            "£46",
+		`<h1>Kettle</h1><div class=price><p>£46</p><p>Sold out</p></div>` + buy:                                           "£46",
+		`<h1>Kettle</h1><div class=price><p>£46</p><p>Sold out</p></div><div><button disabled>Add to cart</button></div>`: "£46|Sold out",
+		`<h1>Pans</h1><ul>` + cards + `</ul>`:                                                                             "Pan|£5|Pan|£5|Pan|£5",
+		`<h1>Kettle</h1><h2>Similar items</h2><ul>` + cards + `</ul>`:                                                     "",
+		`<h1>Wall</h1>` + strings.Repeat(text, 8) + `<ul>` + cards + `</ul>`:                                              "",
+		`<h1>Wall</h1><p>It cost £46 in the end, which ` + sentence:                                                       "",
+		`<h1>Fair</h1>` + text + `<ul><li>When: 4 May<li>Where: Quay<li>Dogs: no</ul>`:                                    "When: 4 May|Where: Quay|Dogs: no",
+		`<h1>Fair</h1>` + text + `<ul><li>Date: 4 May<li>By: Ann<li>Views: 7</ul>`:                                        "",
 	} {
 		p := measure(t, page, meta.Kinds{})
 		if got := texts(p, p.IsFact); got != want {

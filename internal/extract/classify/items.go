@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
@@ -34,29 +36,38 @@ func (p *Page) findItems() []item {
 			alike[p.itemKind(e)]++
 		}
 	}
+	// An odd one among them is an item too.
+	isList := make([]bool, len(p.Elements))
+	for e := range p.Elements {
+		if p.mayBeItem(e) && alike[p.itemKind(e)] >= leastItems {
+			isList[p.Elements[e].Parent] = true
+		}
+	}
 	// An item is the outermost such element that holds no two others.
 	inner, isItem := make([]int32, len(p.Elements)), make([]bool, len(p.Elements))
 	for e := len(p.Elements) - 1; e > 0; e-- {
-		if inner[e] <= 1 && p.mayBeItem(e) && alike[p.itemKind(e)] >= leastItems {
+		if inner[e] <= 1 && isList[p.Elements[e].Parent] && p.mayBeItem(e) {
 			inner[e], isItem[e] = 1, true
 		}
 		inner[p.Elements[e].Parent] += inner[e]
 	}
 	var items []item
-	var end int32
+	var end, parent int32
 	isHeadedOther := false
 	for e := range p.Elements {
 		r := p.Elements[e].Blocks
 		if !isItem[e] || r.Start < end {
 			continue
 		}
-		isHeadedOther = p.headsOthers(blocks.Range{Start: end, End: r.Start}, isHeadedOther)
+		if p.Elements[e].Parent != parent {
+			isHeadedOther = p.headsOthers(blocks.Range{Start: end, End: r.Start}, isHeadedOther)
+		}
 		items = append(items, item{
 			Range: r, kind: p.itemKind(e), isHeadedOther: isHeadedOther,
 			isAside:       p.isTemplate(int(r.Start)),
 			isCalledOther: p.places[e].roles&(teasers|basket) != 0 || p.Elements[e].Within.Has(blocks.InAside),
 		})
-		end = r.End
+		end, parent = r.End, p.Elements[e].Parent
 	}
 	return items
 }
@@ -107,45 +118,57 @@ func (p *Page) headsOthers(before blocks.Range, last bool) bool {
 func (p *Page) markItems(items []item, o offer) {
 	sizes := make(map[uint32]int)
 	var longest uint32
-	first, offered := int32(-1), 0
 	for _, it := range items {
-		if it.isAside || it.isHeadedOther {
-			continue
+		if !it.isAside && !it.isHeadedOther {
+			sizes[it.kind]++
 		}
-		offered += int(flag(!it.isCalledOther || it.kind == longest))
-		if sizes[it.kind]++; sizes[it.kind] > sizes[longest] {
+		if sizes[it.kind] > sizes[longest] {
 			longest = it.kind
 		}
 	}
+	offered := slices.DeleteFunc(slices.Clone(items), func(it item) bool {
+		return it.isAside || it.isHeadedOther || it.isCalledOther && it.kind != longest
+	})
+	// A long list is the subject even beside a featured thing. In doubt, both stay.
+	isSecond := p.isOneThing && (len(offered) < manyItems || p.Product || p.isUnderTitle(o.cost))
+	p.isList = sizes[longest] >= leastItems && !isSecond && !p.Discussion && !p.followsArticle(offered)
 	for _, it := range items {
-		if it.kind == longest && !it.isAside && first < 0 {
-			first = it.Start
+		if (it.isHeadedOther || it.isCalledOther) && (p.isList || p.isOneThing) {
+			p.markAll(it.Range, misleading)
 		}
 	}
-	// A long list is the subject even beside a featured thing. In doubt, both stay.
-	isLong := offered >= manyItems
-	isSecond := p.isOneThing && (!isLong || p.Product || p.isUnderTitle(o.cost))
-	p.isList = sizes[longest] >= leastItems && !isSecond && !p.Discussion && !p.followsArticle(first, isLong)
-	for _, it := range items {
-		isOther := it.isHeadedOther || it.isCalledOther && (it.kind != longest || !p.isList)
-		switch {
-		case isOther && (p.isList || p.isOneThing):
-			p.markAll(it.Range, suggestion)
-		case p.isList && !it.isAside && !isOther:
-			p.markItem(it.Range)
+	if !p.isList {
+		return
+	}
+	for i, it := range offered {
+		p.markAll(it.Range, unmarked)
+		p.markItem(it.Range)
+		// What has a price, and stands between two items, is one that is set differently.
+		gap := blocks.Range{Start: offered[max(i-1, 0)].End, End: it.Start}
+		if own := p.total(gap); i > 0 && own.prices > 0 && own.words <= 2*mostItemWords && offered[i-1].kind == it.kind {
+			p.markItem(gap)
 		}
 	}
 }
 
-// followsArticle reports whether block i comes after a text that is the page's subject, or beside it.
-func (p *Page) followsArticle(i int32, isLong bool) bool {
-	title := int32(max(p.Title, 0))
-	isBeside := i < title || p.Within(int(i)).Has(blocks.InAside) || p.places[p.Blocks[i].Box].roles&furniture != 0
+// followsArticle reports whether a list comes after a text that is the page's subject, or beside it.
+func (p *Page) followsArticle(items []item) bool {
+	title, first, isLong := int32(max(p.Title, 0)), items[0].Start, len(items) >= manyItems
+	isBeside := first < title || p.Within(int(first)).Has(blocks.InAside) || p.places[p.Blocks[first].Box].roles&furniture != 0
 	if isBeside && (!isLong || p.Article) {
 		return p.total(p.Elements[p.best].Blocks).prose > leastArticle
 	}
-	before := p.total(blocks.Range{Start: title, End: max(i, title)}).prose
-	return !p.Catalogue && (before > 2*mostIntroduction || before > leastArticle && (p.Article || !isLong))
+	before := p.total(blocks.Range{Start: title, End: max(first, title)}).prose
+	switch {
+	case p.Catalogue:
+		return false
+	case p.Article:
+		return before > leastArticle
+	case isLong:
+		return before > max(2*mostIntroduction, p.total(blocks.Range{Start: first, End: items[len(items)-1].End}).words)
+	default:
+		return before > mostIntroduction
+	}
 }
 
 // markItem marks an item's name and facts, but not its controls.
@@ -173,37 +196,3 @@ func (p *Page) isControl(i int) bool {
 
 // copies counts the blocks that have the text of block i.
 func (p *Page) copies(i int) int { return int(p.texts.at(i).blocks) }
-
-// markIndex marks a list whose items have no price, such as one of jobs or events.
-// It follows the title with next to no text between, and each item links.
-func (p *Page) markIndex() {
-	const leastCards, mostBetween = 4, 40
-	if p.Title < 0 || p.Discussion || p.Article {
-		return
-	}
-	for i := p.Title + 1; i < len(p.Blocks) && p.sums[i].prose-p.sums[p.Title].prose <= mostBetween; i++ {
-		card := p.places[p.Blocks[i].Box].card
-		if card == 0 || p.places[card].alike < leastCards || !p.isEntry(card) {
-			continue
-		}
-		// The list must outweigh what else the page has to say.
-		if p.places[card].alikeWords < p.total(p.all()).prose/2 {
-			return
-		}
-		p.isList = true
-		for e := int(card); e < len(p.Elements); e++ {
-			if p.places[e].path == p.places[card].path && p.isEntry(int32(e)) {
-				p.markItem(p.Elements[e].Blocks)
-			}
-		}
-		return
-	}
-}
-
-// isEntry reports whether an element has a name that links, and something more.
-func (p *Page) isEntry(e int32) bool {
-	r := p.Elements[e].Blocks
-	own := p.total(r)
-	isAside := p.places[e].roles&(furniture|basket|comments|promotion) != 0 || p.Elements[e].Within.Has(blocks.InAside)
-	return r.Len() > 1 && own.words <= mostItemWords && own.linkedHeadings == 1 && !isAside && !p.isTemplate(int(r.Start))
-}

@@ -16,6 +16,8 @@ type region struct {
 	// isDocument says that it is written text throughout, as a manual's page is. Shops, forums and
 	// news sites put their widgets among the text, so there the model's doubts count for more.
 	isDocument bool
+	// isWide says that the page has no sign of a publisher's template either, so that even doubted lines are likely the author's.
+	isWide bool
 	// hasCode says that it has a fair amount of code, inline or in listings.
 	hasCode bool
 	// styles holds the style of each block in it that the model kept.
@@ -48,7 +50,8 @@ func (s *selection) findRegion() region {
 	r := region{styles: make(map[uint32]bool)}
 	root := s.findRoot(narrow)
 	r.isDocument, r.hasCode = s.judgeMarkup(root)
-	if r.isDocument && !s.article && !s.Discussion && s.Scripts <= fewScripts {
+	r.isWide = r.isDocument && !s.article && !s.Discussion && s.Scripts <= fewScripts
+	if r.isWide {
 		root = s.CommonAncestor(root, s.findRoot(wide))
 	}
 	r.Range = s.Elements[root].Blocks
@@ -215,6 +218,8 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 	case isWidget:
 		return g.isBetween && isLikeKept
 	case g.isBetween && (!g.isLinks || !isNamed || !s.article && names&furniture == 0):
+		return true
+	case r.isWide && (!isNamed || !g.isLinks && names&^(byline|furniture) == 0) && g.probability > ruledOut:
 		return true
 	case names&^byline != 0, isNamed && s.article:
 		return g.probability > doubtful

@@ -115,6 +115,19 @@ func (r *review) pageFeatures(f *features) {
 	f.add("region's prose", share(region.prose, region.words))
 	f.add("region's links", share(region.linkWords, region.words))
 	r.kindFeatures(f)
+	if len(r.Blocks) > 0 {
+		r.openingFeatures(f)
+	}
+}
+
+// openingFeatures tell a story, which starts soon after its title and stands alone, from the introduction to a list.
+func (r *review) openingFeatures(f *features) {
+	here := &r.places[r.Blocks[r.opening].Box]
+	f.add("opening", r.first[r.opening])
+	f.add("blocks before the opening", float32(int(r.opening)-r.Title))
+	f.add("prose beside the opening", r.total(r.Elements[here.branch].Blocks).prose)
+	f.add("opening is in a card", flag(here.card != 0))
+	f.add("dated lines before the opening", r.sums[r.opening].dated-r.sums[max(r.Title, 0)].dated)
 }
 
 func (r *review) blockFeatures(f *features, i int) {
@@ -145,6 +158,12 @@ func (r *review) blockFeatures(f *features, i int) {
 	f.add("others on its path", share(r.byPath[r.paths.of[i]]-r.expected(i), path.words-b.Words))
 	f.add("share of its path", share(r.byPath[r.paths.of[i]], r.likely[n]))
 	f.add("its card", flag(here.card != 0)*(1+r.mean(r.Elements[here.card].Blocks)))
+	card := r.total(r.Elements[here.card].Blocks)
+	f.add("its card's headline links", flag(here.card != 0)*card.linkedHeadings)
+	f.add("its card is dated", flag(here.card != 0)*card.dated)
+	f.add("links on its path", share(path.linkWords, path.words))
+	f.add("is dated", flag(isDated(b)))
+	f.add("is named a comment", flag(here.roles&comments != 0))
 	f.add("its set of cards", flag(here.card != 0)*(1+r.mean(r.Elements[r.Elements[here.card].Parent].Blocks)))
 
 	between := blocks.Range{Start: min(r.opening, at), End: max(r.opening, at)}

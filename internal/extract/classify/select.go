@@ -54,14 +54,18 @@ func (p *Page) Select(probabilities []float32) []bool {
 		}
 	}
 	s.keep = p.Decide(s.probabilities)
-	hasOpening := s.opening >= 0 && s.probabilities[s.opening] > likely && !s.isList && !s.hasReplies
+	isStory := s.isStory()
 	for i, probability := range s.probabilities {
 		// A long row of doubted teasers can outweigh a short text, but each is still in doubt.
-		isDoubted := hasOpening && probability < doubtful
+		isDoubted := isStory && probability < doubtful
 		s.keep[i] = s.keep[i] && !isDoubted || !s.foreign[i] && (p.IsFact(i) || s.isReply(i))
 	}
 	if s.Title >= 0 {
 		s.keep[s.Title] = true
+	}
+	// The summary under the title is styled apart from the text.
+	if s.Title >= 0 && s.Lead > s.Title && s.Lead < s.opening && !s.foreign[s.Lead] && !s.isTemplate(s.Lead) {
+		s.keep[s.Lead] = true
 	}
 	s.count()
 	region := s.findRegion()
@@ -73,6 +77,14 @@ func (p *Page) Select(probabilities []float32) []bool {
 	s.dropVariants()
 	s.keepTitleOnce()
 	return s.keep
+}
+
+// isStory reports whether the page is one text, which opens plainly after the title.
+func (s *selection) isStory() bool {
+	if s.opening < 0 || s.isList || s.hasReplies || s.isOneThing || s.Product {
+		return false
+	}
+	return s.article || s.probabilities[s.opening] > likely
 }
 
 func (s *selection) count() {

@@ -72,7 +72,7 @@ func (p *Page) scope() blocks.Context {
 func (p *Page) isFurniture(i int) bool {
 	within, roles := p.Within(i), p.places[p.Blocks[i].Owner].roles
 	switch {
-	case p.isForeign(i), p.marks[i] == suggestion:
+	case p.isForeign(i), p.marks[i] == misleading:
 		return true
 	case within.Has(blocks.InCode), roles&callOut != 0 && roles&promotion == 0 && !within.Has(outside):
 		return false

@@ -155,8 +155,9 @@ func isCard(link *html.Node) bool {
 	if link.FirstChild == link.LastChild || link.Parent == nil || link.Parent.DataAtom != atom.Div && link.Parent.DataAtom != atom.Section {
 		return false
 	}
+	const firstFew = 8
 	labels := 0
-	for c := firstElement(link); c != nil; c = ElementAfter(c) {
+	for c, n := firstElement(link), 0; c != nil && n < firstFew; c, n = ElementAfter(c), n+1 {
 		if c.FirstChild != nil && c.DataAtom != atom.Svg {
 			labels++
 		}

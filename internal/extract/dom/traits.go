@@ -112,7 +112,8 @@ func tagTraits(n *html.Node) Traits {
 			return Code
 		}
 	case atom.A:
-		if c := n.FirstChild; c != nil && c == n.LastChild && (isPermalinkSign(c.Data) || isSkipLabel(c.Data)) && strings.Contains(Attr(n, "href"), "#") {
+		c := n.FirstChild
+		if c != nil && c == n.LastChild && (isPermalinkSign(c.Data) || isSkipLabel(c.Data)) && strings.Contains(Attr(n, "href"), "#") {
 			return Silent
 		}
 	case atom.Button:

@@ -28,6 +28,12 @@ var (
 	Stock = list(`in stock, of stock, low stock, sold out, left, unavailable, pre-order, preorder, backorder, discontinued, lieferbar, auf lager
 		ausverkauft, verfügbar, en stock, rupture, épuisé, disponib, agotado, esaurito, esgotado, voorraad, uitverkocht, i lager, dostępn
 		в наличии, 在庫, 有货, 缺货, 库存, 품절`)
+	// SoldOut is the part of that which says that it cannot.
+	SoldOut = list(`of stock, sold out, unavailable, ausverkauft, rupture, épuisé, agotado, esaurito, esgotado, uitverkocht`)
+	// Codes stand before the number by which a thing is ordered.
+	Codes = list(`sku, item number, item no, item #, article number, product code, model, art.-nr, artikelnummer, réf, isbn, артикул, 品番`)
+	// ListPrices are parts of the name of a price that no longer holds, if a lower one stands beside it.
+	ListPrices = list(`regular, normal, list, base, retail, msrp, rrp, uvp, standard`)
 	// Terms are in the lines of a shop that name a sum which is not the price.
 	Terms = list(`shipping, delivery, orders, subtotal, total, payments, installments, instalments, reward, gift card, versandkostenfrei
 		livraison, envío, spedizione, доставк`)
@@ -35,7 +41,7 @@ var (
 	Buy = list(`add to cart, add to basket, add to bag, add to trolley, buy now, apply now, warenkorb, au panier, al carrito, a la cesta
 		al carrello, ao carrinho, winkelwagen, do koszyka, varukorg, в корзину, カートに, 购物车, 購物車, 장바구니`)
 	// Actions are what the controls of a product or an item offer to do.
-	Actions = slices.Concat(Buy, list(`quick, compare, wishlist, wish list, favorite, favourite, view, details, add, choose, select, shop now
+	Actions = slices.Concat(Buy, list(`quick, compar, more options, wishlist, wish list, favorite, favourite, view, details, add, choose, select, shop now
 		learn more, read more, more info, save, share, guide, chart, write, notify, merken, vergleichen, ansehen, voir, ver más`))
 	// Others head a row of things like the one that a page is about.
 	Others = list(`also like, also love, also bought, also viewed, also need, may like, might like, related, similar, recommend

@@ -22,6 +22,9 @@ var (
 	Body    = list(`article, entry, story, prose, markdown, richtext, rte, wysiwyg`)
 	CallOut = list(`admonition, callout, note, warning, tip, caution, footnote, footnotes`)
 
+	// Forums are parts of the name of a site, or of its software, on which the replies are the content.
+	Forums = list(`forum, bbs, discuss, discuz, discourse, bulletin board, vbulletin, phpbb, 论坛, 論壇, форум`)
+
 	// Panels are hidden until a reader opens them to read on. Interruptions are hidden too, but break into the page or repeat it.
 	Panels = list(`accordion, tab-, tabs, tabpanel, tabcontent, faq, answer, collaps, toggle, spoiler, expand
 		read-more, readmore, show-more`)

@@ -32,8 +32,29 @@ func (r *renderer) link(n *html.Node) {
 		r.line.space()
 	}
 	r.line.push(linkText, target)
+	r.line.text(r.coverLabel(n))
 	r.children(n)
 	r.line.pop()
+}
+
+// coverLabel returns the name of an empty link that a style sheet spreads over its card, or "". That is the card's only link.
+func (r *renderer) coverLabel(n *html.Node) string {
+	label := dom.Attr(n, "aria-label")
+	isEmpty := n.FirstChild == nil || n.FirstChild == n.LastChild && isBlank(n.FirstChild)
+	if label == "" || !isEmpty || *r.room < 0 || !dom.IsBlock(n.Parent) {
+		return ""
+	}
+	next := dom.ElementAfter(n)
+	if next == nil {
+		next = dom.ElementBefore(n)
+	}
+	if next == nil || r.omit[next] || next.DataAtom == atom.A {
+		return ""
+	}
+	if text := dom.Text(next); !r.hasRoomFor(text) || !strings.Contains(text, label) || dom.Find(next, dom.Is(atom.A)) != nil {
+		return ""
+	}
+	return label
 }
 
 // absolute returns the destination for a reference, or "" if a reader could not follow it.

@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,9 +17,17 @@ import (
 
 // This file writes what a style sheet would show of a value: its raised pence, its line through, the space round it.
 
-const digits = "0123456789"
+const (
+	digits = "0123456789"
+	// longestLabel is the most bytes on a line that is no sentence.
+	longestLabel = 40
+)
 
-var centsNames = lexicon.Stems{"fraction", "cents", "pence", "decimal", "sup"}
+var (
+	centsNames = lexicon.Stems{"fraction", "cents", "pence", "decimal", "sup"}
+	// reductions name the sums beside a price that are no price.
+	reductions = lexicon.Stems{"sav", "unit", "month", "tax", "vat", "excl", "net", "ship", "member"}
+)
 
 // cents writes n as the decimals of the price that stands before it, and reports whether it is that.
 func (r *renderer) cents(n *html.Node) bool {
@@ -32,6 +42,10 @@ func (r *renderer) cents(n *html.Node) bool {
 	isRaised := n.DataAtom == atom.Sup || centsNames.In(dom.Attr(n, "class"))
 	if len(decimals)-len(unit) != 2 || r.line.gap != 0 && !isRaised || dom.Find(n, dom.Is(atom.A)) != nil {
 		return false
+	}
+	isSentence := len(r.line.buf) > longestLabel && !r.line.has(linkText) || len(textAfter(n)) > longestLabel
+	if isSentence && text == decimals && dom.Attr(n, "class") == "" {
+		return false // a footnote
 	}
 	before := bytes.TrimRight(line, digits+".,")
 	whole := string(line[len(before):])
@@ -85,7 +99,24 @@ func namesStrike(n *html.Node, classes string) bool {
 			}
 		}
 	}
-	return mayBeAmount(n) && lexicon.Amounts(dom.ShortText(n)) == 1 && lexicon.NamesFormerPrice(classes)
+	if !mayBeAmount(n) {
+		return false
+	}
+	amount := dom.ShortText(n)
+	return lexicon.Amounts(amount) == 1 && (lexicon.NamesFormerPrice(classes) || lexicon.ListPrices.In(classes) && isUndercut(n, amount))
+}
+
+// isUndercut reports whether a lower price stands right beside an amount, written in the same way.
+func isUndercut(n *html.Node, amount string) bool {
+	return slices.ContainsFunc([]*html.Node{dom.ElementBefore(n), dom.ElementAfter(n)}, func(other *html.Node) bool {
+		if other == nil || dom.Inspect(other).Has(dom.Hidden|dom.Unseen) {
+			return false
+		}
+		lower := dom.ShortText(other)
+		isAlike := lexicon.Amounts(lower) == 1 && strings.Trim(lower, digits+"., ") == strings.Trim(amount, digits+"., ")
+		isPrice := !reductions.In(dom.Attr(other, "class"))
+		return isAlike && isPrice && cmp.Or(len(lower)-len(amount), strings.Compare(lower, amount)) < 0
+	})
 }
 
 // mayBeAmount spares the wrappers of a page a reading of their text.
@@ -117,16 +148,16 @@ func (r *renderer) startsOwnBox(n *html.Node) bool {
 	// Pieces of one word or number are styled alike.
 	class := dom.Attr(n, "class")
 	areUnlike := class != dom.Attr(before, "class") || n.Data != before.Data
-	startsWord := unicode.IsUpper(first) && unicode.IsLower(second)
+	startsWord, isLabel := unicode.IsUpper(first) && unicode.IsLower(second), !r.inRunningText(n)
 	switch {
 	case endsAmount:
 		return true
-	case unicode.IsLower(last), last == ':', last == ')' && !inRunningText(n):
-		return (class != "" || !inRunningText(n)) && (unicode.IsUpper(first) || unicode.IsDigit(first))
+	case unicode.IsLower(last), last == ':', last == ')' && isLabel:
+		return (class != "" || isLabel) && (unicode.IsUpper(first) || unicode.IsDigit(first))
 	case unicode.IsDigit(last):
-		return startsWord || areUnlike && !inRunningText(n) && (unicode.IsDigit(first) || unicode.IsUpper(first) && unicode.IsUpper(second))
+		return startsWord || areUnlike && isLabel && (unicode.IsDigit(first) || unicode.IsUpper(first) && unicode.IsUpper(second))
 	default:
-		return unicode.IsUpper(last) && unicode.IsUpper(lastButOne) && areUnlike && !inRunningText(n) && (startsWord || unicode.IsDigit(first))
+		return unicode.IsUpper(last) && unicode.IsUpper(lastButOne) && areUnlike && isLabel && (startsWord || unicode.IsDigit(first))
 	}
 }
 
@@ -141,9 +172,12 @@ func openingText(n *html.Node) string {
 }
 
 // inRunningText reports whether n is part of a sentence or a signature, as against a row of labels.
-func inRunningText(n *html.Node) bool {
+func (r *renderer) inRunningText(n *html.Node) bool {
 	isText := func(c *html.Node) bool { return c != nil && c.Type == html.TextNode && !isBlank(c) }
-	return n.Parent.DataAtom == atom.Dt || isText(n.NextSibling) || isText(n.PrevSibling.PrevSibling) || isText(n.Parent.FirstChild)
+	if n.Parent.DataAtom == atom.Dt || n.Parent.DataAtom == atom.P && len(r.line.buf) > longestLabel {
+		return true
+	}
+	return isText(n.NextSibling) || isText(n.PrevSibling.PrevSibling) || isText(n.Parent.FirstChild)
 }
 
 // label writes the name of a control. The choices of a group of radio buttons are set apart by commas.

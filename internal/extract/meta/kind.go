@@ -3,6 +3,7 @@ package meta
 import (
 	"strings"
 
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
@@ -35,7 +36,8 @@ func (d *declared) kinds(url jobs.URL) Kinds {
 			k.Catalogue = true
 		}
 	}
-	k.Discussion = k.Discussion || !d.isArticle && !k.Blog && strings.Contains(url.Host(), "forum")
+	site := url.Host() + " " + d.tags["og:site_name"] + " " + generator
+	k.Discussion = k.Discussion || !d.isArticle && !k.Blog && lexicon.Forums.In(site)
 	return k
 }
 

@@ -110,8 +110,8 @@ func (d *declared) findLead(page *blocks.Page) int {
 		return -1
 	}
 	for _, leaf := range page.Leaves {
-		if text := leaf.Node.Data; len(text) >= start && leaf.Block >= 0 && strings.Contains(text[:min(len(text), maxValue)], description[:start]) &&
-			!page.Elements[leaf.Element].Within.Has(blocks.InLink) {
+		text := leaf.Node.Data[:min(len(leaf.Node.Data), maxValue)]
+		if leaf.Block >= 0 && strings.Contains(text, description[:start]) && !page.Elements[leaf.Element].Within.Has(blocks.InLink) {
 			return int(leaf.Block)
 		}
 	}

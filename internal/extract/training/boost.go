@@ -13,7 +13,7 @@ const (
 	// smoothing shrinks small leaves, and leastMass forbids smaller ones. A page weighs about 50.
 	smoothing, leastMass = 60, 25
 	// featureShare is the share of features that one tree may ask about, and rowShare about the share of rows that it sees.
-	featureShare, rowShare = 0.4, 0.4
+	featureShare, rowShare = 0.4, 0.6
 )
 
 // moments are the first and second derivatives of the loss, summed over rows.

@@ -33,7 +33,7 @@ func plainCopy(page *wcxb.Page, labels []float32, random *rand.Rand) (*extract.D
 
 // shorten removes the wanted blocks of an article from the point at which it has a few hundred words.
 func shorten(page *blocks.Page, labels []float32, random *rand.Rand) {
-	left := 50 + 400*random.Float32()*random.Float32()
+	left := 30 + 400*random.Float32()*random.Float32()
 	first, last := -1, -1
 	for i, b := range page.Blocks {
 		if labels[i] < 0.5 {
@@ -56,15 +56,16 @@ func shorten(page *blocks.Page, labels []float32, random *rand.Rand) {
 func makePlain(root *html.Node, random *rand.Rand) {
 	// A site that names some parts in English names them so throughout.
 	knownOfTen, salt := random.Uint32N(6), random.Uint32()
-	hasHeadings, hasParagraphs := random.IntN(2) == 0, random.IntN(4) > 0
+	declares := random.IntN(3) == 0
+	hasHeadings, hasParagraphs := declares || random.IntN(2) == 0, declares || random.IntN(4) > 0
 	for n := range root.Descendants() {
 		switch n.DataAtom {
 		case atom.Nav, atom.Aside, atom.Header, atom.Footer, atom.Main, atom.Article, atom.Section, atom.Figure, atom.Figcaption:
 			n.DataAtom, n.Data = atom.Div, "div"
 		case atom.Meta:
-			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "property" || !hasHeadings })
+			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return !declares && (a.Key == "property" || !hasHeadings) })
 		case atom.Script:
-			if n.FirstChild != nil {
+			if n.FirstChild != nil && !declares {
 				n.FirstChild.Data = ""
 			}
 		default:

@@ -15,7 +15,7 @@ import (
 
 const (
 	// plainShare is the share of pages of which the trees also see a plain copy, and plainWeight is what that counts.
-	plainShare, plainWeight = 0.6, 0.4
+	plainShare, plainWeight = 0.6, 0.3
 	// rareWeight is how much more a page counts if it is not from WCXB, whose pages are many and mostly English.
 	rareWeight = 2
 )
@@ -49,7 +49,7 @@ func LabelAll(pages []*wcxb.Page) ([]Example, error) {
 			weight *= rareWeight
 		}
 		examples[i] = newExample(page, doc, labels, weight)
-		if random.Float64() >= plainShare {
+		if random.Float64() >= plainShare && page.Set() == wcxb.Name {
 			continue
 		}
 		if doc, err = plainCopy(page, labels, random); err != nil {
