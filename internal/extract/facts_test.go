@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	about   = `<p>This kettle is pressed from one sheet of steel, number #, and is coated twice with enamel, so it works on any kind of hob.</p>`
-	buy     = `<form><label>LEAK <input type=number></label><button>Add to basket</button></form>`
-	card    = `<div class="tile"><a href="/p/#"><img src="/#.jpg"><h3>Pan #</h3></a><div class="x1">£#.50</div><button>Quick view</button></div>`
+	about = `<p>This kettle is pressed from one sheet of steel, number #, and is coated twice with enamel, so it suits any hob.</p>`
+	buy   = `<form><label>LEAK <input type=number></label><button>Add to basket</button></form>`
+	card  = `<div class="tile"><a href="/p/#"><img src="/#.jpg"><h3>Pan #</h3></a>` +
+		`<div class="x1">£#.50</div><button>Quick view</button></div>`
 	similar = `<section><h2>You may also like</h2><div>` + `%s</div></section>`
 )
 
@@ -22,9 +23,11 @@ func TestAThingKeepsItsFacts(t *testing.T) {
 		body string
 		with []string
 	}{
-		"price over the text": {`<div><h1>Kettle</h1><p class="a7">£46.00</p>` + buy + `</div><div>` + text + `</div>` + others, []string{"£46.00"}},
+		"price over the text": {`<div><h1>Kettle</h1><p class="a7">£46.00</p>` + buy + `</div><div>` + text + `</div>` + others,
+			[]string{"£46.00"}},
 		"box beside the text": {
-			`<div><h1>Kettle</h1>` + text + `</div><aside><div><s>£58</s> £46<sup>95</sup></div><div>Only 3 left</div>` + buy + `</aside>` + others,
+			`<div><h1>Kettle</h1>` + text + `</div><aside><div><s>£58</s> £46<sup>95</sup></div><div>Only 3 left</div>` + buy +
+				`</aside>` + others,
 			[]string{"~~£58~~ £46.95", "Only 3 left"},
 		},
 		"in German": {
@@ -44,11 +47,13 @@ func TestAThingKeepsItsFacts(t *testing.T) {
 			[]string{"| Spout | Short |", "| Lid | Loose |"},
 		},
 		"job": {
-			`<div><h1>Surveyor</h1>` + text + `</div><aside class="sidebar"><dl><dt>Salary<dd>£41,000<dt>Closing date<dd>30 April</dl></aside>`,
+			`<div><h1>Surveyor</h1>` + text +
+				`</div><aside class="sidebar"><dl><dt>Salary<dd>£41,000<dt>Closing date<dd>30 April</dl></aside>`,
 			[]string{"£41,000", "30 April"},
 		},
 		"flat": {
-			`<h1>Wohnung</h1>` + text + `<aside><ul><li>Kaltmiete: 900 €<li>Zimmer: 3<li>Balkon: ja</ul></aside>`, []string{"900 €", "Balkon: ja"},
+			`<h1>Wohnung</h1>` + text + `<aside><ul><li>Kaltmiete: 900 €<li>Zimmer: 3<li>Balkon: ja</ul></aside>`, []string{"900 €",
+				"Balkon: ja"},
 		},
 		"recipe": {
 			`<h1>Soup</h1><aside><h2>Ingredients</h2><ul><li><label><input type=checkbox>2 leeks</label><li>Salt</ul></aside>` + text,
@@ -70,9 +75,11 @@ func TestAThingKeepsItsFacts(t *testing.T) {
 func TestAListKeepsEachItemWithItsFacts(t *testing.T) {
 	const filters = `<aside class="filters"><label><input type=checkbox>LEAK under £10</label></aside>`
 	for name, c := range map[string]struct{ item, want string }{
-		"cards":    {card, "(https://example.org/p/#)\n\n£#.50"},
-		"one link": {`<a class="t" href="/p/#"><img src="/#.jpg"><span>Pan #</span><span>£#.50</span></a>`, "Pan # £#.50](https://example.org/p/#)\n"},
-		"jobs":     {`<div class="j"><h3><a href="/j/#">Pilot #</a></h3><div>Quay #</div></div>`, "[Pilot #](https://example.org/j/#)\n\nQuay #"},
+		"cards": {card, "(https://example.org/p/#)\n\n£#.50"},
+		"one link": {`<a class="t" href="/p/#"><img src="/#.jpg"><span>Pan #</span><span>£#.50</span></a>`,
+			"Pan # £#.50](https://example.org/p/#)\n"},
+		"jobs": {`<div class="j"><h3><a href="/j/#">Pilot #</a></h3><div>Quay #</div></div>`,
+			"[Pilot #](https://example.org/j/#)\n\nQuay #"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			guide := repeated(2, about)
@@ -87,7 +94,8 @@ func TestAListKeepsEachItemWithItsFacts(t *testing.T) {
 }
 
 func TestGoodsBesideAnArticleAreNotItsSubject(t *testing.T) {
-	page := site(declaresArticle, `<article><h1>Sea wall</h1>`+repeated(8, "<p>"+sentence+"</p>")+`</article><aside>`+repeated(9, card)+`</aside>`)
+	page := site(declaresArticle, `<article><h1>Sea wall</h1>`+repeated(8, "<p>"+sentence+"</p>")+`</article><aside>`+repeated(9,
+		card)+`</aside>`)
 	expect(t, read(t, page, jobs.Extraction{}).Markdown, lines(repeated(8, sentence+"\n")), []string{"Pan", "£"})
 }
 
@@ -95,7 +103,8 @@ func TestCommentsAreKeptOnlyIfAsked(t *testing.T) {
 	const talk = "I have lived by this harbour for # years, and I cannot remember a time when the board did what it said it would."
 	story := `<article><h1>Sea wall</h1><div class="text">` + repeated(8, "<p>"+sentence+"</p>") + `</div>%s</article>`
 	for name, thread := range map[string]string{
-		"named": `<section id="comments">` + repeated(4, `<div class="comment"><b>Reader #</b><p>`+talk+`</p><p><a href="?r=#">Reply</a></p></div>`) +
+		"named": `<section id="comments">` + repeated(4,
+			`<div class="comment"><b>Reader #</b><p>`+talk+`</p><p><a href="?r=#">Reply</a></p></div>`) +
 			`<form><p>LEAK Your address will not be published</p></form></section>`,
 		"in details": repeated(4, `<details class="CommentBox" open><summary>Reader #, 4 Feb</summary><p>`+talk+`</p></details>`),
 	} {
@@ -112,16 +121,20 @@ func TestCaptionsStayWithTheirPictures(t *testing.T) {
 	figure := func(name string) string {
 		return `<figure><img src="/` + name + `.jpg"><figcaption>The ` + name + ` quay at dawn</figcaption></figure>`
 	}
-	page := site(declaresArticle, `<article><header><h1>Sea wall</h1>`+figure("south")+`<div class="byline">By the desk</div></header><div>`+
+	page := site(declaresArticle, `<article><header><h1>Sea wall</h1>`+figure("south")+
+		`<div class="byline">By the desk</div></header><div>`+
 		repeated(4, "<p>"+sentence+"</p>")+figure("north")+"<p>"+sentence+`</p></div></article><aside>`+figure("LEAK")+`</aside>`)
-	expect(t, read(t, page, jobs.Extraction{}).Markdown, []string{"/south.jpg)\n\nThe south quay", "/north.jpg)\n\nThe north quay"}, []string{"LEAK"})
+	expect(t, read(t, page, jobs.Extraction{}).Markdown, []string{"/south.jpg)\n\nThe south quay", "/north.jpg)\n\nThe north quay"},
+		[]string{"LEAK"})
 }
 
 func TestAShortStoryInAnOldPortal(t *testing.T) {
-	const text = "Совет порта собрался в день #, чтобы обсудить дамбу, которая нуждается в ремонте после зимних штормов, и решил начать весной."
-	teasers := repeated(25, `<div class="nw"><span>12:#</span> <a href="/n/#">LEAK Паром снова подорожает этим летом на # процентов</a></div>`)
+	const text = "Совет порта собрался в день #, чтобы обсудить дамбу, которая нуждается в ремонте после зимних штормов."
+	teasers := repeated(25, `<div class="nw"><span>12:#</span>`+
+		` <a href="/n/#">LEAK Паром снова подорожает этим летом на # процентов</a></div>`)
 	page := `<title>Дамбу в порту починят весной - Вести</title><table><tr><td class="l">` + teasers + `<td class="c">` +
-		`<div class="zag">Дамбу в порту починят весной</div><div class="txt">` + repeated(3, text+"<br><br>") + `</div><td class="r">` + teasers + `</table>`
+		`<div class="zag">Дамбу в порту починят весной</div><div class="txt">` + repeated(3,
+		text+"<br><br>") + `</div><td class="r">` + teasers + `</table>`
 	got := read(t, page, jobs.Extraction{})
 	expect(t, got.Markdown, append(lines(repeated(3, text+"\n")), "Дамбу в порту"), []string{"LEAK"})
 	if got.Title != "Дамбу в порту починят весной" {
@@ -132,11 +145,15 @@ func TestAShortStoryInAnOldPortal(t *testing.T) {
 func TestPagesOfApplications(t *testing.T) {
 	text := repeated(3, "<p>"+sentence+"</p>")
 	for name, body := range map[string]string{
-		"one line and a long aside": `<main><h1>Contact</h1><p>On day 10.</p></main><aside><ul>` + repeated(30, "<li>LEAK "+sentence) + `</ul></aside>`,
-		"source of a post":          `<main><h1>Issue</h1><div class="markup">` + text + `</div><div class="raw-content tw-hidden">` + text + `</div></main>`,
-		"dialog":                    `<main><h1>Issue</h1>` + text + `<div class="ui small modal"><p>LEAK ` + sentence + `</p></div></main>`,
-		"skip links":                `<main><h1>Wall</h1><a href="#head">Jump to navigation</a> <a class="mw-jump-link" href="#s">LEAK</a>` + text + `</main>`,
-		"shown on wide screens":     `<main><h1>Wall</h1><div class="hidden md:block">` + text + `</div></main>`,
+		"one line and a long aside": `<main><h1>Contact</h1><p>On day 10.</p></main><aside><ul>` + repeated(30,
+			"<li><article>LEAK "+sentence+"</article>") + `</ul></aside>`,
+		"source of a post": `<main><h1>Issue</h1><div class="markup">` + text + `</div><div class="raw-content tw-hidden">` +
+			text + `</div></main>`,
+		"dialog": `<main><h1>Issue</h1>` + text + `<div class="ui small modal"><p>LEAK ` + sentence +
+			`</p></div></main>`,
+		"skip links": `<main><h1>Wall</h1><a href="#head">` +
+			`Jump to navigation</a> <a class="mw-jump-link" href="#s">LEAK</a>` + text + `</main>`,
+		"shown on wide screens": `<main><h1>Wall</h1><div class="hidden md:block">` + text + `</div></main>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			expect(t, read(t, site("", body), jobs.Extraction{}).Markdown, []string{"day 10"}, []string{"LEAK", "Jump", "CHROME"})
@@ -145,7 +162,8 @@ func TestPagesOfApplications(t *testing.T) {
 }
 
 func TestATitleIsNotThatOfTheWholeSection(t *testing.T) {
-	const head = `<title>Issues - handbook - Forge</title><meta property=og:site_name content=Forge><meta property=og:title content=handbook>`
+	const head = `<title>Issues - handbook - Forge</title><meta property=og:site_name content=Forge>` +
+		`<meta property=og:title content=handbook>`
 	if got := read(t, head+`<p>None yet`, jobs.Extraction{}).Title; got != "Issues - handbook" {
 		t.Errorf("got %q", got)
 	}
@@ -153,7 +171,8 @@ func TestATitleIsNotThatOfTheWholeSection(t *testing.T) {
 
 func TestAnchorsThatCloseThemselves(t *testing.T) {
 	got := read(t, `<h2><a id="one"/>One</h2><p>Text</p><h3><a id="two"/>Two</h3><p>More</p>`, jobs.Extraction{})
-	if want := []jobs.Anchor{{Fragment: "one"}, {Offset: strings.Index(got.Markdown, "### Two"), Fragment: "two"}}; !slices.Equal(got.Anchors, want) {
+	if want := []jobs.Anchor{{Fragment: "one"}, {Offset: strings.Index(got.Markdown, "### Two"),
+		Fragment: "two"}}; !slices.Equal(got.Anchors, want) {
 		t.Errorf("got %v", got.Anchors)
 	}
 }

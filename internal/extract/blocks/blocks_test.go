@@ -64,7 +64,8 @@ func TestLandmarks(t *testing.T) {
 		{`<p>a<div><a rel=next href=2>Next</a> b</div>`, blocks.InNav, "Next b"},
 		{`<p>a<div class="ui modal">b</div><div class=multi-modal>c</div>`, blocks.InDialog, "b"},
 		{`<figure><img src=a><figcaption>a</figcaption></figure>b`, blocks.InCaption, "a"},
-		{`a<div role=table>` + strings.Repeat(`<div role=row><div role=cell>b</div><div role=cell>c</div></div>`, 2), blocks.InTable, "b|c|b|c"},
+		{`a<div role=table>` + strings.Repeat(`<div role=row><div role=cell>b</div><div role=cell>c</div></div>`, 2), blocks.InTable,
+			"b|c|b|c"},
 	} {
 		if got := texts(split(t, c.page), c.landmark); got != c.want {
 			t.Errorf("%s\n got %q\nwant %q", c.page, got, c.want)

@@ -16,7 +16,8 @@ func (s *splitter) opensOnClick(n *html.Node) bool {
 	switch {
 	case role == "tabpanel", strings.HasPrefix(id, "S:"), n.DataAtom == atom.Body, n.DataAtom == atom.Html:
 		return true
-	case landmark(n).Has(InDialog | InNav | InForm), role == "alert", role == "status", role == "tooltip", hasName(n, "class", lexicon.Interruptions):
+	case landmark(n).Has(InDialog | InNav | InForm), role == "alert", role == "status", role == "tooltip", hasName(n, "class",
+		lexicon.Interruptions):
 		return false
 	case role == "region", n.DataAtom == atom.Dd, hasName(n, "class", lexicon.Panels):
 		return true

@@ -42,7 +42,7 @@ func (s *selection) isRuledOut(i int) bool {
 // isBeyondMain recognises an aside outside the main element that holds the title, however little else that holds.
 func (p *Page) isBeyondMain(i int) bool {
 	within := p.Within(i)
-	return within.Has(blocks.InAside) && !within.Has(blocks.InMain|blocks.InArticle) && !p.IsFact(i) &&
+	return within.Has(blocks.InAside) && !within.Has(blocks.InMain) && !p.IsFact(i) &&
 		p.Title >= 0 && p.Within(p.Title).Has(blocks.InMain)
 }
 
@@ -62,7 +62,8 @@ func (s *selection) isTeaser(i int) bool {
 	}
 	own, card := s.places[s.Blocks[s.Title].Box].article, s.places[s.Blocks[i].Box].card
 	text := s.Elements[own].Blocks
-	return own != 0 && int32(s.opening) < text.End && int32(i) >= text.End && card != 0 && s.total(s.Elements[card].Blocks).linkedHeadings > 0
+	return own != 0 && int32(s.opening) < text.End && int32(i) >= text.End && card != 0 &&
+		s.total(s.Elements[card].Blocks).linkedHeadings > 0
 }
 
 // pointsElsewhere recognises a line such as "Read more: " and a link.

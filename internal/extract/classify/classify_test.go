@@ -12,7 +12,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
 )
 
-const sentence = "The harbour board met to discuss the sea wall, which has needed repair since the storms of last winter, and agreed to begin."
+const sentence = "The harbour board met to discuss the sea wall, which has needed repair since the storms of winter, and agreed."
 
 // measure takes the first h1 for the title.
 func measure(t *testing.T, page string, kinds meta.Kinds) *classify.Page {
@@ -53,8 +53,9 @@ func TestFactsAndTheirNearMisses(t *testing.T) {
 		`<h1>Kettle</h1><h2>Similar items</h2><ul>` + cards + `</ul>`:                                                     "",
 		`<h1>Wall</h1>` + strings.Repeat(text, 8) + `<ul>` + cards + `</ul>`:                                              "",
 		`<h1>Wall</h1><p>It cost £46 in the end, which ` + sentence:                                                       "",
-		`<h1>Fair</h1>` + text + `<ul><li>When: 4 May<li>Where: Quay<li>Dogs: no</ul>`:                                    "When: 4 May|Where: Quay|Dogs: no",
-		`<h1>Fair</h1>` + text + `<ul><li>Date: 4 May<li>By: Ann<li>Views: 7</ul>`:                                        "",
+		`<h1>Fair</h1>` + text + `<ul><li>When: 4 May<li>` +
+			`Where: Quay<li>Dogs: no</ul>`: "When: 4 May|Where: Quay|Dogs: no",
+		`<h1>Fair</h1>` + text + `<ul><li>Date: 4 May<li>By: Ann<li>Views: 7</ul>`: "",
 	} {
 		p := measure(t, page, meta.Kinds{})
 		if got := texts(p, p.IsFact); got != want {
@@ -72,13 +73,18 @@ func TestSelectOverrulesTheModelOnlySo(t *testing.T) {
 		kinds meta.Kinds
 		want  string
 	}{
-		"a paragraph among others":   {`<div>` + text + `<p>? Yes.</p>` + text, meta.Kinds{Article: true}, "S|S|S|? Yes.|S|S|S"},
-		"a link among a story's":     {`<div>` + text + `<div><a href=x>? Other story</a></div>` + text, meta.Kinds{Article: true}, "S|S|S|S|S|S"},
-		"a link among a manual's":    {`<div>` + text + `<div><a href=x>? See also</a></div>` + text, meta.Kinds{}, "S|S|S|? See also|S|S|S"},
-		"a cell of a kept table":     {`<table><tr><th>a<th>b<tr><td>c<td>? d</table>`, meta.Kinds{Product: true}, "a|b|c|? d"},
-		"a heading over kept text":   {`<div><h2>? Plans</h2>` + text + `</div><h2>? More</h2>`, meta.Kinds{Article: true}, "? Plans|S|S|S"},
-		"a reply in a discussion":    {text + `<div class=comment>? I had the same trouble last year</div>`, meta.Kinds{Discussion: true}, "S|S|S|? I had the same trouble last year"},
-		"a request that it believes": {text + `<div><p>We and our partners use cookies to measure your visits.</p><button>OK</button></div>`, meta.Kinds{}, "S|S|S"},
+		"a paragraph among others": {`<div>` + text + `<p>? Yes.</p>` + text, meta.Kinds{Article: true}, "S|S|S|? Yes.|S|S|S"},
+		"a link among a story's": {`<div>` + text + `<div><a href=x>? Other story</a></div>` + text, meta.Kinds{Article: true},
+			"S|S|S|S|S|S"},
+		"a link among a manual's": {`<div>` + text + `<div><a href=x>? See also</a></div>` + text, meta.Kinds{},
+			"S|S|S|? See also|S|S|S"},
+		"a cell of a kept table": {`<table><tr><th>a<th>b<tr><td>c<td>? d</table>`, meta.Kinds{Product: true}, "a|b|c|? d"},
+		"a heading over kept text": {`<div><h2>? Plans</h2>` + text + `</div><h2>? More</h2>`, meta.Kinds{Article: true},
+			"? Plans|S|S|S"},
+		"a reply in a discussion": {text + `<div class=comment>? I had the same trouble last year</div>`,
+			meta.Kinds{Discussion: true}, "S|S|S|? I had the same trouble last year"},
+		"a request that it believes": {text +
+			`<div><p>We and our partners use cookies to measure your visits.</p><button>OK</button></div>`, meta.Kinds{}, "S|S|S"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := measure(t, c.page, c.kinds)

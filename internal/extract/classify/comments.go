@@ -20,7 +20,8 @@ func (s *selection) isComment(i int) bool {
 // isReply recognises the text of a comment in a discussion. The model has mostly seen comments under articles.
 func (s *selection) isReply(i int) bool {
 	b := &s.Blocks[i]
-	return s.hasReplies && s.places[b.Box].roles&comments != 0 && s.probabilities[i] > ruledOut && b.Words-b.LinkWords >= 6 && !isDated(b) &&
+	return s.hasReplies && s.places[b.Box].roles&comments != 0 && s.probabilities[i] > ruledOut && b.Words-b.LinkWords >= 6 &&
+		!isDated(b) &&
 		!s.Within(i).Has(blocks.InForm|outside)
 }
 
@@ -59,7 +60,7 @@ func (p *Page) AddComments(keep []bool) {
 // hasComments reports whether the thread round e holds any, and not only an invitation to write one.
 func (p *Page) hasComments(e int32) bool {
 	own := p.thread(e)
-	return own.dated > 0 || own.words-own.linkWords >= shortLine
+	return own.dated > 0 || own.words-own.linkWords >= leastArticle
 }
 
 // isRemark reports whether a card has a date and text of its own, and no headline that leads elsewhere.

@@ -133,7 +133,8 @@ func (s *selection) isFramed(root int32) bool {
 	}
 	var loose float32
 	for i := range s.Blocks {
-		isMarked := s.Within(i).Has(outside|blocks.InAside|blocks.InHeader|blocks.InFooter) || s.places[s.Blocks[i].Box].roles&furniture != 0
+		isMarked := s.Within(i).Has(outside|blocks.InAside|blocks.InHeader|blocks.InFooter) ||
+			s.places[s.Blocks[i].Box].roles&furniture != 0
 		if (int32(i) < r.Start || int32(i) >= r.End) && !isMarked {
 			loose += s.Blocks[i].Words
 		}
@@ -195,6 +196,9 @@ func (s *selection) fillGaps(r region) {
 	}
 }
 
+// leastIndex is the number of lines that tells an index from a row of tags.
+const leastIndex = 8
+
 // belongs judges block i of a gap.
 func (s *selection) belongs(i int32, g gap, r region) bool {
 	host := &s.Elements[g.host]
@@ -209,6 +213,7 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 	}
 	isWidget := names&promotion != 0 || within.Has(blocks.InForm|blocks.InFooter)
 	isNamed := isWidget || names != 0 || s.article && within.Has(blocks.InFigure)
+	isIndex := !isNamed && g.Len() >= leastIndex
 	isLikeKept := r.styles[s.style(&s.Blocks[i])]
 	switch {
 	case r.isDocument && !s.article && !isNamed && s.completesSection(g):
@@ -219,7 +224,7 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 		return g.isBetween && isLikeKept
 	case g.isBetween && (!g.isLinks || !isNamed || !s.article && names&furniture == 0):
 		return true
-	case r.isWide && (!isNamed || !g.isLinks && names&^(byline|furniture) == 0) && g.probability > ruledOut:
+	case r.isWide && g.probability > ruledOut && (isIndex || !g.isLinks && names&^byline == 0):
 		return true
 	case names&^byline != 0, isNamed && s.article:
 		return g.probability > doubtful

@@ -115,7 +115,8 @@ func (s *selection) followHeadings(r region) {
 			case s.keep[i]:
 				isItem := !s.article && s.Blocks[i].LinkWords > 0 && s.probabilities[i] > even
 				isAll := s.kept[n] < 2*s.Blocks[i].Words+leastArticle
-				s.keep[i] = nextKept < n && (heads || !s.article || s.probabilities[i] > even) || isItem || isAll || s.Blocks[i].Words > shortLine
+				s.keep[i] = nextKept < n && (heads || !s.article || s.probabilities[i] > even) || isItem || isAll ||
+					s.Blocks[i].Words > shortLine
 			case heads && nextKept-i <= 4 && s.probabilities[i] > ruledOut:
 				s.keep[i] = !s.Within(i).Has(blocks.InNav | blocks.InDialog)
 			}

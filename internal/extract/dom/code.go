@@ -14,7 +14,8 @@ func IsGutter(n *html.Node) bool {
 	for class := range Words(Attr(n, "class")) {
 		switch class {
 		case "linenos", "lineno", "linenodiv", "lnt", "ln", "gutter", "rouge-gutter", "blob-num", "hljs-ln-numbers", "lines-num", "linenr",
-			"linenumber", "linenumbers", "line-number", "line-num", "line-no", "line_numbers", "line-numbers", "diff-line-num", "crayon-nums",
+			"linenumber", "linenumbers", "line-number", "line-num", "line-no", "line_numbers", "line-numbers", "diff-line-num",
+			"crayon-nums",
 			"cm-gutters", "CodeMirror-gutter-wrapper":
 			isNamed = true
 		}
@@ -83,5 +84,6 @@ func namesLine(classes string) bool {
 
 // isPastedCode recognises what an editor puts on the clipboard: a box of fixed-width type that keeps its white space.
 func isPastedCode(style string) bool {
-	return strings.Contains(style, "monospace") && (strings.Contains(style, "white-space: pre") || strings.Contains(style, "white-space:pre"))
+	return strings.Contains(style, "monospace") && (strings.Contains(style, "white-space: pre") ||
+		strings.Contains(style, "white-space:pre"))
 }

@@ -106,7 +106,10 @@ func gridOfCells(n *html.Node) [][]*html.Node {
 		return nil
 	}
 	// Cells that are all alike are a list, set in columns.
-	if !slices.ContainsFunc(cells, func(c *html.Node) bool { return c.Data != cells[0].Data || Attr(c, "class") != Attr(cells[0], "class") }) {
+	if !slices.ContainsFunc(cells, func(c *html.Node) bool {
+		return c.Data != cells[0].Data ||
+			Attr(c, "class") != Attr(cells[0], "class")
+	}) {
 		return nil
 	}
 	return slices.Collect(slices.Chunk(cells, columns))

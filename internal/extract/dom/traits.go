@@ -205,7 +205,8 @@ func showsOnSomeScreens(classes string) bool {
 func isSkipLabel(text string) bool {
 	const verb, longest = len("skip to "), 40
 	text = strings.TrimSpace(text)
-	if len(text) <= verb || len(text) > longest || !strings.EqualFold(text[:verb], "skip to ") && !strings.EqualFold(text[:verb], "jump to ") {
+	if len(text) <= verb || len(text) > longest || !strings.EqualFold(text[:verb], "skip to ") &&
+		!strings.EqualFold(text[:verb], "jump to ") {
 		return false
 	}
 	return lexicon.Stems{"content", "navigation", "search", "main", "menu", "footer", "sidebar", "product info"}.In(text)

@@ -17,8 +17,10 @@ var (
 	ConsentTopics = slices.Concat(cookies, list(`consent, consenso, einwillig, toestemming, samtyck
 		legitimate interest, berechtigtes interesse, vendors`))
 	// ConsentText is all that may show a sentence to be part of such a request.
-	ConsentText = slices.Concat(Tracking, ConsentTopics, Stems{" ads"}, list(`consens, privac, privat, personali, partner, partenaire, socios
-		parceiros, advertis, publici, pubblicit, advertent, reklam, werbung, anzeigen, anuncios, anúncios, accept, akzept, acept, aceit, accett
+	ConsentText = slices.Concat(Tracking, ConsentTopics, Stems{" ads"}, list(`consens, privac, privat, personali, partner, partenaire
+		socios
+		parceiros, advertis, publici, pubblicit, advertent, reklam, werbung, anzeigen, anuncios, anúncios, accept, akzept, acept
+		aceit, accett
 		reject, ablehn, refus, rechaz, zustimm, datenschutz, confidentialit, zgod, audience, соглас, реклам, 同意, 広告, 广告, 동의`))
 	// ConsentNames are parts of the id or class of its box. ConsentBoxNames tell that box from a section about cookies.
 	ConsentNames    = list(`cookie, consent, gdpr, cmp, vendor, purposes`)
@@ -29,7 +31,8 @@ var (
 
 	// A label that accepts starts with one of acceptFirst, or has one of acceptLast, from languages that put the verb last.
 	acceptFirst = list(`accept, agree, allow, consent, got it, akzeptier, zustimm, stimme zu, einverstanden, erlauben, annehmen, autoriser
-		acept, aceit, concordo, permitir, accett, acconsent, akkoord, toestaan, akceptuj, zaakceptuj, zgadzam, godkänn, godta, tillad, hyväksy
+		acept, aceit, concordo, permitir, accett, acconsent, akkoord, toestaan, akceptuj, zaakceptuj, zgadzam, godkänn, godta, tillad
+		hyväksy
 		souhlas, přijmout, elfogad, принять, принимаю, соглас`)
 	acceptLast = list(`kabul, 同意, 接受, 許可, 동의, 수락`)
 	answers    = slices.Concat(acceptFirst, acceptLast, list(`reject, decline, understand, save, confirm, verstanden, ablehn, accord, refus

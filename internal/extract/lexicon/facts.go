@@ -18,14 +18,16 @@ var (
 		swatches, spec, specs, specification, specifications, attributes, ingredient, ingredients, zutaten, nutrition, servings, yield
 		amenities, keyfacts, deadline, venue`)
 	// Variants are parts of the name of a menu from which a buyer picks one.
-	Variants = list(`size, color, colour, variant, variation, attribute, option, flavo, farbe, größe, groesse, taille, couleur, talla, taglia`)
+	Variants = list(`size, color, colour, variant, variation, attribute, option, flavo, farbe, größe, groesse, taille, couleur, talla
+		taglia`)
 	// Listings are parts of the names of a menu that acts on a list or a basket.
 	Listings = list(`sort, order, page, limit, filter, quantity, qty, country, currency, lang, locale, font, search, ship`)
 	// Baskets hold what the reader has chosen, and filters what a list may be narrowed to.
 	Baskets = list(`minicart, drawer, filter, filters, facet, facets, refinement, refinements, upsell, upsells, crosssell, recently`)
 
 	// Stock says whether a thing can be had.
-	Stock = list(`in stock, of stock, low stock, sold out, left, unavailable, pre-order, preorder, backorder, discontinued, lieferbar, auf lager
+	Stock = list(`in stock, of stock, low stock, sold out, left, unavailable, pre-order, preorder, backorder, discontinued, lieferbar
+		auf lager
 		ausverkauft, verfügbar, en stock, rupture, épuisé, disponib, agotado, esaurito, esgotado, voorraad, uitverkocht, i lager, dostępn
 		в наличии, 在庫, 有货, 缺货, 库存, 품절`)
 	// SoldOut is the part of that which says that it cannot.
@@ -41,14 +43,16 @@ var (
 	Buy = list(`add to cart, add to basket, add to bag, add to trolley, buy now, apply now, warenkorb, au panier, al carrito, a la cesta
 		al carrello, ao carrinho, winkelwagen, do koszyka, varukorg, в корзину, カートに, 购物车, 購物車, 장바구니`)
 	// Actions are what the controls of a product or an item offer to do.
-	Actions = slices.Concat(Buy, list(`quick, compar, more options, wishlist, wish list, favorite, favourite, view, details, add, choose, select, shop now
+	Actions = slices.Concat(Buy, list(`quick, compar, more options, wishlist, wish list, favorite, favourite, view, details, add
+		choose, select, shop now
 		learn more, read more, more info, save, share, guide, chart, write, notify, merken, vergleichen, ansehen, voir, ver más`))
 	// Others head a row of things like the one that a page is about.
 	Others = list(`also like, also love, also bought, also viewed, also need, may like, might like, related, similar, recommend
 		recently viewed, bought together, pairs well, goes well, complete the, more from, more like, other jobs, ähnliche, auch gefallen
 		kauften auch, zubehör, aimerez, similaires, relacionados, similares, correlati, simili, podobne, похожие, 関連, おすすめ, 推荐, 相关`)
 
-	currencies = list(`usd, eur, gbp, chf, cad, aud, nzd, jpy, cny, rmb, inr, sek, nok, dkk, pln, czk, huf, ron, brl, mxn, zar, aed, sar, rub, uah
+	currencies = list(`usd, eur, gbp, chf, cad, aud, nzd, jpy, cny, rmb, inr, sek, nok, dkk, pln, czk, huf, ron, brl, mxn, zar, aed
+		sar, rub, uah
 		kr, zł, kč, ft, lei, лв, руб, грн, tl, rs, rp, rm, euro, euros, 円, 元, 万円, 万元, 원, تومان, ريال, درهم, جنيه, บาท, đ`)
 )
 
@@ -113,7 +117,8 @@ var (
 		)
 		return regexp.MustCompile(`(?i)` + either(Stems{
 			scale + `.{0,3}` + stars, rated + `.{0,20}` + scale, `^` + score + ` out of (?:5|10)$`, `5つ星のうち`, `^\d[.,]\d\d? ?` + stars,
-			`^(?:` + rated + `:? )?` + score + `[ -]?` + stars + `(?: rating)?(?:$|[,.;(]| out of)`, `^(?:average )?` + rated + `:? ` + score + `$`,
+			`^(?:` + rated + `:? )?` + score + `[ -]?` + stars + `(?: rating)?(?:$|[,.;(]| out of)`,
+			`^(?:average )?` + rated + `:? ` + score + `$`,
 		}))
 	})
 	formerWords = list(`old, was, compare, original, previous, before, crossed, struck`)

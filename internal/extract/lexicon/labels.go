@@ -32,9 +32,12 @@ var (
 		salary, pay, compensation, location, contract, contract type, job type, employment type, hours, department, closing date, deadline
 		start date, experience, rent, deposit, bedrooms, bathrooms, rooms, floor, area, property type, tenure, available from, furnished
 		prep time, cook time, total time, servings, serves, yield, calories, when, where, venue, date, time, doors, tickets, cost, duration
-		preis, artikelnummer, marke, hersteller, gewicht, maße, größe, farbe, gehalt, standort, ort, arbeitszeit, vertragsart, bewerbungsfrist
-		kaltmiete, warmmiete, nebenkosten, kaution, zimmer, wohnfläche, baujahr, etage, portionen, zubereitungszeit, beginn, einlass, eintritt
-		prix, référence, marque, poids, taille, couleur, matière, salaire, lieu, contrat, loyer, surface, pièces, chambres, préparation, cuisson
+		preis, artikelnummer, marke, hersteller, gewicht, maße, größe, farbe, gehalt, standort, ort, arbeitszeit, vertragsart
+		bewerbungsfrist
+		kaltmiete, warmmiete, nebenkosten, kaution, zimmer, wohnfläche, baujahr, etage, portionen, zubereitungszeit, beginn, einlass
+		eintritt
+		prix, référence, marque, poids, taille, couleur, matière, salaire, lieu, contrat, loyer, surface, pièces, chambres
+		préparation, cuisson
 		precio, marca, peso, talla, salario, ubicación, contrato, jornada, superficie, habitaciones, baños, lugar, fecha
 		prezzo, colore, stipendio, sede, prijs, merk, kleur, salaris, locatie, cena, waga, kolor, wynagrodzenie, lokalizacja, powierzchnia
 		цена, артикул, бренд, вес, цвет, размер, зарплата, площадь, этаж, 价格, 品牌, 型号, 重量, 尺寸, 颜色, 薪资, 工作地点, 面积, 户型

@@ -68,12 +68,16 @@ func TestGridsAreTables(t *testing.T) {
 	const pairs = "|  |  |\n| --- | --- |\n| a | 1 |\n| b | 2 |"
 	expectMarkdown(t, map[string]string{
 		`<div role=table><div role=row><i role=columnheader>k</i><i role=columnheader>v</i></div>` +
-			`<div role=rowgroup><div role=row><div role=cell></div><div role=cell>1</div></div></div></div>`: "| *k* | *v* |\n| --- | --- |\n|  | 1 |",
+			`<div role=rowgroup><div role=row><div role=cell></div><div role=cell>` +
+			`1</div></div></div></div>`: "| *k* | *v* |\n| --- | --- |\n|  | 1 |",
 		`<div class="grid grid-cols-2"><div class=k>a</div><div>1</div><div class=k>b</div><div>2</div></div>`:                   pairs,
 		`<div style="grid-template-columns: 1fr 2fr"><span class=k>a</span><div>1</div><span class=k>b</span><div>2</div></div>`: pairs,
-		`<div>` + strings.Repeat(`<div class=row><div>a</div><div>1</div></div>`, 3) + `</div>`:                                  "|  |  |\n| --- | --- |" + strings.Repeat("\n| a | 1 |", 3),
-		`<div class="grid grid-cols-2"><div>a</div><div>b</div><div>c</div><div>d</div></div>`:                                   "a\n\nb\n\nc\n\nd",
-		`<div>` + strings.Repeat(`<div class=row><div><h3>a</h3></div><div>1</div></div>`, 3) + `</div>`:                         "### a\n\n1\n\n### a\n\n1\n\n### a\n\n1",
+		`<div>` + strings.Repeat(`<div class=row><div>a</div><div>1</div></div>`,
+			3) + `</div>`: "|  |  |\n| --- | --- |" + strings.Repeat("\n| a | 1 |", 3),
+		`<div class="grid grid-cols-2"><div>a</div><div>b</div><div>` +
+			`c</div><div>d</div></div>`: "a\n\nb\n\nc\n\nd",
+		`<div>` + strings.Repeat(`<div class=row><div><h3>a</h3></div><div>1</div></div>`,
+			3) + `</div>`: "### a\n\n1\n\n### a\n\n1\n\n### a\n\n1",
 	})
 }
 
@@ -84,14 +88,19 @@ func TestCodeInTablesAndBoxesIsOneFence(t *testing.T) {
 	const number, want = `<td class=lines-num><span data-line-number=1></span></td>`, "```\nif x:\n\n    y\n```"
 	marked := func(sign string) string { return number + `<td><span data-type-marker="` + sign + `"></span></td>` }
 	expectMarkdown(t, map[string]string{
-		"<table>" + row(number, "if x:") + row(number, "") + row(number, "    y") + "</table>":                                  want,
-		"<table>" + row(marked("-"), "  a") + row(marked("+"), "  b") + "</table>":                                              "```\n-  a\n+  b\n```",
-		"<table>" + row("<td>\n<div>Fix it</div>\n</td>"+number, "  a") + "</table>":                                            "```\nFix it\n  a\n```",
+		"<table>" + row(number, "if x:") + row(number, "") + row(number, "    y") + "</table>": want,
+		"<table>" + row(marked("-"), "  a") + row(marked("+"),
+			"  b") + "</table>": "```\n-  a\n+  b\n```",
+		"<table>" + row("<td>\n<div>Fix it</div>\n</td>"+number,
+			"  a") + "</table>": "```\nFix it\n  a\n```",
 		`<div class=cm-content><div class=cm-line>if x:</div><div class=cm-line><br></div><div class=cm-line>    y</div></div>`: want,
 		`<div style="font-family:monospace;white-space:pre"><div>if x:</div><br><div>    y</div></div>`:                         want,
-		`<div class=language-js><span class=lang>js</span><pre>x</pre></div>`:                                                   "```js\nx\n```",
-		`<div><code>{<ul><li><div>"a": [<ul><li><div>1</div></ul>]</div></ul>}</code></div>`:                                    "```\n{\n  \"a\": [\n    1\n  ]\n}\n```",
-		`<div class=line-block><div class=line>A verse</div><div class=line>and another</div></div>`:                            "A verse\n\nand another",
+		`<div class=language-js><span class=lang>js</span><pre>` +
+			`x</pre></div>`: "```js\nx\n```",
+		`<div><code>{<ul><li><div>"a": [<ul><li><div>1</div></ul>` +
+			`]</div></ul>}</code></div>`: "```\n{\n  \"a\": [\n    1\n  ]\n}\n```",
+		`<div class=line-block><div class=line>A verse</div><div class=line>` +
+			`and another</div></div>`: "A verse\n\nand another",
 	})
 }
 

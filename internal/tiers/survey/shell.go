@@ -87,7 +87,7 @@ func (p *Page) isMountPoint(container *html.Node) bool {
 		return container.Data == "app-root" || container.Data == "router-outlet" || container.Data == "router-view" || strings.HasSuffix(container.Data, "-app")
 	default:
 		isNamed := func(name string) bool { return id == name || dom.HasClass(container, name) }
-		return p.prose < aFewLines && (container.DataAtom == atom.Article || slices.ContainsFunc(contentNames, isNamed))
+		return p.prose < aFewLines && !p.hasCode && (container.DataAtom == atom.Article || slices.ContainsFunc(contentNames, isNamed))
 	}
 }
 

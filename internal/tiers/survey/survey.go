@@ -193,7 +193,7 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 	if level := dom.HeadingLevel(n); filled && visible && p.heading == "" && 1 <= level && level <= 3 {
 		p.heading = dom.Text(n)
 	}
-	p.hasCode = p.hasCode || filled && visible && n.DataAtom == atom.Pre
+	p.hasCode = p.hasCode || filled && visible && traits.Has(dom.Code)
 	p.headline = p.headline || filled && visible && n.DataAtom == atom.H1
 	if !filled && at&(inBoilerplate|inHidden|inLabel) == 0 && isContainer(n) {
 		p.emptyContainers = append(p.emptyContainers, n)

@@ -59,13 +59,15 @@ var shells = map[string]string{
 }
 
 var pages = map[string]string{
-	"two sentences":           short,
-	"two words":               "<p>It works</p>",
-	"with a bundle":           short + bundle,
-	"with analytics":          `<h1>Soon</h1><div></div><script async src="https://stats.example/gtag/js"></script>`,
-	"with a stock library":    `<h1>Hours</h1><p>Nine to five.</p><div></div><script src="/js/jquery.min.js"></script>`,
-	"with data":               `<div id="root"></div><p>Hi</p><script type="application/ld+json">{}</script>`,
-	"with comments":           short + `<div id="disqus_thread"></div><script>load("disqus_thread")</script>`,
+	"two sentences":        short,
+	"two words":            "<p>It works</p>",
+	"with a bundle":        short + bundle,
+	"with analytics":       `<h1>Soon</h1><div></div><script async src="https://stats.example/gtag/js"></script>`,
+	"with a stock library": `<h1>Hours</h1><p>Nine to five.</p><div></div><script src="/js/jquery.min.js"></script>`,
+	"with data":            `<div id="root"></div><p>Hi</p><script type="application/ld+json">{}</script>`,
+	"with comments":        short + `<div id="disqus_thread"></div><script>load("disqus_thread")</script>`,
+	"a short source file": `<table><tr><td class=lines-num></td><td><code>for limit in limits: print(limit, check(limit), sep=", ")</code></table>` +
+		`<p>` + strings.Repeat("<a href=/a>Files and commits</a> ", 20) + `<div class="content"></div>` + bundle,
 	"with a widget":           `<article>` + short + `</article><div id="app"></div>` + bundle,
 	"with a hidden menu":      short + `<div id="menu" hidden>` + links + `</div><script>toggle("menu")</script>`,
 	"rendered on the server":  `<div id="root">` + short + `</div>` + bundle,
