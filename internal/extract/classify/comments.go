@@ -13,7 +13,7 @@ func (s *selection) isComment(i int) bool {
 		return false
 	}
 	before := &s.sums[i]
-	return s.article || before.prose-before.commentProse >= leastArticle && s.thread(s.Blocks[i].Box).dated > 0 &&
+	return s.article || before.prose-before.commentProse >= leastArticle && s.total(s.Elements[s.thread(s.Blocks[i].Box)].Blocks).dated > 0 &&
 		s.total(s.Elements[s.best].Blocks).commentProse == 0
 }
 
@@ -35,12 +35,12 @@ func (s *selection) judgeReplies() bool {
 	return s.Discussion || expected > replies*s.total(s.all()).commentProse
 }
 
-// thread totals the outermost element round e that is named for comments.
-func (p *Page) thread(e int32) totals {
+// thread returns the outermost element round e that is named for comments.
+func (p *Page) thread(e int32) int32 {
 	for e > 0 && p.places[p.Elements[e].Parent].roles&comments != 0 {
 		e = p.Elements[e].Parent
 	}
-	return p.total(p.Elements[e].Blocks)
+	return e
 }
 
 // AddComments keeps the readers' comments too, with their authors and dates, but without the form and the buttons.
@@ -59,8 +59,9 @@ func (p *Page) AddComments(keep []bool) {
 
 // hasComments reports whether the thread round e holds any, and not only an invitation to write one.
 func (p *Page) hasComments(e int32) bool {
-	own := p.thread(e)
-	return own.dated > 0 || own.words-own.linkWords >= leastArticle
+	e = p.thread(e)
+	own := p.total(p.Elements[e].Blocks)
+	return own.dated > 0 || p.places[e].alike > 1 || own.words-own.linkWords >= leastArticle
 }
 
 // isRemark reports whether a card has a date and text of its own, and no headline that leads elsewhere.

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
@@ -15,6 +16,9 @@ type Kinds struct {
 	// Scripts counts its scripts, of which a manual has few and a shop or a news site many.
 	Scripts int
 }
+
+// ticket matches the address of one issue or pull request.
+var ticket = regexp.MustCompile(`/(?:issues|pulls?|merge_requests)/\d{1,7}$`)
 
 func (d *declared) kinds(url jobs.URL) Kinds {
 	ogType, generator := strings.ToLower(d.tags["og:type"]), strings.ToLower(d.tags["generator"])
@@ -36,6 +40,7 @@ func (d *declared) kinds(url jobs.URL) Kinds {
 			k.Catalogue = true
 		}
 	}
+	k.Discussion = k.Discussion || !d.isArticle && ticket.MatchString(url.Path())
 	site := url.Host() + " " + d.tags["og:site_name"] + " " + generator
 	k.Discussion = k.Discussion || !d.isArticle && !k.Blog && lexicon.Forums.In(site)
 	return k
