@@ -16,7 +16,8 @@ import (
 // for Playwright's storage state, or for a JSON array of cookies. Its errors never repeat what the file holds.
 func ReadCookies(file io.Reader) ([]Cookie, error) { return cookies.Read(file) }
 
-// credentials are the headers, cookies and sign-in of one submission. They go to Postgres under its origins and sites, and never travel in NATS.
+// credentials are the headers, cookies and sign-in of one submission.
+// They go to Postgres under its origins and sites, and never travel in NATS.
 type credentials struct {
 	batches *frontier.Frontier
 	// given says that there are any.
@@ -41,7 +42,8 @@ func takeCredentials(batches *frontier.Frontier, options *jobs.Options) *credent
 	return c
 }
 
-// rebind gives cookies and the sign-in to the sites on which a batch has start URLs already. If no URLs follow, it does so with headers too.
+// rebind gives cookies and the sign-in to the sites on which a batch has start URLs already.
+// If no URLs follow, it does so with headers too.
 func (c *credentials) rebind(ctx context.Context, batch jobs.BatchID, urlsFollow bool) error {
 	wanted := slices.Collect(maps.Keys(c.unbound))
 	if c.signIn != nil {

@@ -16,7 +16,6 @@ const (
 	strongVerb
 )
 
-//nolint:misspell // they are not all English
 var (
 	strongVerbs = wordSet(`delete del destroy remove erase purge trash untrash undelete restore revert rollback edit modify rename
 		approve unapprove disapprove reject spam unspam ban unban suspend revoke publish unpublish activate deactivate enable disable

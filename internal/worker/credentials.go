@@ -17,13 +17,13 @@ type originCredentials struct {
 }
 
 // fill gives options the credentials that came with a start URL. A job sends the latest cookies, which its session has.
-func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, stored *frontier.Frontier, batch jobs.BatchID, start jobs.URL) error {
+func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, from *frontier.Frontier, id jobs.BatchID, start jobs.URL) error {
 	c.mu.Lock()
 	given, cached := c.byOrigin[start.Origin()]
 	c.mu.Unlock()
 	if !cached {
 		var err error
-		if given, err = stored.CredentialsOf(ctx, batch, start); err != nil {
+		if given, err = from.CredentialsOf(ctx, id, start); err != nil {
 			return err
 		}
 		c.put(start.Origin(), given)

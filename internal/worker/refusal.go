@@ -23,7 +23,8 @@ func (j *job) refusal() *jobs.Failure {
 	}
 }
 
-// refusesHop reports whether a crawl with credentials is being redirected to an action, as some wikis do from a missing page to its editor.
+// refusesHop reports whether a crawl with credentials is being redirected to an action,
+// as some wikis do from a missing page to its editor.
 func (j *job) refusesHop(next jobs.URL, chain []jobs.Redirect) bool {
 	return len(chain) > 0 && j.claim.Start != "" && j.plan.options.Private() && next.Site() == j.start().Site() && discover.Commands(next)
 }

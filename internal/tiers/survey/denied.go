@@ -15,7 +15,8 @@ const denialWords = `(?:permission|access) (?:is )?(?:denied|restricted|forbidde
 	`(?:log[- ]?in|sign[- ]?in|authentication|authori[sz]ation) (?:is )?required|(?:your )?session (?:has )?(?:expired|timed out|ended)|` +
 	`you (?:do not|don.t) have (?:the |enough |sufficient |required |necessary )*(?:permissions?|access|rights|privileges)(?: .{1,80})?|` +
 	`you(?: are|.re) not (?:allowed|authori[sz]ed|permitted) to .{1,80}|` +
-	`(?:you (?:must|need to|have to) (?:be )?|please )(?:log|sign)(?:ged|ed)?[- ]?in(?: first| again| to (?:view|see|read|access|continue).{0,60})?|` +
+	`(?:you (?:must|need to|have to) (?:be )?|please )(?:log|sign)(?:ged|ed)?[- ]?in` +
+	`(?: first| again| to (?:view|see|read|access|continue).{0,60})?|` +
 	`zugriff verweigert|zugang verweigert|keine berechtigung|kein zugriff|anmeldung erforderlich|` +
 	`accès (?:refusé|interdit)|autorisation refusée|permission refusée|connexion requise|` +
 	`(?:acceso|permiso) denegado|acesso negado|permissão negada|(?:accesso|permesso) negato|toegang geweigerd|geen toegang|` +
@@ -33,7 +34,8 @@ var (
 	}
 	// signInTitle starts with the words, as "Log in to the mill" does.
 	signInTitle     = regexp.MustCompile(`(?i)^\PL*(?:please |user |member |account )?(?:` + signin.Words + `)(?:\PL|$)`)
-	asksForPassword = regexp.MustCompile(`(?i)password.protected|enter (?:your|the) password|(?:log|sign) ?in to (?:continue|view|see|read|access)`)
+	asksForPassword = regexp.MustCompile(`(?i)password.protected|enter (?:your|the) password|` +
+		`(?:log|sign) ?in to (?:continue|view|see|read|access)`)
 )
 
 // IsDenial reports whether the page only says that the visitor may not see what was asked for.
