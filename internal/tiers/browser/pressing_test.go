@@ -15,6 +15,11 @@ const paged = `<h1>Fleet</h1><div id=root></div><script>let page = 0;
 	const table = n => '<table><tbody>' + cells(n, row => '<tr><td>' + row) + '</table>';
 	const turn = async to => { await fetch('/data'); draw(page = to) };`
 
+const virtualGrid = `<div role=grid aria-rowcount=31><div role=row aria-rowindex=1><div role=columnheader>Name</div></div>
+	<div id=port style="height:200px;overflow:auto"><div id=body style="height:1200px;position:relative"></div></div></div><script>
+	(port.onscroll = () => body.innerHTML = [0, 1, 2, 3, 4, 5].map(i => i + Math.floor(port.scrollTop / 40)).filter(i => i < 30).map(i =>
+	'<div role=row aria-rowindex=' + (i + 2) + ' style="position:absolute;top:' + 40 * i + 'px"><div role=gridcell>row' + i + '</div></div>').join(''))()</script>`
+
 func TestPressingBringsOutContent(t *testing.T) {
 	t.Parallel()
 	const story = "The story of the first page is long."
@@ -55,13 +60,8 @@ func TestPressingBringsOutContent(t *testing.T) {
 				draw(0)</script>`,
 			want: "Fleet " + rows(6),
 		},
-		"a grid that draws only what shows": {
-			page: `<div role=grid aria-rowcount=31><div role=row aria-rowindex=1><div role=columnheader>Name</div></div>
-				<div id=port style="height:200px;overflow:auto"><div id=body style="height:1200px;position:relative"></div></div></div><script>
-				(port.onscroll = () => body.innerHTML = [0, 1, 2, 3, 4, 5].map(i => i + Math.floor(port.scrollTop / 40)).filter(i => i < 30).map(i =>
-				'<div role=row aria-rowindex=' + (i + 2) + ' style="position:absolute;top:' + 40 * i + 'px"><div role=gridcell>row' + i + '</div></div>').join(''))()</script>`,
-			want: "Name " + rows(30),
-		},
+		"a grid that draws only what shows": {page: virtualGrid, want: "Name " + rows(30)},
+		"such a grid with no numbers":       {page: strings.ReplaceAll(virtualGrid, "aria-row", "data-"), want: "Name " + rows(30)},
 		"slides, a diagram and an editor": {
 			page: `<div class=slides><section>One</section><section hidden>Two</section></div><div aria-live=polite style="width:1px;height:1px">One</div>
 				<pre class=mermaid id=flow>graph` + "\n" + `A--B</pre><div class=CodeMirror id=editor><pre class=CodeMirror-line>first</pre></div>

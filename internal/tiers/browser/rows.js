@@ -67,10 +67,22 @@
     [holder, ...holder.querySelectorAll('div:has([role=row])')].find(e => overflows(e) && /auto|scroll/.test(getComputedStyle(e).overflow));
   const verticalScroller = holder => holder.matches(grid) && scrollerOf(holder, e => e.scrollHeight > e.clientHeight + 1);
 
+  // placesOf maps a page to the places of its rows that have no number, by their text.
+  const placesOf = new WeakMap();
+  const placeOf = (page, key) => {
+    if (!placesOf.has(page)) placesOf.set(page, new Map());
+    const places = placesOf.get(page);
+    if (!places.has(key)) places.set(key, places.size + 1);
+    return places.get(key);
+  };
+
   // readGrid adds to page the cells by row and column. A row with pinned columns comes in several parts.
   const readGrid = (holder, page) => {
-    holder.querySelectorAll('[role=row]').forEach((row, i) => {
-      const index = indexOf(row, 'aria-rowindex', i + 1);
+    const repeats = new Map();
+    holder.querySelectorAll('[role=row]').forEach(row => {
+      const text = textOf(row);
+      repeats.set(text, (repeats.get(text) ?? 0) + 1);
+      const index = indexOf(row, 'aria-rowindex', placeOf(page, `${repeats.get(text)} ${text}`));
       if (!page.has(index)) page.set(index, new Map());
       row.querySelectorAll(cell).forEach((each, j) => {
         const column = indexOf(each, 'aria-colindex', j + 1);

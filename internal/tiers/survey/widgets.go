@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,7 +18,8 @@ var (
 	readableWidget = regexp.MustCompile(`(?i)grid|table|editor($|[^s])|monaco|swagger|redoc|scalar|api-?(doc|ref)|listing`)
 	pictureWidget  = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero|` +
 		`background|\bbg\b|\bvis\b|progress|analytics`)
-	asksForData = regexp.MustCompile(`fetch\s*\(|XMLHttpRequest|ajax|getJSON|axios`)
+	widgetLibrary = regexp.MustCompile(`(?i)(ag-grid|gridjs|tabulator|handsontable|slickgrid|jqgrid|monaco|swagger-ui|redoc)[^/]*\.js`)
+	asksForData   = regexp.MustCompile(`fetch\s*\(|XMLHttpRequest|ajax|getJSON|axios`)
 	// apiViewers are the custom elements that show an OpenAPI document.
 	apiViewers = []string{"redoc", "rapi-doc", "elements-api", "openapi-explorer"}
 	// labelAttributes hold text that a custom element shows.
@@ -96,7 +98,8 @@ func isInForm(n *html.Node) bool {
 	return false
 }
 
-// isEmptyWidget asks for a name that promises text, or for room kept free, or for a script that names it and loads data.
+// isEmptyWidget asks for a name that promises text, or for room kept free, or for a script that names it and loads data,
+// or for a library that draws such widgets.
 func (p *Page) isEmptyWidget(n *html.Node) bool {
 	const leastHeight = 300
 	id := dom.Attr(n, "id")
@@ -105,9 +108,16 @@ func (p *Page) isEmptyWidget(n *html.Node) bool {
 		return false
 	}
 	fills := func(script *html.Node) bool {
+		if src := dom.Attr(script, "src"); src != "" {
+			return widgetLibrary.MatchString(src)
+		}
 		code := source(script)
-		return (strings.Contains(code, id+`"`) || strings.Contains(code, id+`'`)) && asksForData.MatchString(code)
+		return strings.Contains(code, id) && asksForData.MatchString(code) && slices.Contains(strings.FieldsFunc(code, endsName), id)
 	}
 	return readableWidget.MatchString(id) || frameSize(n, "height") >= leastHeight ||
 		slices.ContainsFunc(p.scripts, fills) || slices.ContainsFunc(p.lateScripts, fills)
+}
+
+func endsName(r rune) bool {
+	return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }

@@ -9,6 +9,7 @@ func TestEmptyWidgetsAreGaps(t *testing.T) {
 		"room that is kept":     inTemplate(long+`<div id="g" style="height:500px"></div>`) + bundle,
 		"a script that loads":   inTemplate(long+`<div id="g"> </div>`) + `<script>fetch('/rows').then(rows => draw('g', rows))</script>`,
 		"a button for more":     inTemplate(long+`<button>Load more</button>`) + bundle,
+		"a grid's library":      inTemplate(long+`<div id="g"></div>`) + `<script src="/gridjs.umd.js"></script>`,
 		"an editor":             inTemplate(long+`<textarea>`+listing+`</textarea>`) + bundle,
 		"a label in attributes": inTemplate(long+`<x-details summary="Why grind?">To bake.</x-details>`) + bundle,
 	}, map[string]string{
