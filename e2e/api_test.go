@@ -174,7 +174,7 @@ func TestAPIRefusesWhatGoesBeyondItsServer(t *testing.T) {
 	api.want(413, "POST /v1/fetch", object{"url": strings.Repeat("a", 1<<20)})
 	api.want(401, "GET /v1/batches", nil, "Authorization", "Bearer bran")
 	api.want(403, "POST /v2/scrape", object{"url": urls[0]}, "Origin", "https://example.org")
-	for name, value := range (object{"formats": []any{"screenshot"}, "actions": []any{1}, "location": object{"country": "DE"}, "novelty": true}) {
+	for name, value := range (object{"formats": []any{"summary"}, "actions": []any{1}, "location": object{"country": "DE"}, "novelty": true}) {
 		api.want(400, "POST /v2/scrape", object{"url": urls[0], name: value}).want(t, object{"success": false})
 	}
 	wantParts(t, api.want(400, "POST /v2/crawl", object{"url": urls[0], "ignoreRobotsTxt": true}).text("error"), "ignoreRobotsTxt")

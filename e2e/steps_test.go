@@ -46,6 +46,14 @@ func TestStepsAndScreenshots(t *testing.T) {
 	screen := download(t, origin+"/page?view=screenshot&url="+url.QueryEscape(page))
 	wantParts(t, download(t, origin+regexp.MustCompile(`/screenshot\?check=\d+`).FindString(screen)), pngSignature)
 
+	scraped := api.send("POST /v2/scrape", object{
+		"url": page, "formats": []any{"markdown", object{"type": "screenshot", "fullPage": true}},
+		"actions": []any{object{"type": "scroll", "direction": "down"}},
+	})
+	wantParts(t, scraped.body, "Ask us", `"screenshot":"data:image/png;base64,iVBOR`)
+	api.want(400, "POST /v2/scrape", object{"url": page, "actions": []any{object{"type": "executeJavascript", "script": "1"}}})
+	wantParts(t, f.do("get", page), "Four shillings")
+
 	f.do("prune")
 	wantParts(t, f.do("get", page, "--screenshot"), pngSignature)
 	f.do("delete", page)

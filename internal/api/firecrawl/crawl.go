@@ -156,6 +156,8 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, h
 	switch {
 	case len(given.formats.Names) > 0 && !j.Formats.cover(given.wanted()),
 		asked.Extraction != s.Options.Extraction && asked.Extraction != kept.Extraction,
+		asked.Steps != nil && !slices.Equal(asked.Steps, kept.Steps),
+		asked.Screenshot != "" && asked.Screenshot != kept.Screenshot,
 		given.waitFor != 0 && asked.WaitFor != kept.WaitFor:
 		return nil, badRequest("appendToId names a job with other formats or options")
 	case hook != nil && (j.Webhook == nil || j.Webhook.URL != hook.URL):

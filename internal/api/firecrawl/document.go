@@ -27,6 +27,8 @@ type document struct {
 	Images     []jobs.URL        `json:"images,omitzero"`
 	Attributes []attributeValues `json:"attributes,omitzero"`
 	Changes    *changes          `json:"changeTracking,omitempty"`
+	Screenshot string            `json:"screenshot,omitempty"`
+	Actions    *actionResults    `json:"actions,omitempty"`
 	// Metadata has an open set of keys, since it holds the page's own tags.
 	Metadata map[string]any `json:"metadata"`
 	Warning  string         `json:"warning,omitempty"`
@@ -59,6 +61,9 @@ func (s *Server) document(ctx context.Context, page operator.Page, links []jobs.
 	}
 	if wanted.needSource() {
 		err = s.addFromSource(ctx, &d, page, wanted)
+	}
+	if err == nil && wanted.has(asScreenshot) {
+		err = s.addScreenshot(ctx, &d, page)
 	}
 	if err == nil && wanted.has(asChanges) {
 		d.Changes, err = s.track(ctx, page, wanted.Tracking)

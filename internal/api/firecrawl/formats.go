@@ -20,9 +20,10 @@ const (
 	asImages     format = "images"
 	asAttributes format = "attributes"
 	asChanges    format = "changeTracking"
+	asScreenshot format = "screenshot"
 )
 
-var allFormats = []format{asMarkdown, asLinks, asHTML, asRawHTML, asImages, asAttributes, asChanges}
+var allFormats = []format{asMarkdown, asLinks, asHTML, asRawHTML, asImages, asAttributes, asChanges, asScreenshot}
 
 const maxAttributeQueries = 100
 
@@ -46,7 +47,10 @@ func (f formats) cover(others formats) bool {
 }
 
 // formatList is formats as a request has them: a list of names, or of objects with a type.
-type formatList struct{ formats }
+type formatList struct {
+	formats
+	screenshot *screenshot
+}
 
 func (f *formatList) UnmarshalJSON(data []byte) error {
 	var list []json.RawMessage
@@ -67,7 +71,7 @@ func (f *formatList) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (f *formatList) add(name format, settings json.RawMessage) error {
+func (f *formatList) add(name format, settings json.RawMessage) (err error) {
 	if !slices.Contains(allFormats, name) {
 		return badRequest("fetchmill does not support the format %.100q; it has %s", name, allFormats)
 	}
@@ -78,6 +82,9 @@ func (f *formatList) add(name format, settings json.RawMessage) error {
 		return cmp.Or(known.with(members{"selectors": &f.Attributes}).decode(settings), f.checkAttributes())
 	case asChanges:
 		return known.with(members{"modes": &f.Tracking.Diff, "tag": &f.Tracking.Tag}).decode(settings)
+	case asScreenshot:
+		f.screenshot, err = screenshotOf(settings)
+		return err
 	default:
 		return known.decode(settings)
 	}

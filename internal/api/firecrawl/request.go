@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
 // harmless has the options that we lack, each with the values that ask for nothing that we do not do anyway. With none listed,
@@ -24,7 +25,7 @@ var harmless = map[string][]string{
 	"blockAds": {"true"}, "removeBase64Images": {"true"}, "storeInCache": {"true"}, "minAge": {"0"},
 	"proxy": {`"basic"`, `"auto"`}, "parsers": {`["pdf"]`, `[{"type":"pdf"}]`},
 	"mobile": {"false"}, "zeroDataRetention": {"false"}, "lockdown": {"false"}, "redactPII": {"false"}, "domainTools": {"false"},
-	"checkPromptInjection": {"false"}, "allowExternalLinks": {"false"}, "actions": {"[]"}, "prompt": {`""`},
+	"checkPromptInjection": {"false"}, "allowExternalLinks": {"false"}, "prompt": {`""`},
 }
 
 // members maps each name in a JSON object to a pointer that takes its value.
@@ -112,12 +113,14 @@ type scrapeOptions struct {
 	waitFor, timeout         milliseconds
 	maxAge                   *milliseconds
 	location                 location
+	actions                  actions
 }
 
 func (s *scrapeOptions) members() members {
 	return members{
 		"formats": &s.formats, "onlyMainContent": &s.onlyMainContent, "includeTags": &s.includeTags, "excludeTags": &s.excludeTags,
 		"headers": &s.headers, "waitFor": &s.waitFor, "timeout": &s.timeout, "maxAge": &s.maxAge, "location": &s.location,
+		"actions": &s.actions,
 	}
 }
 
@@ -132,6 +135,13 @@ func (s *scrapeOptions) wanted() formats {
 	}
 	if wanted.has(asChanges) {
 		wanted.Tracking.View = fmt.Sprintf("%t %q %q %q", s.isWholePage(), s.includeTags, s.excludeTags, s.location.languages)
+		if steps := s.actions.steps; steps != nil {
+			encoded, _ := json.Marshal(steps) // plain data
+			wanted.Tracking.View += " " + jobs.HashOf(encoded).String()
+		}
+	}
+	if s.actions.screenshot != nil {
+		wanted.Names = append(wanted.Names, asScreenshot)
 	}
 	return wanted
 }
@@ -157,6 +167,8 @@ func (s *scrapeOptions) over(o fetchmill.Options) fetchmill.Options {
 		}
 	}
 	o.HTMLOnly = o.HTMLOnly || s.formats.needSource()
+	o.Steps = s.actions.steps
+	cmp.Or(s.formats.screenshot, s.actions.screenshot).applyTo(&o)
 	s.location.applyTo(&o)
 	return o
 }

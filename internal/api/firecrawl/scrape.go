@@ -29,11 +29,15 @@ func (s *Server) scrape(r *http.Request) (none scraped, err error) {
 	if err := cmp.Or(needURL(url), options.Check()); err != nil {
 		return none, err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), min(cmp.Or(time.Duration(given.timeout), defaultTimeout+options.WaitFor), maxTimeout))
+	patience := defaultTimeout + options.WaitFor
+	for _, step := range options.Steps {
+		patience += time.Duration(step.Milliseconds) * time.Millisecond
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), min(cmp.Or(time.Duration(given.timeout), patience), maxTimeout))
 	defer cancel()
 	wanted := given.wanted()
 	call := jobs.Call{Use: jobs.AsAsked, Links: wanted.has(asLinks)}
-	isUnusual := options.Extraction != s.Options.Extraction || wanted.needSource()
+	isUnusual := options.Extraction != s.Options.Extraction || wanted.needSource() || len(options.Steps) > 0
 	if isUnusual && !wanted.has(asChanges) { // the next comparison needs a stored text
 		call.Use = jobs.Apart
 	}
@@ -50,6 +54,9 @@ func (s *Server) scrape(r *http.Request) (none scraped, err error) {
 	}
 	page, err := s.document(ctx, operator.Page{Row: result.Row(), Visit: result.Visit}, result.Links, wanted)
 	page.Metadata["sourceURL"], page.Metadata["cacheState"] = url, map[bool]string{true: "hit", false: "miss"}[result.Reused]
+	if given.actions.screenshot != nil && page.Screenshot != "" {
+		page.Actions = &actionResults{[]string{page.Screenshot}}
+	}
 	return scraped{true, page}, err
 }
 
