@@ -100,8 +100,8 @@ func openFixture(t *testing.T, path string) {
 func wantFeedToGoOn(t *testing.T, fetchmill testenv.Command) {
 	var first struct{ End string }
 	row := sqlRows(t, fetchmill, `
-		SELECT to_char(max(fetched_at) + interval '1 ms', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') AS end FROM fetches
-		WHERE fetched_at < (SELECT min(fetched_at) FROM fetches WHERE batch = 'site' AND change <> 'new')`)[0]
+		SELECT to_char(min(fetched_at) - interval '1 ms', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') AS end
+		FROM fetches WHERE batch = 'site' AND change <> 'new'`)[0]
 	check(t, json.Unmarshal([]byte(row), &first))
 	var steps []string
 	for _, record := range decodeLines[exported](t, fetchmill.Output(t, "export", "--batch", "site", "--changed-since", first.End)) {
