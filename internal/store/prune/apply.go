@@ -133,9 +133,14 @@ func (p *Plan) dropJobs(ctx context.Context, ids []jobs.ID, dropped *Prunable) e
 }
 
 // inUse is true for a visit v that a page has turned to since the plan, or whose batch was submitted again and so has stayed.
+// A batch needs its job's visits, and the last that was news to it, whose time it exports.
 const inUse = `(v.id IN (SELECT visit_id FROM fetchmill.copy WHERE url_key = v.url_key) OR EXISTS (
 	SELECT FROM fetchmill.batch b JOIN fetchmill.job j ON j.batch_id = b.id
-	WHERE b.name = v.batch AND j.key = v.url_key AND v.id IN (j.visit_id, j.good_visit_id)))`
+	WHERE b.name = v.batch AND j.key = v.url_key AND (
+		v.id IN (j.visit_id, j.good_visit_id)
+		OR v.change IN ('new', 'changed') AND NOT EXISTS (
+			SELECT FROM fetchmill.visit later
+			WHERE later.url_key = v.url_key AND later.fetched_at > v.fetched_at AND later.batch = v.batch AND later.change IN ('new', 'changed')))))`
 
 // dropVersions holds the locks of their sites, under which a worker may find that a URL has gone back to one of them.
 func (p *Plan) dropVersions(ctx context.Context, old []oldVersion, dropped *Prunable) error {

@@ -103,3 +103,21 @@ func TestPageThatReturnsToAVersionSinceThePlanKeepsIt(t *testing.T) {
 	r.Check(err)
 	r.Want("first 1", `SELECT markdown, count(b) FROM pages p LEFT JOIN fetchmill.body b ON encode(b.sha256, 'hex') = p.sha256 GROUP BY 1`)
 }
+
+func TestBatchThatStaysAfterAllKeepsItsTimeOfChange(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	shop := r.Batch("shop", jobs.SourceEnqueue)
+	for _, text := range []string{"first", "second", "first", "first"} {
+		r.Fetch(shop, mill, storetest.Page(text))
+	}
+	const changedAt = `SELECT changed_at::text FROM fetchmill.batch_page`
+	var before string
+	r.Check(r.DB.Reads.QueryRow(t.Context(), changedAt).Scan(&before))
+	plan, err := r.Pruner.Plan(t.Context(), prune.Rules{History: true})
+	r.Check(err)
+	r.Want("", `UPDATE fetchmill.batch SET started_at = now()`) // as a submission does
+	_, err = plan.Apply(t.Context())
+	r.Check(err)
+	r.Want(before, changedAt)
+}
