@@ -22,7 +22,7 @@ var (
 	ErrNoWorker = backend.ErrNoWorker
 	// ErrURLsLost says that JetStream lost URLs that it had accepted. Submit them to the same batch again, which skips the rest.
 	ErrURLsLost = errors.New("JetStream lost some of the URLs")
-	// ErrLongQuery refuses a search query of more than 1,000 bytes.
+	// ErrLongQuery refuses a search query of more than 10,000 bytes.
 	ErrLongQuery = search.ErrLongQuery
 	// ErrOlderSchema says that the database has no schema yet, or that of an earlier release. See [Config].Migrate.
 	ErrOlderSchema = postgres.ErrOlderSchema

@@ -18,6 +18,31 @@ CREATE TYPE fetchmill.lane_change AS (
 	added integer
 );
 
+CREATE TYPE fetchmill.term_role AS ENUM (
+    'word',
+    'quoted',
+    'piece',
+    'name',
+    'joined',
+    'defined',
+    'unwanted',
+    'phrase',
+    'unwanted phrase',
+    'loanword'
+);
+
+CREATE TYPE fetchmill.lookup AS (
+	role fetchmill.term_role,
+	lexeme text,
+	languages text[],
+	need bit varying,
+	is_minor boolean,
+	worth double precision,
+	count double precision,
+	in_title double precision,
+	bonus double precision
+);
+
 CREATE TYPE fetchmill.move AS (
 	site text COLLATE pg_catalog."C",
 	batch_id integer,
@@ -31,19 +56,26 @@ CREATE TYPE fetchmill.move AS (
 	partial_reason text
 );
 
-CREATE TYPE fetchmill.term_role AS ENUM (
-    'word',
-    'quoted',
-    'name',
-    'joined',
-    'unwanted',
-    'phrase',
-    'unwanted phrase'
+CREATE TYPE fetchmill.pair AS (
+	language text,
+	hash bigint
 );
 
-CREATE TYPE fetchmill.term AS (
+CREATE TYPE fetchmill.phrase AS (
 	role fetchmill.term_role,
-	words text[]
+	language text,
+	pattern text
+);
+
+CREATE TYPE fetchmill.query AS (
+	lookups fetchmill.lookup[],
+	phrases fetchmill.phrase[],
+	pairs fetchmill.pair[],
+	lexemes text[],
+	gains jsonb,
+	marked text[],
+	usual_length double precision,
+	sifts boolean
 );
 
 CREATE PROCEDURE fetchmill.add_index(IN name text, IN on_table regclass, IN keys text)
@@ -61,7 +93,7 @@ CREATE FUNCTION fetchmill.audience(private boolean, batch text) RETURNS text
     LANGUAGE sql IMMUTABLE
     RETURN CASE WHEN private THEN batch ELSE ''::text END;
 
-CREATE FUNCTION fetchmill.best_matches(query fetchmill.term[], match text, only_site text, only_batch text, public_only boolean, wanted integer, skip integer) RETURNS TABLE(version_id bigint, rank real, url text, title text)
+CREATE FUNCTION fetchmill.best_matches(q fetchmill.query, match text, embedding real[], only_site text, only_batch text, public_only boolean, copies boolean, wanted integer, skip integer) RETURNS TABLE(version_id bigint, rank real, url text, title text, passages int4range)
     LANGUAGE plpgsql STABLE SECURITY DEFINER ROWS 10
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET jit TO 'off'
@@ -69,89 +101,76 @@ CREATE FUNCTION fetchmill.best_matches(query fetchmill.term[], match text, only_
     SET max_parallel_workers_per_gather TO '0'
     SET plan_cache_mode TO 'force_generic_plan'
     SET enable_seqscan TO 'off'
-    SET enable_bitmapscan TO 'on'
-    SET enable_sort TO 'off'
+    SET enable_hashjoin TO 'on'
+    SET enable_mergejoin TO 'on'
     AS $$
 #variable_conflict use_column
 DECLARE
-    of_batch  integer := (SELECT id FROM fetchmill.batch WHERE name = only_batch);
-    languages text[]  := ARRAY(
-        SELECT DISTINCT language FROM fetchmill.stemmer s
-        WHERE (SELECT language FROM fetchmill.search_entry WHERE language >= s.language ORDER BY language LIMIT 1) = s.language);
-    needed    fetchmill.term_role[] := CASE match WHEN 'all' THEN '{word, quoted}' WHEN 'any' THEN '{quoted}' END;
-    sampled   float8 := least(1, 2e6 / greatest(1, pg_relation_size('fetchmill.search_entry')));
-    corpus    float8;
-    usual_length float8;
+    of_batch   integer := (SELECT id FROM fetchmill.batch WHERE name = only_batch);
+    by_meaning boolean := embedding IS NOT NULL AND match = 'any';
+    -- A demoted page comes after all that have every word, but not after those that have next to nothing of a question.
+    demotion   float8  := CASE match WHEN 'all' THEN 0.01 ELSE 0.2 END;
+    head CONSTANT integer := 100;
+    at_most    bigint  := head + wanted::bigint + coalesce(skip, 0);
 BEGIN
-    IF needed IS NULL THEN
-        RAISE 'match is ''all'' or ''any'', not %', quote_nullable(match) USING ERRCODE = 'invalid_parameter_value';
-    ELSIF EXISTS (SELECT FROM fetchmill.search_rebuild) OR fetchmill.unindexed_pages(1000) = 1000 THEN
+    IF fetchmill.unindexed_pages(1) > 0 THEN
         RAISE WARNING 'pages are still being indexed, so matches may be missing' USING HINT = 'A running fetchmill worker indexes them.';
+    END IF;
+    IF by_meaning AND EXISTS (SELECT FROM fetchmill.embed_backlog) THEN
+        RAISE WARNING 'pages are still being embedded, and only their words find them' USING HINT = 'fetchmill status says how many.';
     END IF;
     IF only_batch IS NOT NULL AND of_batch IS NULL THEN
         RETURN;
     END IF;
-    SELECT count(*) / sampled, greatest(1, avg(length)) INTO corpus, usual_length
-    FROM fetchmill.search_entry TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0);
-
     RETURN QUERY
-    WITH term AS MATERIALIZED (
-        SELECT role = ANY (needed) AS is_needed, role = 'unwanted' AS is_unwanted, CASE role WHEN 'name' THEN 2 ELSE 0 END::float8 AS bonus,
-               ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity, versions, weights
-        FROM unnest(query),
-             LATERAL (SELECT count(*) AS pages, array_agg(version_id) FILTER (WHERE on_site) AS versions, array_agg(weight) FILTER (WHERE on_site) AS weights
-                      FROM fetchmill.postings(words, languages, usual_length, only_site)) p
-        WHERE role < 'phrase'
-    ), scored AS (
-        SELECT version_id, sum(rarity * (weight + bonus)) AS score
-        FROM (SELECT rarity, bonus, CASE WHEN is_unwanted THEN -1000 ELSE is_needed::integer END AS vote,
-                     unnest(versions) AS version_id, unnest(weights) AS weight FROM term) posting
-        GROUP BY version_id HAVING sum(vote) = (SELECT count(*) FROM term WHERE is_needed)
-        ORDER BY score DESC, version_id
-    ), phrase AS MATERIALIZED (
-        SELECT language, role = 'phrase' AS is_wanted, stems, ' ' || array_to_string(stems, ' ') || ' ' AS pattern
-        FROM unnest(query), unnest(languages) AS language, fetchmill.stems(words, language) AS stems WHERE role >= 'phrase'
-    ), pair AS MATERIALIZED (
-        SELECT language, 31 * fetchmill.stem_hash(stems[i - 1]) + fetchmill.stem_hash(stems[i]) AS hash
-        FROM phrase, generate_series(2, cardinality(stems)) AS i WHERE is_wanted
+    WITH by_words AS (
+        SELECT version_id, digest, place <= head AS in_head, score + CASE WHEN place > head THEN 0 ELSE
+                   0.5 * CASE WHEN demoted THEN demotion ELSE 1 END
+                   * (SELECT coalesce(max(score), 0) FROM fetchmill.passage_scores(m.version_id, q.lexemes, q.gains)) END AS score
+        FROM fetchmill.matching_pages(q, only_site, of_batch, public_only, copies, demotion, at_most) m
+    ), near AS (
+        SELECT * FROM fetchmill.near_pages(embedding, q, only_site, of_batch, public_only) WHERE by_meaning
+        ORDER BY cosine DESC, version_id LIMIT head
+    ), share AS (
+        -- Each side is scaled so that its best has its whole share. Words that match poorly are not raised so far.
+        SELECT version_id, digest, in_head, NULL::int4range AS passages,
+               CASE WHEN by_meaning THEN 0.4 * score / greatest(0.3, max(score) OVER ()) ELSE score / (1 + score) END AS share
+        FROM by_words
+        UNION ALL
+        SELECT version_id, digest, true, passages,
+               0.6 * CASE WHEN demoted THEN demotion ELSE 1 END
+               * (cosine - min(cosine) OVER () + 0.01) / (max(cosine) OVER () - min(cosine) OVER () + 0.01)
+        FROM near
+    ), fused AS (
+        -- The side that says more for a page chooses its passage.
+        SELECT version_id, digest, greatest(sum(share) FILTER (WHERE in_head), max(share)) AS rank,
+               (array_agg(passages ORDER BY share DESC, passages NULLS FIRST))[1] AS passages
+        FROM share GROUP BY version_id, digest
     ), best AS (
-        SELECT s.version_id, s.score
-        FROM (SELECT * FROM scored OFFSET 0) s, LATERAL (SELECT * FROM fetchmill.search_entry WHERE version_id = s.version_id AND part = 0 OFFSET 0) e
-        WHERE CASE
-            WHEN of_batch IS NOT NULL AND (SELECT true FROM fetchmill.job j WHERE j.batch_id = of_batch AND j.key = e.url_key) IS NULL THEN false
-            WHEN EXISTS (SELECT FROM pair WHERE language = e.language
-                         AND get_bit(substr(e.pairs, (hash / 8 % octet_length(e.pairs))::integer + 1, 1), hash % 8) = 0 OFFSET 0) THEN false
-            WHEN EXISTS (SELECT FROM phrase WHERE language = e.language
-                         AND (strpos(replace(e.stems, E'\n', ''), pattern) > 0) <> is_wanted OFFSET 0) THEN false
-            ELSE fetchmill.is_searched(e.url_key, e.version_id, of_batch, public_only) END
-        LIMIT wanted OFFSET skip)
-    SELECT b.version_id, (b.score / (SELECT sum(rarity * (1 + bonus)) FROM term WHERE NOT is_unwanted))::real, c.url, c.title
+        SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY digest ORDER BY rank DESC, version_id) AS copy FROM fused) f
+        WHERE copies OR copy = 1 ORDER BY rank DESC, version_id LIMIT wanted OFFSET skip)
+    SELECT b.version_id, b.rank::real, c.url, c.title, coalesce(b.passages, '(,)')
     FROM best b, LATERAL (SELECT url, title FROM fetchmill.version WHERE id = b.version_id OFFSET 0) c;
 END $$;
 
-CREATE FUNCTION fetchmill.best_passage(of_version bigint, query fetchmill.term[]) RETURNS jsonb
+CREATE FUNCTION fetchmill.best_passage(of_version bigint, among int4range, q fetchmill.query) RETURNS jsonb
     LANGUAGE plpgsql STABLE SECURITY DEFINER COST 10000
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET plan_cache_mode TO 'force_generic_plan'
     SET enable_seqscan TO 'off'
     SET jit TO 'off'
     AS $$
-DECLARE
-    e record;
 BEGIN
-    SELECT language, stems, passages || '[]' AS passages INTO e FROM fetchmill.search_entry WHERE version_id = of_version AND part = 0;
-    RETURN e.passages -> coalesce((
-        WITH term AS MATERIALIZED (
-            SELECT ' ' || stem || ' ' AS pattern, CASE WHEN role IN ('phrase', 'name') THEN 10 ELSE 1 END AS worth
-            FROM unnest(query), array_to_string(fetchmill.stems(words, e.language), ' ') AS stem
-            WHERE role NOT IN ('unwanted', 'unwanted phrase')
-        ), hit AS (
-            SELECT n::integer - 2 AS n, worth / sqrt(count(*) OVER (PARTITION BY pattern)::float8) AS gain, at,
-                   (octet_length(line) - octet_length(replace(line, rtrim(pattern), ''))) / octet_length(rtrim(pattern)) AS count
-            FROM string_to_table(e.stems, E'\n') WITH ORDINALITY AS l (line, n), term, strpos(line || ' ', pattern) AS at
-            WHERE n > 1 AND at > 0)
-        SELECT n FROM hit GROUP BY n
-        ORDER BY sum(gain * (1 + ln(count) / 8 + CASE WHEN e.passages -> n ? 'opens' AND at < 40 THEN 0.5 - at / 200.0 ELSE 0 END)) DESC, n LIMIT 1), 0);
+    RETURN (
+        SELECT e.passages -> coalesce((
+            SELECT passage FROM (
+                SELECT * FROM fetchmill.passage_scores(of_version, q.lexemes, q.gains)
+                UNION ALL
+                SELECT n::integer - 2, 10 FROM unnest(q.phrases) p, string_to_table(e.stems, E'\n') WITH ORDINALITY AS l (line, n)
+                WHERE p.language = e.language AND p.role <> 'unwanted phrase' AND n > 1 AND strpos(line || ' ', p.pattern) > 0) s
+            WHERE passage >= 0 AND passage <@ among
+            GROUP BY passage ORDER BY sum(score)::real DESC, passage LIMIT 1), lower(among), 0)
+        FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
 END $$;
 
 CREATE FUNCTION fetchmill.change_stamp() RETURNS timestamp with time zone
@@ -165,6 +184,93 @@ END $$;
 CREATE FUNCTION fetchmill.edition(id bigint, rewrites integer) RETURNS bigint
     LANGUAGE sql IMMUTABLE
     RETURN (id + (((rewrites % 4096))::bigint << 40));
+
+CREATE TABLE fetchmill.embed_backlog (
+    id bigint NOT NULL,
+    url_key uuid NOT NULL,
+    due_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
+    refusals integer DEFAULT 0 NOT NULL
+);
+
+CREATE TABLE fetchmill.embedder (
+    only_row boolean DEFAULT true NOT NULL,
+    url text NOT NULL,
+    name text NOT NULL,
+    query_prefix text NOT NULL,
+    text_prefix text NOT NULL,
+    model bigint NOT NULL,
+    worker uuid,
+    fault text,
+    retry_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
+    CONSTRAINT embedder_only_row_check CHECK (only_row)
+);
+
+CREATE TABLE fetchmill.page (
+    url_key uuid NOT NULL,
+    version_id bigint NOT NULL,
+    visit_id bigint NOT NULL,
+    fetched_at timestamp with time zone NOT NULL,
+    changed_at timestamp with time zone NOT NULL,
+    gone boolean DEFAULT false NOT NULL,
+    no_index boolean DEFAULT false,
+    recipe jsonb,
+    signals jsonb
+)
+WITH (fillfactor='90');
+
+CREATE TABLE fetchmill.search_backlog (
+    id bigint NOT NULL,
+    url_key uuid NOT NULL
+);
+
+CREATE TABLE fetchmill.search_chunk (
+    id uuid NOT NULL,
+    url_key uuid NOT NULL,
+    text_key uuid NOT NULL,
+    version_id bigint NOT NULL,
+    model bigint NOT NULL,
+    passages int4range NOT NULL,
+    site text NOT NULL,
+    signs bit varying NOT NULL
+);
+
+CREATE VIEW fetchmill.vector_space AS
+ SELECT e.model,
+    c.dimensions,
+    format('search_chunk_near_%s_%s'::text, to_hex(e.model), c.dimensions) AS near_index,
+    ( SELECT ((pg_extension.extnamespace)::regnamespace)::text AS extnamespace
+           FROM pg_extension
+          WHERE ((pg_extension.extname = 'vector'::name) AND ((string_to_array(pg_extension.extversion, '.'::text))::integer[] >= '{0,8}'::integer[]))) AS pgvector_schema
+   FROM fetchmill.embedder e,
+    LATERAL ( SELECT length((search_chunk.signs)::"bit") AS dimensions
+           FROM fetchmill.search_chunk
+          WHERE (search_chunk.model = e.model)
+          ORDER BY search_chunk.text_key
+         LIMIT 1) c;
+
+CREATE FUNCTION fetchmill.embedding_state() RETURNS TABLE(url text, name text, query_prefix text, text_prefix text, dimensions integer, fault text, waiting bigint, pages bigint)
+    LANGUAGE sql STABLE SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    SET jit TO 'off'
+    BEGIN ATOMIC
+ SELECT e.url,
+     e.name,
+     e.query_prefix,
+     e.text_prefix,
+     COALESCE(( SELECT vector_space.dimensions
+            FROM fetchmill.vector_space), 0) AS "coalesce",
+     COALESCE(e.fault, (('the embeddings server refuses some of the text of '::text || NULLIF(b.refused, 0)) || ' of them'::text), ''::text) AS "coalesce",
+     LEAST(b.waiting, p.pages) AS "least",
+     p.pages
+    FROM fetchmill.embedder e,
+     ( SELECT (count(*) + ( SELECT count(*) AS count
+                    FROM fetchmill.search_backlog)) AS waiting,
+             count(*) FILTER (WHERE (embed_backlog.refusals > 0)) AS refused
+            FROM fetchmill.embed_backlog) b,
+     LATERAL ( SELECT count(*) AS pages
+            FROM fetchmill.page
+           WHERE ((b.waiting > 0) AND (page.no_index IS NOT TRUE))) p;
+END;
 
 CREATE FUNCTION fetchmill.follow_deletes() RETURNS trigger
     LANGUAGE plpgsql
@@ -257,6 +363,15 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE FUNCTION fetchmill.forget_chunks() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    DELETE FROM fetchmill.search_chunk
+    WHERE id = ANY (ARRAY(SELECT id FROM fetchmill.search_chunk WHERE url_key = OLD.url_key FOR UPDATE SKIP LOCKED));
+    RETURN NULL;
+END $$;
+
 CREATE FUNCTION fetchmill.forget_crawl() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -281,6 +396,29 @@ BEGIN
         GRANT SELECT (id, name, source, state) ON fetchmill.batch TO %1$s', reader);
 END $_$;
 
+CREATE FUNCTION fetchmill.unindexed_pages(at_most bigint) RETURNS bigint
+    LANGUAGE plpgsql STABLE SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    SET jit TO 'off'
+    AS $$
+BEGIN
+    IF (SELECT stemmers FROM fetchmill.search_stemmers) <> fetchmill.stemmers() THEN
+        RETURN (SELECT count(*) FROM (SELECT FROM fetchmill.page LIMIT at_most) waiting);
+    END IF;
+    RETURN (SELECT count(*) FROM (
+        SELECT FROM fetchmill.search_backlog
+        UNION ALL SELECT FROM fetchmill.search_rebuild, LATERAL (SELECT FROM fetchmill.page WHERE url_key >= next_key ORDER BY url_key) p
+        LIMIT at_most) waiting);
+END $$;
+
+CREATE TABLE fetchmill.search_rebuild (
+    next_key uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL
+);
+
+CREATE FUNCTION fetchmill.has_search_work() RETURNS boolean
+    LANGUAGE sql STABLE
+    RETURN ((fetchmill.unindexed_pages((1)::bigint) > 0) OR (EXISTS (SELECT FROM fetchmill.search_rebuild)) OR (EXISTS (SELECT FROM fetchmill.embedder, fetchmill.embed_backlog WHERE ((embedder.retry_at <= now()) AND (embed_backlog.due_at <= now())))));
+
 CREATE FUNCTION fetchmill.host_key(url text) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN reverse(('.'::text || rtrim(CASE WHEN starts_with(split_part(url, '/'::text, 3), '['::text) THEN (split_part(split_part(url, '/'::text, 3), ']'::text, 1) || ']'::text) ELSE split_part(split_part(url, '/'::text, 3), ':'::text, 1) END, '.'::text)));
@@ -295,6 +433,48 @@ BEGIN
     END IF;
     INSERT INTO fetchmill.search_backlog (url_key) VALUES (coalesce(NEW.url_key, OLD.url_key));
     RETURN NULL;
+END $$;
+
+CREATE FUNCTION fetchmill.index_signals() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    INSERT INTO fetchmill.search_backlog (url_key)
+    SELECT NEW.url_key FROM unnest('{noindex, ai_opt_out}'::text[]) AS signal
+    WHERE fetchmill.says(signal, OLD.signals, OLD.visit_id) <> fetchmill.says(signal, NEW.signals, NEW.visit_id) LIMIT 1;
+    RETURN NULL;
+END $$;
+
+CREATE PROCEDURE fetchmill.index_signs()
+    LANGUAGE plpgsql
+    AS $$
+DECLARE
+    space record;
+    stale regclass;
+BEGIN
+    IF NOT EXISTS (SELECT FROM fetchmill.vector_space) THEN
+        RETURN;
+    END IF;
+    BEGIN
+        IF EXISTS (SELECT FROM pg_available_extensions WHERE name = 'vector' AND installed_version IS NULL) THEN
+            CREATE EXTENSION vector SCHEMA public;
+        END IF;
+    EXCEPTION WHEN insufficient_privilege OR unique_violation OR duplicate_object THEN
+        NULL; -- it is left to an administrator, or another worker has come first
+    END;
+    SELECT * INTO space FROM fetchmill.vector_space;
+    DELETE FROM fetchmill.pending_index WHERE name LIKE 'search_chunk_near_%' AND name <> space.near_index;
+    FOR stale IN
+        SELECT oid FROM pg_class WHERE oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = 'fetchmill.search_chunk'::regclass)
+        AND relname LIKE 'search_chunk_near_%' AND relname <> space.near_index
+    LOOP
+        EXECUTE format('DROP INDEX %s', stale);
+    END LOOP;
+    IF space.pgvector_schema IS NOT NULL AND to_regclass('fetchmill.' || space.near_index) IS NULL THEN
+        INSERT INTO fetchmill.pending_index VALUES (space.near_index, format(
+            'fetchmill.search_chunk USING hnsw ((signs::bit(%s)) %s.bit_hamming_ops) WHERE model = %s',
+            space.dimensions, space.pgvector_schema, space.model)) ON CONFLICT DO NOTHING;
+    END IF;
 END $$;
 
 CREATE FUNCTION fetchmill.is_blocked(url text) RETURNS boolean
@@ -335,6 +515,55 @@ BEGIN
     RETURN (SELECT version_id = of_version AND NOT gone AND no_index IS NOT TRUE
             FROM fetchmill.copy WHERE url_key = of_url AND audience = wanted);
 END $$;
+
+CREATE TABLE fetchmill.search_pairs (
+    version_id bigint NOT NULL,
+    part smallint DEFAULT 0 NOT NULL,
+    language text NOT NULL,
+    filter bytea NOT NULL
+)
+WITH (toast_tuple_target='8160');
+CREATE FUNCTION fetchmill.lacking(pairs fetchmill.pair[]) RETURNS TABLE(version_id bigint)
+    LANGUAGE sql STABLE
+    BEGIN ATOMIC
+ SELECT f.version_id
+    FROM fetchmill.search_pairs f
+   WHERE ((cardinality(lacking.pairs) > 0) AND (EXISTS ( SELECT
+            FROM ( SELECT p_1.hash,
+                     substr(f.filter, ((((p_1.hash % ((octet_length(f.filter) / 8))::bigint) * 8))::integer + 1), 8) AS block
+                    FROM unnest(lacking.pairs) p_1(language, hash)
+                   WHERE (p_1.language = f.language)
+                  OFFSET 0) p
+           WHERE (((get_bit(p.block, ((p.hash >> 16) & (63)::bigint)) & get_bit(p.block, ((p.hash >> 22) & (63)::bigint))) & get_bit(p.block, ((p.hash >> 28) & (63)::bigint))) = 0)
+          OFFSET 0)));
+END;
+
+CREATE FUNCTION fetchmill.levels(role fetchmill.term_role) RETURNS TABLE(ending text, count double precision, in_title double precision, bonus double precision)
+    LANGUAGE sql IMMUTABLE
+    BEGIN ATOMIC
+ SELECT (count.count)::text AS count,
+     count.count,
+     0,
+         CASE levels.role
+             WHEN 'name'::fetchmill.term_role THEN 2
+             ELSE 0
+         END AS "case"
+    FROM unnest('{1,2,3,5,8,13,21,34}'::double precision[]) count(count)
+   WHERE (levels.role <> 'defined'::fetchmill.term_role)
+ UNION ALL
+  SELECT 't'::text,
+     0,
+     0.2,
+     0
+   WHERE (levels.role <> 'defined'::fetchmill.term_role)
+ UNION ALL
+  SELECT ('='::text || claim.claim),
+     0,
+     0,
+     ((claim.claim)::numeric / 10.0)
+    FROM generate_series(1, 6) claim(claim)
+   WHERE (levels.role = 'defined'::fetchmill.term_role);
+END;
 
 CREATE TABLE fetchmill.change (
     at timestamp with time zone DEFAULT fetchmill.change_stamp() NOT NULL,
@@ -415,24 +644,79 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE FUNCTION fetchmill.stem(word text, language text) RETURNS text
+CREATE FUNCTION fetchmill.matching_pages(q fetchmill.query, only_site text, of_batch integer, public_only boolean, copies boolean, demotion double precision, at_most bigint) RETURNS TABLE(version_id bigint, score double precision, demoted boolean, digest bytea, place integer)
     LANGUAGE plpgsql STABLE
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET enable_seqscan TO 'off'
+    SET enable_bitmapscan TO 'on'
+    SET enable_sort TO 'off'
     AS $$
+DECLARE
+    seen  bytea[] := array_fill(''::bytea, ARRAY[256], ARRAY[0]); -- digests end to end, by their first byte
+    minor boolean;
 BEGIN
-    IF octet_length(word) = length(word) AND language IN ('arabic', 'armenian', 'greek', 'hindi', 'nepali', 'russian', 'tamil', 'yiddish') THEN
-        language := 'english';
-    END IF;
-    word := coalesce(nullif((ts_lexize(('pg_catalog.' || language || '_stem')::regdictionary, word))[1], ''), word);
-    RETURN fetchmill.unaccent(word);
+    place := 0;
+    FOREACH minor IN ARRAY '{false, true}'::boolean[] LOOP
+        EXIT WHEN minor AND (SELECT bool_or(is_minor) AND count(need) = 0 FROM unnest(q.lookups)) IS NOT TRUE;
+        FOR version_id, score, demoted, digest IN
+            SELECT s.version_id, CASE WHEN minor THEN s.score / 1e6::float8 ELSE s.score END, e.demoted, e.digest
+            FROM (SELECT * FROM fetchmill.scores(q, only_site, demotion, minor) OFFSET 0) s,
+                 fetchmill.shown(s.version_id, q.phrases, q.pairs, NOT s.has_word, of_batch, public_only) e
+        LOOP
+            CONTINUE WHEN NOT copies AND position(digest IN seen[get_byte(digest, 0)]) > 0;
+            seen[get_byte(digest, 0)] := seen[get_byte(digest, 0)] || digest;
+            place := place + 1;
+            RETURN NEXT;
+            IF place >= at_most THEN
+                RETURN;
+            END IF;
+        END LOOP;
+    END LOOP;
 END $$;
 
-CREATE FUNCTION fetchmill.unaccent(word text) RETURNS text
-    LANGUAGE sql STABLE
-    RETURN CASE WHEN (octet_length(word) = length(word)) THEN word ELSE (translate(NORMALIZE(regexp_replace((NORMALIZE(word, NFD) COLLATE "C"), '[\u0300-\u036f]'::text, ''::text, 'g'::text)), 'ς'::text, 'σ'::text) COLLATE "default") END;
-
-CREATE FUNCTION fetchmill.stems(words text[], language text) RETURNS text[]
-    LANGUAGE sql STABLE
-    RETURN ARRAY(SELECT fetchmill.stem(fetchmill.unaccent(word.word), stems.language) AS stem FROM unnest(stems.words) word(word));
+CREATE FUNCTION fetchmill.near_pages(embedding real[], q fetchmill.query, only_site text, of_batch integer, public_only boolean) RETURNS TABLE(version_id bigint, cosine double precision, passages int4range, demoted boolean, digest bytea)
+    LANGUAGE plpgsql STABLE
+    SET enable_seqscan TO 'on'
+    SET enable_sort TO 'on'
+    AS $_$
+DECLARE
+    space    record;
+    length   float8 := (SELECT sqrt(sum(value::float8 * value)) FROM unnest(embedding) AS value);
+    distance text   := 'bit_count(signs # $1), id';
+    -- The index of words has judged the other matches by these.
+    binding  fetchmill.phrase[] := q.phrases || ARRAY(
+        SELECT (CASE role WHEN 'quoted' THEN 'phrase' ELSE 'unwanted phrase' END, language, ' ' || rtrim(lexeme, 't'))::fetchmill.phrase
+        FROM unnest(q.lookups), unnest(languages) AS language WHERE role IN ('quoted', 'unwanted') AND in_title > 0);
+BEGIN
+    SELECT * INTO space FROM fetchmill.vector_space;
+    IF NOT FOUND THEN
+        RAISE WARNING 'no page has been embedded, so only words are searched' USING HINT = 'Give fetchmill --embed-url.';
+        RETURN;
+    ELSIF array_dims(embedding) IS DISTINCT FROM format('[1:%s]', space.dimensions) OR array_position(embedding, NULL) IS NOT NULL
+          OR NOT (length > 0 AND length < 'infinity') THEN
+        RAISE 'embedding must be % finite numbers, not all 0, from this corpus''s model', space.dimensions
+        USING ERRCODE = 'invalid_parameter_value';
+    ELSIF only_site IS NULL AND of_batch IS NULL
+          AND EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass('fetchmill.' || space.near_index) AND indisvalid) THEN
+        -- The operator's first use loads the library, which defines the settings. They end with the transaction.
+        EXECUTE format('SELECT B''0'' OPERATOR(%s.<~>) B''0''', space.pgvector_schema);
+        PERFORM set_config('hnsw.ef_search', '400', true), set_config('hnsw.iterative_scan', 'relaxed_order', true),
+                set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true);
+        distance := format('signs::bit(%s) OPERATOR(%s.<~>) $1', space.dimensions, space.pgvector_schema);
+    END IF;
+    RETURN QUERY EXECUTE format('
+        SELECT DISTINCT ON (version_id) version_id, cosine, passages, demoted, digest
+        FROM (SELECT * FROM (
+                  SELECT id, version_id, passages FROM fetchmill.search_chunk c
+                  WHERE model = %s AND ($2 IS NULL OR site = $2)
+                    AND ($3 IS NULL OR EXISTS (SELECT FROM fetchmill.job WHERE batch_id = $3 AND key = c.url_key))
+                  ORDER BY %s LIMIT 10000) c, fetchmill.shown(c.version_id, $4, $5, false, $3, $6)
+              LIMIT 400) near,
+             LATERAL (SELECT sum(own * asked) / 32767 / $8 AS cosine FROM (
+                 SELECT unnest(vector) AS own, unnest($7) AS asked FROM fetchmill.search_vector WHERE id = near.id) value) product
+        WHERE cosine > 0 ORDER BY version_id, cosine DESC, passages', space.model, distance)
+    USING fetchmill.signs(embedding), only_site, of_batch, binding, q.pairs, public_only, embedding::float8[], length;
+END $_$;
 
 CREATE TABLE fetchmill.search_entry (
     version_id bigint NOT NULL,
@@ -445,81 +729,100 @@ CREATE TABLE fetchmill.search_entry (
     site text NOT NULL,
     terms tsvector NOT NULL,
     stems text,
-    pairs bytea,
-    passages jsonb
+    passages jsonb,
+    demoted boolean DEFAULT false NOT NULL,
+    ballast bytea
 )
 WITH (toast_tuple_target='128');
-CREATE FUNCTION fetchmill.postings(words text[], languages text[], usual_length double precision, only_site text) RETURNS TABLE(version_id bigint, weight double precision, on_site boolean)
+CREATE FUNCTION fetchmill.passage_scores(of_version bigint, lexemes text[], gains jsonb) RETURNS TABLE(passage integer, score double precision)
     LANGUAGE sql STABLE
     BEGIN ATOMIC
- SELECT e.version_id,
-     ((max(
-         CASE
-             WHEN (count.count > (0)::double precision) THEN (count.count / ((count.count + (0.3)::double precision) + (((0.9)::double precision * (e.length)::double precision) / postings.usual_length)))
-             ELSE (0)::double precision
-         END) + max(
-         CASE
-             WHEN (count.count = (0)::double precision) THEN ((0.5)::double precision + ((0.5)::double precision / sqrt((e.title_length)::double precision)))
-             ELSE (0)::double precision
-         END)) / (2)::double precision),
-     bool_and(((postings.only_site IS NULL) OR (e.site = postings.only_site))) AS bool_and
-    FROM ( SELECT stem.stem,
-             array_agg(language.language) AS languages
-            FROM unnest(postings.languages) language(language),
-             LATERAL unnest(ARRAY[array_to_string(fetchmill.stems(postings.words, language.language), ' '::text),
-                 CASE
-                     WHEN (cardinality(postings.words) = 1) THEN fetchmill.stem((postings.words)[1], language.language)
-                     ELSE NULL::text
-                 END]) stem(stem)
-           WHERE (stem.stem IS NOT NULL)
-           GROUP BY stem.stem) s,
-     unnest('{0,1,2,3,5,8,13,21,34}'::double precision[]) count(count),
-     LATERAL ( SELECT search_entry.version_id,
-             search_entry.length,
-             search_entry.title_length,
-             search_entry.language,
-             search_entry.site
-            FROM fetchmill.search_entry
-           WHERE (search_entry.terms @@ (quote_literal(((s.stem || ' '::text) || COALESCE((NULLIF(count.count, (0)::double precision))::text, 't'::text))))::tsquery)
-          OFFSET 0) e
-   WHERE (e.language = ANY (s.languages))
-   GROUP BY e.version_id;
+ SELECT ((hit.at / 2) - 1),
+     sum((hit.gain *
+         CASE ((hit.at)::integer % 2)
+             WHEN 1 THEN (1)::double precision
+             ELSE (0.75)::double precision
+         END)) AS sum
+    FROM ( SELECT ((passage_scores.gains -> unnest.lexeme))::double precision AS gain,
+             unnest(unnest.positions) AS at
+            FROM fetchmill.search_entry e,
+             LATERAL unnest(ts_filter(setweight(e.terms, 'A'::"char", passage_scores.lexemes), '{a}'::"char"[])) unnest(lexeme, positions, weights)
+           WHERE (e.version_id = passage_scores.of_version)) hit
+   GROUP BY ((hit.at / 2) - 1);
 END;
 
-CREATE FUNCTION fetchmill.read_query(query text) RETURNS fetchmill.term[]
+CREATE FUNCTION fetchmill.read_query(query text, match text) RETURNS fetchmill.query
     LANGUAGE plpgsql STABLE SECURITY DEFINER
     SET search_path TO 'pg_catalog', 'pg_temp'
+    SET jit TO 'off'
+    SET work_mem TO '64MB'
+    SET max_parallel_workers_per_gather TO '0'
     SET plan_cache_mode TO 'force_generic_plan'
-    AS $_$
+    SET enable_seqscan TO 'off'
+    SET enable_bitmapscan TO 'on'
+    AS $$
+DECLARE
+    spoken  text[] := ARRAY(
+        SELECT DISTINCT language FROM fetchmill.stemmer s
+        WHERE (SELECT language FROM fetchmill.search_entry WHERE language >= s.language ORDER BY language LIMIT 1) = s.language);
+    sampled float8 := least(1, 2e6 / greatest(1, pg_relation_size('fetchmill.search_entry')));
+    corpus  float8;
+    q       fetchmill.query;
 BEGIN
-    IF octet_length(query) > 1000 THEN
-        RAISE 'a search query has at most 1000 bytes' USING ERRCODE = 'program_limit_exceeded';
+    IF octet_length(query) > 10000 THEN
+        RAISE 'a search query has at most 10000 bytes' USING ERRCODE = 'program_limit_exceeded';
+    ELSIF match IN ('all', 'any') IS NOT TRUE THEN
+        RAISE 'match is ''all'' or ''any'', not %', quote_nullable(match) USING ERRCODE = 'invalid_parameter_value';
     END IF;
-    query := regexp_replace(normalize(query, NFKC) COLLATE "C", '[\u201c-\u201e]', '"', 'g');
-    RETURN ARRAY(
-        WITH word AS (
-            SELECT n, place, gap, folded, lag(folded) OVER part AS before,
-                   part[1] ~ '^-[^-]' AS unwanted, part[1] LIKE '%"' AS quoted, -- and so --force is a word to find
-                   lag(folded) OVER part IS NOT NULL AND gap ~ '^[-_.:\\]*$' AS joined,
-                   coalesce(gap = '' AND (lag(folded) OVER part || folded) COLLATE "C" ~ ('^[' || fetchmill.unspaced() || ']{2}$'), false) AS paired
-            FROM regexp_matches(query COLLATE "C", '-?"[^"]*"|[^\s"]+', 'g') WITH ORDINALITY AS p (part, n), fetchmill.words(part[1] COLLATE "default")
-            WHERE folded <> '' WINDOW part AS (PARTITION BY n ORDER BY place)
-        ), wanted AS (
-            -- The commonest English words count only in quotes, within a name such as read_all, or alone.
-            SELECT *, NOT (quoted OR joined OR lead(joined, 1, false) OVER part) AND ts_lexize('english_stem', folded) = '{}' AS stop,
-                   lead(paired, 1, false) OVER part AND NOT paired AS starts_pair
-            FROM word WHERE NOT unwanted WINDOW part AS (PARTITION BY n ORDER BY place)
-        ), term (role, words) AS (
-            SELECT CASE WHEN quoted THEN 'quoted' ELSE 'word' END, CASE WHEN paired THEN ARRAY[before, folded] ELSE ARRAY[folded] END
-            FROM wanted WHERE NOT starts_pair AND (NOT stop OR (SELECT bool_and(stop) FROM wanted))
-            UNION
-            SELECT CASE WHEN gap ~ '_' OR gap ~ '[.:]' AND length(before) > 1 AND length(folded) > 1 THEN 'name' ELSE 'joined' END, ARRAY[before, folded]
-            FROM wanted WHERE joined AND NOT paired
-            UNION
-            SELECT CASE WHEN NOT unwanted THEN 'phrase' WHEN count(*) = 1 THEN 'unwanted' ELSE 'unwanted phrase' END, array_agg(folded ORDER BY place)
-            FROM word GROUP BY n, unwanted, quoted HAVING unwanted OR quoted AND count(*) > 1)
-        SELECT (role, words)::fetchmill.term FROM term);
-END $_$;
+    SELECT count(*) / sampled, greatest(1, avg(length)) INTO corpus, q.usual_length
+    FROM fetchmill.search_entry TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0);
+
+    WITH term AS MATERIALIZED (
+        SELECT row_number() OVER (ORDER BY role, words) AS id, * FROM fetchmill.terms_of(query, match)
+    ), form AS MATERIALIZED (
+        -- A word with accents may have two stems, which share its worth.
+        SELECT id, role, stem, array_agg(language) AS languages, 1::float8 / cardinality(stems) AS share
+        FROM term, unnest(spoken) AS language, LATERAL (SELECT ARRAY(
+                 SELECT CASE role WHEN 'defined' THEN words[1] ELSE array_to_string(fetchmill.stems(words, language), ' ') END
+                 UNION SELECT fetchmill.stem(words[1], language) WHERE cardinality(words) = 1 AND role <> 'defined') OFFSET 0) AS s (stems),
+             unnest(stems) AS stem
+        WHERE role < 'phrase' GROUP BY id, role, stem, cardinality(stems)
+    ), counted AS MATERIALIZED (
+        SELECT term.*, role <= 'piece' AS is_word, pages, stress * ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity
+        FROM term, LATERAL (SELECT string_agg(quote_literal(stem || ' ' || ending), '|')::tsquery
+                            FROM form, fetchmill.levels(form.role) WHERE form.id = term.id) AS t (lexemes),
+             LATERAL (SELECT count(*) FROM fetchmill.search_entry WHERE terms @@ lexemes) AS c (pages)
+        WHERE role < 'phrase'
+    ), judged AS (
+        -- The rarest words are read first. Past 100,000 postings, a word is minor if it would hardly change the order.
+        SELECT *, CASE role WHEN 'defined' THEN stress ELSE rarity / sum(rarity) FILTER (WHERE is_word) OVER () END AS worth,
+               is_word AND (match = 'any' AND role <> 'quoted' AND pages > 0 OR role = 'quoted' AND EXISTS (
+                   SELECT FROM term p WHERE p.role = 'phrase' AND c.words <@ p.words))
+               AND sum(pages) OVER rarer > greatest(100000, pages)
+               AND (pages > corpus / 2 OR sum(rarity) FILTER (WHERE pages > 0) OVER rarer - rarity
+                                          > least(40, 0.75 * sum(rarity) FILTER (WHERE pages > 0) OVER (PARTITION BY is_word))) AS is_minor
+        FROM counted c WINDOW rarer AS (PARTITION BY is_word ORDER BY pages, id)
+    ), lookup AS (
+        SELECT role, stem || ' ' || ending AS lexeme, languages,
+               CASE WHEN role = 'word' AND match = 'all' OR role = 'quoted' AND NOT is_minor
+                    THEN set_bit(repeat('0', (SELECT count(*)::integer FROM term))::varbit, id::integer - 1, 1) END AS need,
+               is_minor, coalesce(worth * share, 0) AS worth, count, in_title, bonus
+        FROM judged JOIN form USING (id, role), fetchmill.levels(role) WHERE pages > 0 OR match = 'all' OR role = 'quoted'
+    ), gain AS (
+        SELECT lexeme, max(worth * (bonus + CASE role WHEN 'defined' THEN 0 ELSE 1 END)) AS gain
+        FROM lookup WHERE role <> 'unwanted' GROUP BY lexeme
+    ), phrase AS (
+        SELECT role, language, stems FROM term, unnest(spoken) AS language, fetchmill.stems(words, language) AS stems WHERE role >= 'phrase')
+    SELECT ARRAY(SELECT ROW(lookup.*)::fetchmill.lookup FROM lookup),
+           ARRAY(SELECT (role, language, ' ' || array_to_string(stems, ' ') || ' ')::fetchmill.phrase FROM phrase),
+           ARRAY(SELECT (language, 31 * fetchmill.stem_hash(stems[i - 1]) + fetchmill.stem_hash(stems[i]))::fetchmill.pair
+                 FROM phrase, generate_series(2, cardinality(stems)) AS i WHERE role = 'phrase'),
+           ARRAY(SELECT lexeme FROM gain), (SELECT jsonb_object_agg(lexeme, gain) FROM gain),
+           ARRAY(SELECT stem FROM form WHERE role <= 'piece'),
+           (SELECT min(pages) > greatest(400, corpus / 4) FROM counted WHERE role = 'quoted' OR role = 'word' AND match = 'all')
+    INTO q.lookups, q.phrases, q.pairs, q.lexemes, q.gains, q.marked, q.sifts;
+    RETURN q;
+END $$;
 
 CREATE TABLE fetchmill.visit (
     id bigint NOT NULL,
@@ -590,6 +893,68 @@ BEGIN
     PERFORM fetchmill.wake_sites(sites);
 END $$;
 
+CREATE FUNCTION fetchmill.says(signal text, rechecked jsonb, of_visit bigint) RETURNS boolean
+    LANGUAGE sql STABLE
+    RETURN (((COALESCE(rechecked, (SELECT visit.signals FROM fetchmill.visit WHERE (visit.id = says.of_visit))) -> signal) = 'true'::jsonb) IS TRUE);
+
+CREATE FUNCTION fetchmill.scores(q fetchmill.query, only_site text, demotion double precision, minor boolean) RETURNS TABLE(version_id bigint, score double precision, has_word boolean)
+    LANGUAGE sql STABLE
+    BEGIN ATOMIC
+ WITH list AS MATERIALIZED (
+          SELECT unnest.role,
+             unnest.lexeme,
+             unnest.languages,
+             unnest.need,
+             unnest.is_minor,
+             unnest.worth,
+             unnest.count,
+             unnest.in_title,
+             unnest.bonus,
+                 CASE
+                     WHEN ((unnest.role = 'unwanted'::fetchmill.term_role) OR (unnest.is_minor <> scores.minor)) THEN '-Infinity'::double precision
+                     ELSE unnest.worth
+                 END AS weight,
+             (unnest.role < 'piece'::fetchmill.term_role) AS is_word,
+             (scores.q).usual_length AS usual_length
+            FROM unnest((scores.q).lookups) unnest(role, lexeme, languages, need, is_minor, worth, count, in_title, bonus)
+           WHERE (scores.minor OR (NOT unnest.is_minor))
+         ), posting AS (
+          SELECT e.version_id,
+             e.gain,
+             list.need,
+             list.is_word
+            FROM list,
+             LATERAL ( SELECT search_entry.version_id,
+                     ((list.weight *
+                         CASE
+                             WHEN search_entry.demoted THEN scores.demotion
+                             ELSE (1)::double precision
+                         END) * (list.bonus +
+                         CASE
+                             WHEN (list.in_title > (0)::double precision) THEN (list.in_title * ((0.5)::double precision + ((0.5)::double precision / sqrt((search_entry.title_length)::double precision))))
+                             ELSE (list.count / ((list.count + (0.3)::double precision) + ((0.9)::double precision * LEAST((4)::double precision, ((search_entry.length)::double precision / list.usual_length)))))
+                         END)) AS gain
+                    FROM fetchmill.search_entry
+                   WHERE ((search_entry.terms @@ (quote_literal(list.lexeme))::tsquery) AND (search_entry.language = ANY (list.languages)) AND ((scores.only_site IS NULL) OR (search_entry.site = scores.only_site)))
+                  OFFSET 0) e
+         UNION ALL
+          SELECT lacking.version_id,
+             '-Infinity'::double precision,
+             NULL::bit varying,
+             false
+            FROM fetchmill.lacking((scores.q).pairs) lacking(version_id)
+           WHERE (scores.q).sifts
+         )
+  SELECT posting.version_id,
+     sum(posting.gain) AS sum,
+     bool_or(posting.is_word) AS bool_or
+    FROM posting
+   GROUP BY posting.version_id
+  HAVING ((sum(posting.gain) > (0)::double precision) AND (NOT (bit_or((posting.need)::"bit") IS DISTINCT FROM ( SELECT bit_or((list.need)::"bit") AS bit_or
+            FROM list))))
+   ORDER BY (sum(posting.gain)) DESC, posting.version_id;
+END;
+
 CREATE TABLE fetchmill.site_due (
     site text NOT NULL COLLATE pg_catalog."C",
     class fetchmill.class NOT NULL,
@@ -616,7 +981,86 @@ BEGIN
     ON CONFLICT (site, class) DO UPDATE SET due_at = excluded.due_at;
 END $$;
 
-CREATE FUNCTION fetchmill.snippet(of_version bigint, query fetchmill.term[]) RETURNS text
+CREATE TABLE fetchmill.job (
+    id bigint NOT NULL,
+    key uuid NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    run_at timestamp with time zone DEFAULT now() NOT NULL,
+    lease_until timestamp with time zone,
+    finished_at timestamp with time zone,
+    visit_id bigint,
+    good_visit_id bigint,
+    batch_id integer NOT NULL,
+    class fetchmill.class NOT NULL,
+    run integer NOT NULL,
+    claims integer DEFAULT 0 NOT NULL,
+    attempts smallint DEFAULT 0 NOT NULL,
+    crashes smallint DEFAULT 0 NOT NULL,
+    depth integer DEFAULT 0 NOT NULL,
+    refresh boolean DEFAULT false NOT NULL,
+    trusted boolean NOT NULL,
+    state text NOT NULL,
+    kind text NOT NULL,
+    url text NOT NULL,
+    input text,
+    site text NOT NULL COLLATE pg_catalog."C",
+    lane_site text NOT NULL COLLATE pg_catalog."C",
+    start_url text,
+    scope_root text,
+    next_url text,
+    redirects jsonb,
+    tier text,
+    change text,
+    error text,
+    detail jsonb,
+    meta jsonb,
+    partial_reason text,
+    worker uuid,
+    isolated boolean,
+    lead integer,
+    via integer,
+    on_trial boolean,
+    novelty smallint
+)
+WITH (autovacuum_vacuum_scale_factor='0.05');
+
+CREATE FUNCTION fetchmill.shown(of_version bigint, phrases fetchmill.phrase[], pairs fetchmill.pair[], needs_loanword boolean, of_batch integer, public_only boolean) RETURNS TABLE(demoted boolean, digest bytea)
+    LANGUAGE sql STABLE
+    BEGIN ATOMIC
+ SELECT e.demoted,
+     ( SELECT version.markdown_sha256
+            FROM fetchmill.version
+           WHERE (version.id = e.version_id)) AS markdown_sha256
+    FROM fetchmill.search_entry e
+   WHERE ((e.version_id = shown.of_version) AND (e.part = 0) AND
+         CASE
+             WHEN ((shown.of_batch IS NOT NULL) AND (( SELECT true
+                FROM fetchmill.job j
+               WHERE ((j.batch_id = shown.of_batch) AND (j.key = e.url_key))) IS NULL)) THEN false
+             WHEN (EXISTS ( SELECT
+                FROM fetchmill.lacking(shown.pairs) lacking(version_id)
+               WHERE (lacking.version_id = shown.of_version)
+              OFFSET 0)) THEN false
+             WHEN (EXISTS ( SELECT
+                FROM unnest(shown.phrases) p(role, language, pattern)
+               WHERE ((p.language = e.language) AND (p.role <> 'loanword'::fetchmill.term_role) AND ((strpos(replace(e.stems, '
+'::text, ''::text), p.pattern) > 0) <> (p.role = 'phrase'::fetchmill.term_role)))
+              OFFSET 0)) THEN false
+             WHEN (shown.needs_loanword AND (NOT (EXISTS ( SELECT
+                FROM unnest(shown.phrases) p(role, language, pattern)
+               WHERE ((p.role = 'loanword'::fetchmill.term_role) AND (strpos(replace(e.stems, '
+'::text, ''::text), p.pattern) > 0))
+              OFFSET 0)))) THEN false
+             ELSE fetchmill.is_searched(e.url_key, e.version_id, shown.of_batch, shown.public_only)
+         END)
+  OFFSET 0;
+END;
+
+CREATE FUNCTION fetchmill.signs(vector real[]) RETURNS bit varying
+    LANGUAGE sql IMMUTABLE
+    RETURN (array_to_string(ARRAY(SELECT ((value.value > (0)::double precision))::integer AS int4 FROM unnest(signs.vector) value(value)), ''::text))::bit varying;
+
+CREATE FUNCTION fetchmill.snippet(of_version bigint, among int4range, q fetchmill.query) RETURNS text
     LANGUAGE plpgsql STABLE SECURITY DEFINER COST 10000
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET plan_cache_mode TO 'force_generic_plan'
@@ -624,18 +1068,17 @@ CREATE FUNCTION fetchmill.snippet(of_version bigint, query fetchmill.term[]) RET
     SET jit TO 'off'
     AS $_$
 DECLARE
-    passage  jsonb := fetchmill.best_passage(of_version, query);
+    passage  jsonb := fetchmill.best_passage(of_version, among, q);
     language text  := (SELECT e.language FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
     line     text COLLATE "C" := (
         SELECT substr(markdown, (passage -> 'start')::integer + 1, least(5000, (passage -> 'length')::integer))
         FROM fetchmill.version WHERE id = of_version);
-    wanted   text[] := ARRAY(
-        SELECT unnest(ARRAY[array_to_string(fetchmill.stems(words, language), ' '), CASE WHEN cardinality(words) = 1 THEN fetchmill.stem(words[1], language) END])
-        FROM unnest(query) WHERE role IN ('word', 'quoted'));
 BEGIN
     line := CASE WHEN passage ? 'code' THEN regexp_replace(line, '^[ >*+-]*(?:```|~~~).*', '', 'gn')
-                 ELSE regexp_replace(regexp_replace(line, '^ *(?:#+ |(?:> ?)+|[-+] |[|: -]{3,}$)', '', 'gn'),
-                                     '``((?:[^`]|`[^`])+)``|`([^`]+)`|\\([[:punct:]\n])|\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|~~|<br>|\|', '\1\2\3', 'g') END;
+                 ELSE regexp_replace(
+                     regexp_replace(line, '^ *(?:#+ |(?:> ?)+|[-+] |[|: -]{3,}$)', '', 'gn'),
+                     '``((?:[^`]|`[^`])+)``|`([^`]+)`|\\([[:punct:]\n])|\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|~~|<br>|\|',
+                     '\1\2\3', 'g') END;
     line := btrim(regexp_replace(line, '[\u0001-\u0020]+', ' ', 'g'));
 
     -- The characters 1 and 2 stand around a match, until neighbouring ones are joined and take in the rest of their identifier.
@@ -643,26 +1086,52 @@ BEGIN
         SELECT *, fetchmill.stem(fetchmill.unaccent(folded), language) AS stem, sum(length(gap || word)) OVER (ORDER BY place) AS at
         FROM fetchmill.words(line COLLATE "default")
     ), marked AS (
-        SELECT at, gap, word, ARRAY[stem, lag(stem) OVER w || ' ' || stem, stem || ' ' || lead(stem) OVER w,
-                                    CASE WHEN octet_length(word) > length(word) THEN fetchmill.stem(folded, language) END] && wanted AS hit
+        SELECT at, gap, word,
+               ARRAY[stem, lag(stem) OVER w || ' ' || stem, stem || ' ' || lead(stem) OVER w,
+                     CASE WHEN octet_length(word) > length(word) THEN fetchmill.stem(folded, language) END] && q.marked AS hit
         FROM word WINDOW w AS (ORDER BY place)
     ), shown AS (
         SELECT greatest(0, least(min(at) - 50, length(line) - 220)) AS start FROM (
-            SELECT at FROM marked WHERE hit ORDER BY count(*) OVER (ORDER BY at RANGE BETWEEN CURRENT ROW AND 160 FOLLOWING) DESC, at LIMIT 1) densest)
+            SELECT at FROM marked WHERE hit
+            ORDER BY count(*) OVER (ORDER BY at RANGE BETWEEN CURRENT ROW AND 160 FOLLOWING) DESC, at LIMIT 1) densest)
     SELECT concat(CASE WHEN min(at - length(gap || word)) > 0 THEN chr(8230) END,
                   ltrim(string_agg(gap || CASE WHEN hit THEN chr(1) || word || chr(2) ELSE word END, '' ORDER BY at)),
                   CASE WHEN max(at) < length(line) THEN chr(8230) END)
     INTO line
-    FROM marked, (SELECT CASE WHEN EXISTS (SELECT FROM marked WHERE hit) THEN start ELSE 0 END AS start FROM shown) s WHERE at BETWEEN start AND start + 220;
+    FROM marked, (SELECT CASE WHEN EXISTS (SELECT FROM marked WHERE hit) THEN start ELSE 0 END AS start FROM shown) s
+    WHERE at BETWEEN start AND start + 220;
     line := regexp_replace(line, '\u0002([-_.:]*)\u0001', '\1', 'g');
     line := regexp_replace(line, '(\w*_)\u0001', chr(1) || '\1', 'g');
     line := regexp_replace(line, '\u0002(_\w*)', '\1' || chr(2), 'g');
     RETURN regexp_replace(regexp_replace(line, '\u0002\u0001', '', 'g'), '[\u0001\u0002]', '**', 'g');
 END $_$;
 
+CREATE FUNCTION fetchmill.stem(word text, language text) RETURNS text
+    LANGUAGE plpgsql STABLE
+    AS $$
+BEGIN
+    IF octet_length(word) = length(word) AND language IN ('arabic', 'armenian', 'greek', 'hindi', 'nepali', 'russian', 'tamil', 'yiddish') THEN
+        language := 'english';
+    END IF;
+    word := coalesce(nullif((ts_lexize(('pg_catalog.' || language || '_stem')::regdictionary, word))[1], ''), word);
+    RETURN fetchmill.unaccent(word);
+END $$;
+
 CREATE FUNCTION fetchmill.stem_hash(stem text) RETURNS bigint
     LANGUAGE sql IMMUTABLE
     RETURN (hashtext((stem COLLATE "C")) & 2147483647);
+
+CREATE FUNCTION fetchmill.stemmers() RETURNS text
+    LANGUAGE sql STABLE
+    RETURN (SELECT ((((current_setting('server_version_num'::text))::integer / 10000) || ' '::text) || hashtextextended((string_agg(concat(pg_ts_dict.dictname, pg_ts_dict.dictinitoption), ' '::text ORDER BY pg_ts_dict.dictname) COLLATE "C"), (0)::bigint)) FROM pg_ts_dict WHERE (pg_ts_dict.dictnamespace = ('pg_catalog'::regnamespace)::oid));
+
+CREATE FUNCTION fetchmill.unaccent(word text) RETURNS text
+    LANGUAGE sql STABLE
+    RETURN CASE WHEN (octet_length(word) = length(word)) THEN word ELSE (translate(NORMALIZE(regexp_replace((NORMALIZE(word, NFD) COLLATE "C"), '[\u0300-\u036f]'::text, ''::text, 'g'::text)), 'ς'::text, 'σ'::text) COLLATE "default") END;
+
+CREATE FUNCTION fetchmill.stems(words text[], language text) RETURNS text[]
+    LANGUAGE sql STABLE
+    RETURN ARRAY(SELECT fetchmill.stem(fetchmill.unaccent(word.word), stems.language) AS stem FROM unnest(stems.words) word(word));
 
 CREATE FUNCTION fetchmill.strike_limit() RETURNS integer
     LANGUAGE sql IMMUTABLE
@@ -670,39 +1139,149 @@ CREATE FUNCTION fetchmill.strike_limit() RETURNS integer
 
 COMMENT ON FUNCTION fetchmill.strike_limit() IS 'Not used. A worker of format v1 calls it while it drains.';
 
-CREATE FUNCTION fetchmill.today() RETURNS date
-    LANGUAGE sql STABLE
-    RETURN ((now() AT TIME ZONE 'UTC'::text))::date;
-
-CREATE TABLE fetchmill.page (
-    url_key uuid NOT NULL,
-    version_id bigint NOT NULL,
-    visit_id bigint NOT NULL,
-    fetched_at timestamp with time zone NOT NULL,
-    changed_at timestamp with time zone NOT NULL,
-    gone boolean DEFAULT false NOT NULL,
-    no_index boolean DEFAULT false,
-    recipe jsonb,
-    signals jsonb
-)
-WITH (fillfactor='90');
-
-CREATE TABLE fetchmill.search_backlog (
-    id bigint NOT NULL,
-    url_key uuid NOT NULL
-);
-
-CREATE TABLE fetchmill.search_rebuild (
-    next_key uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL
-);
-
-CREATE FUNCTION fetchmill.unindexed_pages(at_most bigint) RETURNS bigint
-    LANGUAGE sql STABLE
-    RETURN (SELECT count(*) AS count FROM (SELECT FROM fetchmill.search_backlog UNION ALL SELECT FROM fetchmill.search_rebuild, LATERAL (SELECT FROM fetchmill.page WHERE (page.url_key >= search_rebuild.next_key) ORDER BY page.url_key) p LIMIT unindexed_pages.at_most) waiting);
-
 CREATE FUNCTION fetchmill.unspaced() RETURNS text
     LANGUAGE sql IMMUTABLE
     RETURN '\u0e00-\u0eff\u3005-\u3007\u3040-\u30fa\u30fc-\u9fff\uac00-\ud7af\U00020000-\U0003ffff'::text;
+
+CREATE FUNCTION fetchmill.words(source text) RETURNS TABLE(place bigint, gap text, word text, folded text)
+    LANGUAGE sql STABLE
+    BEGIN ATOMIC
+ SELECT w.place,
+     (w.found[1] COLLATE "default") AS found,
+     (w.found[2] COLLATE "default") AS found,
+     (lower((NORMALIZE(w.found[2], NFKC) COLLATE fetchmill.any_script)) COLLATE "default") AS lower
+    FROM regexp_matches((words.source COLLATE "C"), format('([%1$s]*)([%2$s]|[^%1$s%2$s]+|$)'::text, '\u0001-\u002f\u003a-\u0040\u005b-\u0060\u007b-\u00bf\u00d7\u00f7\u060c-\u061f\u06d4\u0964\u0965\u2000-\u2bff\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\ufe00-\uffff\U0001f000-\U0001faff', fetchmill.unspaced()), 'g'::text) WITH ORDINALITY w(found, place);
+END;
+
+CREATE FUNCTION fetchmill.terms_of(query text, match text) RETURNS TABLE(role fetchmill.term_role, words text[], stress double precision)
+    LANGUAGE sql STABLE
+    BEGIN ATOMIC
+ WITH part AS (
+          SELECT p.n,
+             p.found[1] AS source,
+             (p.found[1] ~ '^-[^-]'::text) AS unwanted,
+             (p.found[1] ~~ '%"'::text) AS quoted
+            FROM regexp_matches(regexp_replace((NORMALIZE(terms_of.query, NFKC) COLLATE "C"), '[\u201c-\u201e]'::text, '"'::text, 'g'::text), '-?"[^"]*"|[^\s"]+'::text, 'g'::text) WITH ORDINALITY p(found, n)
+         ), word AS (
+          SELECT part.n,
+             part.unwanted,
+             part.quoted,
+             words.place,
+             words.gap,
+             words.word,
+             "left"(words.folded, 200) AS folded,
+             "left"(lag(words.folded) OVER in_part, 200) AS before,
+             ((lag(words.folded) OVER in_part IS NOT NULL) AND (words.gap ~ '^[-_.:\\]*$'::text)) AS joined,
+             (
+                 CASE
+                     WHEN (words.gap = ''::text) THEN (lag(words.folded) OVER in_part || words.folded)
+                     ELSE ''::text
+                 END COLLATE "C") AS pair
+            FROM part,
+             LATERAL fetchmill.words((part.source COLLATE "default")) words(place, gap, word, folded)
+           WHERE (words.folded <> ''::text)
+           WINDOW in_part AS (PARTITION BY part.n ORDER BY words.place)
+         ), wanted AS (
+          SELECT word.n,
+             word.unwanted,
+             word.quoted,
+             word.place,
+             word.gap,
+             word.word,
+             word.folded,
+             word.before,
+             word.joined,
+             word.pair,
+             p.paired,
+             ((NOT (word.quoted OR word.joined OR lead(word.joined, 1, false) OVER in_part)) AND (ts_lexize('english_stem'::regdictionary, word.folded) = '{}'::text[])) AS stop,
+             (lead(p.paired, 1, false) OVER in_part AND (NOT p.paired)) AS starts_pair,
+             (word.joined AND ((word.gap ~ '_'::text) OR ((word.gap ~ '[.:]'::text) AND (length(word.before) > 1) AND (length(word.folded) > 1)))) AS in_name,
+             (
+                 CASE
+                     WHEN word.joined THEN translate(word.gap, ':\'::text, '.'::text)
+                     WHEN (word.gap ~ '_$'::text) THEN ' _'::text
+                     ELSE ' '::text
+                 END || word.folded) AS spelling
+            FROM word,
+             LATERAL ( SELECT (word.pair ~ (('^['::text || fetchmill.unspaced()) || ']{2}$'::text)) AS "?column?") p(paired)
+           WHERE (NOT word.unwanted)
+           WINDOW in_part AS (PARTITION BY word.n ORDER BY word.place)
+         ), term(role, words, stress) AS (
+          SELECT
+                 CASE
+                     WHEN wanted.quoted THEN 'quoted'::text
+                     WHEN ((terms_of.match = 'any'::text) AND (wanted.pair ~ '^[\u30a1-\u30fc]{2}$'::text)) THEN 'piece'::text
+                     ELSE 'word'::text
+                 END AS "case",
+                 CASE
+                     WHEN wanted.paired THEN ARRAY[wanted.before, wanted.folded]
+                     ELSE ARRAY[wanted.folded]
+                 END AS "array",
+             1 AS "?column?"
+            FROM wanted
+           WHERE ((NOT wanted.starts_pair) AND ((NOT wanted.stop) OR ( SELECT bool_and(wanted_1.stop) AS bool_and
+                    FROM wanted wanted_1)))
+         UNION ALL
+          SELECT
+                 CASE
+                     WHEN wanted.in_name THEN 'name'::text
+                     ELSE 'joined'::text
+                 END AS "case",
+             ARRAY[wanted.before, wanted.folded] AS "array",
+             1
+            FROM wanted
+           WHERE (wanted.joined AND (NOT wanted.paired))
+         UNION ALL
+          SELECT 'defined'::text,
+             ARRAY[ltrim(string_agg(wanted.spelling, ''::text ORDER BY wanted.n, wanted.place))] AS "array",
+             3
+            FROM wanted
+          HAVING (sum(length(wanted.spelling)) <= 129)
+         UNION ALL
+          SELECT 'defined'::text,
+             ARRAY[ltrim(string_agg(wanted.spelling, ''::text ORDER BY wanted.place))] AS "array",
+             2
+            FROM wanted
+           GROUP BY wanted.n
+          HAVING (bool_or((wanted.in_name OR ((wanted.word COLLATE "C") ~ '[a-z][A-Z]'::text))) AND (sum(length(wanted.spelling)) <= 129))
+         UNION ALL
+          SELECT
+                 CASE
+                     WHEN (NOT word.unwanted) THEN 'phrase'::text
+                     WHEN (count(*) = 1) THEN 'unwanted'::text
+                     ELSE 'unwanted phrase'::text
+                 END AS "case",
+             array_agg(word.folded ORDER BY word.place) AS array_agg,
+             1
+            FROM word
+           GROUP BY word.n, word.unwanted, word.quoted
+          HAVING (word.unwanted OR (word.quoted AND (count(*) > 1)))
+         UNION ALL
+          SELECT
+                 CASE terms_of.match
+                     WHEN 'all'::text THEN 'phrase'::text
+                     ELSE 'loanword'::text
+                 END AS "case",
+             string_to_array((run.run[1] COLLATE "default"), NULL::text) AS string_to_array,
+             1
+            FROM part,
+             LATERAL regexp_matches(part.source,
+                 CASE terms_of.match
+                     WHEN 'all'::text THEN (('['::text || fetchmill.unspaced()) || ']{3,}'::text)
+                     ELSE '[\u30a1-\u30fa\u30fc]{2,}'::text
+                 END, 'g'::text) run(run)
+           WHERE ((NOT part.unwanted) AND (NOT part.quoted))
+         )
+  SELECT (term.role)::fetchmill.term_role AS role,
+     term.words,
+     (sum(term.stress))::double precision AS sum
+    FROM term
+   GROUP BY term.role, term.words;
+END;
+
+CREATE FUNCTION fetchmill.today() RETURNS date
+    LANGUAGE sql STABLE
+    RETURN ((now() AT TIME ZONE 'UTC'::text))::date;
 
 CREATE FUNCTION fetchmill.update_lanes(changes fetchmill.lane_change[]) RETURNS void
     LANGUAGE plpgsql
@@ -764,16 +1343,6 @@ BEGIN
     ) - interval '1 microsecond';
 END $$;
 
-CREATE FUNCTION fetchmill.words(source text) RETURNS TABLE(place bigint, gap text, word text, folded text)
-    LANGUAGE sql STABLE
-    BEGIN ATOMIC
- SELECT w.place,
-     (w.found[1] COLLATE "default") AS found,
-     (w.found[2] COLLATE "default") AS found,
-     (lower((NORMALIZE(w.found[2], NFKC) COLLATE fetchmill.any_script)) COLLATE "default") AS lower
-    FROM regexp_matches((words.source COLLATE "C"), format('([%1$s]*)([%2$s]|[^%1$s%2$s]+|$)'::text, '\u0001-\u002f\u003a-\u0040\u005b-\u0060\u007b-\u00bf\u00d7\u00f7\u060c-\u061f\u06d4\u0964\u0965\u2000-\u2bff\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\ufe00-\uffff\U0001f000-\U0001faff', fetchmill.unspaced()), 'g'::text) WITH ORDINALITY w(found, place);
-END;
-
 CREATE TABLE fetchmill.batch (
     id integer NOT NULL,
     name text NOT NULL,
@@ -802,49 +1371,6 @@ CREATE TABLE fetchmill.batch (
     CONSTRAINT batch_source_check CHECK ((source = ANY (ARRAY['enqueue'::text, 'nats'::text, 'calls'::text, 'mcp'::text, 'scrape'::text]))),
     CONSTRAINT batch_state_check CHECK ((state = ANY (ARRAY['active'::text, 'paused'::text, 'cancelled'::text])))
 );
-
-CREATE TABLE fetchmill.job (
-    id bigint NOT NULL,
-    key uuid NOT NULL,
-    created_at timestamp with time zone DEFAULT now() NOT NULL,
-    run_at timestamp with time zone DEFAULT now() NOT NULL,
-    lease_until timestamp with time zone,
-    finished_at timestamp with time zone,
-    visit_id bigint,
-    good_visit_id bigint,
-    batch_id integer NOT NULL,
-    class fetchmill.class NOT NULL,
-    run integer NOT NULL,
-    claims integer DEFAULT 0 NOT NULL,
-    attempts smallint DEFAULT 0 NOT NULL,
-    crashes smallint DEFAULT 0 NOT NULL,
-    depth integer DEFAULT 0 NOT NULL,
-    refresh boolean DEFAULT false NOT NULL,
-    trusted boolean NOT NULL,
-    state text NOT NULL,
-    kind text NOT NULL,
-    url text NOT NULL,
-    input text,
-    site text NOT NULL COLLATE pg_catalog."C",
-    lane_site text NOT NULL COLLATE pg_catalog."C",
-    start_url text,
-    scope_root text,
-    next_url text,
-    redirects jsonb,
-    tier text,
-    change text,
-    error text,
-    detail jsonb,
-    meta jsonb,
-    partial_reason text,
-    worker uuid,
-    isolated boolean,
-    lead integer,
-    via integer,
-    on_trial boolean,
-    novelty smallint
-)
-WITH (autovacuum_vacuum_scale_factor='0.05');
 
 CREATE VIEW fetchmill.holding AS
  SELECT v.url_key,
@@ -1054,23 +1580,24 @@ COMMENT ON COLUMN public.pages.data IS 'What an HTML page declared for machines 
 
 COMMENT ON COLUMN public.pages.private IS 'True if the page was fetched with credentials.';
 
-CREATE FUNCTION public.search(query text, site text DEFAULT NULL::text, batch text DEFAULT NULL::text, max_results integer DEFAULT 100, public_only boolean DEFAULT false, match text DEFAULT 'all'::text, skip integer DEFAULT 0) RETURNS TABLE(url text, title text, rank real, snippet text, section text, anchor text)
+CREATE FUNCTION public.search(query text, site text DEFAULT NULL::text, batch text DEFAULT NULL::text, max_results integer DEFAULT 100, public_only boolean DEFAULT false, match text DEFAULT 'all'::text, skip integer DEFAULT 0, embedding real[] DEFAULT NULL::real[], copies boolean DEFAULT false) RETURNS TABLE(url text, title text, rank real, snippet text, section text, anchor text)
     LANGUAGE sql STABLE
     BEGIN ATOMIC
  SELECT m.url,
      m.title,
      m.rank,
-     fetchmill.snippet(m.version_id, q.terms) AS snippet,
-     (fetchmill.best_passage(m.version_id, q.terms) ->> 'section'::text),
-     (m.url || COALESCE((fetchmill.best_passage(m.version_id, q.terms) ->> 'fragment'::text), ''::text))
-    FROM fetchmill.read_query(search.query) q(terms),
-     LATERAL fetchmill.best_matches(q.terms, search.match, search.site, search.batch, search.public_only, search.max_results, search.skip) m(version_id, rank, url, title)
+     fetchmill.snippet(m.version_id, m.passages, r.q) AS snippet,
+     (fetchmill.best_passage(m.version_id, m.passages, r.q) ->> 'section'::text),
+     (m.url || COALESCE((fetchmill.best_passage(m.version_id, m.passages, r.q) ->> 'fragment'::text), ''::text))
+    FROM ( SELECT fetchmill.read_query(search.query, search.match) AS q
+          OFFSET 0) r,
+     LATERAL fetchmill.best_matches(r.q, search.match, search.embedding, search.site, search.batch, search.public_only, (search.copies IS TRUE), search.max_results, search.skip) m(version_id, rank, url, title, passages)
    WHERE (NOT (EXISTS ( SELECT pages.markdown
             FROM public.pages
            WHERE false)));
 END;
 
-COMMENT ON FUNCTION public.search(query text, site text, batch text, max_results integer, public_only boolean, match text, skip integer) IS 'The pages that have all words of query, or with match => ''any'' some of them, best first. It takes "a phrase" and -word. rank is from 0 to 1. snippet has ** around each match, section is its heading path, and anchor is a URL that opens there.';
+COMMENT ON FUNCTION public.search(query text, site text, batch text, max_results integer, public_only boolean, match text, skip integer, embedding real[], copies boolean) IS 'The pages that have all words of query, or with match => ''any'' some of them or a chunk near to embedding, best first. It takes "a phrase" and -word. Pages with the same Markdown take one place, unless copies is true. rank is from 0 to 1. snippet has ** around each match, section is its heading path, and anchor is a URL that opens there.';
 
 CREATE TABLE fetchmill.arrival (
     batch_id integer NOT NULL,
@@ -1336,6 +1863,15 @@ CREATE TABLE fetchmill.delivery (
     visit_id bigint
 );
 
+ALTER TABLE fetchmill.embed_backlog ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME fetchmill.embed_backlog_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
 CREATE TABLE fetchmill.feed_start (
     batch text NOT NULL,
     at timestamp with time zone NOT NULL
@@ -1473,6 +2009,24 @@ ALTER TABLE fetchmill.search_backlog ALTER COLUMN id ADD GENERATED ALWAYS AS IDE
     NO MAXVALUE
     CACHE 1
 );
+
+CREATE TABLE fetchmill.search_stemmers (
+    stemmers text NOT NULL
+);
+
+CREATE TABLE fetchmill.search_vector (
+    id uuid NOT NULL,
+    vector smallint[] NOT NULL
+);
+CREATE VIEW fetchmill.searchable AS
+ SELECT copy.url_key,
+    copy.version_id,
+    max(copy.visit_id) AS visit_id,
+    bool_or(fetchmill.says('noindex'::text, copy.signals, copy.visit_id)) AS says_noindex,
+    bool_or(fetchmill.says('ai_opt_out'::text, copy.signals, copy.visit_id)) AS opts_out
+   FROM fetchmill.copy
+  WHERE ((NOT copy.gone) AND (copy.no_index IS NOT TRUE))
+  GROUP BY copy.url_key, copy.version_id;
 
 CREATE TABLE fetchmill.session_witness (
     batch_id integer NOT NULL,
@@ -1969,6 +2523,12 @@ ALTER TABLE ONLY fetchmill.crawl_twin
 ALTER TABLE ONLY fetchmill.delivery
     ADD CONSTRAINT delivery_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY fetchmill.embed_backlog
+    ADD CONSTRAINT embed_backlog_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY fetchmill.embedder
+    ADD CONSTRAINT embedder_pkey PRIMARY KEY (only_row);
+
 ALTER TABLE ONLY fetchmill.feed_start
     ADD CONSTRAINT feed_start_pkey PRIMARY KEY (batch);
 
@@ -2020,11 +2580,23 @@ ALTER TABLE ONLY fetchmill.scrape_job
 ALTER TABLE ONLY fetchmill.search_backlog
     ADD CONSTRAINT search_backlog_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY fetchmill.search_chunk
+    ADD CONSTRAINT search_chunk_pkey PRIMARY KEY (id);
+
 ALTER TABLE ONLY fetchmill.search_entry
     ADD CONSTRAINT search_entry_pkey PRIMARY KEY (version_id, part);
 
+ALTER TABLE ONLY fetchmill.search_pairs
+    ADD CONSTRAINT search_pairs_pkey PRIMARY KEY (version_id);
+
 ALTER TABLE ONLY fetchmill.search_rebuild
     ADD CONSTRAINT search_rebuild_pkey PRIMARY KEY (next_key);
+
+ALTER TABLE ONLY fetchmill.search_stemmers
+    ADD CONSTRAINT search_stemmers_pkey PRIMARY KEY (stemmers);
+
+ALTER TABLE ONLY fetchmill.search_vector
+    ADD CONSTRAINT search_vector_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY fetchmill.session_witness
     ADD CONSTRAINT session_witness_pkey PRIMARY KEY (batch_id, origin);
@@ -2089,6 +2661,8 @@ CREATE INDEX delivery_due ON fetchmill.delivery USING btree (due_at);
 
 CREATE INDEX delivery_visit ON fetchmill.delivery USING btree (visit_id) WHERE (visit_id IS NOT NULL);
 
+CREATE INDEX embed_backlog_due ON fetchmill.embed_backlog USING btree (due_at, id);
+
 CREATE INDEX job_notable ON fetchmill.job USING btree (batch_id, key) WHERE ((state = 'failed'::text) OR (error <> ''::text) OR (tier = 'browser'::text) OR (change = ANY (ARRAY['changed'::text, 'gone'::text])) OR (partial_reason <> ''::text));
 
 CREATE INDEX job_queued ON fetchmill.job USING btree (lane_site, batch_id, class, run_at, id) WHERE (state = 'queued'::text);
@@ -2114,6 +2688,10 @@ CREATE INDEX robots_failure_by_batch ON fetchmill.robots_failure USING btree (ba
 CREATE INDEX robots_failure_expiry ON fetchmill.robots_failure USING btree (until);
 
 CREATE INDEX scrape_job_announcing ON fetchmill.scrape_job USING btree (batch_id) WHERE announcing;
+
+CREATE INDEX search_chunk_text ON fetchmill.search_chunk USING btree (model, text_key);
+
+CREATE INDEX search_chunk_url ON fetchmill.search_chunk USING btree (url_key);
 
 CREATE INDEX search_entry_language ON fetchmill.search_entry USING btree (language);
 
@@ -2151,7 +2729,11 @@ CREATE TRIGGER follow_inserts AFTER INSERT ON fetchmill.job REFERENCING NEW TABL
 
 CREATE TRIGGER follow_updates AFTER UPDATE ON fetchmill.job REFERENCING OLD TABLE AS old_jobs NEW TABLE AS new_jobs FOR EACH STATEMENT EXECUTE FUNCTION fetchmill.follow_jobs();
 
+CREATE TRIGGER forget_chunks AFTER DELETE ON fetchmill.page FOR EACH ROW EXECUTE FUNCTION fetchmill.forget_chunks();
+
 CREATE TRIGGER forget_crawl AFTER DELETE ON fetchmill.batch FOR EACH ROW EXECUTE FUNCTION fetchmill.forget_crawl();
+
+CREATE TRIGGER index_canonical AFTER UPDATE OF canonical_url ON fetchmill.version FOR EACH ROW WHEN ((old.canonical_url IS DISTINCT FROM new.canonical_url)) EXECUTE FUNCTION fetchmill.index_later();
 
 CREATE TRIGGER index_changed AFTER UPDATE ON fetchmill.page FOR EACH ROW WHEN ((((old.version_id <> new.version_id) OR (old.gone <> new.gone) OR ((old.no_index IS TRUE) <> (new.no_index IS TRUE))) AND ((old.no_index AND new.no_index) IS NOT TRUE))) EXECUTE FUNCTION fetchmill.index_later();
 
@@ -2164,6 +2746,10 @@ CREATE TRIGGER index_new AFTER INSERT ON fetchmill.page FOR EACH ROW WHEN ((new.
 CREATE TRIGGER index_new AFTER INSERT OR DELETE ON fetchmill.page_behind FOR EACH ROW EXECUTE FUNCTION fetchmill.index_later();
 
 CREATE TRIGGER index_rewritten AFTER UPDATE ON fetchmill.version FOR EACH ROW WHEN ((((((old.markdown_sha256 IS DISTINCT FROM new.markdown_sha256) OR (old.title IS DISTINCT FROM new.title)) OR (old.lang IS DISTINCT FROM new.lang)) OR (old.anchors IS DISTINCT FROM new.anchors)) OR (old.private IS DISTINCT FROM new.private))) EXECUTE FUNCTION fetchmill.index_later();
+
+CREATE TRIGGER index_signals AFTER UPDATE ON fetchmill.page FOR EACH ROW WHEN (((old.version_id = new.version_id) AND ((old.visit_id IS DISTINCT FROM new.visit_id) OR (old.signals IS DISTINCT FROM new.signals)))) EXECUTE FUNCTION fetchmill.index_signals();
+
+CREATE TRIGGER index_signals AFTER UPDATE ON fetchmill.page_behind FOR EACH ROW WHEN (((old.version_id = new.version_id) AND ((old.visit_id IS DISTINCT FROM new.visit_id) OR (old.signals IS DISTINCT FROM new.signals)))) EXECUTE FUNCTION fetchmill.index_signals();
 
 CREATE TRIGGER log_fields AFTER UPDATE OF fields ON fetchmill.visit FOR EACH ROW WHEN ((old.fields IS DISTINCT FROM new.fields)) EXECUTE FUNCTION fetchmill.log_fields();
 
@@ -2191,6 +2777,12 @@ ALTER TABLE ONLY fetchmill.origin_header
 
 ALTER TABLE ONLY fetchmill.scrape_job
     ADD CONSTRAINT scrape_job_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
+
+ALTER TABLE ONLY fetchmill.search_pairs
+    ADD CONSTRAINT search_pairs_version_id_part_fkey FOREIGN KEY (version_id, part) REFERENCES fetchmill.search_entry(version_id, part) ON DELETE CASCADE;
+
+ALTER TABLE ONLY fetchmill.search_vector
+    ADD CONSTRAINT search_vector_id_fkey FOREIGN KEY (id) REFERENCES fetchmill.search_chunk(id) ON DELETE CASCADE;
 
 ALTER TABLE ONLY fetchmill.session_witness
     ADD CONSTRAINT session_witness_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;

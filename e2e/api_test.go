@@ -101,7 +101,7 @@ func TestAPIRunsABatch(t *testing.T) {
 	api.want(201, "POST /v1/batches", submission, "Idempotency-Key", "1").want(t, object{"batch": name, "added": 0, "total": 6})
 
 	for route, want := range map[string]int{
-		batch + "/jobs?state=done": 4, batch + "/jobs?error=blocked_url": 1, "/v1/pages?site=" + siteName(site): 4, "/v1/search?q=mill": 4, "/v1/batches?": 1,
+		batch + "/jobs?state=done": 4, batch + "/jobs?error=blocked_url": 1, "/v1/pages?site=" + siteName(site): 4, "/v1/search?q=mill&copies=true": 4, "/v1/batches?": 1,
 	} {
 		seen := map[string]bool{}
 		for cursor, more := "", true; more; {

@@ -65,7 +65,7 @@ func TestWorkerListens(t *testing.T) {
 	wantAnswer(t, 200, "<pre>&gt;&gt;", origin+"/page?url="+url.QueryEscape(nested))
 	wantAnswer(t, 404, "failed with upstream_status", origin+"/page?url="+url.QueryEscape(site.url("/missing")))
 	wantAnswer(t, 404, "No such batch", origin+"/batch?name=%00%ff")
-	wantAnswer(t, 400, "at most 1000 bytes", origin+"/search?q="+strings.Repeat("x", 1001))
+	wantAnswer(t, 400, "at most 10000 bytes", origin+"/search?q="+strings.Repeat("x", 10_001))
 	wantAnswer(t, 403, "--token", origin+"/", "Host", "rebound.example")
 	wantAnswer(t, 403, "another site", origin+"/search?q=a", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "image")
 	if status, _ := ask(t, http.MethodPost, origin+"/"); status != http.StatusMethodNotAllowed {

@@ -24,7 +24,7 @@ func (f *fleet) fill(first, last int) {
 		{"visit", `'id', id, 'version_id', id, 'url_key', key, 'url', url, 'final_url', url, 'body_sha256', hash`},
 		{"version", `'id', id, 'visit_id', id, 'url_key', key, 'url', url, 'site', site`},
 		{"page", `'version_id', id, 'visit_id', id, 'url_key', key`},
-		{"search_entry", `'version_id', id, 'url_key', key, 'site', site, 'pairs', NULL`},
+		{"search_entry", `'version_id', id, 'url_key', key, 'site', site`},
 		{"job", `'id', id, 'visit_id', id, 'good_visit_id', id, 'key', key, 'url', url, 'site', site, 'lane_site', site, 'created_at', now() - interval '1 day'`},
 	} {
 		model := map[string]string{"body": "sha256 = v.body_sha256", "visit": "t.id = v.id", "job": "key = v.url_key"}[table.name]

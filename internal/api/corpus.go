@@ -25,7 +25,7 @@ var exportTypes = map[export.Format]string{
 }
 
 func (s *Server) addCorpus(v1 huma.API) {
-	route(s, v1, "GET /v1/search", describe("search", "Find pages by their words, best first"), s.search)
+	route(s, v1, "GET /v1/search", describe("search", "Find pages by their words and meaning, best first"), s.search)
 	route(s, v1, "POST /v1/reextract", describe("reextract", "Extract stored pages again, with no request"), s.reextract)
 
 	stream := &huma.Response{
@@ -43,7 +43,8 @@ func (s *Server) addCorpus(v1 huma.API) {
 
 type searchRequest struct {
 	Query  string `query:"q" required:"true" doc:"Words, \"a phrase\" and -unwanted words."`
-	Match  string `query:"match" enum:"all,any" default:"all"`
+	Match  string `query:"match" enum:"all,any" default:"all" doc:"With any, meaning counts too if the corpus has an embeddings server."`
+	Copies bool   `query:"copies" doc:"Show each of the pages that have the same Markdown."`
 	Site   string `query:"site"`
 	Batch  string `query:"batch"`
 	Cursor string `query:"cursor" doc:"The next_cursor of the part before."`
@@ -53,16 +54,19 @@ type searchRequest struct {
 // Matches are one part of a search's results.
 type Matches struct {
 	List[fetchmill.Match]
-	Incomplete bool `json:"incomplete" doc:"Pages are still being indexed, so matches may be missing."`
+	Incomplete bool               `json:"incomplete" doc:"Pages are still being indexed, so matches may be missing."`
+	Meaning    *fetchmill.Meaning `json:"meaning,omitempty" doc:"How far meaning has counted, if the corpus has an embeddings server."`
+	Note       string             `json:"note,omitempty" doc:"What the search has lacked, for a person to read."`
 }
 
 func (s *Server) search(ctx context.Context, in *searchRequest) (out Matches, err error) {
-	query := fetchmill.Query{Text: in.Query, Any: in.Match == "any", Site: in.Site, Batch: in.Batch, Limit: in.Limit + 1}
+	query := fetchmill.Query{Text: in.Query, Any: in.Match == "any", Copies: in.Copies, Site: in.Site, Batch: in.Batch, Limit: in.Limit + 1}
 	out.List, err = list(Paging{in.Cursor, in.Limit}, func(after string) iter.Seq2[fetchmill.Match, error] {
 		return func(yield func(fetchmill.Match, error) bool) {
 			query.Offset, _ = strconv.Atoi(after) // the first part has none
 			results, err := s.Client.Search(ctx, query)
-			if out.Incomplete = results.Incomplete; err != nil {
+			out.Incomplete, out.Meaning, out.Note = results.Incomplete, results.Meaning, results.Note()
+			if err != nil {
 				yield(fetchmill.Match{}, err)
 			}
 			for _, match := range results.Matches {

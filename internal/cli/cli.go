@@ -36,6 +36,7 @@ type root struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 	Servers serverFlags      `embed:"" group:"Servers"`
 	Bodies  bodyFlags        `embed:"" group:"Servers"`
+	Embed   embedFlags       `embed:"" group:"Servers"`
 	DataDir string           `type:"path" placeholder:"DIR" group:"Servers" help:"Where local mode keeps its data (default: fetchmill in your data folder)."`
 
 	Enqueue enqueueCommand `cmd:"" group:"Fetch" help:"Submit a batch of URLs and wait for its end."`
@@ -47,7 +48,7 @@ type root struct {
 	Get    getCommand    `cmd:"" group:"Read" help:"Print a stored page, now or as it was, or its change."`
 	Export exportCommand `cmd:"" group:"Read" help:"Write pages as JSON Lines, Parquet, WARC, chunks or a folder of Markdown."`
 	SQL    sqlCommand    `cmd:"" group:"Read" name:"sql" help:"Run a read-only query."`
-	Search searchCommand `cmd:"" group:"Read" help:"Find pages by their words."`
+	Search searchCommand `cmd:"" group:"Read" help:"Find pages by their words, and by their meaning."`
 	UI     uiCommand     `cmd:"" group:"Read" name:"ui" help:"Serve the dashboard."`
 
 	Pause      pauseCommand      `cmd:"" group:"Manage" help:"Hold a batch's queued jobs back."`
@@ -85,6 +86,7 @@ var (
 // app is what each verb's Run gets, beside a context that the first signal ends.
 type app struct {
 	bodies  operator.BodySetting
+	embed   operator.EmbedFlags
 	servers fetchmill.Config
 	dataDir string
 	// given names the flags that were set, on the command line or by a variable.
@@ -145,7 +147,7 @@ func run(args []string) error {
 	ctx, abort := watchSignals()
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	a := &app{
-		servers: flags.Servers.config(), bodies: operator.BodySetting(flags.Bodies),
+		servers: flags.Servers.config(), bodies: operator.BodySetting(flags.Bodies), embed: operator.EmbedFlags(flags.Embed),
 		dataDir: flags.DataDir, given: givenFlags(parsed), abort: abort,
 		log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -65,7 +66,7 @@ func (a *app) withClient(ctx context.Context, do func(*operator.Client) error) e
 // connectToRead, in cluster mode, migrates nothing and needs no NATS.
 func (a *app) connectToRead(ctx context.Context) (*connection, error) { return a.connect(ctx, nil) }
 
-// connectToSubmit also creates streams, migrates and records --bodies. The flags are for local mode's worker.
+// connectToSubmit also creates streams, migrates and records --bodies and --embed-url. The flags are for local mode's worker.
 func (a *app) connectToSubmit(ctx context.Context, flags workerFlags) (*connection, error) {
 	return a.connect(ctx, &flags)
 }
@@ -85,15 +86,21 @@ func (a *app) connect(ctx context.Context, flags *workerFlags) (_ *connection, e
 		}
 		return nil, err
 	}
-	if flags == nil {
-		err = conn.Store.Bodies.Use(ctx, a.bodies)
-	} else {
-		err = conn.Store.Bodies.Record(ctx, a.bodies, a.isLocal())
-	}
-	if err != nil {
+	if err = a.applyCorpusFlags(ctx, conn.Client, flags != nil); err != nil {
 		conn.Close()
 	}
 	return conn, err
+}
+
+// applyCorpusFlags applies those that a corpus remembers. Only a command that stores records them.
+func (a *app) applyCorpusFlags(ctx context.Context, cl *operator.Client, stores bool) error {
+	if !stores {
+		return cmp.Or(cl.Store.Bodies.Use(ctx, a.bodies), cl.Store.Index.UseEmbedder(ctx, a.embed))
+	}
+	if err := cl.Store.Bodies.Record(ctx, a.bodies, a.isLocal()); err != nil {
+		return err
+	}
+	return cl.Store.Index.RecordEmbedder(ctx, a.embed)
 }
 
 // attach joins the local service, or starts it with these flags, which may be nil.

@@ -50,6 +50,7 @@ type finding struct {
 type checkup struct {
 	json     bool
 	bodies   operator.BodySetting
+	embed    operator.EmbedFlags
 	failures int
 }
 
@@ -76,7 +77,7 @@ func (c *checkup) judge(check, description string, err error) bool {
 }
 
 func (d *doctorCommand) Run(ctx context.Context, a *app) error {
-	c := &checkup{json: d.JSON, bodies: a.bodies}
+	c := &checkup{json: d.JSON, bodies: a.bodies, embed: a.embed}
 	if a.isLocal() {
 		c.localMode(ctx, a)
 	} else {

@@ -44,6 +44,8 @@ func (c *checkup) servers(ctx context.Context, servers fetchmill.Config, isLocal
 	c.bucket(ctx, db)
 	c.grants(ctx, db)
 	c.troubles(ctx, db)
+	c.search(ctx, db)
+	c.embeddings(ctx, db)
 	if !isLocal {
 		c.workers(ctx, db)
 	}

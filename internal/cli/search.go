@@ -12,7 +12,8 @@ import (
 
 type searchCommand struct {
 	Words  []string  `arg:"" name:"query" help:"Words that a page must have. Within shell quotes, \"a phrase\" and -unwanted work too."`
-	Any    bool      `help:"Also find the pages that lack some of the words, as a question needs."`
+	Any    bool      `help:"Also find the pages that lack some of the words, as a question needs. With --embed-url, meaning counts too."`
+	Copies bool      `help:"Show each of the pages that have the same Markdown."`
 	Site   jobs.Site `placeholder:"SITE" help:"Only pages of this site."`
 	Batch  string    `placeholder:"NAME" help:"Only URLs of this batch."`
 	Limit  int       `default:"10" placeholder:"N" help:"The most matches to print (default: ${default})."`
@@ -35,14 +36,19 @@ func (c *searchCommand) Run(ctx context.Context, a *app) error {
 	if c.Offset < 0 || c.Offset > fetchmill.MaxMatches {
 		return wrongUsage("--offset must be from 0 to %d", fetchmill.MaxMatches)
 	}
-	query := fetchmill.Query{Text: strings.Join(c.Words, " "), Any: c.Any, Site: string(c.Site), Batch: c.Batch, Limit: c.Limit, Offset: c.Offset}
+	query := fetchmill.Query{
+		Text: strings.Join(c.Words, " "), Any: c.Any, Copies: c.Copies, Site: string(c.Site), Batch: c.Batch, Limit: c.Limit, Offset: c.Offset,
+	}
 	return a.withClient(ctx, func(cl *operator.Client) error {
 		results, err := cl.Search(ctx, query)
 		if err != nil {
 			return err
 		}
-		if results.Incomplete {
-			note("Pages are still being indexed, so matches may be missing. A running `fetchmill worker` indexes them.")
+		switch {
+		case results.Meaning != nil && results.Meaning.Fault != "":
+			note("%s The cause: %s.", results.Note(), printable(results.Meaning.Fault))
+		case results.Note() != "":
+			note("%s A running `fetchmill worker` indexes them.", results.Note())
 		}
 		switch {
 		case len(results.Matches) > 0:

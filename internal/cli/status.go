@@ -36,7 +36,8 @@ type statusReport struct {
 	Workers  []operator.Worker      `json:"workers"`
 	Troubles []operator.Trouble     `json:"troubles"`
 	// MoreBatches says that there are batches with queued jobs beyond those listed.
-	MoreBatches bool `json:"more_batches"`
+	MoreBatches bool             `json:"more_batches"`
+	Embedding   *embeddingStatus `json:"embedding,omitempty"`
 }
 
 func (c *statusCommand) Run(ctx context.Context, a *app) error {
@@ -69,6 +70,11 @@ func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client)
 	if report.Troubles, err = cl.Store.Fleet.Troubles(ctx); err != nil {
 		return report, err
 	}
+	embedding, err := cl.Store.Index.Embedding(ctx)
+	if err != nil {
+		return report, err
+	}
+	report.Embedding = statusOf(embedding)
 	report.Workers, err = a.liveWorkers(ctx, cl)
 	return report, err
 }
@@ -134,6 +140,9 @@ func (r statusReport) print(a *app) error {
 	}
 	if r.MoreBatches {
 		remarks = append(remarks, "More batches have queued jobs. To list them: fetchmill sql \"SELECT * FROM batches WHERE queued > 0\"")
+	}
+	if r.Embedding != nil {
+		remarks = append(remarks, "Search: "+r.Embedding.String())
 	}
 	if len(remarks) > 0 {
 		fmt.Fprintf(t, "\n%s\n", printable(strings.Join(remarks, "\n")))

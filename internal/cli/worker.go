@@ -97,7 +97,8 @@ func (a *app) work(ctx context.Context, c workerCommand, servers fetchmill.Confi
 		debug.SetGCPercent(gcPercent)
 	}
 	config := worker.Config{
-		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: queue.Config(servers.NATS), Bodies: a.bodies, Local: a.isLocal(),
+		Settings: c.Worker.Settings, DatabaseURL: servers.DatabaseURL, NATS: queue.Config(servers.NATS),
+		Bodies: a.bodies, Embed: a.embed, Local: a.isLocal(),
 		Options: c.options, TrustJobs: a.isLocal(), CacheDir: cacheDir(), Memory: worker.LimitMemory(c.Worker.Settings), Log: a.log,
 	}
 	if c.listener == nil {

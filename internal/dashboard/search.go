@@ -52,6 +52,9 @@ func (s *Server) search(ctx context.Context, r request) (_ screen, err error) {
 		most := skipped - skipped%countedMatches + countedMatches
 		found.Count, err = s.Client.Store.Reports.CountMatches(ctx, query, most+1)
 		found.Count, found.More = min(found.Count, int64(most)), found.Count > int64(most)
+		if found.Meaning != nil && found.Meaning.Used && !found.More { // the count knows only words
+			found.Count, found.More = max(found.Count-1, int64(skipped+listedMatches)), true
+		}
 	}
 	found.From, found.To = int64(skipped+1), int64(skipped+len(found.Matches))
 	return shown, err

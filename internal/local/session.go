@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local/logfile"
 	"github.com/fetchmill/fetchmill/internal/local/reserve"
 )
@@ -130,8 +131,10 @@ func (f folder) spawn(args []string) (exited <-chan *os.ProcessState, err error)
 	defer log.Close()
 	cmd := exec.Command(self, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = string(f), log, log
-	// One command's variables must not become the settings of every later command's jobs.
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "FETCHMILL_") })
+	// One command's variables must not become the settings of every later command's jobs. A key is no setting.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "FETCHMILL_") && !strings.HasPrefix(v, jobs.EmbedKeyVariable+"=")
+	})
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	keepInheritedFiles()
 	if err := cmd.Start(); err != nil {

@@ -13,7 +13,7 @@ import (
 
 var searchPagesTool = tool{
 	name: "search_pages",
-	description: "Full-text search of the pages fetched so far, best first. It does not search the web. " +
+	description: "Search the pages fetched so far, best first. It does not search the web. " +
 		"Pass a match's anchor and version to read_page. With no query, it lists the batches and sites to search in.",
 	hints:      readsStore,
 	newRequest: func() request { return new(searchPages) },
@@ -95,6 +95,7 @@ func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out 
 	if err != nil {
 		return out, err
 	}
+	out.Note = results.Note()
 	hits := results.Matches[:min(len(results.Matches), limit)]
 	urls := make([]jobs.URL, len(hits))
 	for i, hit := range hits {
@@ -111,9 +112,7 @@ func (r *searchPages) findMatches(ctx context.Context, c *operator.Client) (out 
 	if out.Matches = leading(found, roomIn(out)); len(out.Matches) < len(results.Matches) {
 		out.NextOffset = r.skipped() + len(out.Matches)
 	}
-	if results.Incomplete {
-		out.Note = "Pages are still being indexed, so matches may be missing."
-	} else if len(found) == 0 && r.offset == 0 {
+	if out.Note == "" && len(found) == 0 && r.offset == 0 {
 		out.Note = "No fetched page matches. Try other words, or fetch pages first with read_page or submit_batch."
 	}
 	return out, err

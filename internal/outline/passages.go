@@ -14,8 +14,8 @@ type Passage struct {
 	Path     []string
 	Fragment string
 	Code     bool
-	// Opens says that it starts a section or a definition.
-	Opens bool
+	// HasTerm says that it has a defined term.
+	HasTerm bool
 }
 
 // Passages cuts markdown wherever a section, a definition, code or an anchor begins, and between those into pieces
@@ -31,10 +31,10 @@ func Passages(markdown string, anchors []jobs.Anchor, pages Pages, least, size i
 			}
 			next := Passage{
 				Start: start, End: end, Path: b.scope.path, Fragment: fragmentAt(anchors, pages, b, start),
-				Code: b.kind == code, Opens: start == b.scope.start && len(b.scope.path) > 0,
+				Code: b.kind == code, HasTerm: start < b.scope.termsEnd,
 			}
 			if n := len(found) - 1; n >= 0 && (found[n].End-found[n].Start < least || b.scope == last && found[n].takes(next, size)) {
-				found[n].End = end
+				found[n].End, found[n].HasTerm = end, found[n].HasTerm || next.HasTerm
 			} else {
 				found = append(found, next)
 			}

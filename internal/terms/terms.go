@@ -1,10 +1,11 @@
-// Package terms turns a page into its entry in the search index.
+// Package terms turns a page into its entry in the search index, and into the chunks to embed.
 //
 // The SQL function fetchmill.words splits a query by the same rules. Stems come from the database, for pages as for queries.
 package terms
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,9 +14,10 @@ import (
 )
 
 const (
-	// passageSize is about the bytes of a passage. A page has at most maxPassages, which are longer if need be.
+	// passageSize is about the bytes of a passage. A page has at most maxPassages, which are longer if need be:
+	// each takes two of a tsvector's 16,383 positions.
 	passageSize = 400
-	maxPassages = 50_000
+	maxPassages = 8000
 	// maxSection bounds a heading path, in characters.
 	maxSection = 500
 	// headingCount is how many mentions one in a heading or a defined term is worth.
@@ -38,7 +40,6 @@ type Passage struct {
 	Start  int  `json:"start"`
 	Length int  `json:"length"`
 	Code   bool `json:"code,omitempty"`
-	Opens  bool `json:"opens,omitempty"`
 	// Section is the heading path, and Fragment is what the page's URL needs to open there, with its "#".
 	Section  string `json:"section,omitempty"`
 	Fragment string `json:"fragment,omitempty"`
@@ -48,7 +49,15 @@ type Passage struct {
 type Text struct {
 	passages []Passage
 	// lines has the title, and then each passage.
-	lines [][]mention
+	lines []line
+}
+
+// line is the words of a title or a passage.
+type line struct {
+	mentions []mention
+	// above has those of the headings and terms that a passage stands under.
+	above   []mention
+	defines []name
 }
 
 // mention is a word at one place.
@@ -59,30 +68,51 @@ type mention struct {
 	inHeading bool
 }
 
+func (page Page) passages() []outline.Passage {
+	pages := outline.PagesOf(page.ContentType, page.Anchors)
+	if len(page.Markdown) < maxPassages*passageSize {
+		if all := outline.Passages(page.Markdown, page.Anchors, pages, 0, passageSize); len(all) <= maxPassages {
+			return all
+		}
+	}
+	return outline.Passages(page.Markdown, page.Anchors, pages, len(page.Markdown)/maxPassages+1, passageSize)
+}
+
 // Split finds a page's passages and words. It adds the words that are new to v.Unknown.
 func (v *Vocabulary) Split(page Page) Text {
-	text := Text{passages: []Passage{}, lines: [][]mention{v.appendWords(nil, page.Language, fold(page.Title), false)}}
+	title := fold(page.Title)
+	text := Text{passages: []Passage{}}
+	text.lines = []line{{mentions: v.appendWords(nil, page.Language, title, false), defines: namesIn(title, asTitle)}}
 	all := make([]mention, 0, len(page.Markdown)/6)
-	bytesBefore, charactersBefore := 0, 0
-	pages := outline.PagesOf(page.ContentType, page.Anchors)
-	for _, p := range outline.Passages(page.Markdown, page.Anchors, pages, len(page.Markdown)/maxPassages, passageSize) {
+	var bytesBefore, charactersBefore int
+	var path []string
+	var section string
+	var above []mention
+	for _, p := range page.passages() {
+		if !slices.Equal(p.Path, path) {
+			path, section = p.Path, fmt.Sprintf("%.*s", maxSection, strings.Join(p.Path, " > "))
+			above = v.appendWords(nil, page.Language, fold(section), false)
+		}
 		source, first := page.Markdown[p.Start:p.End], len(all)
-		for line := range strings.Lines(fold(source)) {
-			for inHeading := !p.Code && isTitle(line); line != ""; {
-				visible, rest := line, ""
-				if !p.Code {
-					visible, rest = cutLinkTarget(line)
-				}
-				all, line = v.appendWords(all, page.Language, visible, inHeading), rest
+		var defines []name
+		for row := range strings.Lines(fold(source)) {
+			if p.Code {
+				all = v.appendWords(all, page.Language, row, false)
+				continue
+			}
+			defines = append(defines, anchored(namesOn(row, page.URL, p.HasTerm), p.Fragment)...)
+			for inHeading := isTitle(row); row != ""; {
+				var visible string
+				visible, row = cutLinkTarget(row)
+				all = v.appendWords(all, page.Language, visible, inHeading)
 			}
 		}
 		passage := Passage{
 			Start: charactersBefore + utf8.RuneCountInString(page.Markdown[bytesBefore:p.Start]), Length: utf8.RuneCountInString(source),
-			Code: p.Code, Opens: p.Opens, Section: fmt.Sprintf("%.*s", maxSection, strings.Join(p.Path, " > ")),
-			Fragment: strings.TrimPrefix(page.URL.At(p.Fragment), string(page.URL)),
+			Code: p.Code, Section: section, Fragment: strings.TrimPrefix(page.URL.At(p.Fragment), string(page.URL)),
 		}
 		bytesBefore, charactersBefore = p.End, passage.Start+passage.Length
-		text.passages, text.lines = append(text.passages, passage), append(text.lines, all[first:])
+		text.passages, text.lines = append(text.passages, passage), append(text.lines, line{all[first:], above, defines})
 	}
 	return text
 }

@@ -43,6 +43,15 @@ const maxWord = 128
 // fold removes the differences of case and of width.
 func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
+// Read returns the words of a text, and its spelling as a name, as the index has them.
+func Read(text string) (found []string, name string) {
+	text = fold(text)
+	for _, word := range words(text) {
+		found = append(found, word)
+	}
+	return found, keyOf(text)
+}
+
 // words yields the words of a folded text, each with what stands before it. In an unspaced script, each character is a word.
 func words(text string) iter.Seq2[string, string] {
 	return func(yield func(gap, word string) bool) {

@@ -23,6 +23,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/store/search"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
@@ -64,6 +65,7 @@ func (s Settings) Check() error {
 type Config struct {
 	Settings
 	Bodies      bodies.Setting
+	Embed       search.EmbedFlags
 	DatabaseURL string
 	NATS        queue.Config
 	// Options are those of batches that bare messages make. Their guard and profile hold for all jobs, unless TrustJobs is set.
@@ -232,7 +234,10 @@ func (w *worker) prepareServers(ctx context.Context) (retryable bool, err error)
 	if err := db.Migrate(ctx); err != nil {
 		return db.Ping(ctx) != nil, err
 	}
-	if err := w.store.Bodies.Record(ctx, w.Bodies, w.Local); err != nil {
+	if err = w.store.Bodies.Record(ctx, w.Bodies, w.Local); err == nil {
+		err = w.store.Index.RecordEmbedder(ctx, w.Embed)
+	}
+	if err != nil {
 		_, invalid := errors.AsType[*jobs.OptionError](err)
 		return !invalid, err
 	}

@@ -62,7 +62,7 @@ func (s *Fleet) Heartbeat(ctx context.Context, w Worker) (Beat, error) {
 		SELECT (`+postgres.SelectSchemaVersion+`),
 		       EXISTS (SELECT FROM fetchmill.job WHERE state = 'running' AND lease_until < now()),
 		       EXISTS (SELECT FROM fetchmill.outbox),
-		       EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild),
+		       fetchmill.has_search_work(),
 		       EXISTS (SELECT FROM fetchmill.site_watch WHERE unsettled > 0),
 		       EXISTS (SELECT FROM fetchmill.batch WHERE next_run_at IS NOT NULL OR requeue_lease IS NOT NULL OR watched_from IS NOT NULL)
 		           OR EXISTS (SELECT FROM fetchmill.delivery WHERE due_at IS NOT NULL)
@@ -100,6 +100,7 @@ func (s *Fleet) Workers(ctx context.Context) ([]Worker, error) {
 func (s *Fleet) HasWork(ctx context.Context) (busy bool, err error) {
 	err = s.db.Engine.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM fetchmill.site_due)
-		    OR EXISTS (SELECT FROM fetchmill.job WHERE state = 'running')`).Scan(&busy)
+		    OR EXISTS (SELECT FROM fetchmill.job WHERE state = 'running')
+		    OR fetchmill.has_search_work() AND NOT EXISTS (SELECT FROM fetchmill.embedder WHERE fault IS NOT NULL)`).Scan(&busy)
 	return busy, err
 }

@@ -15,12 +15,13 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/store/search"
 	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
 var (
 	pages     = flag.Int("pages", 10_000, "pages in BenchmarkSearch")
 	pageWords = flag.Int("words", 1600, "words in each")
-	database  = flag.String("database", "", "URL of a database in which BenchmarkSearch keeps its pages between runs")
+	database  = flag.String("database", "", "URL of a database in which a benchmark keeps its pages between runs")
 	exported  = flag.String("export", "", "file from `fetchmill export` whose pages BenchmarkIndex takes in place of made-up ones")
 )
 
@@ -73,6 +74,51 @@ func (c corpus) putProse(count int) {
 	}
 }
 
+// distinctPages is how many pages BenchmarkSearch makes up. A larger corpus repeats their words under other URLs and hashes.
+const distinctPages = 10_000
+
+// multiply makes a corpus that is indexed some times as large.
+func (c corpus) multiply(times int) {
+	c.exec(`DROP INDEX fetchmill.search_entry_terms; SET maintenance_work_mem = '1GB'; SET session_replication_role = replica`)
+	for n := 1; n < times; n++ {
+		c.exec(`
+			WITH twin AS (
+				SELECT c.*, id + $1::integer * $2::integer AS new_id, url || '-' || $1 AS new_url FROM fetchmill.version c WHERE id <= $2
+			), version AS (
+				INSERT INTO fetchmill.version (id, url_key, visit_id, extractor_version, private, url, site, content_type,
+				                               markdown_sha256, title, markdown, links)
+				SELECT new_id, fetchmill.url_key(new_url), 0, 1, false, new_url, site, content_type, sha256(int8send(new_id)), title, markdown, ''
+				FROM twin
+			), page AS (
+				INSERT INTO fetchmill.page SELECT fetchmill.url_key(new_url), new_id, 0, now(), now() FROM twin
+			), pairs AS (
+				INSERT INTO fetchmill.search_pairs
+				SELECT new_id, 0, language, filter FROM twin JOIN fetchmill.search_pairs p ON p.version_id = twin.id)
+			INSERT INTO fetchmill.search_entry
+			SELECT new_id, fetchmill.url_key(new_url), length, title_length, part, false, language, e.site,
+			       terms, stems, passages, false, ballast
+			FROM twin JOIN fetchmill.search_entry e ON e.version_id = twin.id`, n, distinctPages)
+	}
+	c.exec(`CREATE INDEX search_entry_terms ON fetchmill.search_entry USING gin (terms)`)
+	c.exec(`VACUUM ANALYZE fetchmill.search_entry, fetchmill.page`)
+}
+
+// putVectors gives each page two chunks, whose vectors are drawn from 20,000 random ones.
+func (c corpus) putVectors(server *testweb.Embedder) {
+	c.record(search.EmbedFlags{URL: server.URL, Model: "m"})
+	c.exec(`
+		SET session_replication_role = replica;
+		TRUNCATE fetchmill.embed_backlog;
+		CREATE TEMP TABLE drawn AS SELECT n, vector, fetchmill.signs(vector) FROM generate_series(0, 19999) AS n,
+		    LATERAL (SELECT ARRAY(SELECT (7000 * (random() - 0.5))::smallint FROM generate_series(1, 256) WHERE n >= 0)) AS v (vector);
+		WITH chunk AS (
+			SELECT gen_random_uuid() AS id, url_key, version_id, site, vector, signs
+			FROM fetchmill.search_entry, generate_series(0, 1) AS half, drawn WHERE n = (2 * version_id + half) % 20000
+		), vector AS (INSERT INTO fetchmill.search_vector SELECT id, vector FROM chunk)
+		INSERT INTO fetchmill.search_chunk SELECT id, url_key, id, version_id, model, '[0, 3]', site, signs FROM chunk, fetchmill.embedder;
+		ANALYZE fetchmill.search_chunk`)
+}
+
 // cpu returns the milliseconds of CPU that do takes, here and in Postgres. It needs Linux.
 func (c corpus) cpu(do func()) float64 {
 	used := func() (server time.Duration) {
@@ -108,11 +154,8 @@ func BenchmarkIndex(b *testing.B) {
 		check(b, err)
 	}
 	report(`SELECT sum(octet_length(markdown)) FROM fetchmill.version`, "markdown-B/page")
-	b.ReportMetric(c.cpu(func() {
-		c.index()
-		run(`SELECT gin_clean_pending_list('fetchmill.search_entry_terms')`)
-	})/count, "cpu-ms/page")
-	report(`SELECT pg_total_relation_size('fetchmill.search_entry')`, "B/page")
+	b.ReportMetric(c.cpu(c.index)/count, "cpu-ms/page")
+	report(`SELECT pg_total_relation_size('fetchmill.search_entry') + pg_total_relation_size('fetchmill.search_pairs')`, "B/page")
 	b.ReportMetric(c.cpu(func() {
 		run(`CREATE TABLE plain (words tsvector); CREATE INDEX plain_words ON plain USING gin (words);
 			INSERT INTO plain SELECT to_tsvector('english', title || ' ' || markdown) FROM fetchmill.version;
@@ -125,16 +168,18 @@ func BenchmarkIndex(b *testing.B) {
 func BenchmarkSearch(b *testing.B) {
 	c := newCorpus(b, cmp.Or(*database, testenv.Database(b))+oneConnection)
 	if c.count(`SELECT count(*) FROM fetchmill.page`) == 0 {
-		c.putProse(*pages)
+		c.putProse(min(*pages, distinctPages))
+		c.index()
+		c.multiply(*pages / distinctPages)
 	}
-	c.index()
+	c.record(search.EmbedFlags{URL: "none"})
 	median := func(name string, queries ...search.Query) {
 		var times []float64
 		for i := range max(5, len(queries)) {
 			query := queries[i%len(queries)]
 			query.Limit = 10
 			times = append(times, c.cpu(func() {
-				_, err := c.Index.Search(b.Context(), query)
+				_, _, err := c.Index.Search(b.Context(), query)
 				check(b, err)
 			}))
 		}
@@ -149,6 +194,11 @@ func BenchmarkSearch(b *testing.B) {
 	median("rare-phrase", text(`"`+phrase(300, 2000)+`"`))
 	median("rare-phrase-of-words-everywhere", text(`"`+phrase(21, 20)+`"`))
 	median("question", search.Query{Text: "how does the " + phrase(30, 80, 150, 300, 700, 1500, 4000, 20_000), Any: true})
+	var many []uint64
+	for rank := 100.0; rank < 50_000; rank *= 1.17 {
+		many = append(many, uint64(rank))
+	}
+	median("question-of-40-words", search.Query{Text: phrase(many...), Any: true})
 
 	// One to three words, drawn as often as pages have them, but for the 100 commonest, which stand for stop words.
 	random := rand.New(rand.NewPCG(3, 4))
@@ -158,4 +208,7 @@ func BenchmarkSearch(b *testing.B) {
 		mix[i] = text(phrase([]uint64{100 + zipf.Uint64(), 100 + zipf.Uint64(), 100 + zipf.Uint64()}[:1+random.IntN(3)]...))
 	}
 	median("mixed", mix...)
+
+	c.putVectors(testweb.NewEmbedder(b))
+	median("question-with-vectors", question("how does the "+phrase(30, 80, 150, 300, 700, 1500, 4000, 20_000)))
 }

@@ -3,7 +3,10 @@ package search
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -16,9 +19,12 @@ import (
 const (
 	// groupBytes bounds the Markdown that is in memory at once, unless one page has more.
 	groupBytes = 1 << 20
-	// partBytes bounds the terms of one row. A tsvector holds 1 MB.
-	partBytes = 500_000
+	// partBytes bounds the terms of one row. A tsvector holds 1 MB of words and positions.
+	partBytes = 900_000
 )
+
+// ballast fills search_entry.ballast.
+var ballast = make([]byte, 2048)
 
 type storedPage struct {
 	Version jobs.VersionID
@@ -28,17 +34,43 @@ type storedPage struct {
 	terms.Page
 }
 
+const (
+	dropEntriesSQL = `
+		WITH old AS (DELETE FROM fetchmill.search_entry WHERE url_key = ANY (@urls))
+		SELECT version_id, says_noindex, octet_length(c.markdown), c.url, coalesce(c.canonical_url, ''),
+		       coalesce((SELECT coalesce(rendered_url, final_url) FROM fetchmill.visit WHERE id = s.visit_id), c.url)
+		FROM fetchmill.searchable s JOIN fetchmill.version c ON c.id = s.version_id WHERE s.url_key = ANY (@urls)`
+	selectPagesSQL = `
+		WITH stemmer AS MATERIALIZED (SELECT * FROM fetchmill.stemmer)
+		SELECT id, url_key, site, private, url,
+		       coalesce((SELECT language FROM stemmer WHERE tag = lower(substring(lang COLLATE "C", '^[A-Za-z]+'))), 'english'),
+		       coalesce(title, ''), markdown, anchors, coalesce(content_type, '')
+		FROM fetchmill.version WHERE id = ANY ($1)`
+)
+
+// searchable is a version that belongs in the index.
+type searchable struct {
+	Version                  jobs.VersionID
+	SaysNoIndex              bool
+	Bytes                    int
+	URL, Canonical, FinalURL jobs.URL
+}
+
+// isDemoted reports whether the page says noindex, or names another as canonical.
+func (v searchable) isDemoted() bool {
+	return v.SaysNoIndex || v.Canonical != "" && plain(v.Canonical) != plain(v.URL) && plain(v.Canonical) != plain(v.FinalURL)
+}
+
+// spelling finds what sites add to one page's URL or leave out, as they please.
+var spelling = regexp.MustCompile(`^https?://(www\.)?|/(index\.(html?|php))?$|\.html?$`)
+
+func plain(u jobs.URL) string { return spelling.ReplaceAllString(string(u), "") }
+
 // replaceEntries indexes the pages of some URLs anew. A URL with no page to search is left with no entry.
 func (s *Index) replaceEntries(ctx context.Context, tx pgx.Tx, urls []postgres.Key) error {
-	var versions []jobs.VersionID
-	var sizes []int
-	err := tx.QueryRow(ctx, `
-		WITH old AS (DELETE FROM fetchmill.search_entry WHERE url_key = ANY ($1))
-		SELECT array_agg(version_id), array_agg((SELECT octet_length(markdown) FROM fetchmill.version WHERE id = version_id))
-		FROM (SELECT DISTINCT version_id FROM fetchmill.copy WHERE url_key = ANY ($1) AND NOT gone AND no_index IS NOT TRUE) c`,
-		urls).Scan(&versions, &sizes)
+	versions, err := postgres.Collect[searchable](ctx, tx, dropEntriesSQL, pgx.NamedArgs{"urls": urls})
 	for first, size, i := 0, 0, 0; i < len(versions) && err == nil; i++ {
-		if size += sizes[i]; size >= groupBytes || i == len(versions)-1 {
+		if size += versions[i].Bytes; size >= groupBytes || i == len(versions)-1 {
 			err = s.addEntries(ctx, tx, versions[first:i+1])
 			first, size = i+1, 0
 		}
@@ -46,13 +78,12 @@ func (s *Index) replaceEntries(ctx context.Context, tx pgx.Tx, urls []postgres.K
 	return err
 }
 
-func (s *Index) addEntries(ctx context.Context, tx pgx.Tx, versions []jobs.VersionID) error {
-	pages, err := postgres.Collect[storedPage](ctx, tx, `
-		WITH stemmer AS MATERIALIZED (SELECT * FROM fetchmill.stemmer)
-		SELECT id, url_key, site, private, url,
-		       coalesce((SELECT language FROM stemmer WHERE tag = lower(substring(lang COLLATE "C", '^[A-Za-z]+'))), 'english'),
-		       coalesce(title, ''), markdown, anchors, coalesce(content_type, '')
-		FROM fetchmill.version WHERE id = ANY ($1)`, versions)
+func (s *Index) addEntries(ctx context.Context, tx pgx.Tx, versions []searchable) error {
+	demoted := map[jobs.VersionID]bool{}
+	for _, v := range versions {
+		demoted[v.Version] = v.isDemoted()
+	}
+	pages, err := postgres.Collect[storedPage](ctx, tx, selectPagesSQL, slices.Collect(maps.Keys(demoted)))
 	if err != nil {
 		return err
 	}
@@ -60,21 +91,28 @@ func (s *Index) addEntries(ctx context.Context, tx pgx.Tx, versions []jobs.Versi
 	if err != nil {
 		return err
 	}
-	var rows [][]any
+	var rows, pairs [][]any
 	for i, page := range pages {
 		e := texts[i].Entry()
 		passages, _ := json.Marshal(e.Passages) // cannot fail
 		for part, vector := range vectors(e.Terms) {
 			rows = append(rows, []any{
-				page.Version, part, page.URLKey, page.Site, page.Private, page.Language,
-				e.Length, e.TitleLength, vector, e.Stems, e.Pairs, passages,
+				page.Version, part, page.URLKey, page.Site, page.Private, page.Language, demoted[page.Version],
+				e.Length, e.TitleLength, vector, e.Stems, passages, ballast,
 			})
-			e.Stems, e.Pairs, passages = nil, nil, nil
+			e.Stems, passages = nil, nil
 		}
+		pairs = append(pairs, []any{page.Version, page.Language, e.Pairs})
 	}
-	return postgres.CopyRows(ctx, tx, "search_entry", rows,
-		[]string{"version_id", "part", "url_key", "site", "private", "language", "length", "title_length", "terms", "stems", "pairs", "passages"},
-		func(row []any) []any { return row })
+	columns := []string{
+		"version_id", "part", "url_key", "site", "private", "language", "demoted",
+		"length", "title_length", "terms", "stems", "passages", "ballast",
+	}
+	asItIs := func(row []any) []any { return row }
+	if err := postgres.CopyRows(ctx, tx, "search_entry", rows, columns, asItIs); err != nil {
+		return err
+	}
+	return postgres.CopyRows(ctx, tx, "search_pairs", pairs, []string{"version_id", "language", "filter"}, asItIs)
 }
 
 // split finds the words of pages, and asks the database for the stems of those that are new.
@@ -105,14 +143,24 @@ func (s *Index) split(ctx context.Context, tx pgx.Tx, pages []storedPage) ([]ter
 }
 
 // vectors packs terms into as few tsvectors as hold them, and at least one.
-func vectors(all []string) []pgtype.TSVector {
-	slices.Sort(all) // as Postgres would have to
-	lexemes := postgres.Column(all, func(term string) pgtype.TSVectorLexeme { return pgtype.TSVectorLexeme{Word: term} })
+func vectors(all []terms.Term) []pgtype.TSVector {
+	slices.SortFunc(all, func(a, b terms.Term) int { return strings.Compare(a.Text, b.Text) }) // as Postgres would have to
+	lexemes := make([]pgtype.TSVectorLexeme, len(all))
+	var positions []pgtype.TSVectorPosition // few allocations in place of one for each term
 	var parts []pgtype.TSVector
 	first, size := 0, 0
 	for i, term := range all {
-		if size += len(term); size > partBytes {
-			parts, first, size = append(parts, pgtype.TSVector{Lexemes: lexemes[first:i], Valid: true}), i, len(term)
+		if cap(positions)-len(positions) < len(term.Places) {
+			positions = make([]pgtype.TSVectorPosition, 0, 2048)
+		}
+		start := len(positions)
+		for _, place := range term.Places {
+			positions = append(positions, pgtype.TSVectorPosition{Position: place, Weight: pgtype.TSVectorWeightD})
+		}
+		lexemes[i] = pgtype.TSVectorLexeme{Word: term.Text, Positions: positions[start:]}
+		bytes := len(term.Text) + 2*len(term.Places) + 3
+		if size += bytes; size > partBytes {
+			parts, first, size = append(parts, pgtype.TSVector{Lexemes: lexemes[first:i], Valid: true}), i, bytes
 		}
 	}
 	return append(parts, pgtype.TSVector{Lexemes: lexemes[first:], Valid: true})

@@ -29,10 +29,16 @@ type corpus struct {
 
 func newCorpus(t testing.TB, databaseURL string) corpus {
 	t.Helper()
+	c := openCorpus(t, databaseURL)
+	check(t, c.DB.Migrate(t.Context()))
+	return c
+}
+
+func openCorpus(t testing.TB, databaseURL string) corpus {
+	t.Helper()
 	db, err := store.Open(t.Context(), databaseURL)
 	check(t, err)
 	t.Cleanup(db.Close)
-	check(t, db.DB.Migrate(t.Context()))
 	conn, err := pgx.Connect(t.Context(), strings.Replace(databaseURL, oneConnection, "", 1))
 	check(t, err)
 	t.Cleanup(func() { conn.Close(t.Context()) })
@@ -73,6 +79,7 @@ func (c corpus) index() {
 		more, err = c.Index.IndexPages(c.t.Context())
 		check(c.t, err)
 	}
+	check(c.t, c.Index.Settle(c.t.Context()))
 }
 
 // want compares the last parts of the URLs that are found, in their order.
@@ -81,7 +88,7 @@ func (c corpus) want(q search.Query, names string) []search.Match {
 	if q.Limit == 0 {
 		q.Limit = 10
 	}
-	matches, err := c.Index.Search(c.t.Context(), q)
+	matches, _, err := c.Index.Search(c.t.Context(), q)
 	check(c.t, err)
 	var got []string
 	for _, m := range matches {
@@ -112,9 +119,9 @@ func TestQueries(t *testing.T) {
 	c.index()
 
 	for _, test := range []struct{ query, names, snippet string }{
-		{"budget", "title often once", ""},
+		{"budget", "often title once", ""},
 		{"BUDGETS -spared", "often once", "A **budget** is a **budget**. Lorem"},
-		{"the budget for each site", "title once", ""},
+		{"the budget for each site", "once title", ""},
 		{`"budget for each"`, "once", "There is a **budget** **for** **each** site. Lorem"},
 		{`“each budget”`, "", ""},
 		{`budget -"is a budget"`, "title", ""},
@@ -142,7 +149,7 @@ func TestQueries(t *testing.T) {
 			t.Errorf("the snippet for %q is %q, want %q in it", test.query, matches[0].Snippet, test.snippet)
 		}
 	}
-	if _, err := c.Index.Search(t.Context(), text(strings.Repeat("x", search.MaxQuery+1))); !errors.Is(err, search.ErrLongQuery) {
+	if _, _, err := c.Index.Search(t.Context(), text(strings.Repeat("x", search.MaxQuery+1))); !errors.Is(err, search.ErrLongQuery) {
 		t.Errorf("a long query gives %v", err)
 	}
 }
@@ -154,7 +161,7 @@ func TestIndexFollowsPages(t *testing.T) {
 	c.Index.CatchUp(t.Context())
 	c.want(text("walrus"), "a b")
 	c.want(search.Query{Text: "walrus", Site: "other.example"}, "b")
-	if _, err := c.Index.Search(t.Context(), search.Query{Text: "walrus", Batch: "none"}); !errors.Is(err, postgres.ErrNotFound) {
+	if _, _, err := c.Index.Search(t.Context(), search.Query{Text: "walrus", Batch: "none"}); !errors.Is(err, postgres.ErrNotFound) {
 		t.Errorf("an unknown batch gives %v", err)
 	}
 
@@ -170,7 +177,7 @@ func TestIndexFollowsPages(t *testing.T) {
 	c.index()
 	c.want(text("narwhal"), "a")
 
-	c.exec(`UPDATE fetchmill.version SET markdown = 'otter', markdown_sha256 = '' WHERE url LIKE '%/b'`)
+	c.exec(`UPDATE fetchmill.version SET markdown = 'otter', markdown_sha256 = sha256('otter') WHERE url LIKE '%/b'`)
 	c.index()
 	c.want(text("otter"), "b")
 	c.want(text("heron"), "")
@@ -182,7 +189,7 @@ func (c corpus) putMany(first, last int, markdown string) {
 		WITH c AS (
 			INSERT INTO fetchmill.version (url_key, visit_id, extractor_version, private, url, site, content_type,
 			                               extractor, selector, markdown_sha256, markdown, links)
-			SELECT fetchmill.url_key(url), 0, 1, false, url, 'example.org', 'text/html', 'auto', '', '', $3 || ' page' || i, ''
+			SELECT fetchmill.url_key(url), 0, 1, false, url, 'example.org', 'text/html', 'auto', '', sha256(int4send(i)), $3 || ' page' || i, ''
 			FROM generate_series($1::integer, $2) AS i, concat('https://example.org/', i) AS url
 			RETURNING url_key, id)
 		INSERT INTO fetchmill.page SELECT url_key, id, 0, now(), now() FROM c
