@@ -222,6 +222,8 @@ func (s *selection) belongs(i int32, g gap, r region) bool {
 		return !isNamed && g.isText && !g.isLinks && amongText && (isLikeKept || g.isBetween && g.probability > unlikely)
 	case isWidget:
 		return g.isBetween && isLikeKept
+	case g.isBetween && r.isWide && s.Blocks[i].LinkWords == 0:
+		return true
 	case g.isBetween && (!g.isLinks || !isNamed || !s.article && names&furniture == 0):
 		return true
 	case r.isWide && g.probability > ruledOut && (isIndex || !g.isLinks && names&^byline == 0):
