@@ -47,7 +47,9 @@ func scheduleRemarks(b fetchmill.Batch, s operator.Schedule) (remarks []string) 
 		}
 		remarks = append(remarks, fmt.Sprintf("Batch %s runs every %s; %s.", b.Name, asTyped(s.Every()), next))
 	}
-	if s.WebhookError != "" {
+	if s.WebhookError != "" && s.Webhook == "" {
+		remarks = append(remarks, fmt.Sprintf("The webhook of %s failed: %s. Give --webhook again for more POSTs.", b.Name, oneLine(s.WebhookError)))
+	} else if s.WebhookError != "" {
 		fate := "It was given up after a day."
 		if s.Undelivered > 0 {
 			fate = "Still being tried: " + count(s.Undelivered, "POST") + "."

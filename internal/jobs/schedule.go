@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"encoding/base64"
+	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -10,7 +12,8 @@ const (
 	minEvery     = time.Second
 	maxEvery     = 10 * 365 * 24 * time.Hour
 	secretPrefix = "whsec_"
-	maxSecret    = 1024
+	// Standard Webhooks asks for keys of 24 bytes or more.
+	minSecret, maxSecret = 24, 1024
 )
 
 // ScheduleChange alters what follows each run of a batch. What is nil or empty stays as the batch has it.
@@ -37,8 +40,9 @@ func (c ScheduleChange) Normalized() (ScheduleChange, error) {
 	}
 	if c.Secret = strings.TrimSpace(c.Secret); c.Secret != "" {
 		encoded, prefixed := strings.CutPrefix(c.Secret, secretPrefix)
-		if key, err := base64.StdEncoding.DecodeString(encoded); !prefixed || err != nil || len(key) == 0 || len(key) > maxSecret {
-			return c, BadOption("webhook-secret", `must be whsec_ and then a key of up to 1 KiB in base64; make one with: echo "whsec_$(openssl rand -base64 32)"`)
+		if key, err := base64.StdEncoding.DecodeString(encoded); !prefixed || err != nil || len(key) < minSecret || len(key) > maxSecret {
+			return c, BadOption("webhook-secret",
+				`must be whsec_ and then a key of 24 to 1,024 bytes in base64; make one with: echo "whsec_$(openssl rand -base64 32)"`)
 		}
 	}
 	return c, nil
@@ -51,3 +55,15 @@ func (c ScheduleChange) Ends() bool {
 	}
 	return c.Webhook != nil && *c.Webhook == ""
 }
+
+// WebhookRefusal is a receiver's answer with a status of 400 or more.
+type WebhookRefusal struct {
+	Status int
+	// RetryAfter is zero unless the receiver has asked for a wait.
+	RetryAfter time.Duration
+}
+
+// Gone reports whether the receiver wants no more messages.
+func (r WebhookRefusal) Gone() bool { return r.Status == http.StatusGone }
+
+func (r WebhookRefusal) Error() string { return "status " + strconv.Itoa(r.Status) }

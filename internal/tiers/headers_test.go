@@ -16,7 +16,7 @@ func TestRetryAfterIsTheSameInAnyZoneAndOnAnyClock(t *testing.T) {
 		until := now.Add(wait).In(time.FixedZone("", (random.IntN(48)-24)*1800))
 		for _, value := range []string{until.UTC().Format(http.TimeFormat), until.Format(time.RFC1123Z), until.Format(time.RFC3339)} {
 			headers := jobs.Headers{"date": now.Format(http.TimeFormat), "retry-after": value}
-			if got := retryAfter(&jobs.Response{Status: http.StatusTooManyRequests, Headers: headers}); got != wait {
+			if got := (&jobs.Response{Status: http.StatusTooManyRequests, Headers: headers}).RetryAfter(); got != wait {
 				t.Fatalf("%v: got %v, want %v", headers, got, wait)
 			}
 		}

@@ -135,7 +135,7 @@ func TestAllowHost(t *testing.T) {
 func TestRetryAfter(t *testing.T) {
 	site := testweb.NewSite(t)
 	for value, want := range map[string]time.Duration{
-		"7": 7 * time.Second, "1.5": 1500 * time.Millisecond, "-3": 0, "soon": 0, "NaN": 0, "99999999999999999999": maxRetryAfter,
+		"7": 7 * time.Second, "1.5": 1500 * time.Millisecond, "-3": 0, "soon": 0, "NaN": 0, "99999999999999999999": jobs.MaxRetryAfter,
 		"Tue, 05 Mar 2024 11:01:00 GMT": time.Minute, "Tuesday, 05-Mar-24 11:01:00 GMT": time.Minute,
 		"Tue, 05 Mar 2024 12:01:00 +0100": time.Minute, "Tue, 05 Mar 2024 10:00:00 GMT": 0,
 	} {
@@ -218,7 +218,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("result = %+v", result)
 		case page != nil:
 			text = page.Markdown + page.Title + page.Author + page.Lang + page.Signals.MetaRobots + page.Signals.TDMPolicy
-		case f.Code == jobs.InternalError, f.RetryAfter < 0, f.RetryAfter > maxRetryAfter:
+		case f.Code == jobs.InternalError, f.RetryAfter < 0, f.RetryAfter > jobs.MaxRetryAfter:
 			t.Fatalf("failure = %#v", f)
 		default:
 			text = f.Message + f.BodySummary

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/jobs"
@@ -16,10 +15,8 @@ import (
 const ReasonConsentWall jobs.Reason = "consent_wall"
 
 const (
-	// maxRetryAfter keeps one wild header from closing a site for good.
-	maxRetryAfter = 24 * time.Hour
-	maxSummary    = 300
-	archiveHint   = "a public web archive may have a copy: https://web.archive.org/web/"
+	maxSummary  = 300
+	archiveHint = "a public web archive may have a copy: https://web.archive.org/web/"
 )
 
 // refusal returns why a response is not what was asked for, whatever is done with it next, or nil.
@@ -105,13 +102,13 @@ func judgeStatus(response *jobs.Response) *jobs.Failure {
 			failure = jobs.Down(jobs.PhaseStatus, "%s", answered)
 		}
 	}
-	failure.Status, failure.RetryAfter = status, retryAfter(response)
+	failure.Status, failure.RetryAfter = status, response.RetryAfter()
 	return failure
 }
 
 func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.Failure {
 	failure := jobs.Fail(jobs.UpstreamRefused, "%s", message)
-	failure.Status, failure.Reason, failure.RetryAfter = response.Status, reason, retryAfter(response)
+	failure.Status, failure.Reason, failure.RetryAfter = response.Status, reason, response.RetryAfter()
 	asked := response.URL
 	if len(response.Redirects) > 0 {
 		asked = response.Redirects[0].URL
@@ -130,37 +127,6 @@ func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.
 	}
 	failure.Hint += archiveHint + string(asked)
 	return failure
-}
-
-// retryAfter reads a date against the origin's own clock, which may be wrong by more than the wait.
-func retryAfter(response *jobs.Response) time.Duration {
-	if response.Status != http.StatusTooManyRequests && response.Status != http.StatusServiceUnavailable {
-		return 0
-	}
-	value := response.Headers["retry-after"]
-	first, _, _ := strings.Cut(value, ",")
-	if seconds, err := strconv.ParseFloat(first, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
-	}
-	until, err := parseDate(value)
-	if err != nil {
-		return 0
-	}
-	now, err := parseDate(response.Headers["date"])
-	if err != nil {
-		now = response.FetchedAt
-	}
-	return max(0, min(until.Sub(now), maxRetryAfter))
-}
-
-// parseDate also takes the zones that origins write in place of GMT.
-func parseDate(value string) (time.Time, error) {
-	for _, layout := range [...]string{time.RFC1123Z, time.RFC1123, time.RFC3339} {
-		if date, err := time.Parse(layout, value); err == nil {
-			return date, nil
-		}
-	}
-	return http.ParseTime(value)
 }
 
 // summarize returns the start of what a refusal says, without any credential that it repeats.

@@ -40,7 +40,7 @@ func (l *Ladder) FetchRobots(ctx context.Context, u, start jobs.URL, options *jo
 		return nil, nil
 	default:
 		failure = jobs.Down(jobs.PhaseStatus, "%s", judgeStatus(response).Message)
-		failure.Status, failure.RetryAfter = response.Status, retryAfter(response)
+		failure.Status, failure.RetryAfter = response.Status, response.RetryAfter()
 	}
 	failure.Message = "robots.txt cannot be read: " + failure.Message
 	return nil, failure

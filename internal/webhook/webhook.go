@@ -55,7 +55,11 @@ func Send(ctx context.Context, guard *netguard.Guard, m Message) error {
 	case 3:
 		return fmt.Errorf("status %d; a webhook follows no redirect, so give --webhook the final URL", response.StatusCode)
 	default:
-		return fmt.Errorf("status %d", response.StatusCode)
+		answer := jobs.Response{
+			Status: response.StatusCode, FetchedAt: time.Now(),
+			Headers: jobs.Headers{"retry-after": response.Header.Get("Retry-After"), "date": response.Header.Get("Date")},
+		}
+		return jobs.WebhookRefusal{Status: answer.Status, RetryAfter: answer.RetryAfter()}
 	}
 }
 

@@ -1,9 +1,12 @@
 package webhook
 
 import (
+	"encoding/base64"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
@@ -35,5 +38,25 @@ func TestSend(t *testing.T) {
 	got := site.RequestsFor("/t0ken/ok")
 	if len(got) != 1 || got[0].Method != http.MethodPost || got[0].Header.Get("Webhook-Id") != "msg_1" || got[0].Header["Webhook-Signature"] != nil {
 		t.Errorf("the receiver got %+v", got)
+	}
+}
+
+func TestSendReportsTheWaitThatIsAskedFor(t *testing.T) {
+	busy := testweb.NewSite(t).Handle("/busy", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "90")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))
+	err := Send(t.Context(), netguard.New(testweb.Options().Guard, nil), Message{ID: "msg_1", Body: "{}", URL: busy})
+	if !errors.Is(err, jobs.WebhookRefusal{Status: http.StatusTooManyRequests, RetryAfter: 90 * time.Second}) {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestShortSecretsAreRefused(t *testing.T) {
+	for size, isValid := range map[int]bool{1: false, 23: false, 24: true} {
+		change := jobs.ScheduleChange{Secret: "whsec_" + base64.StdEncoding.EncodeToString(make([]byte, size))}
+		if _, err := change.Normalized(); (err == nil) != isValid {
+			t.Errorf("a key of %d bytes gives %v", size, err)
+		}
 	}
 }

@@ -2,6 +2,8 @@ package runs
 
 import (
 	"context"
+	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/google/uuid"
@@ -47,6 +49,10 @@ func (r *Runs) ClaimDeliveries(ctx context.Context, limit int, lease time.Durati
 
 // Settle records how an attempt ended. A failure must hold no secret, since status shows it.
 func (r *Runs) Settle(ctx context.Context, d Delivery, failure error) error {
+	refusal, _ := errors.AsType[jobs.WebhookRefusal](failure)
+	if refusal.Gone() {
+		return r.removeWebhook(ctx, d, refusal)
+	}
 	var problem *string
 	if failure != nil {
 		problem = new(jobs.CleanText(failure.Error()))
@@ -56,8 +62,23 @@ func (r *Runs) Settle(ctx context.Context, d Delivery, failure error) error {
 	if failure == nil || d.Last {
 		steps.Queue(`DELETE FROM fetchmill.delivery WHERE id = $1`, d.ID)
 	} else {
-		wait := min(firstRetry<<min(d.Attempt-1, 20), lastRetry)
+		wait := max(backoff(d.Attempt), refusal.RetryAfter)
 		steps.Queue(`UPDATE fetchmill.delivery SET due_at = now() + $3::interval WHERE id = $1 AND attempts = $2`, d.ID, d.Attempt, wait)
 	}
 	return r.db.Engine.SendBatch(ctx, &steps).Close()
+}
+
+// backoff adds up to a quarter at random, so that the deliveries which one outage has failed do not return together.
+func backoff(attempt int) time.Duration {
+	wait := min(firstRetry<<min(attempt-1, 20), lastRetry)
+	return wait + rand.N(wait/4)
+}
+
+// removeWebhook spares a webhook that was given meanwhile. The secret stays, so that the next URL gets signed messages too.
+func (r *Runs) removeWebhook(ctx context.Context, d Delivery, cause error) error {
+	_, err := r.db.Engine.Exec(ctx, `
+		WITH removed AS (UPDATE fetchmill.batch SET webhook = NULL, webhook_error = @cause WHERE id = @batch AND webhook = @url RETURNING id)
+		DELETE FROM fetchmill.delivery WHERE batch_id = (SELECT id FROM removed)`,
+		pgx.NamedArgs{"batch": d.Batch, "url": d.URL, "cause": cause.Error() + ", so it was removed"})
+	return err
 }

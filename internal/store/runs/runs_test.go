@@ -203,7 +203,7 @@ func TestDeliveryIsRetriedForADay(t *testing.T) {
 		f.exec(`UPDATE fetchmill.delivery SET created_at = created_at - (due_at - now()), due_at = now()`)
 		waited += wait
 	}
-	if attempt.ID != first.ID || attempt.Attempt != 35 || waited.Truncate(time.Hour) != 24*time.Hour {
+	if attempt.ID != first.ID || attempt.Attempt < 30 || attempt.Attempt > 35 || waited < 24*time.Hour-time.Minute || waited > 26*time.Hour {
 		t.Errorf("attempt %d came after %v", attempt.Attempt, waited)
 	}
 	f.check(f.Runs.Settle(t.Context(), attempt, errors.New("status 500")))
@@ -222,4 +222,18 @@ func TestPendingDeliveryFollowsTheWebhook(t *testing.T) {
 	}
 	f.watch(jobs.ScheduleChange{Webhook: new("")})
 	f.want("(0,t)", `(`+deliveries+`), (SELECT webhook_secret IS NULL FROM fetchmill.batch)`)
+}
+
+func TestDeliveryHeedsItsReceiver(t *testing.T) {
+	f := newFixture(t)
+	f.finish()
+	attempt := f.claim(1)[0]
+	f.check(f.Runs.Settle(t.Context(), attempt, jobs.WebhookRefusal{Status: 429, RetryAfter: 3 * time.Hour}))
+	f.want("(1,t)", `(`+deliveries+`), (SELECT due_at > now() + interval '170 minutes' FROM fetchmill.delivery)`)
+
+	f.check(f.Runs.Settle(t.Context(), attempt, jobs.WebhookRefusal{Status: 410}))
+	status, err := f.Runs.Status(t.Context(), "docs")
+	if want := (runs.Status{EverySeconds: 3600, Signed: true, WebhookError: "status 410, so it was removed"}); err != nil || status != want {
+		t.Errorf("the status is %+v, %v", status, err)
+	}
 }
