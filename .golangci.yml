@@ -195,6 +195,7 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
             - github.com/fetchmill/fetchmill/internal/local
+            - github.com/fetchmill/fetchmill/migrations
             - github.com/fetchmill/fetchmill/nats
         # The faces reach the servers only through the public package and operator.
         mcptools:

@@ -292,3 +292,20 @@ func TestLeavesAnotherPostgresAlone(t *testing.T) {
 		t.Errorf("Run = %v, and the settings are %q", err, text)
 	}
 }
+
+func TestAnOlderServiceIsReplaced(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Dir(t)
+	old := attach(t, dir)
+	path := filepath.Join(dir, "service.json")
+	notice, err := os.ReadFile(path)
+	check(t, err)
+	check(t, os.WriteFile(path, []byte(strings.Replace(string(notice), `"Schema"`, `"Absent"`, 1)), 0o600))
+
+	current := attach(t, dir)
+	if current.PID == old.PID || attach(t, dir).PID != current.PID {
+		t.Fatalf("the service %d was followed by %d, which should stay", old.PID, current.PID)
+	}
+	<-old.Lost()
+	stop(t, dir, true)
+}

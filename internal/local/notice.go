@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/fetchmill/fetchmill/internal/local/reserve"
+	"github.com/fetchmill/fetchmill/migrations"
 )
 
 // A notice says that a service is ready. The service locks the file before it
@@ -18,10 +19,13 @@ type notice struct {
 	Endpoints
 	Settings string
 	PID      int
-	file     reserve.Lock
+	// Schema is the version that the service knows. Releases that did not say are older than any that does.
+	Schema int
+	file   reserve.Lock
 }
 
 func (f folder) post(n *notice) error {
+	n.Schema = migrations.Latest
 	draft := f.noticePath() + ".new"
 	file, err := reserve.Open(draft)
 	if err != nil {
@@ -94,4 +98,18 @@ func (f folder) withdraw(n *notice) error {
 		return err
 	}
 	return nil
+}
+
+// retireOlder tells a service to stop if this program's migrations would end it, and leave the command with no servers.
+// The next service waits for its lock.
+func (f folder) retireOlder() error {
+	n, err := f.readNotice()
+	if n == nil {
+		return err
+	}
+	defer n.file.Close()
+	if n.Schema >= migrations.Latest {
+		return nil
+	}
+	return f.withdraw(n)
 }

@@ -90,6 +90,9 @@ func (s *Session) watch(n *notice, closed <-chan struct{}) {
 
 // findOrStart lets one command at a time try to start the service, while the others watch for its notice.
 func (f folder) findOrStart(ctx context.Context, serviceArgs []string) (*notice, error) {
+	if err := f.retireOlder(); err != nil {
+		return nil, err
+	}
 	lock, err := reserve.Open(f.startLock())
 	if err != nil {
 		return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -30,13 +29,6 @@ const (
 	// ChangeLocks are those of the SQL function change_stamp.
 	ChangeLocks = LockSpace + 2
 )
-
-// schemaVersion is the number of the last migration.
-var schemaVersion = func() int {
-	names, _ := fs.Glob(migrations.Files, "*.sql")
-	number, _ := goose.NumericComponent(names[len(names)-1])
-	return int(number)
-}()
 
 // SelectSchemaVersion is the query whose answer CompareSchema takes.
 const SelectSchemaVersion = `SELECT coalesce(max(version_id), 0) FROM fetchmill.schema_version`
@@ -69,10 +61,10 @@ func (db *DB) storedVersion(ctx context.Context) (version int, err error) {
 // CompareSchema returns ErrOlderSchema or ErrNewerSchema unless version is this program's.
 func CompareSchema(version int) error {
 	switch {
-	case version < schemaVersion:
+	case version < migrations.Latest:
 		return ErrOlderSchema
-	case version > schemaVersion:
-		return fmt.Errorf("%w (the schema is at version %d, this program knows %d)", ErrNewerSchema, version, schemaVersion)
+	case version > migrations.Latest:
+		return fmt.Errorf("%w (the schema is at version %d, this program knows %d)", ErrNewerSchema, version, migrations.Latest)
 	default:
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/fetchmill/fetchmill/migrations"
 )
 
 const oldestMajor = 14
@@ -58,7 +60,7 @@ func (db *DB) CheckServer(ctx context.Context) error {
 		return fmt.Errorf("the database's encoding is %s; make one with `createdb --encoding UTF8 --template template0`", s.Encoding)
 	case version == 0 && !s.MayAddSchema:
 		return fmt.Errorf("this user may not create the schema fetchmill; have the database's owner run: GRANT CREATE ON DATABASE %s TO %s", s.Database, s.User)
-	case version < schemaVersion && !s.MayAddToViews:
+	case version < migrations.Latest && !s.MayAddToViews:
 		return fmt.Errorf("this user may not create views in the schema public, or there is none; have its owner run: GRANT USAGE, CREATE ON SCHEMA public TO %s", s.User)
 	case version < viewsMigration && len(s.Taken) > 0:
 		return fmt.Errorf("the schema public already has %s, and fetchmill needs those names for its views; give fetchmill a database of its own",
