@@ -29,15 +29,19 @@ type s3Server struct {
 	prefix string
 }
 
-func startS3(t *testing.T) s3Server {
-	dir, port := testenv.Dir(t), testenv.Port(t)
-	args := []string{
-		"server", "-s3", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=64",
-		"-volume.max=50", "-volume.preStopSeconds=0", "-s3.port.iceberg=0", fmt.Sprint("-s3.port=", port),
-	}
+// weedOnLoopback returns the flags that put all of a SeaweedFS on free ports of loopback, and its S3 server on the given one.
+func weedOnLoopback(t *testing.T, port int) []string {
+	args := []string{"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-volume.preStopSeconds=0", "-s3.port.iceberg=0", fmt.Sprint("-s3.port=", port)}
 	for _, flag := range strings.Fields("master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc") {
 		args = append(args, fmt.Sprintf("-%s=%d", flag, testenv.Port(t)))
 	}
+	return args
+}
+
+func startS3(t *testing.T) s3Server {
+	dir, port := testenv.Dir(t), testenv.Port(t)
+	args := []string{"server", "-s3", "-dir=" + dir, "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=50"}
+	args = append(args, weedOnLoopback(t, port)...)
 	server := testenv.Command{Program: "weed", Dir: dir, Env: s3Environment}.Start(t, args...)
 	t.Cleanup(server.Kill)
 	address := fmt.Sprint("127.0.0.1:", port)

@@ -18,4 +18,10 @@ jobs:
         with:
           go-version: "1.26"
           cache-dependency-path: "**/go.sum"
+      # scripts/setup.sh takes SeaweedFS, uv and the linter from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # Ubuntu forbids the user namespaces that Chromium's sandbox is built from.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

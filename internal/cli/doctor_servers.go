@@ -97,8 +97,17 @@ func (c *checkup) bucket(ctx context.Context, db *store.Store) {
 	case setting.Location == "":
 		c.newBucket(ctx)
 	default:
-		c.judge("bodies", "in "+setting.Location, db.Bodies.Check(ctx))
+		c.judge("bodies", "in "+setting.Location, c.excuseListing(db.Bodies.Check(ctx)))
 	}
+}
+
+// excuseListing only warns of the permission that a bucket can do without.
+func (c *checkup) excuseListing(err error) error {
+	if errors.Is(err, bodies.ErrNoListing) {
+		c.report("bodies", warned, "%v", err)
+		return nil
+	}
+	return err
 }
 
 // newBucket tries the --bodies of a corpus that has recorded none.
@@ -106,7 +115,7 @@ func (c *checkup) newBucket(ctx context.Context) {
 	if c.bodies.Location == "" {
 		return
 	}
-	if err := bodies.Probe(ctx, c.bodies); err != nil {
+	if err := c.excuseListing(bodies.Probe(ctx, c.bodies)); err != nil {
 		c.report("bodies", failed, "%v", err)
 		return
 	}

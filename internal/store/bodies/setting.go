@@ -99,30 +99,27 @@ func (s *Store) recordFirst(ctx context.Context, given Setting) error {
 	return err
 }
 
-// Probe returns an error unless this process can write to a bucket and remove from it.
+// Probe returns an error unless this process has each permission that a bucket needs.
 // It leaves no marker, which would make the bucket pass for a corpus's.
 func Probe(ctx context.Context, given Setting) error {
 	b, err := newBucket(given, uuid.Nil)
 	if err != nil {
 		return err
 	}
-	object := uuid.New()
-	if err := b.put(ctx, object.String(), []byte("A test by fetchmill doctor.\n")); err != nil {
-		return err
-	}
-	return b.remove(ctx, object)
+	return b.tryPermissions(ctx)
 }
 
-// Check returns an error unless this process can read and write the corpus's bucket.
+// Check is Probe for the corpus's bucket, which must also have its marker.
 func (s *Store) Check(ctx context.Context) error {
 	b, err := s.open(ctx)
-	if err == nil {
-		err = b.check(ctx)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = b.mark(ctx)
+	err = b.tryPermissions(ctx)
+	if err != nil && !errors.Is(err, ErrNoListing) {
+		return err
 	}
-	return err
+	return cmp.Or(b.check(ctx), err)
 }
 
 // open returns the corpus's bucket at the endpoint that is recorded now, unless this process has its own. Or it returns ErrNoBucket.
