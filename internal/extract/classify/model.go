@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// FirstTrees and SecondTrees are the sizes of the two ensembles, each a multiple of four.
-	FirstTrees, SecondTrees = 128, 56
+	// FirstTrees is the size of the first ensemble, a multiple of four.
+	FirstTrees  = 128
+	secondTrees = 56
 	// Depth is the number of questions on every path through a tree.
 	Depth = 6
 )
@@ -27,7 +28,7 @@ type Model struct {
 	Linear
 	// First judges a block by the page. Second corrects that verdict by those on the other blocks.
 	First  [FirstTrees]Tree
-	Second [SecondTrees]Tree
+	Second [secondTrees]Tree
 }
 
 // Tree is complete and laid out as a heap: node 1 is the root, and node i leads to 2i+1 if its

@@ -1,8 +1,8 @@
 // Package classify decides which blocks of a page are its main content.
 //
-// Linear models score the names round a block and its first words. Boosted trees turn those scores,
-// and features of the text and its place, into a probability. The most probable blocks show
-// the region that the author wrote, which is then kept but for what looks like a template's.
+// Rules mark the facts of the thing or the list that a page is about. Linear models score the names round a block and its
+// first words. Boosted trees turn those scores, and features of the text and its place, into a probability, and second trees
+// correct it by those round it. The most probable blocks show the region that the author wrote, and a document's is kept whole.
 package classify
 
 import (

@@ -16,7 +16,7 @@ type region struct {
 	// isDocument says that it is written text throughout, as a manual's page is. Shops, forums and
 	// news sites put their widgets among the text, so there the model's doubts count for more.
 	isDocument bool
-	// isWide says that the page has no sign of a publisher's template either, so that even doubted lines are likely the author's.
+	// isWide says that the page has no sign of a publisher's template either, so even doubted lines are the author's.
 	isWide bool
 	// hasCode says that it has a fair amount of code, inline or in listings.
 	hasCode bool

@@ -22,8 +22,9 @@ var (
 		parceiros, advertis, publici, pubblicit, advertent, reklam, werbung, anzeigen, anuncios, anúncios, accept, akzept, acept
 		aceit, accett
 		reject, ablehn, refus, rechaz, zustimm, datenschutz, confidentialit, zgod, audience, соглас, реклам, 同意, 広告, 广告, 동의`))
-	// ConsentNames are parts of the id or class of its box. ConsentBoxNames tell that box from a section about cookies.
-	ConsentNames    = list(`cookie, consent, gdpr, cmp, vendor, purposes`)
+	// ConsentNames are parts of the id or class of its box.
+	ConsentNames = list(`cookie, consent, gdpr, cmp, vendor, purposes`)
+	// ConsentBoxNames tell that box from a section about cookies.
 	ConsentBoxNames = list(`banner, bar, notice, popup, modal, dialog, overlay, manager, preference, vendor, purposes`)
 
 	// Dialogs are parts of the name of a box that may be one, whatever else it is called.

@@ -10,8 +10,6 @@ import (
 )
 
 // The words in ids and classes that name the facts of a product, a job, a flat, a recipe or an event.
-//
-//nolint:misspell // they are not all English
 var (
 	Prices = list(`price, prices, pricing, preis, prix, precio, prezzo, preco, prijs, cena, pris, salary, gehalt, salaire, rent`)
 	Facts  = list(`stock, instock, availability, inventory, sku, rating, ratings, stars, variant, variants, variation, variations, swatch

@@ -13,7 +13,7 @@ func labels(phrases string) Labels {
 
 //nolint:misspell // they are not all English
 var (
-	// TeaserLabels lead from a story to another, and CreditLabels credit a picture.
+	// TeaserLabels lead from a story to another.
 	TeaserLabels = labels(`read more, read also, also read, read next, read, related, related article, related story, related post, more
 		don't miss, don’t miss, recommended, watch, lire aussi, à lire aussi, a lire aussi, à lire également, a lire également
 		lire également, à lire, à voir aussi, sur le même sujet, lesen sie auch, lesen sie dazu, lesen sie hier, lies auch
@@ -21,7 +21,8 @@ var (
 		te puede interesar, le puede interesar, también te puede interesar, leia também, leia mais, veja também, leggi anche
 		potrebbe interessarti, lees ook, lees meer, czytaj także, czytaj też, czytaj również, czytaj więcej, zobacz także, zobacz też
 		läs också, läs mer, les også, læs også, lue myös, čtěte také, citește și, baca juga, ayrıca okuyun, διαβάστε επίσης
-		читайте также, читайте також,相关阅读, 延伸阅读, 延伸閱讀, 相关新闻, 相關新聞, 関連記事, 관련기사`)
+		читайте также, читайте також, 相关阅读, 延伸阅读, 延伸閱讀, 相关新闻, 相關新聞, 関連記事, 관련기사`)
+	// CreditLabels credit a picture or an editor.
 	CreditLabels = labels(`photo, photos, photograph, photo credit, image credit, image source, credit, foto, fotos, bild, bildquelle
 		bildrechte, fotocredit, crédit, crédits, crédit photo, crédito, créditos, imagen, imagem, beeld, fot, zdjęcie, kuva, фото
 		图片来源, 写真, 责任编辑, 責任編輯, 责编, 编辑`)
@@ -42,11 +43,12 @@ var (
 		prezzo, colore, stipendio, sede, prijs, merk, kleur, salaris, locatie, cena, waga, kolor, wynagrodzenie, lokalizacja, powierzchnia
 		цена, артикул, бренд, вес, цвет, размер, зарплата, площадь, этаж, 价格, 品牌, 型号, 重量, 尺寸, 颜色, 薪资, 工作地点, 面积, 户型
 		価格, サイズ, 素材, 給与, 勤務地, 雇用形態, 賃料, 間取り`)
-	// FactHeadings head a list of such facts, and Ingredients that of a recipe.
+	// FactHeadings head a list of such facts.
 	FactHeadings = labels(`specifications, specification, specs, tech specs, technical specifications, technical details, technical data
 		product details, product specifications, product information, additional information, key facts, key features, dimensions
 		technische daten, produktdetails, eigenschaften, caractéristiques, fiche technique, especificaciones, características
 		specifiche, scheda tecnica, specificaties, specyfikacja, dane techniczne, характеристики, 规格参数, 商品参数, 仕様`)
+	// Ingredients head the list of a recipe.
 	Ingredients = labels(`ingredients, zutaten, ingrédients, ingredientes, ingredienti, ingrediënten, składniki, ingredienser, ингредиенты
 		υλικά, malzemeler, 材料, 用料, 食材, 재료`)
 )

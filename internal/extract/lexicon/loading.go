@@ -6,7 +6,6 @@ import (
 	"sync"
 )
 
-//nolint:misspell // they are not all English
 var (
 	// loading words are a notice by themselves. Those in busy are one only before an ellipsis.
 	loading = list(`loading, please wait, one moment, just a moment, fetching, initialising, initializing, redirecting, laden, lädt

@@ -8,8 +8,6 @@ import (
 )
 
 // The words in ids and classes, by the kind of part that they name.
-//
-//nolint:misspell // they are not all English
 var (
 	Comments = list(`comment, comments, commentlist, disqus, respond, replies, kommentar, kommentare, commentaires, comentarios, commenti
 		komentarze, komentarz, reacties, pinglun`)
