@@ -185,92 +185,29 @@ CREATE FUNCTION fetchmill.edition(id bigint, rewrites integer) RETURNS bigint
     LANGUAGE sql IMMUTABLE
     RETURN (id + (((rewrites % 4096))::bigint << 40));
 
-CREATE TABLE fetchmill.embed_backlog (
-    id bigint NOT NULL,
-    url_key uuid NOT NULL,
-    due_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
-    refusals integer DEFAULT 0 NOT NULL
-);
-
-CREATE TABLE fetchmill.embedder (
-    only_row boolean DEFAULT true NOT NULL,
-    url text NOT NULL,
-    name text NOT NULL,
-    query_prefix text NOT NULL,
-    text_prefix text NOT NULL,
-    model bigint NOT NULL,
-    worker uuid,
-    fault text,
-    retry_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
-    CONSTRAINT embedder_only_row_check CHECK (only_row)
-);
-
-CREATE TABLE fetchmill.page (
-    url_key uuid NOT NULL,
-    version_id bigint NOT NULL,
-    visit_id bigint NOT NULL,
-    fetched_at timestamp with time zone NOT NULL,
-    changed_at timestamp with time zone NOT NULL,
-    gone boolean DEFAULT false NOT NULL,
-    no_index boolean DEFAULT false,
-    recipe jsonb,
-    signals jsonb
-)
-WITH (fillfactor='90');
-
-CREATE TABLE fetchmill.search_backlog (
-    id bigint NOT NULL,
-    url_key uuid NOT NULL
-);
-
-CREATE TABLE fetchmill.search_chunk (
-    id uuid NOT NULL,
-    url_key uuid NOT NULL,
-    text_key uuid NOT NULL,
-    version_id bigint NOT NULL,
-    model bigint NOT NULL,
-    passages int4range NOT NULL,
-    site text NOT NULL,
-    signs bit varying NOT NULL
-);
-
-CREATE VIEW fetchmill.vector_space AS
- SELECT e.model,
-    c.dimensions,
-    format('search_chunk_near_%s_%s'::text, to_hex(e.model), c.dimensions) AS near_index,
-    ( SELECT ((pg_extension.extnamespace)::regnamespace)::text AS extnamespace
-           FROM pg_extension
-          WHERE ((pg_extension.extname = 'vector'::name) AND ((string_to_array(pg_extension.extversion, '.'::text))::integer[] >= '{0,8}'::integer[]))) AS pgvector_schema
-   FROM fetchmill.embedder e,
-    LATERAL ( SELECT length((search_chunk.signs)::"bit") AS dimensions
-           FROM fetchmill.search_chunk
-          WHERE (search_chunk.model = e.model)
-          ORDER BY search_chunk.text_key
-         LIMIT 1) c;
-
 CREATE FUNCTION fetchmill.embedding_state() RETURNS TABLE(url text, name text, query_prefix text, text_prefix text, dimensions integer, fault text, waiting bigint, pages bigint)
-    LANGUAGE sql STABLE SECURITY DEFINER
+    LANGUAGE plpgsql STABLE SECURITY DEFINER
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET jit TO 'off'
-    BEGIN ATOMIC
- SELECT e.url,
-     e.name,
-     e.query_prefix,
-     e.text_prefix,
-     COALESCE(( SELECT vector_space.dimensions
-            FROM fetchmill.vector_space), 0) AS "coalesce",
-     COALESCE(e.fault, (('the embeddings server refuses some of the text of '::text || NULLIF(b.refused, 0)) || ' of them'::text), ''::text) AS "coalesce",
-     LEAST(b.waiting, p.pages) AS "least",
-     p.pages
-    FROM fetchmill.embedder e,
-     ( SELECT (count(*) + ( SELECT count(*) AS count
-                    FROM fetchmill.search_backlog)) AS waiting,
-             count(*) FILTER (WHERE (embed_backlog.refusals > 0)) AS refused
-            FROM fetchmill.embed_backlog) b,
-     LATERAL ( SELECT count(*) AS pages
-            FROM fetchmill.page
-           WHERE ((b.waiting > 0) AND (page.no_index IS NOT TRUE))) p;
-END;
+    AS $$
+DECLARE
+    refused bigint;
+BEGIN
+    SELECT e.url, e.name, e.query_prefix, e.text_prefix, e.fault INTO url, name, query_prefix, text_prefix, fault FROM fetchmill.embedder e;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    dimensions := coalesce((SELECT s.dimensions FROM fetchmill.vector_space s), 0);
+    SELECT count(*) + (SELECT count(*) FROM fetchmill.search_backlog), count(*) FILTER (WHERE refusals > 0) INTO waiting, refused
+    FROM fetchmill.embed_backlog;
+    fault := coalesce(fault, 'the embeddings server refuses some of the text of ' || nullif(refused, 0) || ' of them', '');
+    pages := 0;
+    IF waiting > 0 THEN
+        pages := (SELECT count(*) FROM fetchmill.page WHERE no_index IS NOT TRUE);
+        waiting := least(waiting, pages);
+    END IF;
+    RETURN NEXT;
+END $$;
 
 CREATE FUNCTION fetchmill.follow_deletes() RETURNS trigger
     LANGUAGE plpgsql
@@ -396,28 +333,46 @@ BEGIN
         GRANT SELECT (id, name, source, state) ON fetchmill.batch TO %1$s', reader);
 END $_$;
 
-CREATE FUNCTION fetchmill.unindexed_pages(at_most bigint) RETURNS bigint
-    LANGUAGE plpgsql STABLE SECURITY DEFINER
-    SET search_path TO 'pg_catalog', 'pg_temp'
-    SET jit TO 'off'
-    AS $$
-BEGIN
-    IF (SELECT stemmers FROM fetchmill.search_stemmers) <> fetchmill.stemmers() THEN
-        RETURN (SELECT count(*) FROM (SELECT FROM fetchmill.page LIMIT at_most) waiting);
-    END IF;
-    RETURN (SELECT count(*) FROM (
-        SELECT FROM fetchmill.search_backlog
-        UNION ALL SELECT FROM fetchmill.search_rebuild, LATERAL (SELECT FROM fetchmill.page WHERE url_key >= next_key ORDER BY url_key) p
-        LIMIT at_most) waiting);
-END $$;
+CREATE FUNCTION fetchmill.stemmers() RETURNS text
+    LANGUAGE sql STABLE
+    RETURN (SELECT ((((current_setting('server_version_num'::text))::integer / 10000) || ' '::text) || hashtextextended((string_agg(concat(pg_ts_dict.dictname, pg_ts_dict.dictinitoption), ' '::text ORDER BY pg_ts_dict.dictname) COLLATE "C"), (0)::bigint)) FROM pg_ts_dict WHERE (pg_ts_dict.dictnamespace = ('pg_catalog'::regnamespace)::oid));
+
+CREATE TABLE fetchmill.embed_backlog (
+    id bigint NOT NULL,
+    url_key uuid NOT NULL,
+    due_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
+    refusals integer DEFAULT 0 NOT NULL
+);
+
+CREATE TABLE fetchmill.embedder (
+    only_row boolean DEFAULT true NOT NULL,
+    url text NOT NULL,
+    name text NOT NULL,
+    query_prefix text NOT NULL,
+    text_prefix text NOT NULL,
+    model bigint NOT NULL,
+    worker uuid,
+    fault text,
+    retry_at timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
+    CONSTRAINT embedder_only_row_check CHECK (only_row)
+);
+
+CREATE TABLE fetchmill.search_backlog (
+    id bigint NOT NULL,
+    url_key uuid NOT NULL
+);
 
 CREATE TABLE fetchmill.search_rebuild (
     next_key uuid DEFAULT '00000000-0000-0000-0000-000000000000'::uuid NOT NULL
 );
 
+CREATE TABLE fetchmill.search_stemmers (
+    stemmers text NOT NULL
+);
+
 CREATE FUNCTION fetchmill.has_search_work() RETURNS boolean
     LANGUAGE sql STABLE
-    RETURN ((fetchmill.unindexed_pages((1)::bigint) > 0) OR (EXISTS (SELECT FROM fetchmill.search_rebuild)) OR (EXISTS (SELECT FROM fetchmill.embedder, fetchmill.embed_backlog WHERE ((embedder.retry_at <= now()) AND (embed_backlog.due_at <= now())))));
+    RETURN ((EXISTS (SELECT FROM fetchmill.search_backlog)) OR (EXISTS (SELECT FROM fetchmill.search_rebuild)) OR (EXISTS (SELECT FROM fetchmill.search_stemmers WHERE (search_stemmers.stemmers <> fetchmill.stemmers()))) OR (EXISTS (SELECT FROM fetchmill.embedder, fetchmill.embed_backlog WHERE ((embedder.retry_at <= now()) AND (embed_backlog.due_at <= now())))));
 
 CREATE FUNCTION fetchmill.host_key(url text) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -812,7 +767,8 @@ BEGIN
         SELECT lexeme, max(worth * (bonus + CASE role WHEN 'defined' THEN 0 ELSE 1 END)) AS gain
         FROM lookup WHERE role <> 'unwanted' GROUP BY lexeme
     ), phrase AS (
-        SELECT role, language, stems FROM term, unnest(spoken) AS language, fetchmill.stems(words, language) AS stems WHERE role >= 'phrase')
+        SELECT role, language, stems FROM term, unnest(spoken) AS language, fetchmill.stems(words, language) AS stems
+        WHERE role >= 'phrase')
     SELECT ARRAY(SELECT ROW(lookup.*)::fetchmill.lookup FROM lookup),
            ARRAY(SELECT (role, language, ' ' || array_to_string(stems, ' ') || ' ')::fetchmill.phrase FROM phrase),
            ARRAY(SELECT (language, 31 * fetchmill.stem_hash(stems[i - 1]) + fetchmill.stem_hash(stems[i]))::fetchmill.pair
@@ -1121,10 +1077,6 @@ CREATE FUNCTION fetchmill.stem_hash(stem text) RETURNS bigint
     LANGUAGE sql IMMUTABLE
     RETURN (hashtext((stem COLLATE "C")) & 2147483647);
 
-CREATE FUNCTION fetchmill.stemmers() RETURNS text
-    LANGUAGE sql STABLE
-    RETURN (SELECT ((((current_setting('server_version_num'::text))::integer / 10000) || ' '::text) || hashtextextended((string_agg(concat(pg_ts_dict.dictname, pg_ts_dict.dictinitoption), ' '::text ORDER BY pg_ts_dict.dictname) COLLATE "C"), (0)::bigint)) FROM pg_ts_dict WHERE (pg_ts_dict.dictnamespace = ('pg_catalog'::regnamespace)::oid));
-
 CREATE FUNCTION fetchmill.unaccent(word text) RETURNS text
     LANGUAGE sql STABLE
     RETURN CASE WHEN (octet_length(word) = length(word)) THEN word ELSE (translate(NORMALIZE(regexp_replace((NORMALIZE(word, NFD) COLLATE "C"), '[\u0300-\u036f]'::text, ''::text, 'g'::text)), 'ς'::text, 'σ'::text) COLLATE "default") END;
@@ -1206,6 +1158,10 @@ CREATE FUNCTION fetchmill.terms_of(query text, match text) RETURNS TABLE(role fe
              LATERAL ( SELECT (word.pair ~ (('^['::text || fetchmill.unspaced()) || ']{2}$'::text)) AS "?column?") p(paired)
            WHERE (NOT word.unwanted)
            WINDOW in_part AS (PARTITION BY word.n ORDER BY word.place)
+         ), whole AS (
+          SELECT ltrim(string_agg(wanted.spelling, ''::text ORDER BY wanted.n, wanted.place)) AS name
+            FROM wanted
+          HAVING (sum(length(wanted.spelling)) <= 129)
          ), term(role, words, stress) AS (
           SELECT
                  CASE
@@ -1233,10 +1189,15 @@ CREATE FUNCTION fetchmill.terms_of(query text, match text) RETURNS TABLE(role fe
            WHERE (wanted.joined AND (NOT wanted.paired))
          UNION ALL
           SELECT 'defined'::text,
-             ARRAY[ltrim(string_agg(wanted.spelling, ''::text ORDER BY wanted.n, wanted.place))] AS "array",
+             ARRAY[whole.name] AS "array",
              3
-            FROM wanted
-          HAVING (sum(length(wanted.spelling)) <= 129)
+            FROM whole
+         UNION ALL
+          SELECT 'defined'::text,
+             ARRAY[upper(whole.name)] AS "array",
+             4
+            FROM whole
+           WHERE ((upper(whole.name) <> whole.name) AND (strpos(terms_of.query, upper(whole.name)) > 0))
          UNION ALL
           SELECT 'defined'::text,
              ARRAY[ltrim(string_agg(wanted.spelling, ''::text ORDER BY wanted.place))] AS "array",
@@ -1282,6 +1243,21 @@ END;
 CREATE FUNCTION fetchmill.today() RETURNS date
     LANGUAGE sql STABLE
     RETURN ((now() AT TIME ZONE 'UTC'::text))::date;
+
+CREATE FUNCTION fetchmill.unindexed_pages(at_most bigint) RETURNS bigint
+    LANGUAGE plpgsql STABLE SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    SET jit TO 'off'
+    AS $$
+BEGIN
+    IF (SELECT stemmers FROM fetchmill.search_stemmers) <> fetchmill.stemmers() THEN
+        RETURN (SELECT count(*) FROM (SELECT FROM fetchmill.page LIMIT at_most) waiting);
+    END IF;
+    RETURN (SELECT count(*) FROM (
+        SELECT FROM fetchmill.search_backlog
+        UNION ALL SELECT FROM fetchmill.search_rebuild, LATERAL (SELECT FROM fetchmill.page WHERE url_key >= next_key ORDER BY url_key) p
+        LIMIT at_most) waiting);
+END $$;
 
 CREATE FUNCTION fetchmill.update_lanes(changes fetchmill.lane_change[]) RETURNS void
     LANGUAGE plpgsql
@@ -1389,6 +1365,19 @@ CREATE VIEW fetchmill.holding AS
                   WHERE (batch.name = v.batch))) AND (job.key = v.url_key) AND (job.good_visit_id = v.id))
          LIMIT 1) j
   WHERE ((v.version_id IS NOT NULL) AND (v.bytes IS NOT NULL));
+
+CREATE TABLE fetchmill.page (
+    url_key uuid NOT NULL,
+    version_id bigint NOT NULL,
+    visit_id bigint NOT NULL,
+    fetched_at timestamp with time zone NOT NULL,
+    changed_at timestamp with time zone NOT NULL,
+    gone boolean DEFAULT false NOT NULL,
+    no_index boolean DEFAULT false,
+    recipe jsonb,
+    signals jsonb
+)
+WITH (fillfactor='90');
 
 CREATE VIEW fetchmill.reading AS
  SELECT c.url_key,
@@ -2010,8 +1999,15 @@ ALTER TABLE fetchmill.search_backlog ALTER COLUMN id ADD GENERATED ALWAYS AS IDE
     CACHE 1
 );
 
-CREATE TABLE fetchmill.search_stemmers (
-    stemmers text NOT NULL
+CREATE TABLE fetchmill.search_chunk (
+    id uuid NOT NULL,
+    url_key uuid NOT NULL,
+    text_key uuid NOT NULL,
+    version_id bigint NOT NULL,
+    model bigint NOT NULL,
+    passages int4range NOT NULL,
+    site text NOT NULL,
+    signs bit varying NOT NULL
 );
 
 CREATE TABLE fetchmill.search_vector (
@@ -2127,6 +2123,20 @@ CREATE TABLE fetchmill.upload_chunk (
     upload_id uuid NOT NULL,
     number integer NOT NULL
 );
+
+CREATE VIEW fetchmill.vector_space AS
+ SELECT e.model,
+    c.dimensions,
+    format('search_chunk_near_%s_%s'::text, to_hex(e.model), c.dimensions) AS near_index,
+    ( SELECT ((pg_extension.extnamespace)::regnamespace)::text AS extnamespace
+           FROM pg_extension
+          WHERE ((pg_extension.extname = 'vector'::name) AND ((string_to_array(pg_extension.extversion, '.'::text))::integer[] >= '{0,8}'::integer[]))) AS pgvector_schema
+   FROM fetchmill.embedder e,
+    LATERAL ( SELECT length((search_chunk.signs)::"bit") AS dimensions
+           FROM fetchmill.search_chunk
+          WHERE (search_chunk.model = e.model)
+          ORDER BY search_chunk.text_key
+         LIMIT 1) c;
 
 ALTER TABLE fetchmill.version ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
     SEQUENCE NAME fetchmill.version_id_seq

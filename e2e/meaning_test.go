@@ -24,10 +24,11 @@ func TestSearchByMeaningOnEveryFace(t *testing.T) {
 	t.Parallel()
 	f, server, site := runningFleet(t, 2), testweb.NewEmbedder(t), testweb.NewSite(t)
 	limits := string(site.Handle("/limits", limitsPage(60)))
-	optedOut := site.Handle("/opted", testweb.WithHeader("X-Robots-Tag", "noai", testweb.Serve("text/markdown", "# Opted\n\nA secret quota.\n")))
+	page := func(text string) http.HandlerFunc { return testweb.Serve("text/markdown", text) }
+	optedOut := site.Handle("/opted", testweb.WithHeader("X-Robots-Tag", "noai", page("# Opted\n\nA secret quota.\n")))
 	f.enqueue("docs", []string{limits, string(optedOut)})
-	f.enqueue("unlisted", []string{string(site.Handle("/unlisted", testweb.Serve("text/markdown", "# Unlisted\n\nA secret.\n")))}, "--no-index")
-	f.enqueue("staff", []string{string(site.Handle("/staff", testweb.Serve("text/markdown", "# Staff\n\nSacks an hour.\n")))}, "--header", "X-Key: 1")
+	f.enqueue("unlisted", []string{string(site.Handle("/unlisted", page("# Unlisted\n\nA secret.\n")))}, "--no-index")
+	f.enqueue("staff", []string{string(site.Handle("/staff", page("# Staff\n\nSacks an hour.\n")))}, "--header", "X-Key: 1")
 	const settled = `SELECT count(*), fetchmill.has_search_work() FROM fetchmill.search_vector`
 
 	// A server that hangs holds up no crawl, and the corpus so far is embedded once it answers.
@@ -50,7 +51,8 @@ func TestSearchByMeaningOnEveryFace(t *testing.T) {
 	wantParts(t, f.do("search", "--any", "--batch", "docs", "--limit", "1", byMeaning), limits, "Limits > Rate")
 	wantParts(t, f.do("search", "--any", "--batch", "staff", byMeaning), "/staff")
 	agent := startMCP(t, f.Command)
-	if found := jsonOf(agent.own(t, "search_pages", object{"query": byMeaning})); !strings.Contains(found, limits) || strings.Contains(found, "/staff") {
+	found := jsonOf(agent.own(t, "search_pages", object{"query": byMeaning}))
+	if !strings.Contains(found, limits) || strings.Contains(found, "/staff") {
 		t.Errorf("an agent finds %s", found)
 	}
 	api := serveAPI(f)

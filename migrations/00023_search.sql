@@ -1,4 +1,4 @@
--- Search by words, ranked by page and then by passage. docs/search.md explains the design, and migration 24 has search() itself.
+-- Finding pages by their words. docs/search.md explains the design, and migration 24 has search() itself.
 -- The index's tables and the functions for words and stems are those of migration 7.
 
 -- +goose Up
@@ -139,6 +139,8 @@ BEGIN ATOMIC
                CASE WHEN joined THEN translate(gap, ':\', '.') WHEN gap ~ '_$' THEN ' _' ELSE ' ' END || folded AS spelling
         FROM word, LATERAL (SELECT pair ~ ('^[' || fetchmill.unspaced() || ']{2}$')) AS p (paired)
         WHERE NOT unwanted WINDOW in_part AS (PARTITION BY n ORDER BY place)
+    ), whole AS (
+        SELECT ltrim(string_agg(spelling, '' ORDER BY n, place)) AS name FROM wanted HAVING sum(length(spelling)) <= 129
     ), term (role, words, stress) AS (
         SELECT CASE WHEN quoted THEN 'quoted' WHEN match = 'any' AND pair ~ '^[\u30a1-\u30fc]{2}$' THEN 'piece' ELSE 'word' END,
                CASE WHEN paired THEN ARRAY[before, folded] ELSE ARRAY[folded] END, 1
@@ -146,7 +148,9 @@ BEGIN ATOMIC
         UNION ALL
         SELECT CASE WHEN in_name THEN 'name' ELSE 'joined' END, ARRAY[before, folded], 1 FROM wanted WHERE joined AND NOT paired
         UNION ALL
-        SELECT 'defined', ARRAY[ltrim(string_agg(spelling, '' ORDER BY n, place))], 3 FROM wanted HAVING sum(length(spelling)) <= 129
+        SELECT 'defined', ARRAY[name], 3 FROM whole
+        UNION ALL
+        SELECT 'defined', ARRAY[upper(name)], 4 FROM whole WHERE upper(name) <> name AND strpos(query, upper(name)) > 0
         UNION ALL
         SELECT 'defined', ARRAY[ltrim(string_agg(spelling, '' ORDER BY place))], 2 FROM wanted
         GROUP BY n HAVING bool_or(in_name OR word COLLATE "C" ~ '[a-z][A-Z]') AND sum(length(spelling)) <= 129
@@ -250,7 +254,8 @@ BEGIN
         SELECT lexeme, max(worth * (bonus + CASE role WHEN 'defined' THEN 0 ELSE 1 END)) AS gain
         FROM lookup WHERE role <> 'unwanted' GROUP BY lexeme
     ), phrase AS (
-        SELECT role, language, stems FROM term, unnest(spoken) AS language, fetchmill.stems(words, language) AS stems WHERE role >= 'phrase')
+        SELECT role, language, stems FROM term, unnest(spoken) AS language, fetchmill.stems(words, language) AS stems
+        WHERE role >= 'phrase')
     SELECT ARRAY(SELECT ROW(lookup.*)::fetchmill.lookup FROM lookup),
            ARRAY(SELECT (role, language, ' ' || array_to_string(stems, ' ') || ' ')::fetchmill.phrase FROM phrase),
            ARRAY(SELECT (language, 31 * fetchmill.stem_hash(stems[i - 1]) + fetchmill.stem_hash(stems[i]))::fetchmill.pair
@@ -306,13 +311,15 @@ BEGIN ATOMIC
     SELECT e.demoted, (SELECT markdown_sha256 FROM fetchmill.version WHERE id = e.version_id)
     FROM fetchmill.search_entry e
     WHERE e.version_id = of_version AND e.part = 0 AND CASE
-        WHEN of_batch IS NOT NULL AND (SELECT true FROM fetchmill.job j WHERE j.batch_id = of_batch AND j.key = e.url_key) IS NULL THEN false
+        WHEN of_batch IS NOT NULL AND (SELECT true FROM fetchmill.job j WHERE j.batch_id = of_batch AND j.key = e.url_key) IS NULL
+            THEN false
         WHEN EXISTS (SELECT FROM fetchmill.lacking(pairs) WHERE version_id = of_version OFFSET 0) THEN false
         WHEN EXISTS (
             SELECT FROM unnest(phrases) p WHERE p.language = e.language AND p.role <> 'loanword'
             AND (strpos(replace(e.stems, E'\n', ''), p.pattern) > 0) <> (p.role = 'phrase') OFFSET 0) THEN false
         WHEN needs_loanword AND NOT EXISTS (
-            SELECT FROM unnest(phrases) p WHERE p.role = 'loanword' AND strpos(replace(e.stems, E'\n', ''), p.pattern) > 0 OFFSET 0) THEN false
+            SELECT FROM unnest(phrases) p WHERE p.role = 'loanword' AND strpos(replace(e.stems, E'\n', ''), p.pattern) > 0 OFFSET 0)
+            THEN false
         ELSE fetchmill.is_searched(e.url_key, e.version_id, of_batch, public_only) END
     OFFSET 0;
 END;
@@ -372,83 +379,5 @@ BEGIN
             END IF;
         END LOOP;
     END LOOP;
-END $$;
--- +goose StatementEnd
-
--- Passages
-
--- Scores the passages of a page that have some of the query's terms, in their own text or in the headings above them.
--- A lexeme's positions are its passages, and an odd one says that it is stressed there. The title is the passage -1.
--- +goose StatementBegin
-CREATE FUNCTION fetchmill.passage_scores(of_version bigint, lexemes text[], gains jsonb)
-RETURNS TABLE (passage integer, score float8) LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT at / 2 - 1, sum(gain * CASE at % 2 WHEN 1 THEN 1::float8 ELSE 0.75::float8 END)
-    FROM (SELECT (gains -> lexeme)::float8 AS gain, unnest(positions) AS at
-          FROM fetchmill.search_entry e, unnest(ts_filter(setweight(e.terms, 'A', lexemes), '{a}'))
-          WHERE e.version_id = of_version) hit
-    GROUP BY 1;
-END;
--- +goose StatementEnd
-
--- The best passage among some, as an element of search_entry.passages. It is the first if none has a term.
--- +goose StatementBegin
-CREATE FUNCTION fetchmill.best_passage(of_version bigint, among int4range, q fetchmill.query) RETURNS jsonb LANGUAGE plpgsql STABLE COST 10000
-SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
-BEGIN
-    RETURN (
-        SELECT e.passages -> coalesce((
-            SELECT passage FROM (
-                SELECT * FROM fetchmill.passage_scores(of_version, q.lexemes, q.gains)
-                UNION ALL
-                SELECT n::integer - 2, 10 FROM unnest(q.phrases) p, string_to_table(e.stems, E'\n') WITH ORDINALITY AS l (line, n)
-                WHERE p.language = e.language AND p.role <> 'unwanted phrase' AND n > 1 AND strpos(line || ' ', p.pattern) > 0) s
-            WHERE passage >= 0 AND passage <@ among
-            GROUP BY passage ORDER BY sum(score)::real DESC, passage LIMIT 1), lower(among), 0)
-        FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
-END $$;
--- +goose StatementEnd
-
--- One line of the best passage, with ** around the words that matched. Markdown's marks are removed, but not within code.
--- +goose StatementBegin
-CREATE FUNCTION fetchmill.snippet(of_version bigint, among int4range, q fetchmill.query) RETURNS text LANGUAGE plpgsql STABLE COST 10000
-SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
-DECLARE
-    passage  jsonb := fetchmill.best_passage(of_version, among, q);
-    language text  := (SELECT e.language FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
-    line     text COLLATE "C" := (
-        SELECT substr(markdown, (passage -> 'start')::integer + 1, least(5000, (passage -> 'length')::integer))
-        FROM fetchmill.version WHERE id = of_version);
-BEGIN
-    line := CASE WHEN passage ? 'code' THEN regexp_replace(line, '^[ >*+-]*(?:```|~~~).*', '', 'gn')
-                 ELSE regexp_replace(
-                     regexp_replace(line, '^ *(?:#+ |(?:> ?)+|[-+] |[|: -]{3,}$)', '', 'gn'),
-                     '``((?:[^`]|`[^`])+)``|`([^`]+)`|\\([[:punct:]\n])|\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|~~|<br>|\|',
-                     '\1\2\3', 'g') END;
-    line := btrim(regexp_replace(line, '[\u0001-\u0020]+', ' ', 'g'));
-
-    -- The characters 1 and 2 stand around a match, until neighbouring ones are joined and take in the rest of their identifier.
-    WITH word AS (
-        SELECT *, fetchmill.stem(fetchmill.unaccent(folded), language) AS stem, sum(length(gap || word)) OVER (ORDER BY place) AS at
-        FROM fetchmill.words(line COLLATE "default")
-    ), marked AS (
-        SELECT at, gap, word,
-               ARRAY[stem, lag(stem) OVER w || ' ' || stem, stem || ' ' || lead(stem) OVER w,
-                     CASE WHEN octet_length(word) > length(word) THEN fetchmill.stem(folded, language) END] && q.marked AS hit
-        FROM word WINDOW w AS (ORDER BY place)
-    ), shown AS (
-        SELECT greatest(0, least(min(at) - 50, length(line) - 220)) AS start FROM (
-            SELECT at FROM marked WHERE hit
-            ORDER BY count(*) OVER (ORDER BY at RANGE BETWEEN CURRENT ROW AND 160 FOLLOWING) DESC, at LIMIT 1) densest)
-    SELECT concat(CASE WHEN min(at - length(gap || word)) > 0 THEN chr(8230) END,
-                  ltrim(string_agg(gap || CASE WHEN hit THEN chr(1) || word || chr(2) ELSE word END, '' ORDER BY at)),
-                  CASE WHEN max(at) < length(line) THEN chr(8230) END)
-    INTO line
-    FROM marked, (SELECT CASE WHEN EXISTS (SELECT FROM marked WHERE hit) THEN start ELSE 0 END AS start FROM shown) s
-    WHERE at BETWEEN start AND start + 220;
-    line := regexp_replace(line, '\u0002([-_.:]*)\u0001', '\1', 'g');
-    line := regexp_replace(line, '(\w*_)\u0001', chr(1) || '\1', 'g');
-    line := regexp_replace(line, '\u0002(_\w*)', '\1' || chr(2), 'g');
-    RETURN regexp_replace(regexp_replace(line, '\u0002\u0001', '', 'g'), '[\u0001\u0002]', '**', 'g');
 END $$;
 -- +goose StatementEnd

@@ -1,4 +1,4 @@
--- Search by meaning, and search() itself, which ranks by words and vectors together. It needs no extension.
+-- Vectors, passages, and search() itself, which ranks by all of these and by the words of migration 23. It needs no extension.
 
 -- +goose Up
 
@@ -72,21 +72,31 @@ FROM fetchmill.embedder e,
 -- +goose StatementBegin
 CREATE FUNCTION fetchmill.embedding_state()
 RETURNS TABLE (url text, name text, query_prefix text, text_prefix text, dimensions integer, fault text, waiting bigint, pages bigint)
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
-BEGIN ATOMIC
-    SELECT e.url, e.name, e.query_prefix, e.text_prefix, coalesce((SELECT dimensions FROM fetchmill.vector_space), 0),
-           coalesce(e.fault, 'the embeddings server refuses some of the text of ' || nullif(b.refused, 0) || ' of them', ''),
-           least(b.waiting, p.pages), p.pages
-    FROM fetchmill.embedder e,
-         (SELECT count(*) + (SELECT count(*) FROM fetchmill.search_backlog) AS waiting, count(*) FILTER (WHERE refusals > 0) AS refused
-          FROM fetchmill.embed_backlog) b,
-         LATERAL (SELECT count(*) AS pages FROM fetchmill.page WHERE b.waiting > 0 AND no_index IS NOT TRUE) p;
-END;
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    refused bigint;
+BEGIN
+    SELECT e.url, e.name, e.query_prefix, e.text_prefix, e.fault INTO url, name, query_prefix, text_prefix, fault FROM fetchmill.embedder e;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    dimensions := coalesce((SELECT s.dimensions FROM fetchmill.vector_space s), 0);
+    SELECT count(*) + (SELECT count(*) FROM fetchmill.search_backlog), count(*) FILTER (WHERE refusals > 0) INTO waiting, refused
+    FROM fetchmill.embed_backlog;
+    fault := coalesce(fault, 'the embeddings server refuses some of the text of ' || nullif(refused, 0) || ' of them', '');
+    pages := 0;
+    IF waiting > 0 THEN
+        pages := (SELECT count(*) FROM fetchmill.page WHERE no_index IS NOT TRUE);
+        waiting := least(waiting, pages);
+    END IF;
+    RETURN NEXT;
+END $$;
 -- +goose StatementEnd
 
--- Whether a worker has pages to index or to embed now.
+-- Whether a worker has pages to index or to embed now. Heartbeats ask it, and so it reads no table of the corpus.
 CREATE FUNCTION fetchmill.has_search_work() RETURNS boolean LANGUAGE sql STABLE
-RETURN fetchmill.unindexed_pages(1) > 0 OR EXISTS (SELECT FROM fetchmill.search_rebuild)
+RETURN EXISTS (SELECT FROM fetchmill.search_backlog) OR EXISTS (SELECT FROM fetchmill.search_rebuild)
+    OR EXISTS (SELECT FROM fetchmill.search_stemmers WHERE stemmers <> fetchmill.stemmers())
     OR EXISTS (SELECT FROM fetchmill.embedder, fetchmill.embed_backlog WHERE retry_at <= now() AND due_at <= now());
 
 -- Has pgvector index the signs of the model in use, if the server has it. Workers build the index, and block no write by that.
@@ -166,6 +176,87 @@ BEGIN
     USING fetchmill.signs(embedding), only_site, of_batch, binding, q.pairs, public_only, embedding::float8[], length;
 END $$;
 -- +goose StatementEnd
+
+-- Passages
+
+-- Scores the passages of a page that have some of the query's terms, in their own text or in the headings above them.
+-- A lexeme's positions are its passages, and an odd one says that it is stressed there. The title is the passage -1.
+-- +goose StatementBegin
+CREATE FUNCTION fetchmill.passage_scores(of_version bigint, lexemes text[], gains jsonb)
+RETURNS TABLE (passage integer, score float8) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT at / 2 - 1, sum(gain * CASE at % 2 WHEN 1 THEN 1::float8 ELSE 0.75::float8 END)
+    FROM (SELECT (gains -> lexeme)::float8 AS gain, unnest(positions) AS at
+          FROM fetchmill.search_entry e, unnest(ts_filter(setweight(e.terms, 'A', lexemes), '{a}'))
+          WHERE e.version_id = of_version) hit
+    GROUP BY 1;
+END;
+-- +goose StatementEnd
+
+-- The best passage among some, as an element of search_entry.passages. It is the first if none has a term.
+-- +goose StatementBegin
+CREATE FUNCTION fetchmill.best_passage(of_version bigint, among int4range, q fetchmill.query)
+RETURNS jsonb LANGUAGE plpgsql STABLE COST 10000
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    RETURN (
+        SELECT e.passages -> coalesce((
+            SELECT passage FROM (
+                SELECT * FROM fetchmill.passage_scores(of_version, q.lexemes, q.gains)
+                UNION ALL
+                SELECT n::integer - 2, 10 FROM unnest(q.phrases) p, string_to_table(e.stems, E'\n') WITH ORDINALITY AS l (line, n)
+                WHERE p.language = e.language AND p.role <> 'unwanted phrase' AND n > 1 AND strpos(line || ' ', p.pattern) > 0) s
+            WHERE passage >= 0 AND passage <@ among
+            GROUP BY passage ORDER BY sum(score)::real DESC, passage LIMIT 1), lower(among), 0)
+        FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
+END $$;
+-- +goose StatementEnd
+
+-- One line of the best passage, with ** around the words that matched. Markdown's marks are removed, but not within code.
+-- +goose StatementBegin
+CREATE FUNCTION fetchmill.snippet(of_version bigint, among int4range, q fetchmill.query) RETURNS text LANGUAGE plpgsql STABLE COST 10000
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+    passage  jsonb := fetchmill.best_passage(of_version, among, q);
+    language text  := (SELECT e.language FROM fetchmill.search_entry e WHERE version_id = of_version AND part = 0);
+    line     text COLLATE "C" := (
+        SELECT substr(markdown, (passage -> 'start')::integer + 1, least(5000, (passage -> 'length')::integer))
+        FROM fetchmill.version WHERE id = of_version);
+BEGIN
+    line := CASE WHEN passage ? 'code' THEN regexp_replace(line, '^[ >*+-]*(?:```|~~~).*', '', 'gn')
+                 ELSE regexp_replace(
+                     regexp_replace(line, '^ *(?:#+ |(?:> ?)+|[-+] |[|: -]{3,}$)', '', 'gn'),
+                     '``((?:[^`]|`[^`])+)``|`([^`]+)`|\\([[:punct:]\n])|\]\([^) ]*(?: "[^"]*")?(?:\)|$)|!?\[|\*+|~~|<br>|\|',
+                     '\1\2\3', 'g') END;
+    line := btrim(regexp_replace(line, '[\u0001-\u0020]+', ' ', 'g'));
+
+    -- The characters 1 and 2 stand around a match, until neighbouring ones are joined and take in the rest of their identifier.
+    WITH word AS (
+        SELECT *, fetchmill.stem(fetchmill.unaccent(folded), language) AS stem, sum(length(gap || word)) OVER (ORDER BY place) AS at
+        FROM fetchmill.words(line COLLATE "default")
+    ), marked AS (
+        SELECT at, gap, word,
+               ARRAY[stem, lag(stem) OVER w || ' ' || stem, stem || ' ' || lead(stem) OVER w,
+                     CASE WHEN octet_length(word) > length(word) THEN fetchmill.stem(folded, language) END] && q.marked AS hit
+        FROM word WINDOW w AS (ORDER BY place)
+    ), shown AS (
+        SELECT greatest(0, least(min(at) - 50, length(line) - 220)) AS start FROM (
+            SELECT at FROM marked WHERE hit
+            ORDER BY count(*) OVER (ORDER BY at RANGE BETWEEN CURRENT ROW AND 160 FOLLOWING) DESC, at LIMIT 1) densest)
+    SELECT concat(CASE WHEN min(at - length(gap || word)) > 0 THEN chr(8230) END,
+                  ltrim(string_agg(gap || CASE WHEN hit THEN chr(1) || word || chr(2) ELSE word END, '' ORDER BY at)),
+                  CASE WHEN max(at) < length(line) THEN chr(8230) END)
+    INTO line
+    FROM marked, (SELECT CASE WHEN EXISTS (SELECT FROM marked WHERE hit) THEN start ELSE 0 END AS start FROM shown) s
+    WHERE at BETWEEN start AND start + 220;
+    line := regexp_replace(line, '\u0002([-_.:]*)\u0001', '\1', 'g');
+    line := regexp_replace(line, '(\w*_)\u0001', chr(1) || '\1', 'g');
+    line := regexp_replace(line, '\u0002(_\w*)', '\1' || chr(2), 'g');
+    RETURN regexp_replace(regexp_replace(line, '\u0002\u0001', '', 'g'), '[\u0001\u0002]', '**', 'g');
+END $$;
+-- +goose StatementEnd
+
+-- The ranking
 
 -- The pages that match, best first. The best 100 by words gain the score of their best passage, and with an embedding
 -- they are weighed together with the nearest. No page's rank depends on wanted or skip.

@@ -7,11 +7,16 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store"
 )
 
+// checkTime bounds a check that may meet a lock, or a server that hangs.
+const checkTime = 20 * time.Second
+
 // search speaks of the index only if many pages wait for it.
 func (c *checkup) search(ctx context.Context, db *store.Store) {
+	ctx, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
 	switch waiting, rebuilding, err := db.Index.Unindexed(ctx); {
 	case err != nil:
-		c.report("search", failed, "%v", err)
+		c.report("search", warned, "the index cannot be read: %v", err)
 	case waiting > 0 && rebuilding:
 		c.report("search", warned, "the index is built anew, as after an upgrade of fetchmill or of Postgres and its stemmers; "+
 			"matches may be missing until a worker has indexed %s more", count(waiting, "page"))
@@ -22,6 +27,8 @@ func (c *checkup) search(ctx context.Context, db *store.Store) {
 
 // embeddings asks the server for one vector, with the flags that doctor was given, and records nothing.
 func (c *checkup) embeddings(ctx context.Context, db *store.Store) {
+	ctx, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
 	recorded, err := db.Index.Embedding(ctx)
 	tried := recorded.Embedder
 	if err == nil {
@@ -32,8 +39,6 @@ func (c *checkup) embeddings(ctx context.Context, db *store.Store) {
 	}
 	var dimensions int
 	if err == nil {
-		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-		defer cancel()
 		dimensions, err = tried.Probe(ctx)
 	}
 	if err == nil && tried.Model == recorded.Model {

@@ -70,11 +70,13 @@ func (c *statusCommand) gather(ctx context.Context, a *app, cl *operator.Client)
 	if report.Troubles, err = cl.Store.Fleet.Troubles(ctx); err != nil {
 		return report, err
 	}
-	embedding, err := cl.Store.Index.Embedding(ctx)
-	if err != nil {
-		return report, err
+	if len(report.Troubles) == 0 || !report.Troubles[0].Stops { // it would wait for the lock that stops the workers
+		embedding, err := cl.Store.Index.Embedding(ctx)
+		if err != nil {
+			return report, err
+		}
+		report.Embedding = statusOf(embedding)
 	}
-	report.Embedding = statusOf(embedding)
 	report.Workers, err = a.liveWorkers(ctx, cl)
 	return report, err
 }

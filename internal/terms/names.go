@@ -12,7 +12,7 @@ type claim int
 
 const (
 	asItem    claim = 1 + iota // it leads a list item or a table row, or is one of a few words in a heading
-	asPart                     // it is the end of a dotted name, or one of two words in a heading
+	asPart                     // it is the end of a dotted name, one of two words in a heading, or in a line of syntax
 	asHeading                  // it is a heading in plain words
 	asTerm                     // it is a defined term, a signature, or a heading in code
 	asTarget                   // it is a term after which its anchor is named, since other pages link to it
@@ -57,30 +57,55 @@ func namesOn(line string, page jobs.URL, hasTerm bool) []name {
 	}
 	isItem := len(text) < len(strings.TrimSpace(line))
 	switch {
-	case text == "", leadsElsewhere(text, page):
+	case text == "":
 		return nil
 	case text[0] == '#' && !strings.Contains(text, "`"):
+		return namesIn(withoutReferences(text, page), asHeading)
+	case text[0] == '#', hasTerm && isTitle(text, true):
+		return namesIn(withoutReferences(text, page), asTerm)
+	case !isItem && isTitle(text, false):
 		return namesIn(text, asHeading)
-	case text[0] == '#', hasTerm && strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**"):
-		return namesIn(text, asTerm)
-	case isTitle(text) && !isItem && !strings.Contains(text, "]("): // with a link, it is an entry of an index
-		return namesIn(text, asHeading)
+	case !isItem && isSynopsis(text):
+		names := namesIn(text, asHeading)
+		for i := range names {
+			names[i].claim = min(names[i].claim, asPart)
+		}
+		return names
 	case isItem, text[0] == '*':
 		return namesIn(leadingSpan.FindString(text[:min(len(text), maxName)]), asItem)
-	case text[0] == '`' && strings.Index(text[1:], "`") == len(text)-2:
-		return namesIn(text, asPart)
 	default:
 		return nil
 	}
 }
 
-// leadsElsewhere reports whether a heading or term is all one link to another page, which is then the one to define it.
-func leadsElsewhere(line string, page jobs.URL) bool {
-	label := strings.Trim(line, "#* ")
-	if len(label) == len(line) || !strings.HasPrefix(label, "[") || link.FindString(label) != label {
-		return false
+// isSynopsis reports whether a line of prose is no sentence but a few words of syntax, as in "PRAGMA schema.**cache_size;**".
+func isSynopsis(line string) bool {
+	return len(line) <= maxName && strings.Count(line, " ") <= fewWords && strings.ContainsAny(line, "_`*;") &&
+		!strings.ContainsAny(line[len(line)-1:], ".,:") && !strings.Contains(line, "](")
+}
+
+// withoutReferences drops the links to other pages that are code, or all of a label. It is those pages that define them.
+func withoutReferences(label string, page jobs.URL) string {
+	if !strings.Contains(label, "](") {
+		return label
 	}
-	return !strings.Contains(label, "](#") && !strings.Contains(label, "]("+strings.ToLower(string(page)))
+	return link.ReplaceAllStringFunc(label, func(found string) string {
+		isOwn := strings.Contains(found, "](#") || strings.Contains(found, "]("+strings.ToLower(string(page)))
+		if !isOwn && (strings.HasPrefix(found, "[`") || found == strings.Trim(label, "#* ")) {
+			return ""
+		}
+		return found
+	})
+}
+
+// withCapitals adds the names that a line has in capitals as just that, since DATABASES is not Databases.
+func withCapitals(names []name, line string) []name {
+	for _, n := range names {
+		if capitals := strings.ToUpper(n.key); n.claim >= asHeading && capitals != n.key && strings.Contains(line, capitals) {
+			names = append(names, name{capitals, n.claim})
+		}
+	}
+	return names
 }
 
 // namesIn reads a label such as "class json.Decoder(strict=True)", "work_mem (integer)" or "-o FILE, --output=FILE".
@@ -94,7 +119,7 @@ func namesIn(label string, c claim) (found []name) {
 			return
 		}
 		found = append(found, name{key, c})
-		for rest := key; c > asPart && strings.Contains(rest, ".") && !strings.Contains(rest, " "); {
+		for rest := key; c >= asPart && strings.Contains(rest, ".") && !strings.Contains(rest, " "); {
 			_, rest, _ = strings.Cut(rest, ".")
 			found = append(found, name{keyOf(rest), asPart})
 		}

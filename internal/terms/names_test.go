@@ -12,7 +12,7 @@ import (
 
 func TestNamesThatAPageDefines(t *testing.T) {
 	for _, test := range []struct{ title, markdown, fragment, want string }{
-		{"json — JSON encoder", "", "", "json json encoder=6 json=6"},
+		{"json — JSON encoder", "", "", "JSON=6 json json encoder=6 json=6"},
 		{"", "## 19.4. Memory", "", "memory=3"},
 		{"", "## ServerName Directive", "", "directive=2 servername directive=3 servername=2"},
 		{"", "**`work_mem` (`integer`)**\n\n- Sorts.", "", "work_mem=4"},
@@ -21,7 +21,8 @@ func TestNamesThatAPageDefines(t *testing.T) {
 		{"", "**[Obj](/o) \\*List_New(int n)**\n\n- Makes.", "", "list_new=4 obj list_new=4 obj=2"},
 		{"", "**\\_\\_len\\_\\_(self)**\n\n- Counts.", "", "_len=4"},
 		{"", "| `abs` ( x ) | Absolute value |\n| --- | --- |\n| port | The port. |", "", "abs=1 port=1"},
-		{"", "## [`DEBUG`](https://example.org/page#debug)", "", "debug=4"},
+		{"", "## [`DEBUG`](https://example.org/page#debug)", "", "DEBUG=4 debug=4"},
+		{"", "PRAGMA schema.**cache_size;**", "", "cache_size=2 pragma schema.cache_size=2 pragma=2 schema.cache_size=2"},
 		{"", "## [`DEBUG`](https://example.org/other)\n\n**debug, [Settings](/other)**", "", ""},
 		{"", "```\n# comment\n```\n\nRaise `work_mem`.", "", ""},
 	} {

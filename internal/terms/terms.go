@@ -82,7 +82,10 @@ func (page Page) passages() []outline.Passage {
 func (v *Vocabulary) Split(page Page) Text {
 	title := fold(page.Title)
 	text := Text{passages: []Passage{}}
-	text.lines = []line{{mentions: v.appendWords(nil, page.Language, title, false), defines: namesIn(title, asTitle)}}
+	text.lines = []line{{
+		mentions: v.appendWords(nil, page.Language, title, false),
+		defines:  withCapitals(namesIn(title, asTitle), page.Title),
+	}}
 	all := make([]mention, 0, len(page.Markdown)/6)
 	var bytesBefore, charactersBefore int
 	var path []string
@@ -95,13 +98,14 @@ func (v *Vocabulary) Split(page Page) Text {
 		}
 		source, first := page.Markdown[p.Start:p.End], len(all)
 		var defines []name
-		for row := range strings.Lines(fold(source)) {
+		for written := range strings.Lines(source) {
+			row := fold(written)
 			if p.Code {
 				all = v.appendWords(all, page.Language, row, false)
 				continue
 			}
-			defines = append(defines, anchored(namesOn(row, page.URL, p.HasTerm), p.Fragment)...)
-			for inHeading := isTitle(row); row != ""; {
+			defines = append(defines, withCapitals(anchored(namesOn(row, page.URL, p.HasTerm), p.Fragment), written)...)
+			for inHeading := isTitle(row, p.HasTerm); row != ""; {
 				var visible string
 				visible, row = cutLinkTarget(row)
 				all = v.appendWords(all, page.Language, visible, inHeading)
@@ -129,8 +133,15 @@ func (v *Vocabulary) appendWords(mentions []mention, language, text string, inHe
 	return mentions
 }
 
-// isTitle reports whether a line is a heading, or is all bold as a defined term is. A bold link is an entry in a table of contents.
-func isTitle(line string) bool {
+// isTitle reports whether a line is a heading, or is all bold as a defined term is.
+// A bold link, or a bold line with a link that defines nothing, is an entry of an index or a table of contents.
+func isTitle(line string, hasTerm bool) bool {
 	text := strings.TrimSpace(line)
-	return line[0] == '#' || strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && !strings.HasPrefix(text, "**[")
+	isBold := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**")
+	return line[0] == '#' || isBold && (hasTerm && !isLink(text) || !strings.Contains(text, "]("))
+}
+
+// isLink reports whether a bold line is nothing but a link.
+func isLink(text string) bool {
+	return strings.HasPrefix(text, "**[") && link.FindString(text) == strings.Trim(text, "*")
 }

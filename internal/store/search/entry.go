@@ -124,7 +124,8 @@ func (s *Index) split(ctx context.Context, tx pgx.Tx, pages []storedPage) ([]ter
 	for unknown := range slices.Chunk(s.vocabulary.Unknown, 50_000) {
 		var stem terms.Word
 		rows, _ := tx.Query(ctx, `
-			SELECT stem, fetchmill.stem_hash(stem), CASE WHEN plain = word THEN '' ELSE coalesce(nullif(fetchmill.stem(word, language), stem), '') END
+			SELECT stem, fetchmill.stem_hash(stem),
+			       CASE WHEN plain = word THEN '' ELSE coalesce(nullif(fetchmill.stem(word, language), stem), '') END
 			FROM (SELECT *, fetchmill.stem(plain, language) FROM (
 				SELECT *, fetchmill.unaccent(word) AS plain FROM unnest($1::text[], $2::text[]) AS w (word, language) OFFSET 0) w OFFSET 0) w`,
 			postgres.Column(unknown, func(w *terms.Word) string { return w.Text }),

@@ -31,6 +31,7 @@ func TestNameFindsItsDefinitionHoweverLongThePage(t *testing.T) {
 		{"PyList_New", "**[PyObject](https://example.org/o) \\*PyList_New(int len)**\n\n- Makes one."},
 		{"--dry-run", "**-n, --dry-run**\n\n- Only shows."},
 		{"MEDIA_URL", "### `MEDIA_URL`\n\nServes files."},
+		{"DATABASES", "### `DATABASES`\n\nLists them."},
 		{"ServerName", "## 3.1. ServerName Directive\n\nNames the host."},
 		{"fs.readFile", "#### `fs.readFile(path[, options], callback)`\n\nReads."},
 		{"std::vector", "## std::vector\n\nGrows."},
@@ -40,8 +41,10 @@ func TestNameFindsItsDefinitionHoweverLongThePage(t *testing.T) {
 	for i, d := range definitions {
 		reference += d.markdown + "\n\n## Next\n\nMore.\n\n"
 		c.put(fmt.Sprint("mention", i), "Notes", strings.Repeat("Then use `"+d.name+"` with care. ", 3))
-		c.put(fmt.Sprint("index", i), "Index", fmt.Sprintf("**%[1]s, [Settings](/reference)**\n\n## [`%[1]s`](https://example.org/reference)", d.name))
+		const references = "**%[1]s, [Settings](/reference)**\n\n## [`%[1]s`](https://example.org/reference)"
+		c.put(fmt.Sprint("index", i), "Index", fmt.Sprintf(references, d.name))
 	}
+	c.put("chapter", "Databases", "# Databases\n\nThey store.")
 	c.put("longer", "Other", "**`max_wal_size_limit`**\n\n- See `max_wal_size`.\n\n**len(s)**\n\n- Calls `__len__`.")
 	c.put("reference", "Reference", reference)
 	c.index()
@@ -103,7 +106,8 @@ func TestPagesOfMatchesFitTogether(t *testing.T) {
 	}
 	c.index()
 	const differing = `
-		SELECT count(*) FROM (SELECT ARRAY(SELECT url FROM search('mill weir', match => 'any', max_results => NULL, copies => true))) AS w (whole),
+		SELECT count(*)
+		FROM (SELECT ARRAY(SELECT url FROM search('mill weir', match => 'any', max_results => NULL, copies => true))) AS w (whole),
 		     generate_series(0, 120, 30) AS skip
 		WHERE whole[skip + 1 : skip + 30] <> ARRAY(SELECT url FROM search('mill weir', NULL, NULL, 30, false, 'any', skip, copies => true))`
 	if n := c.count(differing); n > 0 {
@@ -194,14 +198,16 @@ func TestGoAndSQLAgreeOnWordsAndNames(t *testing.T) {
 			samples = append(samples, "x"+string(r)+"Y")
 		}
 	}
-	samples = append(samples, "ΟΔΟΣ ΟΔΟΣ", "İstanbul", "__init__", "a.__b", "std::vector", `A\B`, "--dry-run now", "東京タワー 2", "e\u0301te\u0301")
+	samples = append(samples, "ΟΔΟΣ ΟΔΟΣ", "İstanbul", "__init__", "a.__b")
+	samples = append(samples, "std::vector", `A\B`, "--dry-run now", "東京タワー 2", "e\u0301te\u0301")
 	type split struct {
 		Words []string
 		Name  string
 	}
 	splits, err := postgres.Collect[split](t.Context(), c.conn, `
 		SELECT ARRAY(SELECT fetchmill.unaccent(folded) FROM fetchmill.words(normalize(sample, NFKC)) WHERE folded <> '' ORDER BY place),
-		       (SELECT words[1] FROM fetchmill.terms_of(sample, 'all') WHERE role = 'defined' ORDER BY stress DESC LIMIT 1)
+		       (SELECT words[1] FROM fetchmill.terms_of(sample, 'all') WHERE role = 'defined' AND words[1] = lower(words[1])
+		        ORDER BY stress DESC LIMIT 1)
 		FROM unnest($1::text[]) AS sample`, samples)
 	check(t, err)
 	for i, sample := range samples {

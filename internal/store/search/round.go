@@ -152,7 +152,8 @@ func (r *round) save(ctx context.Context, db *postgres.DB) error {
 		if slices.ContainsFunc(chunks, r.isUnanswered) {
 			continue
 		}
-		steps.Queue(dropOtherChunksSQL, pgx.NamedArgs{"url_key": u.Key, "kept": postgres.Column(chunks, func(c chunk) postgres.Key { return c.id })})
+		kept := postgres.Column(chunks, func(c chunk) postgres.Key { return c.id })
+		steps.Queue(dropOtherChunksSQL, pgx.NamedArgs{"url_key": u.Key, "kept": kept})
 		if slices.ContainsFunc(chunks, func(c chunk) bool { return r.vectors[c.textKey] == nil }) {
 			steps.Queue(postponeSQL, pgx.NamedArgs{"id": u.ID})
 		} else {
