@@ -71,7 +71,7 @@ linters:
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/content/**", "**/internal/cookies/**", "**/internal/signin/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
+          files: ["**/internal/botauth/**", "**/internal/content/**", "**/internal/cookies/**", "**/internal/signin/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -117,6 +117,7 @@ linters:
           files: ["**/internal/tiers/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/botauth
             - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -130,6 +131,7 @@ linters:
           files: ["**/internal/worker/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/fetchmill/fetchmill/internal/botauth
             - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/signin
             - github.com/fetchmill/fetchmill/internal/jobs
@@ -222,6 +224,7 @@ linters:
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/api
             - github.com/fetchmill/fetchmill/internal/export
+            - github.com/fetchmill/fetchmill/internal/extract/meta
         faces:
           list-mode: lax
           files: ["**/internal/dashboard/**", "**/internal/export/**", "**/internal/urllist/**", "!$test"]

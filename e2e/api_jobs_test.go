@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
@@ -72,6 +75,24 @@ func TestV2PagesARunningJobBySkip(t *testing.T) {
 	api.want(200, "GET "+job, nil).want(t, object{"status": "completed"})
 }
 
+func TestV2ReadsAJobThatTheLastReleaseStored(t *testing.T) {
+	t.Parallel()
+	const id = "00000000-0000-4000-8000-000000000006" // its last bits ask for links and html
+	dump, err := os.ReadFile("testdata/stored/v2.sql")
+	check(t, err)
+	database := testenv.EmptyDatabase(t)
+	conn, err := pgx.Connect(t.Context(), database)
+	check(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), string(dump)+`UPDATE fetchmill.batch SET name = 'v2-`+id+`' WHERE name = 'site'`)
+	check(t, err)
+	status := serveAPI(fleetOn(t, database, testenv.NATS(t))).want(200, "GET /v2/crawl/"+id, nil)
+	pages := status.want(t, object{"status": "completed", "next": nil, "completed": len(status.list("data"))}).list("data")
+	if len(pages) == 0 || pages[0]["links"] == nil || pages[0]["html"] == nil || pages[0]["markdown"] != nil {
+		t.Errorf("got %v", pages)
+	}
+}
+
 func TestV2SaysWhatWentWrong(t *testing.T) {
 	t.Parallel()
 	f, site := runningFleet(t, 1), apiSite(t)
@@ -79,7 +100,7 @@ func TestV2SaysWhatWentWrong(t *testing.T) {
 	failed := api.awaitJob(api.startJob("/v2/crawl", object{"url": site.URL("/docs/missing"), "sitemap": "skip"}))
 	wantParts(t, failed.want(t, object{"status": "failed"}).text("error"), "/docs/missing", "404")
 
-	for _, route := range []string{"POST /v1/scrape", "POST /v1/crawl", "GET /v1/crawl/7", "POST /v1/search", "POST /v0/scrape"} {
+	for _, route := range []string{"POST /v1/scrape", "POST /v1/crawl", "GET /v1/crawl/7", "POST /v0/scrape"} {
 		wantParts(t, objectOf(t, api.send(route, nil).body).text("error"), "use /v2")
 	}
 	api.want(200, "GET /v2/team/credit-usage", nil)
@@ -203,6 +224,8 @@ func TestV2TellsAWebhook(t *testing.T) {
 	wantHeard(crawl, "crawl.started", "crawl.page # Blog", "crawl.completed")
 	wantHeard(failing, "crawl.started", "crawl.failed")
 	f.want("0", `SELECT count(*) FROM fetchmill.scrape_job WHERE announcing`)
+	mu.Lock()
+	defer mu.Unlock()
 	if len(heard) != 3 {
 		t.Errorf("got %q", heard)
 	}

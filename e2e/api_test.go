@@ -159,7 +159,7 @@ func TestAPIRefusesWhatGoesBeyondItsServer(t *testing.T) {
 		"DELETE /v1/pages": 422, "GET /v1/export?where=true": 422, "GET /v1/export?batch=none": 404, "GET /v1/pages?cursor=!": 422,
 		"GET /v1/nothing": 404, "GET /v2/crawl/nothing": 404, "POST /v2/search": 404, "DELETE /v1/pages?batch=unpaced&url=": 422,
 		"DELETE /v1/pages?batch=unpaced&url=/50%-off": 422, "DELETE /v1/pages?batch=unpaced&dry_run=": 422, "GET /v1/pages?url=": 422,
-		"GET /v1/pages?cursor=&changed_since=": 200,
+		"GET /v1/pages?cursor=&changed_since=": 200, "PUT /v1/batches": 405,
 	} {
 		api.want(status, route, nil)
 	}

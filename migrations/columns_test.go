@@ -14,7 +14,8 @@ import (
 const columnsFile = "../docs/columns.md"
 
 const selectColumns = `
-	SELECT c.relname, coalesce(obj_description(c.oid), ''), a.attname, format_type(a.atttypid, NULL), coalesce(col_description(c.oid, a.attnum), '')
+	SELECT c.relname, coalesce(obj_description(c.oid), ''),
+	       a.attname, format_type(a.atttypid, NULL), coalesce(col_description(c.oid, a.attnum), '')
 	FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
 	WHERE c.relkind = 'v' AND c.relnamespace = 'public'::regnamespace
 	ORDER BY c.relname <> 'pages', c.relname, a.attnum`

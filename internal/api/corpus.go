@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 	"iter"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -28,13 +30,10 @@ func (s *Server) addCorpus(v1 huma.API) {
 	route(s, v1, "GET /v1/search", describe("search", "Find pages by their words and meaning, best first"), s.search)
 	route(s, v1, "POST /v1/reextract", describe("reextract", "Extract stored pages again, with no request"), s.reextract)
 
-	stream := &huma.Response{
-		Description: "The export. If it fails midway, the connection is cut before the end of the body.",
-		Headers:     map[string]*huma.Param{watermarkHeader: {Description: "The changed_since of the next export.", Schema: &huma.Schema{Type: "string"}}},
-		Content:     map[string]*huma.MediaType{},
-	}
-	for _, mediaType := range exportTypes {
-		stream.Content[mediaType] = &huma.MediaType{Schema: &huma.Schema{Type: "string", Format: "binary"}}
+	stream := bytesOf(slices.Collect(maps.Values(exportTypes))...)
+	stream.Description = "The export. If it fails midway, the connection is cut before the end of the body."
+	stream.Headers = map[string]*huma.Param{
+		watermarkHeader: {Description: "The changed_since of the next export.", Schema: &huma.Schema{Type: "string"}},
 	}
 	huma.Register(v1, huma.Operation{
 		OperationID: "export", Summary: "Stream an export", Method: http.MethodGet, Path: "/v1/export", Responses: map[string]*huma.Response{"200": stream},

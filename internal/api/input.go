@@ -26,14 +26,23 @@ func refuseUnread(v1 huma.API) func(huma.Context, func(huma.Context)) {
 	}
 }
 
-// queryFaults allows no empty value, such as an unset variable gives, but for the positions that a first request lacks.
+// mayBeEmpty are the positions that a first request lacks.
+var mayBeEmpty = []string{"cursor", "changed_since"}
+
+func declareEmptyValues(_ *huma.OpenAPI, op *huma.Operation) {
+	for _, parameter := range op.Parameters {
+		parameter.AllowEmptyValue = slices.Contains(mayBeEmpty, parameter.Name)
+	}
+}
+
+// queryFaults allows no other empty value, such as an unset variable gives.
 func queryFaults(rawQuery string) (faults []error) {
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return []error{&huma.ErrorDetail{Location: "query", Message: err.Error() + "; percent-encode each value"}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		if name != "cursor" && name != "changed_since" && slices.Contains(query[name], "") {
+		if !slices.Contains(mayBeEmpty, name) && slices.Contains(query[name], "") {
 			faults = append(faults, &huma.ErrorDetail{Location: "query." + name, Message: "is empty"})
 		}
 	}

@@ -22,10 +22,21 @@ func (s *Server) addPages(v1 huma.API) {
 	route(s, v1, "DELETE /v1/blocks", describe("unblock", "Lift the blocks that a delete has set"), s.unblock)
 	huma.Register(v1, huma.Operation{
 		OperationID: "getBytes", Summary: "Get the bytes that the origin sent", Method: http.MethodGet, Path: "/v1/pages/raw",
+		Responses: map[string]*huma.Response{"200": bytesOf("application/octet-stream")},
 	}, s.raw)
 	huma.Register(v1, huma.Operation{
 		OperationID: "getScreenshot", Summary: "Get a page's screenshot, a PNG", Method: http.MethodGet, Path: "/v1/pages/screenshot",
+		Responses: map[string]*huma.Response{"200": bytesOf("image/png")},
 	}, s.screenshot)
+}
+
+// bytesOf describes an answer that is no JSON.
+func bytesOf(mediaTypes ...string) *huma.Response {
+	response := &huma.Response{Content: map[string]*huma.MediaType{}}
+	for _, mediaType := range mediaTypes {
+		response.Content[mediaType] = &huma.MediaType{Schema: &huma.Schema{Type: "string", Format: "binary"}}
+	}
+	return response
 }
 
 // FetchRequest asks for one URL.

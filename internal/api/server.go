@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -80,6 +81,7 @@ func openAPIConfig() huma.Config {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.Transformers = append(config.Transformers, withoutValues)
 	config.RejectUnknownQueryParameters = true
+	config.OnAddOperation = append(config.OnAddOperation, declareEmptyValues)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
 	return config
@@ -108,8 +110,22 @@ func withProblems(routes *http.ServeMux) http.Handler {
 			routes.ServeHTTP(w, r)
 			return
 		}
-		refuse(w, r, access.Refusal{Status: http.StatusNotFound, Message: "there is no such route for this method; /openapi.json lists them"})
+		refusal := access.Refusal{Status: http.StatusNotFound, Message: "there is no such route; /openapi.json lists them"}
+		if allowed := methodsOf(routes, r); allowed != "" {
+			w.Header().Set("Allow", allowed)
+			refusal = access.Refusal{Status: http.StatusMethodNotAllowed, Message: "this route takes only " + allowed}
+		}
+		refuse(w, r, refusal)
 	})
+}
+
+// methodsOf lists those that a request's path has a route for.
+func methodsOf(routes *http.ServeMux, r *http.Request) string {
+	methods := slices.DeleteFunc([]string{http.MethodGet, http.MethodPost, http.MethodDelete}, func(method string) bool {
+		_, pattern := routes.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host})
+		return pattern == ""
+	})
+	return strings.Join(methods, ", ")
 }
 
 // refuse answers in the protocol that the path belongs to.

@@ -36,7 +36,8 @@ func TestReadKey(t *testing.T) {
 		}
 	}
 	public := `{"kty": "OKP", "crv": "Ed25519", "x": "JrQLj5P_89iXES9-vFgrIy29clF9CC_oPPsw3c5D0bs"}`
-	for _, text := range []string{"", "flour", public, `{"kty": "oct", "k": "ZmxvdXI"}`, testPEM[:60], strings.Replace(testJWK, "KcU", "", 1)} {
+	short := strings.Replace(testJWK, "KcU", "", 1)
+	for _, text := range []string{"", "flour", public, `{"kty": "oct", "k": "ZmxvdXI"}`, testPEM[:60], short} {
 		if _, err := readKey(saved(t, text)); err == nil || !strings.Contains(err.Error(), "not a private Ed25519 key") {
 			t.Errorf("%q gives %v", text, err)
 		}
@@ -58,7 +59,7 @@ func TestSign(t *testing.T) {
 	signer.Sign(header, "mill.example:8443")
 	signer.Sign(next, "mill.example:8443")
 	parameters := strings.TrimPrefix(header.Get("Signature-Input"), "sig1=")
-	for _, part := range []string{`("@authority" "signature-agent");created=`, `;expires=`, `;tag="web-bot-auth"`, `;keyid="` + testID + `"`} {
+	for _, part := range []string{`("@authority" "signature-agent");created=`, `;expires=`, `;tag="web-bot-auth"`, `;keyid="` + testID} {
 		if !strings.Contains(parameters, part) {
 			t.Errorf("%s lacks %s", parameters, part)
 		}

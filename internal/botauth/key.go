@@ -54,7 +54,7 @@ func readKey(path string) (keyPair, error) {
 	var key keyPair
 	parsed, err := jwk.ParseKey(text, jwk.WithPEM(!bytes.HasPrefix(text, []byte("{"))))
 	if err != nil || jwk.Export(parsed, &key.private) != nil {
-		return keyPair{}, fmt.Errorf("%s is not a private Ed25519 key in PEM or JWK, with no passphrase; `fetchmill sign-key FILE` makes one", path)
+		return keyPair{}, fmt.Errorf("%s is not a private Ed25519 key in PEM or JWK, with no passphrase; `fetchmill sign-key` makes one", path)
 	}
 	if key.public, err = jwk.Import(key.private.Public()); err != nil {
 		return keyPair{}, err

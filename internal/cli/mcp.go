@@ -21,7 +21,7 @@ const (
 type mcpCommand struct {
 	HTTP         string        `name:"http" group:"MCP" placeholder:"ADDR" help:"Serve streamable HTTP here, such as 127.0.0.1:8080, in place of stdio."`
 	Token        string        `group:"MCP" placeholder:"TEXT" help:"Bearer token that HTTP callers must send. Listening beyond loopback needs one."`
-	AllowOrigin  []string      `group:"MCP" placeholder:"ORIGINS" help:"Origins beyond loopback whose HTTP requests are served, such as https://app.example.org."`
+	AllowOrigin  []string      `group:"MCP" placeholder:"ORIGINS" help:"Origins whose web pages may call it over HTTP and read its answers, such as https://app.example.org."`
 	Tools        []string      `group:"MCP" placeholder:"LIST" help:"Offer only these tools."`
 	CallsPerHour int           `group:"MCP" placeholder:"N" help:"URLs that callers may ask for in an hour; 0 is no limit (default: none, but 600 with --http)."`
 	CallWait     time.Duration `group:"MCP" default:"50s" help:"How long a call waits before it says that its job goes on."`

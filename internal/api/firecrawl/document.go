@@ -107,7 +107,8 @@ func metadataOf(page fetchmill.Page) map[string]any {
 	metadata := map[string]any{
 		"sourceURL": page.URL, "url": page.FinalURL, "statusCode": page.Status, "contentType": page.ContentType, "cachedAt": page.FetchedAt,
 	}
-	for name, text := range map[string]*string{"title": page.Title, "description": page.Description, "language": page.Lang, "author": page.Author} {
+	optional := map[string]*string{"title": page.Title, "description": page.Description, "language": page.Lang, "author": page.Author}
+	for name, text := range optional {
 		if text != nil {
 			metadata[name] = *text
 		}

@@ -43,7 +43,8 @@ func (s *Server) failures(r *http.Request) (none failureList, err error) {
 		case detail.Rule == jobs.RuleRobots:
 			list.RobotsBlocked = append(list.RobotsBlocked, job.URL)
 		default:
-			list.Errors = append(list.Errors, failedURL{strconv.FormatInt(job.ID, 10), job.FinishedAt, job.URL, job.Failure.Code, job.Failure.Message})
+			failed := failedURL{strconv.FormatInt(job.ID, 10), job.FinishedAt, job.URL, job.Failure.Code, job.Failure.Message}
+			list.Errors = append(list.Errors, failed)
 		}
 	}
 	return list, nil

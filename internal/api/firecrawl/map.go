@@ -36,10 +36,11 @@ func (s *Server) mapSite(r *http.Request) (none mapped, err error) {
 	if _, err := known.read(r); err != nil {
 		return none, err
 	}
-	request := operator.MapRequest{Options: s.Options, Sitemaps: given.sitemap != "skip", Limit: given.limit, Wanted: func(link jobs.Link) bool {
+	request := operator.MapRequest{Options: s.Options, Sitemaps: given.sitemap != "skip", Limit: given.limit}
+	request.Wanted = func(link jobs.Link) bool {
 		text := strings.ToLower(string(link.URL) + " " + link.Text)
 		return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(text, word) })
-	}}
+	}
 	place.applyTo(&request.Options)
 	if request.Start, err = given.applyTo(&request.Options); err != nil {
 		return none, err

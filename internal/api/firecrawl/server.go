@@ -30,11 +30,11 @@ type Server struct {
 }
 
 // earlierRoute matches those of the protocol's earlier versions. Our own /v1 has none of them.
-var earlierRoute = regexp.MustCompile(`^(\w+ /v0/|POST /v1/search$|\w+ /v1/(scrape|crawl|map|batch/scrape|extract|team|llmstxt)(/|$))`)
+var earlierRoute = regexp.MustCompile(`^/v0/|^/v1/(scrape|crawl|map|batch/scrape|extract|team|llmstxt)(/|$)`)
 
 // Speaks reports whether a request is in Firecrawl's protocol, of any version.
 func Speaks(r *http.Request) bool {
-	return strings.HasPrefix(r.URL.Path, "/v2/") || earlierRoute.MatchString(r.Method+" "+r.URL.Path)
+	return strings.HasPrefix(r.URL.Path, "/v2/") || earlierRoute.MatchString(r.URL.Path)
 }
 
 // Handler returns the routes.
@@ -128,8 +128,9 @@ func conflict(message string) *problem {
 
 // protocolNames has the protocol's name for each option of ours that a request can get wrong.
 var protocolNames = map[string]string{
-	"selector": "includeTags", "drop": "excludeTags", "header": "headers", "user-agent": "headers", "wait-for": "waitFor", "max-age": "maxAge", "timeout": "timeout",
-	"locale": "location.languages", "max-pages": "limit", "depth": "maxDiscoveryDepth", "site-rpm": "delay", "ignore-robots": "ignoreRobotsTxt",
+	"selector": "includeTags", "drop": "excludeTags", "header": "headers", "user-agent": "headers", "wait-for": "waitFor",
+	"max-age": "maxAge", "ignore-robots": "ignoreRobotsTxt",
+	"locale": "location.languages", "max-pages": "limit", "depth": "maxDiscoveryDepth", "site-rpm": "delay",
 	"include-regex": "includePaths", "exclude-regex": "excludePaths", "site-concurrency": "maxConcurrency",
 	"include-url": "includePaths", "exclude-url": "excludePaths",
 }

@@ -40,7 +40,8 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Origin and token have been checked. A browser's client sends the token as a subprotocol, which must be answered.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true, Subprotocols: r.Header.Values(access.SubprotocolHeader)})
+	accepted := &websocket.AcceptOptions{InsecureSkipVerify: true, Subprotocols: r.Header.Values(access.SubprotocolHeader)}
+	conn, err := websocket.Accept(w, r, accepted)
 	if err != nil {
 		return // it has answered
 	}
