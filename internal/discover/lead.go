@@ -15,7 +15,7 @@ type LeadKind uint8
 const (
 	// LeadSure is always followed: a given URL, a listing's entry, and a plain link or the next page from a page with new text.
 	LeadSure LeadKind = iota
-	// LeadListed is an item of a list on a page with new text, or the next page of a list that is no copy.
+	// LeadListed is an item of a list on a page that is new or sure, or the next page of a list that is no copy.
 	LeadListed
 	// LeadPlain has no query, date or hash, and is on a page with nothing new.
 	LeadPlain
@@ -28,7 +28,8 @@ const (
 	LeadView
 	// LeadTool is about its page, as its history and its source are, or is in one state of a whole tree.
 	LeadTool
-	// LeadRemote is a view or a tool of a page with nothing new, or lies further among such pages. A host has one ledger for all.
+	// LeadRemote is a view of a view, a view or a tool of a page with nothing new, or lies further among such pages.
+	// A host has one ledger for all.
 	LeadRemote
 	// LeadTwin is on the start's host with or without www., and shows whether that is a site of its own.
 	LeadTwin
@@ -82,11 +83,11 @@ func (l *Link) leadFromNewText() Lead {
 		return Lead(LeadSure)
 	}
 	pattern := l.pattern()
-	tree, _, inTree := strings.Cut(pattern, hashedTree)
 	// "Edit" and "History" are kinds of page, each with a ledger. A title in running text is alone in its own.
 	label := " " + strconv.Itoa(int(labelOf(l.Text)%labelGroups))
 	switch {
-	case inTree:
+	case l.staysInTree():
+		tree, _, _ := strings.Cut(pattern, hashedTree)
 		return newLead(LeadTool, tree)
 	case l.pointsIntoPage():
 		return newLead(LeadDoubtful, pattern)
@@ -95,7 +96,7 @@ func (l *Link) leadFromNewText() Lead {
 	case l.isAboutPage():
 		return newLead(LeadTool, l.URL.Authority()+label)
 	case l.isView() && l.From.Lead.Kind() == LeadView:
-		return newLead(LeadView, l.shape())
+		return newLead(LeadRemote, l.URL.Authority())
 	case l.isView():
 		return newLead(LeadView, l.shape()+queryShape(l.changes()))
 	case l.isVariant():
@@ -113,8 +114,10 @@ func (l *Link) leadFromOldText() Lead {
 		return newLead(LeadListed, Pattern(l.URL))
 	case isStep && (!l.isPlain() || withoutDigits(l.URL) == withoutDigits(l.From.URL)):
 		return newLead(LeadStep, pattern)
-	case strings.Contains(pattern, hashedTree), l.isRemote() && !l.isListed():
+	case l.staysInTree(), l.isRemote() && !l.isListed():
 		return newLead(LeadRemote, l.URL.Authority())
+	case l.From.Lead.IsSure() && l.isListed() && !l.pointsIntoPage():
+		return newLead(LeadListed, pattern)
 	case l.isPlain(), isNumbered(pattern):
 		return newLead(LeadPlain, l.branch())
 	default:

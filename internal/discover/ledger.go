@@ -29,7 +29,7 @@ type terms struct {
 var termsOf = [1 << kindBits]terms{
 	LeadListed:   {window: 256, patience: 256, earns: true, copy: 1, echo: 0, rearranged: 1},
 	LeadPlain:    {window: 256, patience: 256, earns: true, copy: 1, echo: 0.125, rearranged: 1},
-	LeadStep:     {window: 2, patience: 24, earns: true, copy: 3, echo: 1, rearranged: 0},
+	LeadStep:     {window: 2, patience: 24, earns: true, copy: 3, echo: 1},
 	LeadDoubtful: {window: 2, patience: 8, earns: true, copy: 1, echo: 1, rearranged: 1},
 	LeadStale:    {window: 2, patience: 6, earns: true, copy: 1, echo: 1, rearranged: 1},
 	LeadView:     {window: 2, patience: 4, earns: true, copy: 1, echo: 0.5, rearranged: 1},
@@ -69,6 +69,8 @@ func (l *Ledger) Record(before, now Novelty) {
 		if termsOf[l.Lead.Kind()].earns {
 			l.Gains++
 		}
+		l.Forgive()
+	case now == Rearranged && before < now && l.Lead.Kind() == LeadStep: // the chain has not come to repeat itself
 		l.Forgive()
 	case before <= Unread:
 		l.Misses += termsOf[l.Lead.Kind()].missOf(now)

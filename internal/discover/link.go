@@ -68,6 +68,17 @@ func (l *Link) isAboutPage() bool {
 	return isTelling && path.Base(target) == name
 }
 
+// staysInTree reports whether the link leads to a name below a hash that the page has too, as in one commit of a repository.
+func (l *Link) staysInTree() bool {
+	folders, _ := path.Split(strings.TrimSuffix(strings.TrimPrefix(l.URL.Path(), l.From.folder), "/"))
+	for folder := range strings.SplitSeq(folders, "/") {
+		if isHash(folder) && strings.Contains(l.From.URL.Path(), folder) {
+			return true
+		}
+	}
+	return false
+}
+
 // changes returns the parameters of the link that its page's URL lacks.
 func (l *Link) changes() []string {
 	own := paramsOf(l.From.URL)

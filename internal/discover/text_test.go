@@ -31,7 +31,7 @@ func TestNovelty(t *testing.T) {
 		{"an age", intro + "Edited 16 min. ago in 12ms", intro + "Edited 2 hours ago in 9ms", Echo},
 		{"dates", "Monday 4 January 2027: no events\n2027-01-04", "Friday 5 March 2031: no events\n5.3.2031", Echo},
 		{"Chinese dates", "2027年1月4日", "2031年3月5日", Echo},
-		{"a month's grid", "| 1 | 2 | 3 |\n| 4 | 5 |", "| 30 | 31 | 1 | 2 |\n| 3 | 4 |", Echo},
+		{"a month's grid", "| 1 | 2 | 3 |\n| 4 | 5 |", "| 1 |\n| 2 | 3 | 4 |\n| 31 |", Echo},
 		{"a hash", "Tree at 0f4564a782", "Tree at 1869c204db", Echo},
 		{"what the URL says", "No shoes on page 70. Go to 71", "No hats on page 80. Go to 81", Echo},
 	} {

@@ -208,12 +208,13 @@ func tellsTime(words []word, i int) bool {
 	if w.isYear() || w.isDate() || isClock || timeUnits[after.hash] {
 		return true
 	}
-	const weeksInYear, daysInMonth = 53, 31
+	const weeksInYear, shortestMonth, longestMonth = 53, 28, 31
 	n := w.number()
 	if n < 1 || n > weeksInYear {
 		return false
 	}
-	countsDays := n <= daysInMonth && (before.number() == n-1 || after.number() == n+1)
+	isLoneDay := len(words) == 1 && (n == 1 || n >= shortestMonth) // in the first or the last row of a month's grid
+	countsDays := n <= longestMonth && (before.number() == n-1 || after.number() == n+1 || isLoneDay)
 	return countsDays || calendarWords[before.hash] || calendarWords[after.hash] || after.isYear()
 }
 
