@@ -34,7 +34,8 @@ func linksOf(t *testing.T, page Page, html string) []Link {
 	if err != nil {
 		t.Fatal(err)
 	}
-	next, _ := newRules(t, jobs.Crawling{Scope: jobs.ScopeHost}).Follow(Start{Given: origin + "/", Landed: origin + "/"}, &page, document.Links())
+	start := Start{Given: origin + "/", Landed: origin + "/"}
+	next, _ := newRules(t, jobs.Crawling{Scope: jobs.ScopeHost}).Follow(start, &page, document.Links())
 	return next
 }
 

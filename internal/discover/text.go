@@ -170,7 +170,8 @@ func (t *Text) Novelty(lead Lead, seen func(Print) bool) Novelty {
 		}
 	}
 	noIndex := t.page.Signals.NoIndex
-	isSuspect := lead.Kind() == LeadTool || lead.Kind() == LeadRemote || noIndex && lead.Kind() >= LeadDoubtful && unseen*noIndexShare < len(t.sentences)
+	isTool := lead.Kind() == LeadTool || lead.Kind() == LeadRemote
+	isSuspect := isTool || noIndex && lead.Kind() >= LeadDoubtful && unseen*noIndexShare < len(t.sentences)
 	isSlight := isSuspect && unseen < captionSentences && letters < captionLetters
 	switch {
 	case seen(t.whole):

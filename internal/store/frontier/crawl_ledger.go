@@ -225,7 +225,8 @@ func (b *book) queueSave(steps *pgx.Batch) {
 	}
 }
 
-// queueSetAsideLimit names the limit for as long as any links are set aside. The lock comes first, for a snapshot that has other sites' rows.
+// queueSetAsideLimit names the limit for as long as any links are set aside.
+// The lock comes first, for a snapshot that has other sites' rows.
 func queueSetAsideLimit(steps *pgx.Batch, batch jobs.BatchID) {
 	steps.Queue(`SELECT FROM fetchmill.batch WHERE id = $1 FOR NO KEY UPDATE`, batch)
 	steps.Queue(`
