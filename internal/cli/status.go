@@ -18,7 +18,7 @@ const (
 type statusCommand struct {
 	Batch    batchName `embed:""`
 	JSON     bool      `help:"Print one JSON object."`
-	Patterns bool      `help:"List the batch's kinds of URL, largest first: how many were fetched, brought new text, are queued, and were set aside."`
+	Patterns bool      `help:"List the batch's kinds of URL: how many were fetched, had new text, are queued or set aside."`
 }
 
 func (*statusCommand) Help() string {
@@ -123,7 +123,7 @@ func (r statusReport) print(a *app) error {
 		}
 		if b.Growing && b.SecondsLeft != nil {
 			left = "at least " + left
-			remarks = append(remarks, fmt.Sprintf("%s is still finding links, so its end is not known. --patterns shows what fills its queue.", b.Name))
+			remarks = append(remarks, fmt.Sprintf("%s is still finding links. --patterns shows what fills its queue.", b.Name))
 		}
 		t.row(b.Name, string(b.State), number(b.Total), number(b.Queued), number(b.Running), number(b.Done), number(b.Failed), speed, left)
 		if waiting = append(waiting, b.Waiting...); b.Failed > 0 {
