@@ -125,6 +125,9 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs
 	if err := w.capture(); err != nil {
 		return nil, w.wait.PollInterval, nil //nolint:nilerr // as in step
 	}
+	if spent && w.lastAction == "" && w.reference == nil { // a viewer need not come to rest for its document to be read
+		w.reference = w.findReference()
+	}
 	if s.revealing { // or the page would undo what reveal.js puts back
 		_, _ = w.allFrames()[0].evaluate(w.probing, "probe.markSources()", true)
 		_ = w.page.send(proto.EmulationSetScriptExecutionDisabled{Value: true})
