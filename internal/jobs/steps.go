@@ -153,7 +153,8 @@ func (s Step) check() error {
 	case StepPress:
 		own.Key = s.Key
 		if _, isKey := KeyNamed(s.Key); !isKey {
-			problem = "it needs a key: a character, Enter, Tab, Escape, Backspace, Delete, Space, Home, End, PageUp, PageDown or ArrowUp and its like"
+			problem = "it needs a key: a character, Enter, Tab, Escape, Backspace, Delete, Space, " +
+				"Home, End, PageUp, PageDown, or an arrow such as ArrowUp"
 		}
 	case StepScroll:
 		if own.Direction = s.Direction; !slices.Contains([]string{"", "up", "down"}, s.Direction) {

@@ -15,7 +15,8 @@ var (
 		`^\W*error\b\W*(?:$|\d|:|loading|fetching)`, `(?:failed|unable) to (?:load|fetch|connect|retrieve|get)`, `request failed`,
 		`(?:could ?n.t|could not|can.?t|cannot) (?:be )?(?:load|fetch|connect|reach)`, `try again`, `too many requests`, `rate limit exceeded`,
 		`(?:service|temporarily|currently) unavailable`, `^\W*o+ps\W*$`, `client-side exception`,
-		`schief ?gelaufen`, `fehler (?:ist )?aufgetreten`, `nicht geladen werden`, `später (?:erneut|noch)`, `une erreur (?:est|s.est)`, `réessayer`,
+		`schief ?gelaufen`, `fehler (?:ist )?aufgetreten`, `nicht geladen werden`, `später (?:erneut|noch)`,
+		`une erreur (?:est|s.est)`, `réessayer`,
 		`algo (?:salió|ha ido|deu) (?:mal|errado)`, `(?:producido|ocurrió) un error`, `ocorreu um erro`, `inténtalo de nuevo`, `tente novamente`,
 		`verificato un errore`, `andato storto`, `iets (?:mis|fout)`, `wystąpił błąd`, `пошло не так`, `произошла ошибка`,
 		`エラーが発生`, `出错了`, `加载失败`, `发生错误`, `오류가 발생`,
@@ -25,14 +26,16 @@ var (
 		`(?:more|older) (?:results|posts|articles|stories|items|news|products|entries|rows)`,
 		`(?:mehr|weitere|ältere)(?: \p{L}+)? (?:laden|anzeigen)`, `(?:voir|afficher|charger) (?:plus|davantage)(?: d.{1,20})?`,
 		`(?:ver|cargar|mostrar|carregar) (?:más|mais)(?: \p{L}+)?`, `(?:carica|mostra) (?:altr[oie]|di più)(?: \p{L}+)?`,
-		`meer (?:laden|tonen)`, `(?:laad|toon) meer`, `(?:pokaż|wczytaj|załaduj) więcej`, `(?:visa|ladda) (?:fler|mer)`, `daha fazla (?:yükle|göster)`,
+		`meer (?:laden|tonen)`, `(?:laad|toon) meer`, `(?:pokaż|wczytaj|załaduj) więcej`, `(?:visa|ladda) (?:fler|mer)`,
+		`daha fazla (?:yükle|göster)`,
 		`(?:показать|загрузить) (?:ещ[её]|больше)`, `もっと(?:見る|読み込む)`, `さらに(?:表示|読み込む)`, `(?:加载|查看|显示|載入)更多`, `더 ?보기`,
 	}
 	// loads tell a button that fetches more from one that unfolds what the page has.
-	loads      = list(`load, older, more results, laden, ältere, charger, cargar, carregar, carica, laad, wczytaj, ladda, yükle, загруз, 読み込, 加载`)
+	loads      = list(`load, older, more results, laden, ältere, charger, cargar, carregar, carica
+		laad, wczytaj, ladda, yükle, загруз, 読み込, 加载`)
 	notContent = list(`comment, replies, kommentar, option, filter, action, credit, fund, money, balance`)
-	next       = list(`next, weiter, nächste, suivant, suivante, siguiente, próxima, próximo, seguinte, successivo, successiva, avanti, volgende
-		następna, nästa, sonraki, далее, вперед, следующая, 次へ, 次, 다음`)
+	next       = list(`next, weiter, nächste, suivant, suivante, siguiente, próxima, próximo, seguinte, successivo, successiva, avanti
+		volgende, następna, nästa, sonraki, далее, вперед, следующая, 次へ, 次, 다음`)
 	nextPage = list(`next page, nächste seite, page suivante, página siguiente, próxima página, pagina successiva, volgende pagina
 		następna strona, следующая страница, 次のページ, 下一页, 下一頁, 다음 페이지`)
 )

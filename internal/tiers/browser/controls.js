@@ -32,9 +32,11 @@
   return {
     textOf, someTexts, countLost, sendsForm,
     pressable: 'button, a, [role=button], [role=link], input[type=button], input[type=submit]',
-    labelsOf: control => [control.ariaLabel, control.title, control.localName === 'input' ? control.value : textOf(control)].filter(Boolean),
+    labelsOf: control =>
+      [control.ariaLabel, control.title, control.localName === 'input' ? control.value : textOf(control)].filter(Boolean),
     // isOffered reports whether a person could use a control, and it is no link that a crawl would follow.
-    isOffered: control => !leadsAway(control) && !isRouteLink(control) && !isDisabled(control) && control.checkVisibility({visibilityProperty: true}),
+    isOffered: control => !leadsAway(control) && !isRouteLink(control) && !isDisabled(control) &&
+      control.checkVisibility({visibilityProperty: true}),
     isSafe: control => !leadsAway(control) && !sendsForm(control) && !isDisabled(control),
 
     press(control) {

@@ -34,8 +34,8 @@ type fault struct {
 
 var (
 	// trackerAddress matches the hosts and paths that count visitors, take reports or serve advertisements.
-	trackerAddress = regexp.MustCompile(`(?i)[/._-](analytics?|track(er|ing)?|telemetry|beacons?|collect|pixel|pageviews?|impressions?|hit|ping|` +
-		`heartbeat|rum|vitals|insights|log|logging|csp-report|sentry|envelope|ads?|adserver|adverts?|advertis\w+|banners?|doubleclick|` +
+	trackerAddress = regexp.MustCompile(`(?i)[/._-](analytics?|track(er|ing)?|telemetry|beacons?|collect|pixel|pageviews?|impressions?|` +
+		`hit|ping|heartbeat|rum|vitals|insights|log|logging|csp-report|sentry|envelope|ads?|adserver|advert\w*|banners?|doubleclick|` +
 		`googlesyndication|googletagmanager|gtag|gtm|matomo|piwik|plausible|umami|posthog|segment|mixpanel|hotjar|cdn-cgi|api/event)([/._-]|$)`)
 	// brokenBody matches the errors of an answer that ended early.
 	brokenBody = regexp.MustCompile(`CONTENT_LENGTH|CHUNKED|CONNECTION_(RESET|CLOSED)|HTTP2`)

@@ -28,14 +28,16 @@
   const isList = element => {
     const [first, ...others] = element.children;
     const alike = others.filter(other => other.localName === first.localName && other.classList[0] === first.classList[0]);
-    return alike.length + 1 >= Math.max(leastItems, 0.8 * element.children.length) && !first.matches('p, script, option, td, span, path');
+    const areAlike = alike.length + 1 >= Math.max(leastItems, 0.8 * element.children.length);
+    return areAlike && !first.matches('p, script, option, td, span, path');
   };
   const largest = elements => elements.reduce((best, e) => !best || e.textContent.length > best.textContent.length ? e : best, null);
   const holderOf = control => {
     const fits = element => !element.closest(boilerplate) && element.checkVisibility() && textOf(element) !== '';
     for (let scope = control.parentElement, level = 0; scope && level < searchedLevels; scope = scope.parentElement, level++) {
       const tables = [scope, ...scope.querySelectorAll(`tbody, ${grid}`)].filter(e => e.matches(`tbody, ${grid}`) && fits(e));
-      const isItems = e => isList(e) && !e.contains(control) && !e.closest('table') && e.textContent.length > 15 * e.children.length && fits(e);
+      const isItems = e => isList(e) && !e.contains(control) && !e.closest('table') &&
+        e.textContent.length > 15 * e.children.length && fits(e);
       const holder = largest(tables) ?? largest([...scope.querySelectorAll('ul, ol, div, section')].filter(isItems));
       if (holder) return {holder, scope};
     }
@@ -110,7 +112,8 @@
 
   const lacksCells = (holder, table) =>
     indexOf(holder, 'aria-rowcount', 0) > 1.1 * table.rows.length + 2 ||
-    indexOf(holder, 'aria-colcount', 0) > table.rows[0]?.cells.length && Boolean(scrollerOf(holder, e => e.scrollWidth > e.clientWidth + 1));
+    indexOf(holder, 'aria-colcount', 0) > table.rows[0]?.cells.length &&
+      Boolean(scrollerOf(holder, e => e.scrollWidth > e.clientWidth + 1));
 
   // Walks. Each goes through all the rows of one holder.
 
@@ -151,7 +154,8 @@
       if (!await hasTurned(holder)) {
         if (!settled) return 'wait';
         walk.isStuck = !holder || textOf(holder) !== walk.lastText;
-        if (walk.pages.length === 1 && walk.point.lostShare() > 0.2) undone = {point: walk.point, wasLink: false}; // it turned something else
+        const turnedSomethingElse = walk.pages.length === 1 && walk.point.lostShare() > 0.2;
+        if (turnedSomethingElse) undone = {point: walk.point, wasLink: false};
         return '';
       }
       if (walk.seen.has(textOf(holder))) return ''; // it has gone round

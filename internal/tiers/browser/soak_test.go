@@ -58,7 +58,7 @@ func TestFullSoak(t *testing.T) {
 		after = append(after, holdingsOf(pool))
 		t.Logf("after round %d: %+v", round+1, after[round])
 	}
-	// Windows come and go, so the browser is compared by its largest size in each half. The sites' logs are on this heap.
+	// Windows come and go, so the browser is compared by its largest size in each half. The sites log 4 KiB a page on this heap.
 	largest := func(part []holdings) int {
 		return slices.MaxFunc(part, func(a, b holdings) int { return a.browserKiB - b.browserKiB }).browserKiB
 	}

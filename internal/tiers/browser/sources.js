@@ -3,11 +3,13 @@
   const diagram = /mermaid|diagram|uml|graphviz|flowchart|chart/i;
   // drawn maps an element to the text that it had, or whose place it took.
   const drawn = new Map();
-  const isSource = node => node instanceof Element && diagram.test(node.getAttribute('class') + node.firstElementChild?.getAttribute('class'));
+  const isSource = node => node instanceof Element &&
+    diagram.test(node.getAttribute('class') + node.firstElementChild?.getAttribute('class'));
 
   const watcher = new MutationObserver(changes => {
     for (const {target, removedNodes: [removed], addedNodes: [added]} of changes) {
-      if (removed instanceof Text && (target.localName === 'pre' || isSource(target)) && !drawn.has(target)) drawn.set(target, removed.data);
+      const lostItsText = removed instanceof Text && (target.localName === 'pre' || isSource(target));
+      if (lostItsText && !drawn.has(target)) drawn.set(target, removed.data);
       if (removed?.localName === 'pre' && isSource(removed) && added instanceof Element) drawn.set(added, removed.textContent);
     }
   });

@@ -1,8 +1,10 @@
 // The page's side of a user's steps, and of a screenshot.
 ({nextFrame}, {press}) => {
   // matches looks inside open shadow roots too.
-  const matches = (selector, root = document) =>
-    [...root.querySelectorAll(selector), ...[...root.querySelectorAll('*')].flatMap(e => e.shadowRoot ? matches(selector, e.shadowRoot) : [])];
+  const matches = (selector, root = document) => {
+    const hosts = [...root.querySelectorAll('*')].filter(element => element.shadowRoot);
+    return [...root.querySelectorAll(selector), ...hosts.flatMap(host => matches(selector, host.shadowRoot))];
+  };
   const shows = element => element.checkVisibility({visibilityProperty: true}) && element.getClientRects().length > 0;
   const isUsable = element => shows(element) && !element.matches(':disabled');
   const first = selector => matches(selector).find(isUsable);

@@ -82,7 +82,8 @@
   // A menu with no links leads to views that have no address, which no crawl can reach.
   const hasViewsWithoutLinks = () => all('nav, [role=navigation]').some(menu => {
     const leastViews = 5;
-    const items = menu.querySelectorAll('[tabindex="0"]:not(a, button, input, [aria-haspopup], [aria-expanded], [role=tab], [role=button])');
+    const otherControls = 'a, button, input, [aria-haspopup], [aria-expanded], [role=tab], [role=button]';
+    const items = menu.querySelectorAll(`[tabindex="0"]:not(${otherControls})`);
     return items.length >= leastViews && !menu.querySelector('a[href]') && menu.checkVisibility();
   });
 

@@ -8,8 +8,8 @@ import (
 )
 
 // routerLine matches what routers and their templates say of a path that they have no route for.
-var routerLine = regexp.MustCompile(`(?i)^\W*(no (routes? )?match(es|ed)?\b|cannot (get /|match any route)|route not found|unknown (route|page)|` +
-	`(there.s |there is )?nothing (to see )?here\W*$)`)
+var routerLine = regexp.MustCompile(`(?i)^\W*(no (routes? )?match(es|ed)?\b|cannot (get /|match any route)|route not found|` +
+	`unknown (route|page)|(there.s |there is )?nothing (to see )?here\W*$)`)
 
 // isRouterNotFound knows the screen that first says that something failed, and only then what.
 func (p *Page) isRouterNotFound() bool {
