@@ -26,6 +26,7 @@ const (
 	WaitRobots      WaitReason = "robots_unreachable"
 	WaitFailing     WaitReason = "site_failing"
 	WaitCrawlDelay  WaitReason = "crawl_delay"
+	WaitTurn        WaitReason = "other_batch"
 	WaitConcurrency WaitReason = "site_concurrency"
 	WaitRPM         WaitReason = "site_rpm"
 	WaitRetry       WaitReason = "retry_wait"
@@ -44,6 +45,7 @@ func (r WaitReason) Explain() string {
 		WaitRobots:      "robots.txt cannot be reached",
 		WaitFailing:     "the site keeps failing, and is slowed",
 		WaitCrawlDelay:  "the site's Crawl-delay",
+		WaitTurn:        "its turn with a slower batch at the site",
 		WaitConcurrency: "--site-concurrency",
 		WaitRPM:         "--site-rpm",
 		WaitRetry:       "--retry-wait",
@@ -161,22 +163,22 @@ func (l *waitingLane) wait(site *politeness.Site, rivals []*frontier.Lane) SiteW
 		next = politeness.Latest(next, site.Tomorrow())
 	}
 	// The lane's jobs follow one another, and before each of them every rival may have a turn.
-	concurrency := limits.Concurrency
+	yields := false
 	left := max(0, next.Sub(site.Now)).Seconds() + float64(l.Queued-1)*limits.Spacing().Seconds()
 	for _, rival := range rivals {
 		if theirs := rival.Limits(site); rival.Active && (rival.Batch != l.Batch || rival.Class != l.Class) {
 			left += float64(min(rival.Queued, l.Queued)) * theirs.Spacing().Seconds()
-			if rival.ReadyAt.Before(l.ReadyAt) && !theirs.DaySpent() {
-				concurrency = min(concurrency, theirs.Concurrency)
-			}
+			isDue := !theirs.DaySpent() && !rival.ReadyAt.After(next.Add(theirs.Spacing()))
+			isSlower := theirs.Gap > limits.Gap || theirs.Gap == limits.Gap && theirs.Concurrency < limits.Concurrency
+			yields = yields || isDue && isSlower && rival.Batch != l.Batch
 		}
 	}
 	left = max(left, site.DailyWait(limits, l.Queued))
 
-	full := site.Leased.Slots >= concurrency
+	full := site.Leased.Slots >= limits.Concurrency
 	wait := SiteWait{
 		Site: l.Site, Batch: l.batch, Queued: int64(l.Queued), Running: site.Leased.Jobs, Seconds: left,
-		Reason: l.reason(site, limits, full, next),
+		Reason: l.reason(site, limits, full, yields, next),
 	}
 	if politeness.IsUnmetered(l.Site) {
 		wait.Site = politeness.NoSite
@@ -184,13 +186,13 @@ func (l *waitingLane) wait(site *politeness.Site, rivals []*frontier.Lane) SiteW
 	switch {
 	case l.IsParked():
 		wait.Reason, wait.Seconds = WaitVerdict, 0
-	case l.Active && (!full || limits.DaySpent()):
+	case l.Active && wait.Reason != WaitTurn && (!full || limits.DaySpent()):
 		wait.Until = &next
 	}
 	return wait
 }
 
-func (l *waitingLane) reason(site *politeness.Site, limits politeness.Limits, full bool, next time.Time) WaitReason {
+func (l *waitingLane) reason(site *politeness.Site, limits politeness.Limits, full, yields bool, next time.Time) WaitReason {
 	now := site.Now
 	// A worker may hold all slots for jobs that only wait for their moments. It then books no more than a gap for each.
 	booked := limits.PacedUntil.Sub(now)
@@ -208,6 +210,8 @@ func (l *waitingLane) reason(site *politeness.Site, limits politeness.Limits, fu
 		return WaitFailing
 	case limits.DelayedUntil.After(politeness.Latest(now, limits.PacedUntil)), limits.CrawlDelay > 0 && full:
 		return WaitCrawlDelay
+	case yields:
+		return WaitTurn
 	case paced:
 		return WaitRPM
 	case full:
