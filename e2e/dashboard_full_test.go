@@ -163,7 +163,7 @@ func TestFullDashboardStaysLive(t *testing.T) {
 		tab.shows("#done", fmt.Sprint(done))
 		tab.want(`document.activeElement.textContent == "first" && !document.getElementById("stale").textContent`)
 	}
-	tab.want(`[...document.querySelectorAll("#batches td.name")].map(c => c.textContent).join() == "second,first,third"`)
+	tab.want(`[...document.querySelectorAll("#batches td.name a")].map(c => c.textContent).join() == "second,first,third"`)
 
 	// A selected figure is kept, and called old. The others go on.
 	tab.MustEval(`() => getSelection().selectAllChildren(document.getElementById("done"))`)
@@ -223,7 +223,7 @@ func TestFullDashboardByKeyboardBehindTLSProxy(t *testing.T) {
 	tab := newBrowserTab(t)
 	tab.MustSetViewport(360, 640, 1, true)
 	tab.MustNavigate(strings.Replace(proxy.URL, "//", "//anyone:sesame@", 1)).MustWaitLoad()
-	tab.shows("#batches td.n", "/min")
+	tab.want(`document.querySelector("#batches .narrow .progress").checkVisibility()`)
 	tab.press("slow")
 	tab.shows("#rate", "/min")
 	for _, step := range [][2]string{{"Pause", "paused"}, {"Cancel", "cancelled"}, {"Resume", "running"}} {
@@ -237,7 +237,10 @@ func TestFullDashboardByKeyboardBehindTLSProxy(t *testing.T) {
 	tab.press("upstream_status")
 	tab.press("Retry upstream_status")
 	tab.shows("#outcome", "1 failed job again")
+	tab.shows("#jobs h2", "upstream_status")
+	tab.want(`document.activeElement.id == "actions"`)
 	tab.shows("#done", "2")
+	tab.press("show all")
 	tab.press("Refresh")
 	f.await("finished 2", `SELECT state, run FROM batches WHERE name = 'docs'`)
 	tab.shows("#facts", "2 same")
@@ -278,12 +281,15 @@ func TestFullDashboardIsAccessible(t *testing.T) {
 	f.submit("slow", pageURLs(pageSite(t, markdownPage), "a", 5), "--site-rpm", "0.1")
 	f.submit("held", pageURLs(pageSite(t, markdownPage), "a", 5), "--site-rpm", "0.1")
 	f.do("pause", "held")
+	article := string(site.Handle("/article", testweb.HTML(testweb.Article("Boats", "/oars", "/sails"))))
+	f.enqueue("article", []string{article}, "--every", "1d")
 
 	tab := newBrowserTab(t)
 	for label, path := range map[string]string{
 		"overview": "/", "batches": "/batches?state=failed", "batch": "/batch?name=" + name, "running": "/batch?name=slow",
 		"failures": "/batch?error=upstream_status&name=" + name, "search": "/search?q=wheel", "page": page, "source": page + "&view=source",
 		"diff": page + "&view=diff", "missing": "/page?url=" + pageURLs(site, "lost", 1)[0], "unknown": "/nowhere",
+		"patterns": "/patterns?name=" + name, "left-out": "/page?view=left-out&url=" + article,
 	} {
 		tab.MustNavigate(ui.origin + path).MustWaitLoad()
 		_, err := proto.RuntimeEvaluate{Expression: string(axe)}.Call(tab)

@@ -8,7 +8,9 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/internal/tiers"
 )
 
 // dashboardFlags are not among a worker's, which reach the local service on its command line, for anyone to read.
@@ -18,7 +20,14 @@ type dashboardFlags struct {
 }
 
 func (f dashboardFlags) server(a *app, cl *operator.Client) dashboard.Server {
-	return dashboard.Server{Client: cl, Metrics: dashboard.NewMetrics(), Token: f.Token, Control: f.Control, Command: a.command, Log: a.log}
+	extract := func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+		ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
+		defer ladder.Close()
+		return ladder.Read(ctx, response, how, jobs.Defaults().Scans)
+	}
+	return dashboard.Server{
+		Client: cl, Metrics: dashboard.NewMetrics(), Token: f.Token, Control: f.Control, Command: a.command, Extract: extract, Log: a.log,
+	}
 }
 
 // listen returns nil for an empty address.

@@ -46,8 +46,8 @@ type batchRow struct {
 
 func (f fleet) row(status operator.BatchStatus) batchRow {
 	row := batchRow{BatchStatus: status}
-	if row.State == fetchmill.BatchPaused {
-		row.PerSecond = 0
+	if row.State == fetchmill.BatchFinished && row.Schedule.EverySeconds > 0 && row.NextRunAt == nil {
+		row.State = fetchmill.BatchPaused // between two runs
 	}
 	if f.Stopped() {
 		row.Stalled = row.State == fetchmill.BatchRunning || row.State == fetchmill.BatchReceiving
@@ -68,6 +68,8 @@ type activity struct {
 	Chart    chart
 	Failures []failureCount
 	Waiting  []waitingSite
+	// MoreWaiting says that Waiting has only the sites that will take longest.
+	MoreWaiting bool
 }
 
 type failureCount struct {
@@ -97,7 +99,10 @@ type waitingSite struct {
 }
 
 // explainWaits takes the budgets of the batches that the waits belong to.
-func (s *Server) explainWaits(ctx context.Context, waits []operator.SiteWait, batches ...batchRow) ([]waitingSite, error) {
+func (s *Server) explainWaits(ctx context.Context, a *activity, waits []operator.SiteWait, batches ...batchRow) error {
+	if a.MoreWaiting = len(waits) > listedSites; a.MoreWaiting {
+		waits = waits[:listedSites]
+	}
 	rules, err := s.Client.Store.Sites.Rules(ctx)
 	sites := make([]waitingSite, len(waits))
 	for i, wait := range waits {
@@ -123,7 +128,8 @@ func (s *Server) explainWaits(ctx context.Context, waits []operator.SiteWait, ba
 		}
 		sites[i].Command = s.Command("budget", "set", string(wait.Site), flag, "N")
 	}
-	return sites, err
+	a.Waiting = sites
+	return err
 }
 
 func limit[N int | float64](rule *N, own N, unit string) string {

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
@@ -13,6 +14,8 @@ type batchScreen struct {
 	Partial int64
 	Jobs    jobTable
 	Actions []action
+	// SignIn is the command that gives it a new session.
+	SignIn string
 	// Control says that each action has a button, and Outcome what the last one did.
 	Control bool
 	Outcome string
@@ -35,15 +38,17 @@ func (s *Server) batch(ctx context.Context, r request) (screen, error) {
 	if b.activity, err = s.activityOf(ctx, batch.Name, counts); err != nil {
 		return shown, err
 	}
-	status, err := s.Client.Status(ctx, batch, listedSites)
+	status, err := s.Client.Status(ctx, batch, listedSites+1)
 	if err != nil {
 		return shown, err
 	}
-	b.Status, b.Actions = b.row(status), s.actionsFor(batch, listOf(r).Filter.Error)
+	b.Status = b.row(status)
+	b.Actions = s.actionsFor(b.Status.Batch, listOf(r))
+	b.SignIn = s.Command(slices.Concat([]string{"enqueue"}, batchFlag(batch.Name), []string{"--cookies", "FILE"})...)
 	for _, n := range batch.Partial {
 		b.Partial += n
 	}
-	if b.Waiting, err = s.explainWaits(ctx, status.Waiting, b.Status); err != nil {
+	if err = s.explainWaits(ctx, &b.activity, status.Waiting, b.Status); err != nil {
 		return shown, err
 	}
 	b.Jobs, err = s.jobTable(ctx, r)

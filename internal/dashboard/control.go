@@ -18,28 +18,29 @@ const changeTime = 30 * time.Minute
 type verb string
 
 const (
-	pause   verb = "pause"
-	resume  verb = "resume"
-	cancel  verb = "cancel"
-	retry   verb = "retry"
-	refresh verb = "refresh"
+	pause        verb = "pause"
+	resume       verb = "resume"
+	cancel       verb = "cancel"
+	retry        verb = "retry"
+	refresh      verb = "refresh"
+	acceptLosses verb = "accept-losses"
 )
 
 // action is a change that a batch allows now, as a button and as a command.
 type action struct {
-	Verb           verb
 	Label, Command string
-	// Error narrows a retry.
-	Error jobs.Code
+	// Address takes the button's POST, and keeps the screen's filter.
+	Address string
 }
 
 // actionsFor offers a retry of the failure that is being looked at, or else of all.
-func (s *Server) actionsFor(b fetchmill.Batch, failure jobs.Code) (actions []action) {
+func (s *Server) actionsFor(b fetchmill.Batch, list jobList) (actions []action) {
 	if b.Source == fetchmill.SourceCalls {
 		return nil
 	}
+	failure := list.Filter.Error
 	offer := func(v verb, label string, only jobs.Code) {
-		actions = append(actions, action{v, label, s.commandFor(v, b.Name, only), only})
+		actions = append(actions, action{label, s.commandFor(v, b.Name, only), list.address("/batch/"+string(v), "only", string(only))})
 	}
 	switch {
 	case b.State == fetchmill.BatchCancelled:
@@ -63,18 +64,25 @@ func (s *Server) actionsFor(b fetchmill.Batch, failure jobs.Code) (actions []act
 	if b.State == fetchmill.BatchFinished {
 		offer(refresh, "Refresh", "")
 	}
+	if b.Held > 0 {
+		offer(acceptLosses, "Accept the losses", "")
+	}
 	return actions
 }
 
-func (s *Server) commandFor(v verb, batch string, only jobs.Code) string {
-	name, flag := []string{batch}, []string{"--batch", batch}
-	if strings.HasPrefix(batch, "-") { // it would be taken for a flag
-		name = []string{"--batch=" + batch}
-		flag = name
+// batchFlag joins to its flag a name that would be taken for a flag itself.
+func batchFlag(batch string) []string {
+	if strings.HasPrefix(batch, "-") {
+		return []string{"--batch=" + batch}
 	}
-	args := append([]string{string(v)}, name...)
-	if v == refresh {
-		args = slices.Concat([]string{"enqueue"}, flag, []string{"--refresh"})
+	return []string{"--batch", batch}
+}
+
+func (s *Server) commandFor(v verb, batch string, only jobs.Code) string {
+	flag := batchFlag(batch)
+	args := []string{string(v), flag[len(flag)-1]}
+	if v == refresh || v == acceptLosses {
+		args = slices.Concat([]string{"enqueue"}, flag, []string{"--" + string(v)})
 	}
 	if only != "" {
 		args = append(args, "--error", string(only))
@@ -87,7 +95,7 @@ func (s *Server) act(ctx context.Context, r request) (_ screen, err error) {
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), changeTime)
 	defer stop()
 	batch, chosen := r.text("name"), verb(r.PathValue("action"))
-	back := []string{"name", batch}
+	var back []string
 	switch chosen {
 	case pause:
 		err = s.Client.Pause(ctx, batch)
@@ -95,6 +103,8 @@ func (s *Server) act(ctx context.Context, r request) (_ screen, err error) {
 		err = s.Client.Cancel(ctx, batch)
 	case refresh:
 		err = s.Client.Refresh(ctx, batch)
+	case acceptLosses:
+		_, err = s.Client.AcceptLosses(ctx, batch)
 	case resume:
 		var inputCut bool
 		if inputCut, err = s.Client.Resume(ctx, batch); inputCut {
@@ -102,7 +112,7 @@ func (s *Server) act(ctx context.Context, r request) (_ screen, err error) {
 		}
 	case retry:
 		var queued int64
-		queued, err = s.Client.Retry(ctx, batch, fetchmill.RetryFilter{Error: jobs.Code(r.text("error"))})
+		queued, err = s.Client.Retry(ctx, batch, fetchmill.RetryFilter{Error: jobs.Code(r.text("only"))})
 		back = append(back, "retried", strconv.FormatInt(queued, 10))
 	default:
 		return unknownPath(ctx, r)
@@ -111,7 +121,7 @@ func (s *Server) act(ctx context.Context, r request) (_ screen, err error) {
 		return screen{}, err
 	}
 	s.Log.Info("the dashboard changed a batch", "action", chosen, "batch", batch, "from", r.RemoteAddr)
-	return screen{}, redirect(address("/batch", back...))
+	return screen{}, redirect(listOf(r).address("/batch", back...) + "#actions")
 }
 
 // outcomeOf words what act has to report beyond the batch's new state.

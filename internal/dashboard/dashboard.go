@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/access"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
@@ -30,6 +31,8 @@ type Server struct {
 	Control bool
 	// Command words a command line of fetchmill's for the user to copy.
 	Command func(args ...string) string
+	// Extract is today's extractor, which makes no request.
+	Extract func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
 	Log     *slog.Logger
 }
 
@@ -42,6 +45,7 @@ func (s *Server) routes() http.Handler {
 	private := http.NewServeMux()
 	private.Handle("GET /{$}", s.view("overview", s.overview))
 	private.Handle("GET /batch", s.view("batch", s.batch))
+	private.Handle("GET /patterns", s.view("patterns", s.patterns))
 	private.Handle("GET /search", s.view("search", s.search))
 	private.Handle("GET /page", s.view("page", s.page))
 	private.HandleFunc("GET /screenshot", s.screenshot)

@@ -103,23 +103,15 @@ func (s *Server) jobTable(ctx context.Context, r request) (jobTable, error) {
 	}
 	counts, err := s.Client.CountJobs(ctx, t.Batch, filter, 0, 1)
 	if len(counts) > 0 {
-		t.Count = counts[0].Jobs
+		t.fitInto(counts[0].Jobs)
 	}
 	return t, err
 }
 
-// next sends the reader to the page of a list's next job or, at its end, back to the list.
-func (s *Server) next(ctx context.Context, r request) (screen, error) {
-	list := listOf(r)
-	filter := list.Filter
-	filter.After = r.text("after")
-	for job, err := range s.Client.Jobs(ctx, list.Batch, filter) {
-		if err != nil {
-			return screen{}, err
-		}
-		if link := list.PageLink(job); link != "" {
-			return screen{}, redirect(link)
-		}
-	}
-	return screen{}, redirect(list.Link())
+// fitInto numbers the rows anew if the list has shrunk since the reader skipped some.
+func (t *jobTable) fitInto(count int64) {
+	rows := int64(len(t.Rows))
+	t.Count = max(count, rows)
+	t.To = min(t.To, t.Count)
+	t.From = t.To - rows + 1
 }

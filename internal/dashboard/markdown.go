@@ -35,7 +35,16 @@ const anchorPrefix = "at-"
 
 // pageLink leads to a stored page, and to a fragment in it unless that is empty.
 func pageLink(u jobs.URL, fragment string) string {
-	return address("/page", "url", string(u)) + anchorLink(fragment)
+	return address("/page", "url", string(u), "anchor", fragment) + anchorLink(fragment)
+}
+
+// fragmentOf returns the fragment of an address of u, unless that is a route and so part of u.
+func fragmentOf(u jobs.URL, address string) string {
+	if strings.Contains(string(u), "#") {
+		return ""
+	}
+	_, fragment, _ := strings.Cut(address, "#")
+	return fragment
 }
 
 func anchorLink(fragment string) string {
@@ -46,12 +55,13 @@ func anchorLink(fragment string) string {
 }
 
 // render turns Markdown from the web into HTML that runs and loads nothing, and whose links stay in the corpus where they can.
-func (s *Server) render(ctx context.Context, markdown string, page operator.Page) (template.HTML, error) {
-	safe := safeRenderer{page: page, stored: map[jobs.URL]bool{}}
+// within returns the link to a fragment of the page itself.
+func (s *Server) render(ctx context.Context, shown excerpt, page operator.Page, within func(string) string) (template.HTML, error) {
+	safe := safeRenderer{shown: shown, page: page, within: within, stored: map[jobs.URL]bool{}}
 	converter := goldmark.New(
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safe, 0))))
-	source := []byte(markdown)
+	source := []byte(shown.text)
 	document := converter.Parser().Parse(text.NewReader(source))
 	stored, err := s.Client.Store.Corpus.StoredAmong(ctx, safe.prepare(document, source))
 	if err != nil {
@@ -67,17 +77,20 @@ func (s *Server) render(ctx context.Context, markdown string, page operator.Page
 
 // safeRenderer shows HTML as text and an image as a link, and links only to stored pages and to the web.
 type safeRenderer struct {
+	shown  excerpt
 	page   operator.Page
+	within func(fragment string) string
 	stored map[jobs.URL]bool
 }
 
 // prepare puts the page's anchors into its document, and returns the URLs that it links to.
 func (r safeRenderer) prepare(document ast.Node, source []byte) (targets []jobs.URL) {
-	anchors := r.page.Anchors
+	anchors := r.shown.anchors
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
+		r.markIfLeftOut(node)
 		switch n := node.(type) {
 		case *ast.Link:
 			targets = append(targets, r.resolve(n.Destination))
@@ -87,15 +100,39 @@ func (r safeRenderer) prepare(document ast.Node, source []byte) (targets []jobs.
 			n.SetAttributeString("tabindex", "0") // so that a keyboard can scroll a wide one
 		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
 			for lines := n.Lines(); len(anchors) > 0 && lines.Len() > 0 && anchors[0].Offset < lines.At(lines.Len()-1).Stop; anchors = anchors[1:] {
-				anchor := ast.NewString([]byte(`<span id="` + anchorPrefix + html.EscapeString(anchors[0].Fragment) + `"></span>`))
-				anchor.SetCode(true) // written as it is
-				n.InsertBefore(n, n.FirstChild(), anchor)
+				n.InsertBefore(n, n.FirstChild(), rawNode(`<span id="`+anchorPrefix+html.EscapeString(anchors[0].Fragment)+`"></span>`))
 			}
 		}
 		return ast.WalkContinue, nil
 	})
 	slices.Sort(targets)
 	return slices.Compact(targets)
+}
+
+// rawNode is written as it is.
+func rawNode(markup string) ast.Node {
+	node := ast.NewString([]byte(markup))
+	node.SetCode(true)
+	return node
+}
+
+// markIfLeftOut judges a block by its first line.
+func (r safeRenderer) markIfLeftOut(node ast.Node) {
+	if len(r.shown.leftOut) == 0 || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
+		return
+	}
+	line := strings.LastIndexByte(r.shown.text[:node.Lines().At(0).Start], '\n') + 1
+	if _, isLeftOut := slices.BinarySearch(r.shown.leftOut, line); !isLeftOut {
+		return
+	}
+	const start, end = `<del class="left-out">`, "</del>"
+	if parent := node.Parent(); node.IsRaw() {
+		parent.InsertBefore(parent, node, rawNode(start))
+		parent.InsertAfter(parent, node, rawNode(end))
+	} else {
+		node.InsertBefore(node, node.FirstChild(), rawNode(start))
+		node.AppendChild(node, rawNode(end))
+	}
 }
 
 func (r safeRenderer) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
@@ -150,15 +187,12 @@ func (r safeRenderer) resolve(destination []byte) jobs.URL {
 
 func (r safeRenderer) link(destination []byte) (start, end string) {
 	u := r.resolve(destination)
-	_, fragment, _ := strings.Cut(string(util.URLEscape(destination, true)), "#")
-	if strings.Contains(string(u), "#") { // a route, which is part of the URL
-		fragment = ""
-	}
+	fragment := fragmentOf(u, string(util.URLEscape(destination, true)))
 	switch {
 	case u == "":
 		return "", ""
 	case fragment != "" && (u == r.page.URL || u == r.page.FinalURL):
-		return `<a href="` + html.EscapeString(anchorLink(fragment)) + `">`, "</a>"
+		return `<a href="` + html.EscapeString(r.within(fragment)) + `">`, "</a>"
 	case r.stored[u]:
 		return `<a href="` + html.EscapeString(pageLink(u, fragment)) + `">`, "</a>"
 	case fragment != "":

@@ -41,9 +41,9 @@ func (s *Server) overview(ctx context.Context, _ request) (screen, error) {
 	for _, status := range statuses {
 		o.Batches.Rows = append(o.Batches.Rows, o.row(status))
 	}
-	waits, err := s.Client.SiteWaits(ctx, "", listedSites)
+	waits, err := s.Client.SiteWaits(ctx, "", listedSites+1)
 	if err == nil {
-		o.Waiting, err = s.explainWaits(ctx, waits, o.Batches.Rows...)
+		err = s.explainWaits(ctx, &o.activity, waits, o.Batches.Rows...)
 	}
 	return shown, err
 }

@@ -16,11 +16,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-const (
-	listedPeriods = 50
-	// shownBytes bounds the Markdown or diff on one screen, and so the time that it takes to render.
-	shownBytes = 200_000
-)
+const listedPeriods = 50
 
 // tab is a way to show a version.
 type tab string
@@ -29,6 +25,7 @@ const (
 	tabRendered   tab = ""
 	tabSource     tab = "source"
 	tabDiff       tab = "diff"
+	tabLeftOut    tab = "left-out"
 	tabScreenshot tab = "screenshot"
 )
 
@@ -43,20 +40,34 @@ type pageScreen struct {
 	HasScreenshot bool
 	// Failure is set if the URL's last check failed.
 	Failure *operator.FailedCheck
-	// List has the page's job, if any batch does. Next leads on in it.
-	List jobList
-	Next string
-	Tab  tab
-	// One of these three is set, by Tab. If it is only the start, PrintAll is the command that prints the rest.
-	Rendered template.HTML
-	Source   string
+	// Trail is empty for a page that no list has.
+	Trail  trail
+	Around pager
+	Tab    tab
+	// Tab shows either Diff or Text, which is Verbatim unless it is rendered.
 	Diff     []diffBlock
-	PrintAll string
+	Text     template.HTML
+	Verbatim bool
+	// Parts has a link to each part of the text. Part is the one that is shown, from 1.
+	Parts []string
+	Part  int
 }
 
-// Link names a period by its start, since a page that changes back has one version in two periods.
-func (p *pageScreen) Link(period operator.Period, view tab) string {
-	return p.List.address("/page", "url", string(p.URL), "at", period.From.UTC().Format(time.RFC3339Nano), "view", string(view))
+// Link leads to a period's version.
+func (p *pageScreen) Link(period operator.Period, view tab) string { return p.address(period, view) }
+
+// address names a period by its start, since a page that changes back has one version in two periods.
+func (p *pageScreen) address(period operator.Period, view tab, more ...string) string {
+	start := period.From.UTC().Format(time.RFC3339Nano)
+	return p.Trail.address("/page", append(more, "url", string(p.URL), "at", start, "view", string(view))...)
+}
+
+// NextPart is empty at the end of the text.
+func (p *pageScreen) NextPart() string {
+	if p.Part < len(p.Parts) {
+		return p.Parts[p.Part]
+	}
+	return ""
 }
 
 // locate returns the URL under which something is known of the input, or else its normal form. It is empty for what is no URL.
@@ -84,25 +95,27 @@ func (s *Server) locate(ctx context.Context, input string) (_ jobs.URL, known bo
 }
 
 func (s *Server) page(ctx context.Context, r request) (screen, error) {
-	p := pageScreen{Tab: tab(r.text("view")), List: listOf(r)}
-	shown := screen{Content: &p}
+	p := pageScreen{Tab: tab(r.text("view")), Trail: trailOf(r)}
+	shown := screen{Query: p.Trail.Query, Content: &p}
 	u, _, err := s.locate(ctx, r.text("url"))
 	if err != nil {
 		return shown, err
 	} else if u == "" {
 		return shown, badRequest(fmt.Sprintf("%.200q is not an http or https URL.", r.text("url")))
 	}
+	if listed, invalid := jobs.ParseURL(r.text("url")); invalid == nil && p.Trail.Batch != "" {
+		u = listed // a job stands for itself, and not for a page that redirects to its URL
+	}
 	job, err := s.Client.Store.Reports.LastJob(ctx, u)
-	if err == nil {
-		if p.List.Batch == "" {
-			p.List = jobList{Batch: job.Batch}.State(jobs.Done)
-		}
-		p.Next = p.List.address("/next", "after", job.Cursor)
-	} else if !errors.Is(err, fetchmill.ErrNotFound) {
+	if err != nil && !errors.Is(err, fetchmill.ErrNotFound) {
 		return shown, err
 	}
+	if p.Trail.Batch == "" {
+		p.Trail.jobList = jobList{Batch: job.Batch}.State(jobs.Done)
+	}
+	p.Around = p.Trail.around(job.Cursor)
 	if err := s.addVersion(ctx, &p, u, r.text("at"), r.text("version")); errors.Is(err, fetchmill.ErrNotFound) {
-		return shown, s.noPage(u, job, p.Next)
+		return shown, s.noPage(ctx, u, job, p.Around)
 	} else if err != nil {
 		return shown, err
 	}
@@ -112,15 +125,23 @@ func (s *Server) page(ctx context.Context, r request) (screen, error) {
 	if p.HasScreenshot, err = s.Client.Store.Corpus.HasScreenshot(ctx, p.Visit); err != nil || p.HasScreenshot && p.Tab == tabScreenshot {
 		return shown, err
 	}
-	return shown, s.addText(ctx, &p)
+	return shown, s.addText(ctx, &p, r)
 }
 
 // noPage explains an absence by the URL's last job, which is zero if there is none.
-func (s *Server) noPage(u jobs.URL, job operator.LastJob, next string) *problem {
-	p := &problem{status: http.StatusNotFound, Title: "No stored page", Origin: u, Batch: job.Batch, Next: next}
+func (s *Server) noPage(ctx context.Context, u jobs.URL, job operator.LastJob, around pager) error {
+	p := &problem{status: http.StatusNotFound, Title: "No stored page", Origin: u, Batch: job.Batch, Around: around}
+	if blocked, err := s.Client.Store.Eraser.Blocked(ctx, u); err != nil {
+		return err
+	} else if blocked {
+		p.Text = "This URL or its site was deleted and blocked, and is not fetched until “fetchmill delete --unblock” lifts that."
+		p.Purpose, p.Command = "To list the blocks", s.Command("sql", "SELECT * FROM fetchmill.blocks")
+		return p
+	}
 	switch job.State {
 	case "":
-		p.Text, p.Purpose, p.Command = "No batch has this URL.", "To fetch it", s.Command("enqueue", string(u))
+		p.Text = "This URL was never fetched, or it was deleted."
+		p.Purpose, p.Command = "If it is meant to be in the corpus", s.Command("enqueue", string(u))
 	case jobs.Failed:
 		p.Text = fmt.Sprintf("Its job failed with %s: %s", job.Error, job.Message)
 		p.Purpose, p.Command = "To try the batch's failures of this kind again", s.commandFor(retry, job.Batch, job.Error)
@@ -179,36 +200,5 @@ func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, mome
 		return nil
 	}
 	p.Failure = &failure
-	return err
-}
-
-func (s *Server) addText(ctx context.Context, p *pageScreen) (err error) {
-	text := p.Markdown
-	if p.Tab == tabDiff {
-		if p.Before.Version == 0 {
-			return nil
-		}
-		old, err := s.Client.Store.Corpus.Version(ctx, p.Before.Version)
-		if err != nil {
-			return err
-		}
-		text = operator.Diff(old.Row, p.Page.Row)
-	}
-	if len(text) > shownBytes {
-		args := []string{"get", string(p.URL)}
-		if !p.Current {
-			args = append(args, "--at", p.Period.To.UTC().Format(time.RFC3339Nano))
-		}
-		text, p.PrintAll = strings.ToValidUTF8(text[:shownBytes], ""), s.Command(args...)
-	}
-	switch {
-	case p.Tab == tabDiff:
-		p.Diff = diffBlocks(text)
-	case p.Tab == tabSource || !renderable(text):
-		p.Tab, p.Source = tabSource, text
-	default:
-		p.Tab = tabRendered
-		p.Rendered, err = s.render(ctx, text, p.Page)
-	}
 	return err
 }

@@ -16,17 +16,18 @@ type searchScreen struct {
 	From, To, Count int64
 	More            bool
 	Pager           pager
+	query           string
 }
 
 // Link leads to the stored page, at the passage that matched.
-func (searchScreen) Link(m fetchmill.Match) string {
-	return pageLink(m.URL, strings.TrimPrefix(strings.TrimPrefix(m.Anchor, string(m.URL)), "#"))
+func (f searchScreen) Link(row int, m fetchmill.Match) string {
+	return matchLink(f.query, int(f.From)-1+row, m)
 }
 
 // search shows the page itself for a URL. A word such as node.js is one only if something is known of it.
 func (s *Server) search(ctx context.Context, r request) (_ screen, err error) {
-	var found searchScreen
 	query, skipped := strings.TrimSpace(r.text("q")), r.number("skipped")
+	found := searchScreen{query: query}
 	shown := screen{Title: "Search", Query: query, Content: &found}
 	if !strings.Contains(query, " ") {
 		u, known, err := s.locate(ctx, query)
@@ -34,7 +35,7 @@ func (s *Server) search(ctx context.Context, r request) (_ screen, err error) {
 			return shown, err
 		}
 		if known || u != "" && strings.Contains(query, "://") {
-			return shown, redirect(pageLink(u, ""))
+			return shown, redirect(pageLink(u, fragmentOf(u, query)))
 		}
 	}
 	found.Results, err = s.Client.Search(ctx, fetchmill.Query{Text: query, Any: true, Limit: listedMatches + 1, Offset: skipped})

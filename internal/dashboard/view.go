@@ -60,9 +60,10 @@ type problem struct {
 	Title, Text string
 	// Command, if set, helps. Purpose says how.
 	Purpose, Command string
-	// Each of these is linked to, if set. Next is the address of the next page in a list.
-	Batch, Next string
-	Origin      jobs.URL
+	// Each of these is linked to, if set.
+	Batch  string
+	Around pager
+	Origin jobs.URL
 }
 
 func (p *problem) Error() string { return p.Text }

@@ -2,7 +2,9 @@ package operator
 
 import (
 	"context"
+	"regexp"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 )
 
@@ -16,4 +18,13 @@ func (c *Client) Patterns(ctx context.Context, batch string) ([]Pattern, error) 
 		return nil, err
 	}
 	return c.Store.Reports.Patterns(ctx, id)
+}
+
+// ExpressionOf returns what --exclude-url takes to leave a pattern out, or nil if that would miss the pattern's own example.
+func ExpressionOf(p Pattern) *regexp.Regexp {
+	expression, err := regexp.Compile(discover.Expression(p.Pattern))
+	if err != nil || !expression.MatchString(string(p.Example)) {
+		return nil
+	}
+	return expression
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/google/uuid"
+
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
@@ -48,7 +50,8 @@ const ThroughputStep = reports.ThroughputStep
 // BatchStatus says how far a batch is, and what holds it back.
 type BatchStatus struct {
 	fetchmill.Batch
-	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs.
+	// SecondsLeft is the longer of what the budgets allow and what the present rate gives; nil if nothing runs,
+	// or if nothing ends while the slowest site asks for a wait or its robots.txt cannot be reached.
 	SecondsLeft *float64 `json:"seconds_left"`
 	// Growing says that a crawl is still finding links, so that SecondsLeft is the least that it will take.
 	Growing bool `json:"growing"`
@@ -69,6 +72,9 @@ func (c *Client) Status(ctx context.Context, batch fetchmill.Batch, sites int) (
 	var seconds float64
 	if len(status.Waiting) > 0 {
 		seconds = status.Waiting[0].Seconds
+		if reason := status.Waiting[0].Reason; reason == reports.WaitRetryAfter || reason == reports.WaitRobots {
+			seconds = 0 // the next wait may follow this one
+		}
 	}
 	if batch.PerSecond > 0 {
 		seconds = max(seconds, float64(batch.Open())/batch.PerSecond)
@@ -140,8 +146,26 @@ func (c *Client) CountJobs(ctx context.Context, batch string, f fetchmill.JobFil
 	if err != nil {
 		return nil, err
 	}
-	query := reports.JobQuery{Batch: id, State: f.State, Error: f.Error, Tier: f.Tier, Change: f.Change, Partial: f.Partial}
-	return c.Store.Reports.CountJobs(ctx, query, before, limit)
+	return c.Store.Reports.CountJobs(ctx, jobQuery(id, f), before, limit)
+}
+
+func jobQuery(batch jobs.BatchID, f fetchmill.JobFilter) reports.JobQuery {
+	return reports.JobQuery{Batch: batch, State: f.State, Error: f.Error, Tier: f.Tier, Change: f.Change, Partial: f.Partial}
+}
+
+// URLBefore returns the URL of the page that a listing of jobs has before a cursor, or ErrNotFound.
+func (c *Client) URLBefore(ctx context.Context, batch string, f fetchmill.JobFilter, cursor string) (string, error) {
+	key, err := uuid.Parse(cursor)
+	if err != nil {
+		return "", jobs.BadOption("before", "is not the cursor of a job")
+	}
+	id, err := c.batchID(ctx, batch)
+	if err != nil {
+		return "", err
+	}
+	query := jobQuery(id, f)
+	query.Site = jobs.Site(f.Site)
+	return c.Store.Reports.URLBefore(ctx, query, key)
 }
 
 // FailureExamples returns a failed job for each error in a random sample of a batch's failures.

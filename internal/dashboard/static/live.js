@@ -76,5 +76,13 @@ async function keepFresh() {
 for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel", "blur"]) {
   addEventListener(type, (event) => { pressed = event.buttons === 1; });
 }
+// The second click of a double click would report on what the first has left.
+let submitted = false;
+addEventListener("pageshow", () => { submitted = false; });
+addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (submitted) event.preventDefault();
+  submitted = true;
+});
 setInterval(warn, 1000);
 setTimeout(keepFresh, pause);
