@@ -56,7 +56,7 @@ func cutAtTimes(line string) (pieces []piece) {
 
 // timeAt returns the longest age or duration that begins at a word. Its text is empty if none does.
 func timeAt(line string, at int) (longest piece) {
-	for _, found := range []piece{idiomAt(line, at), countAt(line, at, true), countAt(line, at, false)} {
+	for _, found := range [...]piece{idiomAt(line, at), lastUnitAt(line, at), countAt(line, at, true), countAt(line, at, false)} {
 		if len(found.text) > len(longest.text) {
 			longest = found
 		}
@@ -74,6 +74,24 @@ func idiomAt(line string, at int) piece {
 	}
 	if clock := timeOfDay.FindStringSubmatch(line[c.at:]); clock != nil {
 		return piece{kind: age, text: line[at : c.at+len(clock[0])], clock: clock[1]}
+	}
+	return piece{kind: age, text: line[at:c.at]}
+}
+
+// lastUnitAt reads the likes of "last week" and "la semana pasada".
+func lastUnitAt(line string, at int) (found piece) {
+	w, c := words(), cursor{line, at, anyLanguage}
+	c.take(&w.articles)
+	led := c.take(&w.last)
+	c.takeByte('.')
+	if !c.takeUnit(c, 0, &found) {
+		return piece{}
+	}
+	if !led {
+		c.takeByte('.')
+		if !c.take(&w.last) {
+			return piece{}
+		}
 	}
 	return piece{kind: age, text: line[at:c.at]}
 }
@@ -99,6 +117,9 @@ func countAt(line string, at int, led bool) (found piece) {
 			break
 		}
 		c = more
+	}
+	for range 2 {
+		c.take(&w.roughly)
 	}
 	trailed := c
 	trailed.takeByte('.')
@@ -164,7 +185,7 @@ func isDeadline(end cursor) bool {
 }
 
 // lexicon has the phrases of all languages, by their part in an age.
-type lexicon struct{ before, after, vague, units, years, pastUnits, idioms, joiners, limits phrases }
+type lexicon struct{ before, after, vague, units, years, pastUnits, last, idioms, articles, roughly, joiners, limits phrases }
 
 var words = sync.OnceValue(func() *lexicon {
 	var w lexicon
@@ -176,8 +197,11 @@ var words = sync.OnceValue(func() *lexicon {
 		w.units.add(l.units, set)
 		w.years.add(l.years, set)
 		w.pastUnits.add(l.pastUnits, set)
+		w.last.add(l.last, set)
 		w.idioms.add(l.idioms, set)
 	}
+	w.articles.add(articles, anyLanguage)
+	w.roughly.add(roughly, anyLanguage)
 	w.joiners.add(joiners, anyLanguage)
 	w.limits.add(limits, anyLanguage)
 	return &w

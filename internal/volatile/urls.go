@@ -109,11 +109,11 @@ var (
 
 func (p param) isPerVisit() bool {
 	return discover.IsOfVisit(p.name) || p.isSignature() ||
-		secretName.MatchString(p.name) && isRandom(p.value) || clockName.MatchString(p.name) && isMoment(p.value)
+		isRandom(p.value) && secretName.MatchString(p.name) || isMoment(p.value) && clockName.MatchString(p.name)
 }
 
 func (p param) isSignature() bool {
-	return strings.HasSuffix(p.name, "signature") || signatureName.MatchString(p.name) && isRandom(p.value)
+	return strings.HasSuffix(p.name, "signature") || isRandom(p.value) && signatureName.MatchString(p.name)
 }
 
 func (p param) isOfSignature() bool { return termsName.MatchString(p.name) || isMoment(p.value) }
