@@ -75,6 +75,11 @@ func Declared(contentType string) Type {
 	return Type{kindOf(mediaType), mediaType}
 }
 
+// IsXML reports whether the media type is that of XML, as a feed's is.
+func (t Type) IsXML() bool {
+	return strings.HasSuffix(t.MediaType, "/xml") || strings.HasSuffix(t.MediaType, "+xml")
+}
+
 // HasMarkdownName reports whether plain text at u is Markdown, by the name of its file.
 func HasMarkdownName(u jobs.URL) bool {
 	name := strings.ToLower(path.Base(u.Path()))

@@ -94,7 +94,7 @@ func readText(b *body) jobs.Result {
 		result.Failure = noContent(ReasonEmpty, "the response holds only white space")
 	case survey.IsNotFoundText(text):
 		result.Failure = softNotFound(b)
-	case b.Kind == content.Markdown, content.HasMarkdownName(b.URL):
+	case b.Kind == content.Markdown, content.HasMarkdownName(b.URL) && !b.IsXML():
 		var read extract.Content
 		read, result.Links = extract.FromMarkdown(upToBrackets(text, maxBrackets), b.URL)
 		read.Markdown = text

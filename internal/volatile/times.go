@@ -109,6 +109,9 @@ func countAt(line string, at int, led bool) (found piece) {
 		return piece{}
 	}
 	for range maxAmounts - 1 {
+		if ahead := c; ahead.take(&w.after) { // which may be a unit in another language
+			break
+		}
 		more := c
 		more.takeByte('.')
 		more.takeByte(',')
@@ -170,6 +173,8 @@ func (c *cursor) takeUnit(from cursor, digits int, found *piece) bool {
 		*c, found.hasYears = years, true
 	case years.at > unit.at || unit.at == from.at:
 		return false
+	case years.at == unit.at: // as "v" is a week in Swedish, and a year in Finnish
+		c.at, c.languages = unit.at, unit.languages|years.languages
 	default:
 		*c = unit
 	}

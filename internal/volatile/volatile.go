@@ -1,5 +1,5 @@
 // Package volatile knows what differs between two fetches of a page that nobody has edited: ages such as "2 hours ago",
-// and session ids, nonces and signatures in URLs. A missed change is worse than a false one, so all else counts.
+// session ids, nonces and signatures in URLs, and the order of teasers. A missed change is worse than a false one, so all else counts.
 package volatile
 
 import (
@@ -14,6 +14,14 @@ func Alike(before, after string, marks Marks) bool {
 	if strings.Count(before, "\n") != strings.Count(after, "\n") {
 		return false
 	}
+	if alikeInOrder(before, after, marks) {
+		return true
+	}
+	reordered := inOrderOf(before, after)
+	return reordered != after && alikeInOrder(before, reordered, marks)
+}
+
+func alikeInOrder(before, after string, marks Marks) bool {
 	var context blockContext
 	for line := range strings.SplitSeq(after, "\n") {
 		var old string

@@ -27,7 +27,7 @@ func TestAgesAreAlike(t *testing.T) {
 		"vor 2 Stunden => vor einem Tag", "il y a 5 minutes => il y a environ une heure", "hace 2 horas => ayer", "há 3 dias => há uma semana",
 		"2 ore fa => un'ora fa", "2 uur geleden => gisteren", "för 2 timmar sedan => i går", "3 dni temu => tydzień temu",
 		"před 2 hodinami => před 3 dny", "5 минут назад => час назад", "2 години тому => вчора", "2 saat önce => 3 gün önce",
-		"acum 19 minute => acum 20 de minute", "2 órája => 3 napja", "2 jam yang lalu => kemarin", "2 giờ trước => 3 ngày trước",
+		"acum 19 minute => acum 20 de minute", "2 minutit tagasi => 2 v sitten", "2 órája => 3 napja", "2 jam yang lalu => kemarin", "2 giờ trước => 3 ngày trước",
 		"发布于2小时前 => 发布于3天前", "2時間前に更新 => 1か月前に更新", "2시간 전 => 3일 전", "منذ ساعتين => منذ ٣ ساعات", "לפני שעתיים => לפני 3 שעות",
 		"2 घंटे पहले => 3 दिन पहले", "2 ชั่วโมงที่แล้ว => 3 วันที่แล้ว", "Page generated in 0.021 seconds => Page generated in 0.3 seconds",
 		"| File | Age |\n| --- | --- |\n| a.go | 16 min. | => | File | Age |\n| --- | --- |\n| a.go | 3 hours |",
@@ -89,6 +89,15 @@ func TestOtherTargetsAreNot(t *testing.T) {
 		"/watch?v=dQw4w9WgXcQ => /watch?v=9bZkp7q19f0", "/a.jpg?sig=9f86d081 => /b.jpg?sig=60303ae2", "/k.jpg?w=400 => /k.jpg?w=800",
 		"/day?from=1772359200 => /day?from=1772445600", "/t#a => /t#b", "/cdn-cgi/l/email-protection#10715072 => /cdn-cgi/l/email-protection#10715073",
 	)...)
+}
+
+func TestOrderOfTeasersIsAlike(t *testing.T) {
+	const a, b, c = "## [Ale](/a)\n\n£4\n\nMore\n\n", "## [Bun](/b)\n\n£2\n\n", "## [Cake](/c)\n\n£9\n\n"
+	const swapped = "## [Cake](/c)\n\n£2\n\n## [Bun](/b)\n\n£9\n\n"
+	const stepOne, stepTwo = "## Mix\n\nStir.\n\n", "## Bake\n\nWait.\n\n"
+	wantAlike(t, true, nil, a+b+c+" => "+b+a+c, a+b+c+"Next page => "+c+b+a+"Next page", a+b+"end => "+b+a+"end")
+	wantAlike(t, false, nil, b+c+" => "+swapped, a+b+" => "+a+c, a+b+"Page 1 => "+b+a+"Page 2", stepOne+stepTwo+" => "+stepTwo+stepOne,
+		"# New\n"+a+b+"# Sold\n"+c+" => # New\n"+c+b+"# Sold\n"+a, b+b+" => "+b+c)
 }
 
 func TestGistOfAnErrorPage(t *testing.T) {

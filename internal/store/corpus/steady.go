@@ -78,7 +78,7 @@ func (c *comparison) isAlike() bool {
 	case c.version.isFile || (c.stored.SourceHash == nil) != (c.version.sourceHash == nil):
 		return false
 	default:
-		return !c.hasSameText() && volatile.Alike(c.stored.Markdown, c.version.markdown, c.version.marks)
+		return c.hasSameText() || volatile.Alike(c.stored.Markdown, c.version.markdown, c.version.marks)
 	}
 }
 
@@ -89,9 +89,9 @@ func (c *comparison) hasSameText() bool {
 // steadied returns the new reading with the stored text and all that goes with it, and with each stored fact that is alike.
 func (c *comparison) steadied() *versionRow {
 	v, stored := *c.version, c.stored
+	v.sourceHash = stored.SourceHash
 	if !c.hasSameText() {
-		v.markdown, v.markdownHash, v.sourceHash = stored.Markdown, stored.MarkdownHash, stored.SourceHash
-		v.anchors, v.keptShare = stored.Anchors, stored.KeptShare
+		v.markdown, v.markdownHash, v.anchors, v.keptShare = stored.Markdown, stored.MarkdownHash, stored.Anchors, stored.KeptShare
 	}
 	v.title = c.steady(stored.Title, v.title)
 	v.facts.Description = c.steady(stored.Description, v.facts.Description)
@@ -200,9 +200,10 @@ func (e *Entry) steady(r rivals, known urlState) (reworded bool) {
 	}
 	visit := *e.visit
 	if model != nil {
+		found := e.seen
 		e.version = model.steadied()
 		e.seen.MarkdownHash, e.seen.SourceHash, visit.markdownHash = e.version.markdownHash, e.version.sourceHash, e.version.markdownHash
-		reworded = !model.hasSameText()
+		reworded = !e.seen.hasContentOf(found)
 	}
 	if c := r.previous; c != nil && c.stored != nil && c.stored.Fields != c.stored.NewFields && !e.isReleased() {
 		visit.fields, reworded = c.steadyJSON(c.stored.Fields, c.stored.NewFields), true

@@ -81,6 +81,18 @@ func TestSessionsWordsStayWithTheirAudience(t *testing.T) {
 	r.Want("[a](/a?PHPSESSID=open) false", `SELECT markdown, private FROM pages`)
 }
 
+func TestFeedIsComparedByItsText(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
+	for _, built := range []string{"at ten", "at noon"} {
+		feed := page("# Releases")
+		feed.Response.Body.Bytes, feed.Page.ContentType, feed.Page.FromHTML = []byte(built), "application/rss+xml", false
+		r.Fetch(docs, mill, feed)
+	}
+	r.Want("same 1", `SELECT change, (SELECT count(*) FROM versions) FROM jobs`)
+}
+
 func TestFileIsComparedByItsBytes(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/volatile"
@@ -64,7 +65,7 @@ func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extr
 func versionOf(u jobs.URL, page *jobs.Page, extraction jobs.Extraction, extractorVersion int) *versionRow {
 	v := &versionRow{
 		url: u, contentType: label(page.ContentType), title: label(page.Title), author: label(page.Author), lang: label(page.Lang),
-		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), isFile: !page.FromHTML && page.Tier != jobs.TierMarkdown,
+		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), isFile: isFile(page),
 		facts: page.Facts, partial: page.Partial, keptShare: page.KeptShare, extraction: extraction, extractorVersion: extractorVersion,
 	}
 	if len(page.Anchors) > 0 {
@@ -73,6 +74,11 @@ func versionOf(u jobs.URL, page *jobs.Page, extraction jobs.Extraction, extracto
 	markdownHash := jobs.HashOf([]byte(v.markdown))
 	v.markdownHash = markdownHash[:]
 	return v
+}
+
+// isFile reports whether a page's bytes may say more than its text. Those of a feed are new each time that it is built.
+func isFile(page *jobs.Page) bool {
+	return !page.FromHTML && page.Tier != jobs.TierMarkdown && !content.Declared(page.ContentType).IsXML()
 }
 
 // page returns what versionOf makes this version of.
