@@ -62,11 +62,12 @@ func (f *effect) loss() *Loss {
 	e := f.entry
 	loss := &Loss{Entry: postgres.JSONB(f.withheld())}
 	if e.version != nil {
-		echo := e.version.url.Path()
-		if printOf(e.replaced.Markdown, echo) != printOf(e.replaced.Markdown, "") {
-			echo = "" // the page has always named its path
+		former, echo := e.replaced.Markdown, e.version.url.Path()
+		loss.Before, loss.After = printOf(former, ""), printOf(e.version.markdown, echo)
+		namesPath := func(text string) bool { return strings.Contains(strings.ReplaceAll(text, `\`, ""), echo) }
+		if namesPath(former) && namesPath(e.version.markdown) && printOf(former, echo) != loss.Before {
+			loss.After = printOf(e.version.markdown, "") // the page has always named its path
 		}
-		loss.Before, loss.After = printOf(e.replaced.Markdown, ""), printOf(e.version.markdown, echo)
 	}
 	return loss
 }

@@ -146,6 +146,7 @@ func TestVerdicts(t *testing.T) {
 		"one text, with the path":     {10, text("Tide: %d m"), text("We lack /%02d today."), held},
 		"missing or one text":         {10, well, split(3, missing, split(6, text("Back soon. Case %d."), well)), "finished 6 10 10"},
 		"all rewritten":               {10, well, rewritten, applied},
+		"named by path, all reworded": {10, text("Tide at /%02d"), text("High water at /%02d comes late"), applied},
 		"numbered, and all reworded":  {10, text("Tide: %d m"), text("High water is %d metres"), applied},
 	} {
 		t.Run(name, func(t *testing.T) {
