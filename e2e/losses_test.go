@@ -110,7 +110,8 @@ func TestRefreshReportsOnlyRealChanges(t *testing.T) {
 	f.sub(t, "ages and tokens", func(t *testing.T, f *fleet, site linkedSite) {
 		var visits, price atomic.Int64
 		page := string(site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
-			lines := fmt.Sprintf(`<p>The sack costs £%d. It was weighed %d hours ago, and tied <span title="2026-03-01 10:00:00">%[2]d min.</span>
+			lines := fmt.Sprintf(`<p>The sack costs £%d. It was weighed %d hours ago,
+				and tied <span title="2026-03-01 10:00:00">%[2]d min.</span>
 				before the <a href="/cart?sid=%[3]s">cart</a> left. <img alt="A sack" src="/sack.jpg?sig=%[3]s"></p></article>`,
 				price.Load(), 8+visits.Add(1), rand.Text())
 			testweb.HTML(strings.Replace(testweb.Article("Flour"), "</article>", lines, 1))(w, r)

@@ -190,7 +190,7 @@ var languages = []language{
 		vague: "beberapa, sekitar, kurang dari",
 		units: "dtk, detik, saat, mnt, menit, minit, semenit, jam, sejam, h, hari, sehari, mgg, minggu, seminggu, bln, bulan, " +
 			"sebulan, min, seminit, mgu",
-		years:  "thn, tahun, setahun",
+		years:  "thn, tahun, setahun", //nolint:misspell // Indonesian
 		last:   "lepas",
 		idioms: "sekarang, baru saja, hari ini, kemarin, kemarin dulu, semalam, kelmarin",
 	},

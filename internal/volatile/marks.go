@@ -17,7 +17,8 @@ const maxMarkedText, maxMarkingTag = 48, 1000
 var marking = regexp.MustCompile(`(?i)\sdatetime=["']?\d{4}-|` +
 	`\s(title|aria-label|data-[\w-]+)=["'][^"']*(\d{4}[^"']*\d:\d\d|\d:\d\d[^"']*\d{4})|` +
 	`\sdata-[\w-]*(time|date|stamp|epoch)[\w-]*=["']?[12]\d{9}|` +
-	`\sclass=["'][^"']*\b(age-(secs?|mins?|hours?|days?|weeks?|months?|years?)|(time)?ago|time-?since|rel(ative)?[_-]?(time|date)|countdown)\b`)
+	`\sclass=["'][^"']*\b(age-(secs?|mins?|hours?|days?|weeks?|months?|years?)|` +
+	`(time)?ago|time-?since|rel(ative)?[_-]?(time|date)|countdown)\b`)
 
 // MarksOf finds the marks in HTML. It builds no tree, since it runs on every page.
 func MarksOf(page []byte) Marks {

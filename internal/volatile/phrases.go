@@ -124,5 +124,6 @@ func isSpacedLetter(r rune) bool {
 	if r < unicode.MaxLatin1 {
 		return unicode.IsLetter(r)
 	}
-	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	isUnspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !isUnspaced
 }

@@ -96,9 +96,11 @@ func parseParam(text string) param {
 
 var (
 	// secretName is that of a session, a nonce or a signature. It may also name a page, and so its value must look random.
-	secretName = regexp.MustCompile(`nonce|csrf|xsrf|token|sess|^(s|sectok|tok|jwt|form_?key|[a-z]?sid|_?csrt|link_?hash|auth|ticket|state)$|` +
+	secretName = regexp.MustCompile(`nonce|csrf|xsrf|token|sess|` +
+		`^(s|sectok|tok|jwt|form_?key|[a-z]?sid|_?csrt|link_?hash|auth|ticket|state)$|` +
 		`^_*(request|req|trace|tracking|visit|visitor|impression|search|ref|correlation)[_-]?id$`)
-	signatureName = regexp.MustCompile(`(^|[_-])(sig|sign|signature|hmac|mac)$|^(s|st|oh|hm|md5|hdnts|verify|auth_key|wssecret|txsecret|_*token_*)$`)
+	signatureName = regexp.MustCompile(`(^|[_-])(sig|sign|signature|hmac|mac)$|` +
+		`^(s|st|oh|hm|md5|hdnts|verify|auth_key|wssecret|txsecret|_*token_*)$`)
 	// termsName goes with a signature, and says who has signed, and for how long.
 	termsName = regexp.MustCompile(`^(x-amz-|x-goog-|x-oss-|q-|_nc_)|access_?(key_?)?id$|` +
 		`^(expires?|expiry|policy|key-pair-id|keyname|sk(oid|tid|t|e|s|v)|oe|ex|is|wstime|txtime)$`)

@@ -58,7 +58,8 @@ func (c *blockContext) enter(line string) {
 }
 
 // ageColumn is the heading of a column whose durations are the time since something.
-var ageColumn = regexp.MustCompile(`(?i)^[\s\[*]*(age|idle|activity|updated|last (commit|change|changed|update|updated|activity|post|seen))[\s*]*(\]|$)`)
+var ageColumn = regexp.MustCompile(`(?i)^[\s\[*]*(age|idle|activity|updated|` +
+	`last (commit|change|changed|update|updated|activity|post|seen))[\s*]*(\]|$)`)
 
 func (c *blockContext) alike(before, after string, marks Marks) bool {
 	if c.fence != "" {

@@ -21,13 +21,16 @@ func TestAgesAreAlike(t *testing.T) {
 	wantAlike(t, true, nil,
 		"Posted 2 hours ago · 4 replies => Posted 3 hours ago · 4 replies",
 		"just now => about a minute ago", "Seen 59 min. ago. => Seen an hour ago.", "5m ago => 2d ago", "23 hours ago => yesterday",
-		"last week => 2 weeks ago", "[9 days ago](https://a.example/1) => [10 days ago](https://a.example/1)", "**2** days ago => **3** days ago",
+		"last week => 2 weeks ago",
+		"[9 days ago](https://a.example/1) => [10 days ago](https://a.example/1)", "**2** days ago => **3** days ago",
 		"1 day, 2 hours and 5 minutes ago => 2 days ago", "2\u00a0hours ago => 3\u00a0hours ago", "11 months ago => over 1 year ago",
 		"Today at 10:15 => Yesterday at 10:15", "5 minutes ago => Today, 10:15 AM", "12 comments 2 hours ago => 12 comments now",
-		"vor 2 Stunden => vor einem Tag", "il y a 5 minutes => il y a environ une heure", "hace 2 horas => ayer", "há 3 dias => há uma semana",
+		"vor 2 Stunden => vor einem Tag", "il y a 5 minutes => il y a environ une heure",
+		"hace 2 horas => ayer", "há 3 dias => há uma semana",
 		"2 ore fa => un'ora fa", "2 uur geleden => gisteren", "för 2 timmar sedan => i går", "3 dni temu => tydzień temu",
 		"před 2 hodinami => před 3 dny", "5 минут назад => час назад", "2 години тому => вчора", "2 saat önce => 3 gün önce",
-		"acum 19 minute => acum 20 de minute", "2 minutit tagasi => 2 v sitten", "2 órája => 3 napja", "2 jam yang lalu => kemarin", "2 giờ trước => 3 ngày trước",
+		"acum 19 minute => acum 20 de minute", "2 minutit tagasi => 2 v sitten", "2 órája => 3 napja",
+		"2 jam yang lalu => kemarin", "2 giờ trước => 3 ngày trước",
 		"发布于2小时前 => 发布于3天前", "2時間前に更新 => 1か月前に更新", "2시간 전 => 3일 전", "منذ ساعتين => منذ ٣ ساعات", "לפני שעתיים => לפני 3 שעות",
 		"2 घंटे पहले => 3 दिन पहले", "2 ชั่วโมงที่แล้ว => 3 วันที่แล้ว", "Page generated in 0.021 seconds => Page generated in 0.3 seconds",
 		"| File | Age |\n| --- | --- |\n| a.go | 16 min. | => | File | Age |\n| --- | --- |\n| a.go | 3 hours |",
@@ -79,7 +82,8 @@ func TestSessionsAndSignaturesAreAlike(t *testing.T) {
 		"/run.php?id=a&1772359200 => /run.php?id=a&1772362800",
 		"/cdn-cgi/l/email-protection#10715072 => /cdn-cgi/l/email-protection#20416042",
 	)...)
-	wantAlike(t, true, nil, `{"image": "https://a.example/k?token=9f86d081", "n": 1} => {"image": "https://a.example/k?token=60303ae2", "n": 1}`)
+	wantAlike(t, true, nil,
+		`{"image": "https://a.example/k?token=9f86d081", "n": 1} => {"image": "https://a.example/k?token=60303ae2", "n": 1}`)
 }
 
 func TestOtherTargetsAreNot(t *testing.T) {
@@ -87,7 +91,8 @@ func TestOtherTargetsAreNot(t *testing.T) {
 		"/t?id=4&PHPSESSID=abc => /t?id=5&PHPSESSID=def", "/talks?session=12 => /talks?session=13", "/?s=kettle => /?s=teapot",
 		"/talks?session=opening-keynote-2026 => /talks?session=closing-keynote-2026", "/commit?id=9f86d081884c => /commit?id=60303ae22b99",
 		"/watch?v=dQw4w9WgXcQ => /watch?v=9bZkp7q19f0", "/a.jpg?sig=9f86d081 => /b.jpg?sig=60303ae2", "/k.jpg?w=400 => /k.jpg?w=800",
-		"/day?from=1772359200 => /day?from=1772445600", "/t#a => /t#b", "/cdn-cgi/l/email-protection#10715072 => /cdn-cgi/l/email-protection#10715073",
+		"/day?from=1772359200 => /day?from=1772445600", "/t#a => /t#b",
+		"/cdn-cgi/l/email-protection#10715072 => /cdn-cgi/l/email-protection#10715073",
 	)...)
 }
 

@@ -118,15 +118,17 @@ type copyRows struct {
 	risen []pageCopy
 }
 
-func (rows *copyRows) add(all copies) {
-	for _, p := range all {
-		if !p.InFront {
+// add passes over another audience's copy that stays behind, which a prune may drop meanwhile with no lock on its site.
+func (rows *copyRows) add(before, after copies, own audience) {
+	for _, p := range after {
+		switch {
+		case p.InFront:
+			rows.front = append(rows.front, p)
+			if len(after) > 1 {
+				rows.risen = append(rows.risen, p)
+			}
+		case p.Audience == own || before.of(p.Audience).InFront:
 			rows.behind = append(rows.behind, p)
-			continue
-		}
-		rows.front = append(rows.front, p)
-		if len(all) > 1 {
-			rows.risen = append(rows.risen, p)
 		}
 	}
 }

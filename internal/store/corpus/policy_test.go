@@ -7,29 +7,39 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 )
 
+func TestOthersCopyThatStaysBehindIsNotWritten(t *testing.T) {
+	before := copies{{Audience: "ada"}, {Audience: "bob", InFront: true}}
+	var rows copyRows
+	rows.add(before, before.with(pageCopy{Audience: public}, true), public)
+	if len(rows.front) != 1 || len(rows.behind) != 1 || rows.behind[0].Audience != "bob" {
+		t.Errorf("the rows are %+v", rows)
+	}
+}
+
 func TestDecide(t *testing.T) {
 	noon := time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC)
 	type change = func(*pageCopy, *check)
 	var (
-		none       change = func(p *pageCopy, _ *check) { *p = pageCopy{} }
-		isGone     change = func(p *pageCopy, _ *check) { p.Gone, p.ChangedAt = true, noon }
-		isCut      change = func(p *pageCopy, _ *check) { p.seen.Partial = jobs.PartialCut }
-		legacy     change = func(p *pageCopy, _ *check) { p.Recipe = nil }
-		crawled    change = func(p *pageCopy, _ *check) { p.Recipe.HTMLOnly = true }
-		rendered   change = func(p *pageCopy, _ *check) { p.seen.Tier = jobs.TierBrowser }
-		selected   change = func(p *pageCopy, _ *check) { p.seen.Extraction.Selector = "main" }
-		byReader   change = func(p *pageCopy, _ *check) { p.Recipe.Policy = Reader }
-		missing    change = func(_ *pageCopy, c *check) { c.finding, c.tier = foundMissing, "" }
-		failed     change = func(_ *pageCopy, c *check) { c.finding, c.tier = foundNothing, "" }
-		unfinished change = func(_ *pageCopy, c *check) { c.finding = foundUnfinished }
-		earlier    change = func(_ *pageCopy, c *check) { c.at = noon.Add(-time.Second) }
-		german     change = func(_ *pageCopy, c *check) { c.Request = 7 }
-		noOCR      change = func(_ *pageCopy, c *check) { c.Scans = 7 }
-		noBrowser  change = func(_ *pageCopy, c *check) { c.Browser = 7 }
-		markdown   change = func(_ *pageCopy, c *check) { c.tier = jobs.TierMarkdown }
-		selecting  change = func(_ *pageCopy, c *check) { c.extraction.Selector = "main" }
-		signedIn   change = func(_ *pageCopy, c *check) { c.private = true }
-		others     change = func(_ *pageCopy, c *check) { c.othersHaveIt = true }
+		disputed   = func(_ *pageCopy, c *check) { c.disputed = true }
+		none       = func(p *pageCopy, _ *check) { *p = pageCopy{} }
+		isGone     = func(p *pageCopy, _ *check) { p.Gone, p.ChangedAt = true, noon }
+		isCut      = func(p *pageCopy, _ *check) { p.seen.Partial = jobs.PartialCut }
+		legacy     = func(p *pageCopy, _ *check) { p.Recipe = nil }
+		crawled    = func(p *pageCopy, _ *check) { p.Recipe.HTMLOnly = true }
+		rendered   = func(p *pageCopy, _ *check) { p.seen.Tier = jobs.TierBrowser }
+		selected   = func(p *pageCopy, _ *check) { p.seen.Extraction.Selector = "main" }
+		byReader   = func(p *pageCopy, _ *check) { p.Recipe.Policy = Reader }
+		missing    = func(_ *pageCopy, c *check) { c.finding, c.tier = foundMissing, "" }
+		failed     = func(_ *pageCopy, c *check) { c.finding, c.tier = foundNothing, "" }
+		unfinished = func(_ *pageCopy, c *check) { c.finding = foundUnfinished }
+		earlier    = func(_ *pageCopy, c *check) { c.at = noon.Add(-time.Second) }
+		german     = func(_ *pageCopy, c *check) { c.Request = 7 }
+		noOCR      = func(_ *pageCopy, c *check) { c.Scans = 7 }
+		noBrowser  = func(_ *pageCopy, c *check) { c.Browser = 7 }
+		markdown   = func(_ *pageCopy, c *check) { c.tier = jobs.TierMarkdown }
+		selecting  = func(_ *pageCopy, c *check) { c.extraction.Selector = "main" }
+		signedIn   = func(_ *pageCopy, c *check) { c.private = true }
+		others     = func(_ *pageCopy, c *check) { c.othersHaveIt = true }
 	)
 	for _, test := range []struct {
 		name                  string
@@ -48,6 +58,8 @@ func TestDecide(t *testing.T) {
 		{"an older response", []change{earlier}, outdated, outdated, outdated},
 		{"an older response than its going", []change{isGone, earlier}, outdated, outdated, outdated},
 		{"an older 404", []change{missing, earlier}, outdated, outdated, outdated},
+
+		{"missing, where another job's loss is withheld", []change{missing, disputed}, gone, leave, leave},
 
 		{"another language", []change{german}, replace, leave, leave},
 		{"missing in another language", []change{german, missing}, gone, leave, leave},

@@ -90,7 +90,7 @@ func (w *pendingRows) add(f *effect) Written {
 		w.seenAgain = append(w.seenAgain, f.version)
 		w.repeats = append(w.repeats, f.visit.id)
 	}
-	w.copies.add(f.after)
+	w.copies.add(f.known.copies, f.after, f.entry.audience())
 	w.changes.add(f)
 
 	written := Written{Visit: f.visit.id, HasPage: f.version != nil, Tier: f.visit.tier, Change: f.visit.change}

@@ -190,7 +190,8 @@ func TestHeldLossesReachNothingUntilAccepted(t *testing.T) {
 		SELECT title, markdown, anchors::text, fields::text, bytes, (SELECT text FROM links WHERE from_url = url)
 		FROM fetchmill.corpus_page WHERE url = $1`, url(7))
 	s.Want("8 18", `
-		SELECT (SELECT count(DISTINCT url_key) FROM fetchmill.change WHERE at > $1 AND 0 = ANY (feeds) AND $2 = ANY (feeds)), count(*) FROM fetches`,
+		SELECT (SELECT count(DISTINCT url_key) FROM fetchmill.change WHERE at > $1 AND 0 = ANY (feeds) AND $2 = ANY (feeds)),
+		       count(*) FROM fetches`,
 		s.feeds[1].Since, s.batch.ID)
 	s.accept(0)
 

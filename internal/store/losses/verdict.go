@@ -24,7 +24,8 @@ const selectUnsettledSQL = `
 		SELECT id, state = 'active' AS active,
 		       state = 'active' AND requeue_lease IS NULL
 		       AND NOT EXISTS (SELECT FROM fetchmill.lane WHERE batch_id = b.id AND fetchmill.is_parked(ready_at) IS NOT TRUE)
-		       AND NOT EXISTS (SELECT FROM (SELECT batch_id FROM fetchmill.job WHERE state = 'running' OFFSET 0) j WHERE batch_id = b.id) AS idle
+		       AND NOT EXISTS (
+		           SELECT FROM (SELECT batch_id FROM fetchmill.job WHERE state = 'running' OFFSET 0) j WHERE batch_id = b.id) AS idle
 		FROM fetchmill.batch b WHERE id = ANY (ARRAY(SELECT batch_id FROM fetchmill.site_watch WHERE unsettled > 0)))
 	SELECT ` + watchColumns + `, b.active, b.idle
 	FROM batch b, LATERAL (SELECT * FROM fetchmill.site_watch WHERE batch_id = b.id AND unsettled > 0 OFFSET 0) w`
@@ -114,7 +115,8 @@ func (v verdict) failureOf(l loss) *jobs.Failure {
 	if l.Error != "" {
 		failure = &jobs.Failure{Code: l.Error, Detail: *l.Detail}
 	}
-	held := jobs.Fail(failure.Code, "%s; the stored page stays, since this run would lose %d of %d at %s", failure.Message, v.Lost, v.Pages, v.Site)
+	held := jobs.Fail(failure.Code, "%s; the stored page stays, since this run would lose %d of %d at %s",
+		failure.Message, v.Lost, v.Pages, v.Site)
 	held.Status, held.Reason, held.Hint = failure.Status, jobs.ReasonHeld, "refresh once the site is well, or apply it with --accept-losses"
 	return held
 }

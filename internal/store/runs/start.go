@@ -69,7 +69,8 @@ func (r *Runs) Advance(ctx context.Context, batch jobs.BatchID, lease time.Durat
 			beginRun + ` AND ` + scheduled + ` AND ` + finished,
 			`UPDATE fetchmill.batch b SET requeue_lease = now() + $2::interval WHERE id = $1 AND ` + stalled,
 		} {
-			if starts, err = postgres.Collect[Start](ctx, tx, update+` RETURNING id, name, run, false`, batch, lease); err != nil || len(starts) > 0 {
+			starts, err = postgres.Collect[Start](ctx, tx, update+` RETURNING id, name, run, false`, batch, lease)
+			if err != nil || len(starts) > 0 {
 				return err
 			}
 		}
