@@ -40,6 +40,13 @@ func (s *Corpus) Export(ctx context.Context, sel Selection) (*Export, error) {
 	if err := s.db.Engine.QueryRow(ctx, `SELECT fetchmill.watermark()`).Scan(&e.Watermark); err != nil {
 		return nil, err
 	}
+	// A watermark from after a batch was pruned would pass for one of the next batch with that name.
+	if sel.Batch != 0 {
+		err := s.db.Engine.QueryRow(ctx, `SELECT id FROM fetchmill.batch WHERE id = $1`, sel.Batch).Scan(nil)
+		if err != nil {
+			return nil, fmt.Errorf("read the batch to export: %w", postgres.NotFound(err))
+		}
+	}
 	if sel.Since.IsZero() {
 		return e, nil
 	}

@@ -97,7 +97,8 @@ const dropBatchesSQL = `
 		DELETE FROM fetchmill.page_behind p USING batch b JOIN fetchmill.job j ON j.batch_id = b.id
 		WHERE (p.url_key, p.audience) = (j.key, b.name)),
 	restarted AS (
-		INSERT INTO fetchmill.feed_start SELECT name, clock_timestamp() FROM batch ON CONFLICT (batch) DO UPDATE SET at = excluded.at),
+		INSERT INTO fetchmill.feed_start SELECT name, fetchmill.change_stamp() FROM batch
+		ON CONFLICT (batch) DO UPDATE SET at = excluded.at),
 	logged AS (
 		INSERT INTO fetchmill.change (url_key, feeds, former)
 		SELECT j.key, '{0}', ARRAY(SELECT markdown_sha256 FROM fetchmill.version WHERE url_key = j.key)

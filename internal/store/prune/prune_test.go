@@ -8,6 +8,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
@@ -74,6 +75,9 @@ func TestDroppedBatchTakesItsMetaAndItsFeed(t *testing.T) {
 	}
 	all.Want("-/mill, +/mill mill")
 	r.Want("0", `SELECT count(*) FROM fetchmill.tally`)
+	if _, err := r.Corpus.Export(t.Context(), ofList.Selection); !errors.Is(err, postgres.ErrNotFound) {
+		t.Errorf("an export of the dropped batch gives %v", err)
+	}
 	ofList.Batch = r.Batch("list", jobs.SourceEnqueue).ID
 	wantTooOld(r, ofList)
 }
