@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
@@ -124,4 +125,19 @@ func TestBatchThatStaysAfterAllKeepsItsTimeOfChange(t *testing.T) {
 	_, err = plan.Apply(t.Context())
 	r.Check(err)
 	r.Want(before, changedAt)
+}
+
+func TestDeleteIsSentThoughTheCheckThatShowedItIsPruned(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
+	r.Fetch(docs, mill, storetest.Page("mill"))
+	feed := r.Follow(corpus.Selection{Batch: docs.ID})
+	r.Fetch(docs, mill, storetest.Status(404, nil))
+	r.Fetch(docs, mill, storetest.Status(404, nil))
+	r.Fetch(r.Batch("other", jobs.SourceEnqueue), mill, storetest.Page("new mill"))
+	r.Want("", `UPDATE fetchmill.visit SET fetched_at = fetched_at - interval '1 day'`) // the jobs were slow to end
+	apply(r, prune.Rules{History: true, OlderThan: time.Hour})
+	r.Want("0", `SELECT count(*) FROM fetches WHERE change = 'gone'`)
+	feed.Want("-/mill")
 }
