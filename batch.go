@@ -131,7 +131,7 @@ func (c *Client) counts(ctx context.Context, stored frontier.Batch) (Batch, erro
 		err = &BatchError{Batch: stored.Name, Err: err}
 	}
 	return Batch{
-		Name: p.Name, Source: Source(p.Source), State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
+		Name: p.Name, Source: p.Source, State: BatchState(p.State), Run: p.Run, CreatedAt: p.CreatedAt,
 		Total: p.Total, Queued: p.Queued, Running: p.Running, Done: p.Done, Failed: p.Failed, Cancelled: p.Cancelled,
 		Listings: p.Listings, Errors: p.Errors, Tiers: p.Tiers, Changes: p.Changes, Limits: p.Limits, PerSecond: p.PerSecond,
 		Partial: p.Partial, NextRunAt: p.NextRunAt, Private: stored.Private(), Options: stored.Options,
