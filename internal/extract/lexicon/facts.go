@@ -32,8 +32,6 @@ var (
 	SoldOut = list(`of stock, sold out, unavailable, ausverkauft, rupture, épuisé, agotado, esaurito, esgotado, uitverkocht`)
 	// Codes stand before the number by which a thing is ordered.
 	Codes = list(`sku, item number, item no, item #, article number, product code, model, art.-nr, artikelnummer, réf, isbn, артикул, 品番`)
-	// ListPrices are parts of the name of a price that no longer holds, if a lower one stands beside it.
-	ListPrices = list(`regular, normal, list, base, retail, msrp, rrp, uvp, standard`)
 	// Terms are in the lines of a shop that name a sum which is not the price.
 	Terms = list(`shipping, delivery, orders, subtotal, total, payments, installments, instalments, reward, gift card, versandkostenfrei
 		livraison, envío, spedizione, доставк`)
@@ -122,7 +120,18 @@ var (
 	formerWords = list(`old, was, compare, original, previous, before, crossed, struck`)
 	formerPrice = sync.OnceValue(func() *regexp.Regexp {
 		former := either(formerWords)
-		return regexp.MustCompile(`(?i)(?:^|[\s_-])` + former + `[_-]*(?:at|price|$|\s)|price[_-]*` + former)
+		return regexp.MustCompile(`(?i)(?:^|[_-])` + former + `[_-]*(?:at|price|$)|price[_-]*` + former)
+	})
+	// otherwise matches a class that says what a price has or lacks, as "has-old-price" and "price-before-tax" do.
+	otherwise = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|[_-])(?:has|no|not|with|without)[_-]|before[_-]*(?:tax|vat)`)
+	})
+	listWords = list(`regular, normal, list, base, retail, standard`)
+	listPrice = sync.OnceValue(func() *regexp.Regexp {
+		usual := either(listWords)
+		return regexp.MustCompile(`(?i)` + either(Stems{
+			`(?:^|\s)regular(?:$|\s)`, `msrp|rrp|uvp`, usual + `[_-]*price`, `price\S*` + usual + `(?:$|\s)`,
+		}))
 	})
 )
 
@@ -133,4 +142,12 @@ func IsRating(text string) bool {
 }
 
 // NamesFormerPrice reports whether the classes of a sum of money say that it no longer holds.
-func NamesFormerPrice(classes string) bool { return formerPrice().MatchString(classes) }
+func NamesFormerPrice(classes string) bool {
+	return slices.ContainsFunc(strings.Fields(classes), func(class string) bool {
+		return formerPrice().MatchString(class) && !otherwise().MatchString(class)
+	})
+}
+
+// NamesListPrice reports whether they name a price that no longer holds if a lower one stands beside it.
+// The classes of type, such as "text-base" and "font-normal", do not.
+func NamesListPrice(classes string) bool { return listPrice().MatchString(classes) }

@@ -26,7 +26,7 @@ const (
 var (
 	centsNames = lexicon.Stems{"fraction", "cents", "pence", "decimal", "sup"}
 	// reductions name the sums beside a price that are no price.
-	reductions = lexicon.Stems{"sav", "unit", "month", "tax", "vat", "excl", "net", "ship", "member"}
+	reductions = lexicon.Stems{"sav", "unit", "month", "tax", "vat", "excl", "net", "ship", "member", "extra", "fee", "deposit"}
 )
 
 // cents writes n as the decimals of the price that stands before it, and reports whether it is that.
@@ -103,18 +103,20 @@ func namesStrike(n *html.Node, classes string) bool {
 		return false
 	}
 	amount := dom.ShortText(n)
-	return lexicon.Amounts(amount) == 1 && (lexicon.NamesFormerPrice(classes) || lexicon.ListPrices.In(classes) && isUndercut(n, amount))
+	return lexicon.Amounts(amount) == 1 && (lexicon.NamesFormerPrice(classes) || lexicon.NamesListPrice(classes) && isUndercut(n, amount))
 }
 
 // isUndercut reports whether a lower price stands right beside an amount, written in the same way.
+// The next cell of a table, or an element of the same classes, is the price of something else.
 func isUndercut(n *html.Node, amount string) bool {
 	return slices.ContainsFunc([]*html.Node{dom.ElementBefore(n), dom.ElementAfter(n)}, func(other *html.Node) bool {
-		if other == nil || dom.Inspect(other).Has(dom.Hidden|dom.Unseen) {
+		if other == nil || other.DataAtom == atom.Td || dom.Inspect(other).Has(dom.Hidden|dom.Unseen) {
 			return false
 		}
 		lower := dom.ShortText(other)
 		isAlike := lexicon.Amounts(lower) == 1 && strings.Trim(lower, digits+"., ") == strings.Trim(amount, digits+"., ")
-		isPrice := !reductions.In(dom.Attr(other, "class"))
+		classes := dom.Attr(other, "class")
+		isPrice := !reductions.In(classes) && classes != dom.Attr(n, "class")
 		return isAlike && isPrice && cmp.Or(len(lower)-len(amount), strings.Compare(lower, amount)) < 0
 	})
 }

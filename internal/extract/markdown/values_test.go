@@ -64,6 +64,28 @@ func TestValuesStayRight(t *testing.T) {
 	})
 }
 
+func TestAPriceThatHoldsIsNotStruck(t *testing.T) {
+	pair := func(first, second string) string {
+		return `<span class="` + first + `">£40</span> <span class="` + second + `">£25</span>`
+	}
+	const holds, former = "£40 £25", "~~£40~~ £25"
+	expectMarkdown(t, map[string]string{
+		pair("text-base", "text-sm"):                                            holds,
+		pair("price font-normal", "price"):                                      holds,
+		pair("standard", "concession"):                                          holds,
+		pair("list-price", "list-price"):                                        holds,
+		pair("base-price", "booking-fee"):                                       holds,
+		pair("price-before-tax", "x"):                                           holds,
+		pair("price price--has-compare", "x"):                                   holds,
+		pair("no-compare-price", "x"):                                           holds,
+		pair("price-item--regular", "x"):                                        former,
+		pair("normalprice", "x"):                                                former,
+		pair("price price--rrp", "x"):                                           former,
+		pair("has-icon old price", "x"):                                         former,
+		`<table><tr><th>Adult<th>Child<tr><td class=regular>£40<td>£25</table>`: "| Adult | Child |\n| --- | --- |\n| £40 | £25 |",
+	})
+}
+
 func TestGridsAreTables(t *testing.T) {
 	const pairs = "|  |  |\n| --- | --- |\n| a | 1 |\n| b | 2 |"
 	expectMarkdown(t, map[string]string{
