@@ -55,6 +55,11 @@ func TestAThingKeepsItsFacts(t *testing.T) {
 			`<h1>Wohnung</h1>` + text + `<aside><ul><li>Kaltmiete: 900 €<li>Zimmer: 3<li>Balkon: ja</ul></aside>`, []string{"900 €",
 				"Balkon: ja"},
 		},
+		"a recipe's times": {
+			`<h1>Soup</h1>` + text + `<aside><div><b>Prep Time</b> 15 mins</div><div><b>Cook Time</b> 1 hr 5 mins</div>` +
+				`<div><span>Servings</span> <span>8</span></div></aside>`,
+			[]string{"15 mins", "1 hr 5 mins", "Servings 8"},
+		},
 		"recipe": {
 			`<h1>Soup</h1><aside><h2>Ingredients</h2><ul><li><label><input type=checkbox>2 leeks</label><li>Salt</ul></aside>` + text,
 			[]string{"2 leeks", "Salt"},

@@ -16,13 +16,14 @@ func (p *Page) markDetails(own []bool) {
 		if !own[i] || b.Words > shortLine || b.LinkWords == b.Words || titleInMain && !p.Within(i).Has(blocks.InMain|blocks.InAside) {
 			continue
 		}
-		if p.places[b.Owner].roles&promotion != 0 || p.Within(i).Has(blocks.InCode) || b.Words > 3 && b.Colons == 0 {
+		isRecipeFact := b.Digits > 0 && lexicon.IsRecipeFact(p.Text(i))
+		if p.places[b.Owner].roles&promotion != 0 || p.Within(i).Has(blocks.InCode) || b.Words > 3 && b.Colons == 0 && !isRecipeFact {
 			continue
 		}
 		switch name := label(p.Text(i)); {
 		case lexicon.Ingredients[name], p.isOneThing && lexicon.FactHeadings[name]:
 			i = p.markSection(i, own)
-		case lexicon.FactLabels[name] && (!p.Within(i).Has(blocks.InForm) || p.isOneThing):
+		case isRecipeFact, lexicon.FactLabels[name] && (!p.Within(i).Has(blocks.InForm) || p.isOneThing):
 			if p.isOneThing && b.Colons == 0 && i+1 < len(own) && !p.Within(i).Has(blocks.InButton) && p.isValue(i+1) {
 				p.markLines(blocks.Range{Start: int32(i), End: int32(i + 2)}, own)
 			}

@@ -1,5 +1,7 @@
 package lexicon
 
+import "strings"
+
 // Labels are whole phrases that stand alone or before a colon.
 type Labels map[string]bool
 
@@ -51,4 +53,12 @@ var (
 	// Ingredients head the list of a recipe.
 	Ingredients = labels(`ingredients, zutaten, ingrédients, ingredientes, ingredienti, ingrediënten, składniki, ingredienser, ингредиенты
 		υλικά, malzemeler, 材料, 用料, 食材, 재료`)
+	recipeLabels = labels(`prep time, cook time, total time, servings, serves, yield, calories, portionen, zubereitungszeit, cuisson`)
 )
+
+// IsRecipeFact reports whether a line is a recipe's label and its number, which need no colon between them: "Prep time 15 mins".
+func IsRecipeFact(line string) bool {
+	const longestLabel = 20
+	end := strings.IndexAny(line[:min(len(line), longestLabel)], "0123456789")
+	return end > 0 && recipeLabels[strings.ToLower(strings.TrimSpace(line[:end]))]
+}
