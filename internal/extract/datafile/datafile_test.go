@@ -53,6 +53,11 @@ func TestTables(t *testing.T) {
 	want(t, file("text/plain", text), "```\n"+text+"```")
 }
 
+func TestAColumnOfDecimalsIsNotSplitAtTheirCommas(t *testing.T) {
+	want(t, file("text/csv", "Price\r\n2\r\n1,50\r\n-2,75\r\n"), "| Price |\n| --- |\n| 2 |\n| 1,50 |\n| -2,75 |")
+	want(t, file("text/csv", "Day,Sacks\n1,50\n2,75\n"), "| Day | Sacks |\n| --- | --- |\n| 1 | 50 |\n| 2 | 75 |")
+}
+
 func TestALongTableIsOne(t *testing.T) {
 	const rows = 3 * cellsPerPart
 	got := Read(file("text/csv", "Grain,Sacks\n"+strings.Repeat("Rye,4\n", rows))).Markdown
@@ -95,6 +100,20 @@ func TestFeeds(t *testing.T) {
 	want(t, file("text/xml", "<feedback><item>a</item></feedback>"), "```xml\n<feedback><item>a</item></feedback>\n```")
 }
 
+func TestAnItemKeepsItsOwnValues(t *testing.T) {
+	const start = `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:m="m" xmlns:g="http://base.google.com/ns/1.0" xml:base="/blog/">` +
+		`<title>Mill</title>`
+	for _, c := range [][2]string{
+		{`<entry><m:title>A picture</m:title><title>Rye</title>`, "## Rye"},
+		{`<entry xml:base="2024/"><title>Rye</title><link href="1"/>`, "## [Rye](https://example.org/blog/2024/1)"},
+		{`<entry><title>Rye</title><author><name>Ada</name></author><author><name>Bob</name></author>`, "## Rye\n\nAda; Bob"},
+		{`<entry><title>Rye</title><content type="xhtml"><div><script src="a.js"/><p>Ground</p></div></content>`, "## Rye\n\nGround"},
+		{`<entry><g:title>Rye</g:title><g:price>15.00 USD</g:price><g:gtin>0042</g:gtin>`, "## Rye\n\n- price: 15.00 USD\n- gtin: 0042"},
+	} {
+		want(t, file("text/xml", start+c[0]+"</entry></feed>"), "# Mill\n\n"+c[1])
+	}
+}
+
 const book = `{"cells": [
 	{"cell_type": "markdown", "source": ["# Tides\n", "![A chart](data:image/png;base64,AAAA)"], "attachments": {"a": ` +
 	`{"image/png": "AAAA"}}},
@@ -114,6 +133,25 @@ func TestNotebooks(t *testing.T) {
 	want(t, file("text/plain", strings.Replace(book, `"a": 1`, `"a": NaN`, 1)), page.Markdown)
 	want(t, File{Text: book[:300], Cut: true}, "# Tides\nA chart")
 	want(t, file("application/json", `{"cells": [1, 2]}`), "```json\n{\"cells\": [1, 2]}\n```")
+}
+
+func TestANotebookKeepsResultsAndCodeThatHoldNoPicture(t *testing.T) {
+	const code = "url = 'data:image/png;base64,' + data"
+	for result, isKept := range map[string]bool{
+		"<tf.Tensor: shape=(), numpy=3>":              true,
+		"[<User: ada>, <User: bob>]":                  true,
+		"<re.Match object; span=(0, 3), match='rye'>": true,
+		"<Axes: xlabel='day'>":                        false,
+		"[<matplotlib.lines.Line2D at 0x7f00>]":       false,
+		"<IPython.core.display.Image object>":         false,
+	} {
+		const cell = `{"nbformat": 4, "cells": [{"cell_type": "code", "source": %q, "outputs": [{"data": {"text/plain": %q}}]}]}`
+		markdown := "```\n" + code + "\n```"
+		if isKept {
+			markdown += "\n\n```text\n" + result + "\n```"
+		}
+		want(t, file("application/json", fmt.Sprintf(cell, code, result)), markdown)
+	}
 }
 
 func TestAMarkdownReaderShowsOtherTextAsItIs(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"io"
 	"net/mail"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -40,7 +41,29 @@ type part struct {
 
 // entry is the fields of an item, or those that describe the feed.
 type entry struct {
+	// Base is what its links are relative to, if not to the feed's own address.
+	Base   string  `xml:"base,attr"`
 	Fields []field `xml:",any"`
+}
+
+// putFirst moves the fields of a namespace to the front, so that an item's title wins over that of its picture.
+func (e *entry) putFirst(space string) {
+	var own, others []field
+	for _, f := range e.Fields {
+		if f.XMLName.Space == space {
+			own = append(own, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	e.Fields = slices.Concat(own, others)
+}
+
+func (e entry) base(outer jobs.URL) jobs.URL {
+	if base, failure := outer.Resolve(e.Base); failure == nil && e.Base != "" {
+		return base
+	}
+	return outer
 }
 
 // first returns the first field that has text, by the order of the names.
@@ -67,11 +90,14 @@ func (e entry) link() string {
 	return ""
 }
 
+// selfClosed matches the empty elements of XHTML that, read as HTML, would take all that follows for their content.
+var selfClosed = regexp.MustCompile(`<(iframe|script|style|textarea|video|audio|object|canvas)(\s[^<>]*)?/>`)
+
 // html returns a field's content. That of RSS is HTML, and Atom says what its own is.
 func (f field) html() string {
 	switch isAtom := strings.HasSuffix(f.XMLName.Space, "/Atom"); {
 	case len(f.Fields) > 0:
-		return f.XML
+		return selfClosed.ReplaceAllString(f.XML, "<$1$2></$1>")
 	case isAtom && !strings.Contains(f.Type, "html"), !isAtom && !strings.Contains(f.Text, "<") && !strings.Contains(f.Text, "&"):
 		return strings.ReplaceAll(html.EscapeString(strings.TrimSpace(f.Text)), "\n\n", "<p>")
 	default:
@@ -91,12 +117,19 @@ func parseFeed(text string) (about entry, items []entry, err error) {
 		}
 		start, isStart := token.(xml.StartElement)
 		switch name := start.Name.Local; {
-		case !isStart, slices.Contains([]string{"rss", "RDF", "channel", "feed"}, name):
+		case !isStart:
+		case slices.Contains([]string{"rss", "RDF", "channel", "feed"}, name):
+			for _, attr := range start.Attr {
+				if attr.Name.Local == "base" {
+					about.Base = attr.Value
+				}
+			}
 		case name == "item" || name == "entry":
 			var item entry
 			if err := decoder.DecodeElement(&item, &start); err != nil {
 				return about, items, err
 			}
+			item.putFirst(start.Name.Space)
 			items = append(items, item)
 		default:
 			var f field
@@ -116,12 +149,12 @@ func readFeed(f File) (Page, bool) {
 	if err != io.EOF && !f.Cut { //nolint:errorlint // the decoder gives it bare at a clean end
 		return Page{}, false
 	}
-	w := feedWriter{url: f.URL}
+	w := feedWriter{url: about.base(f.URL)}
 	title := w.title(about)
 	page, fits := pageOf(doctree.Document{Title: title, Lang: about.first("language").Text, Parts: func(yield func(doctree.Part) bool) {
 		head := doctree.New(atom.Div)
 		doctree.AddText(doctree.Add(head, atom.H1), title)
-		head.AppendChild(w.parse(about.first("description", "subtitle").html(), f.URL))
+		head.AppendChild(w.parse(about.first("description", "subtitle").html(), w.url))
 		for more := yield(doctree.Part{Node: head}); more && len(items) > 0; items = items[1:] {
 			more = yield(doctree.Part{Node: w.item(items[0])})
 		}
@@ -145,16 +178,22 @@ func (w *feedWriter) title(e entry) string {
 }
 
 func (w *feedWriter) item(e entry) *html.Node {
-	n, base, title := doctree.New(atom.Div), w.url, w.title(e)
+	n, base, title := doctree.New(atom.Div), e.base(w.url), w.title(e)
 	heading := doctree.Add(n, atom.H2)
-	if link, failure := w.url.Resolve(e.link()); failure == nil && e.link() != "" {
+	if link, failure := base.Resolve(e.link()); failure == nil && e.link() != "" {
 		heading, base, title = doctree.Add(heading, atom.A, "href", string(link)), link, cmp.Or(title, string(link))
 	}
 	doctree.AddText(heading, title)
-	byline := []string{dateOf(e.first("pubDate", "published", "date", "updated").Text), e.author()}
+	byline := []string{dateOf(e.first("pubDate", "published", "date", "updated").Text), e.authors()}
 	doctree.AddText(doctree.Add(n, atom.P), strings.Join(slices.DeleteFunc(byline, func(s string) bool { return s == "" }), " · "))
 	text := cmp.Or(e.first("encoded", "content", "description", "summary").html(), e.first("group").part("description"))
 	n.AppendChild(w.parse(text, base))
+	if facts := e.productFacts(); len(facts) > 0 {
+		list := doctree.Add(n, atom.Ul)
+		for _, fact := range facts {
+			doctree.AddText(doctree.Add(list, atom.Li), fact)
+		}
+	}
 	for _, f := range e.Fields {
 		if file := cmp.Or(f.URL, f.Href); file != "" && (f.XMLName.Local == "enclosure" || f.Rel == "enclosure") {
 			doctree.AddText(doctree.Add(doctree.Add(n, atom.P), atom.A, "href", file), cmp.Or(f.Type, "Attachment"))
@@ -163,9 +202,33 @@ func (w *feedWriter) item(e entry) *html.Node {
 	return n
 }
 
-func (e entry) author() string {
-	author := e.first("creator", "author")
-	return dom.Collapse(cmp.Or(html.UnescapeString(author.part("name")), author.Text))
+// productFacts returns the price, stock and the like that an item has in a shop's feed for Google Merchant Center.
+func (e entry) productFacts() (facts []string) {
+	for _, f := range e.Fields {
+		isWritten := slices.Contains([]string{"title", "link", "description"}, f.XMLName.Local)
+		if isWritten || !strings.Contains(f.XMLName.Space, "//base.google.com/") {
+			continue
+		}
+		value := f.Text
+		for _, p := range f.Fields {
+			value += " " + p.Text
+		}
+		if value = dom.Collapse(value); value != "" {
+			facts = append(facts, f.XMLName.Local+": "+value)
+		}
+	}
+	return facts
+}
+
+func (e entry) authors() string {
+	var names []string
+	kind := e.first("creator", "author").XMLName
+	for _, f := range e.Fields {
+		if f.XMLName == kind {
+			names = append(names, dom.Collapse(cmp.Or(html.UnescapeString(f.part("name")), f.Text)))
+		}
+	}
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "; ")
 }
 
 // part returns the text of an element inside a field, as HTML.

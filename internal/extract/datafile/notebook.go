@@ -59,11 +59,14 @@ type output struct {
 var (
 	notebookStart = regexp.MustCompile(`^\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"`)
 	// embedded matches a picture in a cell's text, and the data of any other URL.
-	embedded    = regexp.MustCompile(`!\[([^\]]*)\]\((?:data|attachment):[^)]*\)|data:[\w/+.=;-]*;base64,[A-Za-z0-9+/=\r\n]*`)
+	embedded = regexp.MustCompile(`!\[([^\]]*)\]\((?:data|attachment):[^)]*\)|` +
+		`data:[\w/+.=;-]*;base64,[\r\n]*[A-Za-z0-9+/][A-Za-z0-9+/=\r\n]*`)
 	ansiCode    = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 	overwritten = regexp.MustCompile(`(?m)^.*\r+([^\r\n])`)
-	// objectName is all that Python says of a picture or a widget.
+	// objectName is how Python writes an object, for which an output may have a better form.
 	objectName = regexp.MustCompile(`^\[?<[\w.]+( object| at 0x\w+| size .*|: .*)[^\n]*>\]?$`)
+	// bareName is such a name with no value in it, which is all that Python says of a picture or a widget.
+	bareName = regexp.MustCompile(`^\[?<(?:[\w.]+(?: object>| object at 0x| at 0x| size )|\w*Axes\w*:)`)
 	// notANumber is what Python writes into JSON, which has no such values. A string cannot have a line end or a bare quote before it.
 	notANumber   = regexp.MustCompile(`(\n\s*|[^\\]": *)-?(?:NaN|Infinity)\b`)
 	languageName = regexp.MustCompile(`^[\w+#-]{1,20}$`)
@@ -151,7 +154,7 @@ func (o output) markdown(url jobs.URL) string {
 		if root, _, err := tree.Parse(withoutData(o.Data.HTML), 0); err == nil {
 			return markdown.Render([]*html.Node{root}, nil, url).Markdown
 		}
-	case isName:
+	case isName && (text == "" || o.Data.TeX != "" || bareName.MatchString(text)):
 		return withoutData(o.Data.TeX)
 	}
 	if strings.ContainsAny(text, "\r\x1b") {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func dialectOf(text string, delimiters []string) dialect {
 	return best
 }
 
+// decimalColumn matches the start of a file of one column: a heading, and then numbers whose comma is their own.
+var decimalColumn = regexp.MustCompile(`^[^,\r\n]+(?:[\r\n]+-?[\d.]+)*[\r\n]+-?[\d.]+,\d+(?: ?[%\p{Sc}])?(?:[\r\n]|$)`)
+
 func readTable(f File) (Page, bool) {
 	if !f.isTable() {
 		return Page{}, false
@@ -98,6 +102,8 @@ func readTable(f File) (Page, bool) {
 	first, rest, _ := strings.Cut(text, "\n")
 	if strings.HasPrefix(first, "sep=") && len(strings.TrimSuffix(first, "\r")) == len("sep=;") {
 		text, delimiters = rest, []string{first[4:5]} // as Excel has it
+	} else if decimalColumn.MatchString(text) {
+		delimiters = []string{"\t", ";", "|"}
 	}
 	if f.Cut { // half a number would be a wrong one
 		text = text[:strings.LastIndexAny(text, "\r\n")+1]
