@@ -31,7 +31,7 @@ var (
 		`(?:показать|загрузить) (?:ещ[её]|больше)`, `もっと(?:見る|読み込む)`, `さらに(?:表示|読み込む)`, `(?:加载|查看|显示|載入)更多`, `더 ?보기`,
 	}
 	// loads tell a button that fetches more from one that unfolds what the page has.
-	loads      = list(`load, older, more results, laden, ältere, charger, cargar, carregar, carica
+	loads = list(`load, older, more results, laden, ältere, charger, cargar, carregar, carica
 		laad, wczytaj, ladda, yükle, загруз, 読み込, 加载`)
 	notContent = list(`comment, replies, kommentar, option, filter, action, credit, fund, money, balance`)
 	next       = list(`next, weiter, nächste, suivant, suivante, siguiente, próxima, próximo, seguinte, successivo, successiva, avanti
