@@ -58,7 +58,8 @@ func (f *fleet) patterns() map[string]operator.Pattern {
 	check(f.t, json.Unmarshal([]byte(f.Run(f.t, "status", f.t.Name(), "--patterns", "--json").Stdout), &report))
 	byTarget := map[string]operator.Pattern{}
 	for _, p := range report.Patterns {
-		byTarget[p.Pattern[strings.Index(p.Pattern, "/"):]] = p
+		_, target, _ := strings.Cut(p.Pattern, "/")
+		byTarget["/"+target] = p
 	}
 	return byTarget
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/netip"
 	"strings"
@@ -31,7 +32,7 @@ func TestCrawlTakesWWWForTheBareHost(t *testing.T) {
 		{"two.test", "site", "two.test/, two.test/a, two.test/b, www.two.test/, www.two.test/a"},
 	} {
 		batch := test.host + " " + test.scope
-		start := fmt.Sprintf("http://%s:%d/", test.host, site.URL("/").Port())
+		start := "http://" + net.JoinHostPort(test.host, fmt.Sprint(site.URL("/").Port())) + "/"
 		f.enqueue(batch, []string{start}, "--crawl", "--scope", test.scope)
 		f.want(test.want, `
 			SELECT regexp_replace(url, 'http://|:\d+', '', 'g') COLLATE "C" FROM jobs WHERE batch = $1 AND tier IS NOT NULL ORDER BY 1`, batch)

@@ -85,7 +85,7 @@ func TestCutCopyNeverReplacesAWholeOne(t *testing.T) {
 		return testweb.Raw("HTTP/1.1 200 OK\r\nContent-Type: " + contentType + "\r\nConnection: close\r\n\r\n" + body)
 	}
 	html, text := testweb.Article("Mills"), "A mill turns.\nIt grinds.\n"
-	cutHTML := html[:strings.Index(html, "<p>The miller")]
+	cutHTML, _, _ := strings.Cut(html, "<p>The miller")
 	var urls []string
 	for path, answers := range map[string][]http.HandlerFunc{
 		"/cut":       {unframed("text/html", html), unframed("text/html", cutHTML)},

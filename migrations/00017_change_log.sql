@@ -131,7 +131,7 @@ BEGIN
         GRANT USAGE ON SCHEMA public, fetchmill TO %1$s;
         GRANT SELECT ON public.pages, public.versions, public.fetches, public.jobs, public.batches, public.links, fetchmill.blocks TO %1$s;
         GRANT SELECT ON fetchmill.schema_version, fetchmill.page, fetchmill.version, fetchmill.visit, fetchmill.body, fetchmill.job,
-            fetchmill.object_store, fetchmill.corpus, fetchmill.change, fetchmill.feed_start,
+            fetchmill.object_store, fetchmill.corpus, fetchmill.change, fetchmill.feed_start, fetchmill.blocked_url, fetchmill.blocked_host,
             fetchmill.copy, fetchmill.reading, fetchmill.redirection, fetchmill.corpus_page, fetchmill.batch_page TO %1$s;
         GRANT SELECT (id, name, source, state) ON fetchmill.batch TO %1$s', reader);
 END $$;

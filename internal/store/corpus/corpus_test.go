@@ -217,3 +217,27 @@ func TestRewriteReachesTheFeedAndIsNoChange(t *testing.T) {
 	r.Finish(refresh)
 	r.Want("same", `SELECT change FROM jobs`)
 }
+
+func TestBytesThatGaveNoPageGoWithTheNextOnes(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	docs := r.Batch("docs", jobs.SourceEnqueue)
+	for i := range 4 {
+		shell := page(fmt.Sprint("request ", i))
+		shell.Page, shell.Failure = nil, jobs.Fail(jobs.NoContent, "only a browser could read it")
+		r.Fetch(docs, mill, shell)
+	}
+	r.Check(r.Corpus.DropSpareBodies(t.Context()))
+	r.Want("true", `SELECT sha256 = sha256('request 3') FROM fetchmill.body`)
+}
+
+func TestPublicReadTakesThePlaceOfASingleFetchWithCredentials(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	single := r.Start(r.Batch("single", jobs.SourceScrape, storetest.SignedIn), frontier.NewJob{URL: mill}, page("wages"))
+	single.Recipe.Policy = corpus.Caller
+	r.Finish(single)
+	feed := r.Follow(corpus.Selection{})
+	r.Fetch(r.Batch("agent", jobs.SourceMCP), mill, page("mill"))
+	feed.Want("-/mill, +/mill mill")
+}

@@ -53,7 +53,7 @@ func newEffect(e Entry, known urlState, clockLag time.Duration) *effect {
 
 	switch {
 	case f.verdict == replace:
-		f.after = known.copies.with(f.replacement(stored), e.recipe.Policy == Owner)
+		f.after = known.copies.with(f.replacement(stored), c.comesBefore(known.copies.front()))
 	case f.verdict == gone && !stored.Gone:
 		own := *stored
 		own.Gone, own.ChangedAt = true, f.visit.fetchedAt

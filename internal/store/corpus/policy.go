@@ -128,6 +128,13 @@ func (c check) speaksFor(stored *pageCopy) bool {
 	}
 }
 
+// comesBefore reports whether the copy that the check replaces takes the place of the one in front.
+// A public read takes it only from a single fetch with credentials, whose copy nothing will ever update.
+func (c check) comesBefore(front *pageCopy) bool {
+	isOrphan := front != nil && front.Recipe != nil && front.Recipe.Policy == Caller
+	return c.Policy == Owner || !c.private && isOrphan
+}
+
 // fetchedLike reports whether an origin that has not changed would give the check what it gave the copy.
 // Options that chose no other tier make no difference.
 func (c check) fetchedLike(stored *pageCopy) bool {

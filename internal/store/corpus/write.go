@@ -67,7 +67,7 @@ type pendingRows struct {
 	visits, released []*visitRow
 	// fresh are new versions, and seenAgain those that the corpus has already.
 	fresh, seenAgain []*versionRow
-	// repeats are the visits that have brought the bytes of such a version again.
+	// repeats are the visits that have brought the bytes of such a version again, or bytes that gave none.
 	repeats []VisitID
 	copies  copyRows
 	changes changeRows
@@ -83,6 +83,8 @@ func (w *pendingRows) add(f *effect) Written {
 		return Written{Visit: f.visit.id, Loss: f.loss()}
 	}
 	switch {
+	case f.version == nil && f.visit.failure != "" && len(f.entry.bodies) > 0:
+		w.repeats = append(w.repeats, f.visit.id)
 	case f.version == nil:
 	case f.version.visit == f.visit.id:
 		w.fresh = append(w.fresh, f.version)
