@@ -125,3 +125,11 @@ func TestPatchChangesOnlyWhatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestLostStepsDoNotShowWhatTheyWrite(t *testing.T) {
+	base := jobs.Defaults()
+	base.Steps = []jobs.Step{{Type: jobs.StepWrite, Selector: "input", Text: "hunter2"}}
+	if lost := Pick(jobs.Defaults(), "steps").Losses(base); len(lost) != 1 || !slices.Equal(lost[0].Items, []string{`write "input"`}) {
+		t.Errorf("lost %v", lost)
+	}
+}

@@ -1,6 +1,7 @@
 package options
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -90,8 +91,7 @@ func (p Patch) Over(base jobs.Options) jobs.Options {
 // Loss is the items that a list of base has, and that the list in a patch lacks.
 type Loss struct {
 	Option Name
-	// Items are in JSON.
-	Items []string
+	Items  []string
 }
 
 // Losses returns what Over would take out of the lists of base. Credentials are never among them.
@@ -101,12 +101,25 @@ func (p Patch) Losses(base jobs.Options) (losses []Loss) {
 			continue
 		}
 		kept := itemsOf(valueOf(&p.values, field))
-		lost := slices.DeleteFunc(itemsOf(valueOf(&base, field)), func(item string) bool { return slices.Contains(kept, item) })
+		var lost []string
+		for _, item := range valueOf(&base, field).Seq2() {
+			if !slices.Contains(kept, encode(item)) {
+				lost = append(lost, show(item))
+			}
+		}
 		if len(lost) > 0 {
 			losses = append(losses, Loss{nameOf(field), lost})
 		}
 	}
 	return losses
+}
+
+// show lets an item that may hold a secret, as a step does, describe itself.
+func show(item reflect.Value) string {
+	if described, ok := item.Interface().(fmt.Stringer); ok {
+		return described.String()
+	}
+	return encode(item)
 }
 
 func itemsOf(list reflect.Value) (items []string) {

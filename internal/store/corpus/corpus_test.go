@@ -241,3 +241,11 @@ func TestPublicReadTakesThePlaceOfASingleFetchWithCredentials(t *testing.T) {
 	r.Fetch(r.Batch("agent", jobs.SourceMCP), mill, page("mill"))
 	feed.Want("-/mill, +/mill mill")
 }
+
+func TestNoReadPutsAPageIntoSearch(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	r.Fetch(r.Batch("hidden", jobs.SourceEnqueue, func(o *jobs.Options) { o.NoIndex = true }), mill, page("mill"))
+	r.Fetch(r.Batch("agent", jobs.SourceMCP), mill, page("new mill"))
+	r.Want("true", `SELECT no_index FROM fetchmill.page`)
+}

@@ -69,7 +69,7 @@ func newEffect(e Entry, known urlState, clockLag time.Duration) *effect {
 func (f *effect) check() check {
 	e := f.entry
 	c := check{
-		Recipe: e.recipe, at: f.visit.fetchedAt, extraction: e.extraction, private: f.visit.private,
+		Recipe: e.recipe, at: f.visit.fetchedAt, extraction: e.extraction, steered: e.steered, private: f.visit.private,
 		othersHaveIt: len(f.known.copies) > 0, disputed: f.known.Disputed, echo: e.echo,
 	}
 	if e.guarded {

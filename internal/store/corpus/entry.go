@@ -66,6 +66,7 @@ type Entry struct {
 	previous   VisitID
 	recipe     Recipe
 	extraction jobs.Extraction
+	steered    bool
 	// noIndex is nil if the job leaves that choice to others.
 	noIndex      *bool
 	missing      bool
@@ -88,17 +89,16 @@ func NewEntry(o Observation) Entry {
 		return Entry{}
 	}
 	e := Entry{
-		urlKey: postgres.URLKey(o.URL), job: o.Job, recipe: o.Recipe, extraction: o.Options.Extraction,
+		urlKey: postgres.URLKey(o.URL), job: o.Job, recipe: o.Recipe, extraction: o.Options.Extraction, steered: len(o.Options.Steps) > 0,
 		missing: failure != nil && failure.SaysMissing(), robotsSignal: o.RobotsSignal,
 	}
 	if o.Previous != nil {
 		e.previous = o.Previous.Visit
 	}
-	isBatchJob := o.Recipe.Policy == Owner || o.Recipe.Policy == Reader
-	if isBatchJob {
+	if o.Recipe.Policy == Owner || o.Recipe.Policy == Reader {
 		e.feed = o.BatchID
 	}
-	if isBatchJob || o.Options.NoIndex {
+	if o.Recipe.Policy == Owner || o.Options.NoIndex { // no read puts into search what a batch has kept out
 		e.noIndex = &o.Options.NoIndex
 	}
 	e.visit, e.bodies = newVisit(o)

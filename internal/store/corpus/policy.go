@@ -16,7 +16,7 @@ const (
 	Owner Policy = ""
 	// Reader is a job of a batch that its caller takes for a read. It updates a page that was obtained in the same way.
 	Reader Policy = "reader"
-	// Caller is a single fetch. It is a Reader that starts no page from a part of one, and has no say in whether a page is searched.
+	// Caller is a single fetch. It is a Reader that starts no page from a part of one.
 	Caller Policy = "caller"
 	// Bystander leaves only its visit.
 	Bystander Policy = "bystander"
@@ -58,6 +58,8 @@ type check struct {
 	finding    finding
 	at         time.Time
 	extraction jobs.Extraction
+	// steered says that the browser ran the job's steps first, so that it may show what only this job has asked for.
+	steered bool
 	// tier is empty unless a page was found.
 	tier    jobs.Tier
 	private bool
@@ -118,7 +120,7 @@ func (c check) speaksFor(stored *pageCopy) bool {
 		return false
 	case stored == nil:
 		isPart := c.extraction.Selector != "" || c.extraction.Drop != ""
-		return !(c.Policy == Caller && isPart) && !(c.private && c.othersHaveIt)
+		return !c.steered && !(c.Policy == Caller && isPart) && !(c.private && c.othersHaveIt)
 	case c.Policy == Caller && c.private:
 		return false // single fetches share an audience, but not their credentials
 	case stored.isMakeshift() && c.extraction == jobs.Defaults().Extraction:

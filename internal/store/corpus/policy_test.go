@@ -38,6 +38,7 @@ func TestDecide(t *testing.T) {
 		noBrowser  = func(_ *pageCopy, c *check) { c.Browser = 7 }
 		markdown   = func(_ *pageCopy, c *check) { c.tier = jobs.TierMarkdown }
 		selecting  = func(_ *pageCopy, c *check) { c.extraction.Selector = "main" }
+		steered    = func(_ *pageCopy, c *check) { c.steered = true }
 		signedIn   = func(_ *pageCopy, c *check) { c.private = true }
 		others     = func(_ *pageCopy, c *check) { c.othersHaveIt = true }
 	)
@@ -50,6 +51,7 @@ func TestDecide(t *testing.T) {
 		{"a new URL", []change{none}, replace, replace, replace},
 		{"a new URL, in another language", []change{none, german}, replace, replace, replace},
 		{"a part of a new URL", []change{none, selecting}, replace, replace, leave},
+		{"a new URL after steps", []change{none, steered}, replace, leave, leave},
 		{"a new URL that is missing", []change{none, missing}, leave, leave, leave},
 		{"a new URL that is cut", []change{none, unfinished}, replace, replace, replace},
 		{"a failure", []change{failed}, leave, leave, leave},

@@ -70,6 +70,12 @@ func (r *Request) purpose() purpose {
 	for _, step := range r.Options.Steps {
 		who.credentials += step.Text
 	}
+	if signIn := r.Options.SignIn; signIn != nil { // whose cookies are in the jar alone
+		who.credentials += signIn.URL
+		for _, step := range signIn.Steps {
+			who.credentials += "\n" + step.Text
+		}
+	}
 	isSeen := r.Options.Headed || r.Options.Screenshot != "" || len(r.Options.Steps) > 0
 	return purpose{visitor: who, origin: r.address().Origin(), viewport: r.Options.Viewport, isFullSize: isSeen}
 }

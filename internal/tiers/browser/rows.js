@@ -4,6 +4,7 @@
   const grid = ':is([role=grid], [role=treegrid], [role=table]):not(table):has([role=columnheader])';
   const cell = '[role=gridcell], [role=cell], [role=columnheader], [role=rowheader]';
   const pager = '[class*=pagina i], [class*=paging i], [class*=pager i], [id*=pagina i], [id*=pager i], [aria-label*=pagina i]';
+  const formSteps = 'form :is([class*=wizard i], [class*=steps i]), form:is([class*=wizard i], [class*=steps i])';
   const next = new RegExp(words.next, 'iu'), nextPage = new RegExp(words.nextPage, 'iu');
   const position = /\d\s*(of|\/|von|de|sur|di|van|из)\s*\d/i, wizard = /step|schritt|étape|paso|question/i;
 
@@ -20,7 +21,7 @@
   };
   const turnsPage = control => labelsOf(control).some(label => nextPage.test(label) || next.test(label) && isInPager(control));
   const pagersIn = scope => {
-    const controls = [...scope.querySelectorAll(pressable)];
+    const controls = [...scope.querySelectorAll(pressable)].filter(control => !control.closest(formSteps));
     const named = controls.filter(turnsPage);
     return (named.length ? named : controls.filter(control => isNextNumber(control, textOf(control)))).filter(isOffered);
   };

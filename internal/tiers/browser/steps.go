@@ -187,6 +187,8 @@ func (t *tab) useKeys(step jobs.Step, field fieldKind) error {
 		return errors.New("no field has the focus; click one first, or give the step its selector")
 	case field == passwordField && !t.request.Options.Private():
 		return errors.New(`it would type a password; give it the selector "[type=password]", so that the page is kept private`)
+	case field == passwordField && t.request.Options.SignIn == nil && t.state().last.URL.Site() != t.request.Start.Site():
+		return errors.New("it would type a password on another site than the one that it was given for")
 	case len(step.Text) > maxTyped:
 		return t.page.send(proto.InputInsertText{Text: step.Text})
 	}

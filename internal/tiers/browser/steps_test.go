@@ -99,3 +99,23 @@ func TestScreenshotsHaveImagesAndFonts(t *testing.T) {
 		t.Error("the font was not loaded")
 	}
 }
+
+func TestAPasswordIsTypedOnlyOnItsOwnSite(t *testing.T) {
+	t.Parallel()
+	_, request := serve(t, `<input type=password>`)
+	request.Start = testweb.NewSite(t).URL("/") // which has redirected here
+	request.Options.Steps = []jobs.Step{{Type: jobs.StepWrite, Selector: "[type=password]", Text: "secret"}}
+	if _, err := shared.Render(t.Context(), request); err == nil || !strings.Contains(err.Error(), "another site") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheNextStepOfAFormIsNotPressed(t *testing.T) {
+	t.Parallel()
+	site, request := serve(t, `<form><table><tr><th>Sack<tr><td>Rye<tr><td>Oats<tr><td>Spelt</table>
+		<ul class="pager wizard"><li class=next><a href="#" onclick="fetch('/save', {method: 'POST'})">Next</a></ul></form>`)
+	mustRender(t, shared, request)
+	if site.Hits("/save") > 0 {
+		t.Error("the form was sent")
+	}
+}

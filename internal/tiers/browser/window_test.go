@@ -103,6 +103,7 @@ func TestWindowsAndCacheAreKeptApart(t *testing.T) {
 		"guard":   func(r *Request) { r.Guard = guardFor(site, testweb.Resolver{}) },
 		"header":  func(r *Request) { r.Options.Headers = []jobs.Header{"Authorization: Bearer a"} },
 		"cookies": func(r *Request) { r.Options.Cookies = []jobs.Cookie{{Name: "a", Value: "1"}} },
+		"sign-in": func(r *Request) { r.Options.SignIn = &jobs.SignIn{URL: string(site.URL("/login"))} },
 		"site": func(r *Request) {
 			_, *r = serve(t, `<p id=root></p><script src="`+string(site.URL("/app.js"))+`"></script>`)
 		},
