@@ -159,6 +159,27 @@ func TestV2TracksChanges(t *testing.T) {
 	f.want("0", `SELECT count(*) FROM fetchmill.snapshot`)
 }
 
+func TestV2TracksChangesApartForEachCredential(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	page := site.Handle("/inbox", func(w http.ResponseWriter, r *http.Request) {
+		testweb.HTML(testweb.Article("Inbox "+r.Header.Get("Authorization")))(w, r)
+	})
+	api, formats := serveAPI(f, "--site-rpm", "0"), []any{object{"type": "changeTracking", "modes": []any{"git-diff"}}}
+	for _, status := range []string{"new", "same"} {
+		for _, headers := range []object{{"Authorization": "ann"}, {}, {"Authorization": "bob"}} {
+			answer := api.want(200, "POST /v2/scrape", object{"url": page, "formats": formats, "headers": headers})
+			answer.at("data").at("changeTracking").want(t, object{"changeStatus": status, "diff": omitted})
+		}
+	}
+	request := object{"urls": []any{page}, "formats": formats, "headers": object{"authorization": "ann"}}
+	job := api.startJob("/v2/batch/scrape", request)
+	api.awaitJob(job).list("data")[0].at("changeTracking").want(t, object{"changeStatus": "same"})
+	id := job[strings.LastIndex(job, "/")+1:]
+	refusal := api.want(400, "POST /v2/batch/scrape", object{"urls": []any{page}, "appendToId": id, "headers": object{"Authorization": "bob"}})
+	wantParts(t, refusal.text("error"), "other headers")
+}
+
 func TestV2ReadsElementsAndLeavesFieldsAlone(t *testing.T) {
 	t.Parallel()
 	f, site := runningFleet(t, 1), testweb.NewSite(t)

@@ -12,12 +12,14 @@ import (
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
-// tracking is the settings of the format changeTracking. Pages are compared only under the same Tag and View.
+// tracking is the settings of the format changeTracking. Pages are compared only under the same Tag, View and Credentials.
 type tracking struct {
 	Diff wantsDiff `json:"modes,omitempty"`
 	Tag  string    `json:"tag,omitempty"`
 	// View stands for the options that give other Markdown for the same page.
 	View string `json:"view,omitempty"`
+	// Credentials is a digest of the caller's headers. It is stored only where no role that reads the corpus can see it.
+	Credentials string `json:"credentials,omitempty"`
 }
 
 // wantsDiff is the list of modes, of which we have one.
@@ -58,7 +60,7 @@ type changes struct {
 
 // track does not go by the URL's history, in which another's fetch may have met a change before this caller has.
 func (s *Server) track(ctx context.Context, page operator.Page, how tracking) (*changes, error) {
-	series := jobs.HashOf(fmt.Appendf(nil, "%q %q %q", page.URL, how.Tag, how.View))
+	series := jobs.HashOf(fmt.Appendf(nil, "%q %q %q %q", page.URL, how.Tag, how.View, how.Credentials))
 	previous, err := s.Client.Store.Scrapes.Track(ctx, series, page.Visit)
 	found := &changes{Status: pageNew, Visibility: "visible"}
 	if previous == nil {

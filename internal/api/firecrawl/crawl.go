@@ -160,6 +160,8 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, h
 		asked.Screenshot != "" && asked.Screenshot != kept.Screenshot,
 		given.waitFor != 0 && asked.WaitFor != kept.WaitFor:
 		return nil, badRequest("appendToId names a job with other formats or options")
+	case j.Formats.has(asChanges) && j.Formats.Tracking.Credentials != given.credentials():
+		return nil, badRequest("appendToId names a job that tracks changes under other headers")
 	case hook != nil && (j.Webhook == nil || j.Webhook.URL != hook.URL):
 		return nil, badRequest("appendToId names a job that does not have this webhook")
 	}

@@ -135,6 +135,7 @@ func (s *scrapeOptions) wanted() formats {
 	}
 	if wanted.has(asChanges) {
 		wanted.Tracking.View = fmt.Sprintf("%t %q %q %q", s.isWholePage(), s.includeTags, s.excludeTags, s.location.languages)
+		wanted.Tracking.Credentials = s.credentials()
 		if steps := s.actions.steps; steps != nil {
 			encoded, _ := json.Marshal(steps) // plain data
 			wanted.Tracking.View += " " + jobs.HashOf(encoded).String()
@@ -144,6 +145,21 @@ func (s *scrapeOptions) wanted() formats {
 		wanted.Names = append(wanted.Names, asScreenshot)
 	}
 	return wanted
+}
+
+// credentials returns a digest of the headers that make a fetch private, or "" if there are none.
+func (s *scrapeOptions) credentials() string {
+	var headers []string
+	for name, value := range s.headers {
+		if !strings.EqualFold(name, "User-Agent") {
+			headers = append(headers, strings.ToLower(name)+": "+value)
+		}
+	}
+	if len(headers) == 0 {
+		return ""
+	}
+	slices.Sort(headers)
+	return jobs.HashOf(fmt.Appendf(nil, "%q", headers)).String()
 }
 
 // over returns the server's options with these laid over them.

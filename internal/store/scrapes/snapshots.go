@@ -9,7 +9,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
-// Track adds a visit to a series, if it stored a page, and returns the page that came before it there, or nil. It is safe to repeat.
+// Track adds a visit to a series, if it stored a page, and returns the page that came before it there, or nil.
+// A private visit is compared only with a private one, and a public one with a public one. It is safe to repeat.
 func (s *Scrapes) Track(ctx context.Context, series jobs.Hash, visit corpus.VisitID) (*corpus.Page, error) {
 	var previous corpus.VisitID
 	err := s.db.Engine.QueryRow(ctx, `
@@ -17,7 +18,10 @@ func (s *Scrapes) Track(ctx context.Context, series jobs.Hash, visit corpus.Visi
 			INSERT INTO fetchmill.snapshot (visit_id, series)
 			SELECT id, @series FROM fetchmill.visit WHERE id = @visit AND version_id IS NOT NULL
 			ON CONFLICT DO NOTHING)
-		SELECT coalesce(max(visit_id), 0) FROM fetchmill.snapshot WHERE series = @series AND visit_id < @visit`,
+		SELECT coalesce((
+			SELECT visit_id FROM fetchmill.snapshot s JOIN fetchmill.visit v ON v.id = s.visit_id
+			WHERE series = @series AND visit_id < @visit AND v.private = (SELECT private FROM fetchmill.visit WHERE id = @visit)
+			ORDER BY visit_id DESC LIMIT 1), 0)`,
 		pgx.NamedArgs{"series": series[:], "visit": visit}).Scan(&previous)
 	if err != nil || previous == 0 {
 		return nil, err
