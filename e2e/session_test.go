@@ -202,6 +202,16 @@ func TestSessionThatHoldsLetsPagesGo(t *testing.T) {
 	wantPace(t, w.Requests()[before:], gap, 2)
 }
 
+func TestRefusalOfAnOriginsOnlyPageStopsNothing(t *testing.T) {
+	t.Parallel()
+	f, site := runningFleet(t, 1), testweb.NewSite(t)
+	page := site.Handle("/memo", testweb.HTML(testweb.Article("Memo")))
+	f.enqueue("list", []string{string(page)}, "--header", "X-Team: mill")
+	site.Handle("/memo", testweb.Status(http.StatusForbidden))
+	f.startEnqueue("list", nil, "--refresh").Wait()
+	f.want("finished http_403 Memo", `SELECT b.state, j.detail->>'reason', p.title FROM batches b, jobs j, pages p WHERE b.name = 'list'`)
+}
+
 func TestBatchKeepsTheCookiesThatItsSiteSets(t *testing.T) {
 	t.Parallel()
 	f, w, other := runningFleet(t, 2), newWiki(t, signOutLink, testweb.Status(http.StatusNotFound)), pageSite(t, markdownPage)

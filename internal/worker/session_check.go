@@ -8,6 +8,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/signin"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 )
 
 // check returns nil if the session held when the ladder gave a result or an error, and else the failure that takes their place.
@@ -107,7 +108,13 @@ func (s *session) mayBeSignedOut(result jobs.Result) bool {
 
 // isShutOut is all that tells of an ended session where pages have no sign of one.
 func (s *session) isShutOut(failure *jobs.Failure) bool {
-	return s.job.claim.Previous != nil && deniesEntry(failure) || s.isRefusedAtStart(failure)
+	return s.job.claim.Previous != nil && deniesEntry(failure) && s.canTellRefusalsApart() || s.isRefusedAtStart(failure)
+}
+
+// canTellRefusalsApart reports whether another page, or a new sign-in, can show that a refusal is of the job's page alone.
+func (s *session) canTellRefusalsApart() bool {
+	isOther := func(w frontier.Witness) bool { return w.URL != s.job.claim.URL }
+	return slices.ContainsFunc(s.Witnesses, isOther) || s.SignIn != nil && !s.OnProbation
 }
 
 // isRefusedAtStart reports whether a URL that was given with cookies asks to sign in.
