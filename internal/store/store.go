@@ -56,7 +56,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 	s.Pruner = prune.New(db, s.Corpus, s.Bodies)
 	s.Calls, s.Finisher, s.Index = calls.New(db, s.Frontier, s.Corpus), finish.New(s.Corpus), search.New(db, s.Frontier)
 	s.Losses = losses.New(db, s.Corpus)
-	s.Runs, s.Eraser = runs.New(db, s.Frontier, s.Losses), erase.New(db, s.Corpus, s.Bodies)
+	s.Runs, s.Eraser = runs.New(db, s.Frontier, s.Losses), erase.New(db, s.Corpus, s.Bodies, s.Frontier)
 	s.Scrapes = scrapes.New(db, s.Corpus)
 	return s, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
 
@@ -22,14 +23,15 @@ const (
 
 // Eraser erases URLs.
 type Eraser struct {
-	db     *postgres.DB
-	corpus *corpus.Corpus
-	bodies *bodies.Store
+	db       *postgres.DB
+	corpus   *corpus.Corpus
+	bodies   *bodies.Store
+	frontier *frontier.Frontier
 }
 
 // New returns the Eraser of a database.
-func New(db *postgres.DB, corpus *corpus.Corpus, bodies *bodies.Store) *Eraser {
-	return &Eraser{db, corpus, bodies}
+func New(db *postgres.DB, corpus *corpus.Corpus, bodies *bodies.Store, frontier *frontier.Frontier) *Eraser {
+	return &Eraser{db, corpus, bodies, frontier}
 }
 
 // Counts say what was erased.
@@ -78,6 +80,7 @@ func (e *Eraser) Erase(ctx context.Context, filter Filter, block bool) (total Co
 			return total, err
 		}
 	}
+	var vacancies []frontier.Vacancy
 	for range maxPasses {
 		keys, err := e.choose(ctx, filter)
 		if err != nil {
@@ -86,20 +89,25 @@ func (e *Eraser) Erase(ctx context.Context, filter Filter, block bool) (total Co
 		before := total
 		for some := range slices.Chunk(keys, urlsAtOnce) {
 			var counts Counts
+			var vacated []frontier.Vacancy
 			err := bodies.WhileNoneArrives(ctx, e.db, func(tx pgx.Tx) (err error) {
-				counts, err = eraseURLs(ctx, tx, some, block && !filter.isWholeHost())
+				counts, vacated, err = eraseURLs(ctx, tx, some, block && !filter.isWholeHost())
 				return err
 			})
 			if err != nil {
 				return total, err
 			}
 			total.add(counts)
+			vacancies = append(vacancies, vacated...)
 		}
 		if total == before || len(filter.URLs) > 0 || filter.Where != "" {
 			break
 		}
 	}
 	if err := e.dropWaitingLinks(ctx, filter); err != nil {
+		return total, err
+	}
+	if err := e.frontier.Refill(ctx, vacancies); err != nil { // with none of the links that were to go
 		return total, err
 	}
 	return total, e.bodies.Sweep(ctx)
@@ -114,19 +122,21 @@ const jobsOfURLs = `
 	WHERE b.source = 'calls' AND (
 		b.name IN (SELECT batch FROM fetchmill.visit WHERE url_key = ANY ($1)) OR EXISTS (SELECT FROM fetchmill.call WHERE url_key = ANY ($1)))`
 
-func eraseURLs(ctx context.Context, tx pgx.Tx, keys []postgres.Key, block bool) (counts Counts, err error) {
+func eraseURLs(ctx context.Context, tx pgx.Tx, keys []postgres.Key, block bool) (counts Counts, vacated []frontier.Vacancy, err error) {
 	var urls []jobs.URL
 	err = tx.QueryRow(ctx, `
 		SELECT ARRAY(SELECT url FROM fetchmill.visit WHERE url_key = ANY ($1) UNION SELECT url FROM (`+jobsOfURLs+`) j WHERE site <> '')`, keys).Scan(&urls)
 	if err != nil {
-		return counts, err
+		return counts, nil, err
 	}
-	if counts.Jobs, err = dropJobs(ctx, tx, postgres.Column(urls, jobs.URL.Site), jobsOfURLs, keys); err != nil {
-		return counts, err
+	dropped, err := dropJobs(ctx, tx, postgres.Column(urls, jobs.URL.Site), jobsOfURLs, keys)
+	if err != nil {
+		return counts, nil, err
 	}
+	counts.Jobs = dropped.count
 	if block {
 		if counts.Blocks, err = blockURLs(ctx, tx, urls); err != nil {
-			return counts, err
+			return counts, nil, err
 		}
 	}
 	var hashes [][]byte
@@ -143,9 +153,9 @@ func eraseURLs(ctx context.Context, tx pgx.Tx, keys []postgres.Key, block bool) 
 		             WHERE hash IS NOT NULL)`,
 		keys).Scan(&counts.Pages, &counts.Versions, &counts.Checks, &hashes)
 	if err != nil {
-		return counts, err
+		return counts, nil, err
 	}
-	return counts, dropUnusedBodies(ctx, tx, hashes)
+	return counts, dropped.vacancies, dropUnusedBodies(ctx, tx, hashes)
 }
 
 func dropUnusedBodies(ctx context.Context, tx pgx.Tx, hashes [][]byte) error {

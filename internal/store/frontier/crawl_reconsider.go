@@ -2,10 +2,12 @@ package frontier
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
+	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 )
@@ -29,6 +31,48 @@ func (s *Frontier) Reconsider(ctx context.Context, batch Batch) error {
 		}
 	}
 	return err
+}
+
+// A Vacancy is the place in a crawl's ledger of a job that has ended without a worker's result.
+type Vacancy struct {
+	Batch jobs.BatchID
+	Root  jobs.URL
+	Lead  discover.Lead
+}
+
+// VacancyColumns are the fields of a Vacancy, from a row of job.
+const VacancyColumns = `batch_id, coalesce(scope_root, ''), coalesce(lead, 0)`
+
+func (v Vacancy) hasLedger() bool { return !v.Lead.IsSure() }
+
+// Refill gives these places to the links that wait for them. Ledgers are locked before sites, so it needs transactions of its own.
+func (s *Frontier) Refill(ctx context.Context, vacancies []Vacancy) error {
+	type crawledSite struct {
+		batch jobs.BatchID
+		site  siteKey
+	}
+	leadsOf := map[crawledSite][]discover.Lead{}
+	for _, v := range vacancies {
+		if v.hasLedger() {
+			at := crawledSite{v.Batch, siteKeyOf(v.Root)}
+			leadsOf[at] = append(leadsOf[at], v.Lead)
+		}
+	}
+	for at, leads := range leadsOf {
+		batch, err := s.BatchByID(ctx, at.batch)
+		if errors.Is(err, postgres.ErrNotFound) || err == nil && !batch.Options.Crawl {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := s.db.Transact(ctx, func(tx pgx.Tx) error { return reconsider(ctx, tx, batch, at.site, leads) }); err != nil {
+			return err
+		}
+		if err := s.CancelQueued(ctx, batch.ID); err != nil { // only if the batch is cancelled
+			return err
+		}
+	}
+	return nil
 }
 
 func reconsider(ctx context.Context, tx pgx.Tx, batch Batch, site siteKey, leads []discover.Lead) error {

@@ -2,10 +2,10 @@ package frontier
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
@@ -27,39 +27,50 @@ const (
 
 // PostponeOrigin makes the next jobs in the lane of c that are for the origin of u wait, so that none is claimed only to learn that it must.
 func (s *Frontier) PostponeOrigin(ctx context.Context, c *Claim, u jobs.URL, wait time.Duration) error {
-	_, err := s.updateLane(ctx, c, `run_at = greatest(run_at, now() + $6::interval) WHERE `+ofOrigin, jobsAtOnce, u.Origin()+"/", wait)
-	return err
+	return s.updateLane(ctx, c, `run_at = greatest(run_at, now() + $6::interval) WHERE `+ofOrigin, jobsAtOnce, u.Origin()+"/", wait)
 }
 
-// FailOrigin fails the same jobs, with no request.
+// FailOrigin fails the same jobs, with no request. Those that are parked have had their answer, and stay.
 func (s *Frontier) FailOrigin(ctx context.Context, c *Claim, u jobs.URL, failure *jobs.Failure) error {
 	_, err := s.failSlice(ctx, c, u.Origin()+"/", failure)
 	return err
 }
 
-// FailLane fails the whole lane of c, with no request.
+// FailLane does so for the whole lane of c, and for the links of a crawl that join it as it empties.
 func (s *Frontier) FailLane(ctx context.Context, c *Claim, failure *jobs.Failure) error {
 	for {
-		if failed, err := s.failSlice(ctx, c, "", failure); err != nil || failed < jobsAtOnce {
+		if mayHaveMore, err := s.failSlice(ctx, c, "", failure); err != nil || !mayHaveMore {
 			return err
 		}
 	}
 }
 
-func (s *Frontier) failSlice(ctx context.Context, c *Claim, prefix string, failure *jobs.Failure) (int64, error) {
+func (s *Frontier) failSlice(ctx context.Context, c *Claim, prefix string, failure *jobs.Failure) (mayHaveMore bool, err error) {
 	detail := failure.Detail
 	detail.Inferred = true
-	return s.updateLane(ctx, c, `state = 'failed', error = $6, detail = $7, finished_at = now() WHERE `+ofOrigin,
-		jobsAtOnce, prefix, failure.Code, postgres.JSONB(detail))
+	var failed []Vacancy
+	var steps pgx.Batch
+	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})
+	steps.Queue(`
+		UPDATE fetchmill.job SET state = 'failed', error = $6, detail = $7, finished_at = now()
+		WHERE `+ofOrigin+` AND NOT fetchmill.is_parked(run_at) RETURNING `+VacancyColumns,
+		c.Site, c.Batch, c.Class, jobsAtOnce, prefix, failure.Code, postgres.JSONB(detail),
+	).Query(func(rows pgx.Rows) (err error) {
+		failed, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Vacancy])
+		return err
+	})
+	if err := s.db.Engine.SendBatch(ctx, &steps).Close(); err != nil {
+		return false, err
+	}
+	return len(failed) == jobsAtOnce || slices.ContainsFunc(failed, Vacancy.hasLedger), s.Refill(ctx, failed)
 }
 
 // SampleLane moves a round of due jobs, picked at random, to the head of the lane of c.
 func (s *Frontier) SampleLane(ctx context.Context, c *Claim) error {
-	_, err := s.updateLane(ctx, c, `
+	return s.updateLane(ctx, c, `
 		run_at = 'epoch'
 		WHERE id = ANY (ARRAY(SELECT id FROM (`+selectLane+`) queued WHERE run_at <= now() ORDER BY random() LIMIT $5))`,
 		sampledJobs, politeness.StrikeRound)
-	return err
 }
 
 // RecordInLane applies an answer to the health of the lane of c, and holds the lane back for as long as that calls for.
@@ -86,13 +97,9 @@ func (s *Frontier) RecordInLane(ctx context.Context, c *Claim, answer politeness
 	return health, reaction, err
 }
 
-func (s *Frontier) updateLane(ctx context.Context, c *Claim, set string, args ...any) (updated int64, err error) {
+func (s *Frontier) updateLane(ctx context.Context, c *Claim, set string, args ...any) error {
 	var steps pgx.Batch
 	steps.Queue(politeness.LockSQL, []jobs.Site{c.Site})
-	steps.Queue(`UPDATE fetchmill.job SET `+set, append([]any{c.Site, c.Batch, c.Class}, args...)...).Exec(func(tag pgconn.CommandTag) error {
-		updated = tag.RowsAffected()
-		return nil
-	})
-	err = s.db.Engine.SendBatch(ctx, &steps).Close()
-	return updated, err
+	steps.Queue(`UPDATE fetchmill.job SET `+set, append([]any{c.Site, c.Batch, c.Class}, args...)...)
+	return s.db.Engine.SendBatch(ctx, &steps).Close()
 }

@@ -253,6 +253,16 @@ func TestCancelledRunAppliesNothing(t *testing.T) {
 	s.answer(6, missing)
 	s.want("cancelled 0 10 10")
 	s.wantChanges("cancelled - 10")
+	s.Want("0 0", `SELECT count(*), (SELECT sum(unsettled)::bigint FROM fetchmill.site_watch) FROM fetchmill.loss`)
+}
+
+func TestBulkFailureLeavesParkedJobs(t *testing.T) {
+	s := newSite(t, 10, well)
+	s.begin()
+	s.answer(2, missing)
+	s.Check(s.Frontier.FailLane(t.Context(), s.open[0], jobs.Fail(jobs.UpstreamRefused, "the site is down")))
+	s.answer(8, well)
+	s.want("finished 0 8 10")
 }
 
 func TestRunThatAcceptsHoldsNothing(t *testing.T) {

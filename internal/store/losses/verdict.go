@@ -18,12 +18,14 @@ type Round struct {
 	Waiting bool
 }
 
-// selectUnsettledSQL calls a batch idle if all its open jobs are parked. The lanes of one that was just resumed are not yet ready.
+// selectUnsettledSQL calls a batch idle if all its open jobs are parked, or if it is cancelled and has none left.
+// The lanes of one that was just resumed are not yet ready.
 const selectUnsettledSQL = `
 	WITH batch AS MATERIALIZED (
 		SELECT id, state = 'active' AS active,
-		       state = 'active' AND requeue_lease IS NULL
-		       AND NOT EXISTS (SELECT FROM fetchmill.lane WHERE batch_id = b.id AND fetchmill.is_parked(ready_at) IS NOT TRUE)
+		       (state = 'active' AND requeue_lease IS NULL
+		        AND NOT EXISTS (SELECT FROM fetchmill.lane WHERE batch_id = b.id AND fetchmill.is_parked(ready_at) IS NOT TRUE)
+		        OR state = 'cancelled' AND NOT EXISTS (SELECT FROM fetchmill.lane WHERE batch_id = b.id))
 		       AND NOT EXISTS (
 		           SELECT FROM (SELECT batch_id FROM fetchmill.job WHERE state = 'running' OFFSET 0) j WHERE batch_id = b.id) AS idle
 		FROM fetchmill.batch b WHERE id = ANY (ARRAY(SELECT batch_id FROM fetchmill.site_watch WHERE unsettled > 0)))
