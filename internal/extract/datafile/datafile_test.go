@@ -100,6 +100,17 @@ func TestFeeds(t *testing.T) {
 	want(t, file("text/xml", "<feedback><item>a</item></feedback>"), "```xml\n<feedback><item>a</item></feedback>\n```")
 }
 
+func TestABareBracketInAFeedIsText(t *testing.T) {
+	const start = `<rss version="2.0"><channel><title>Mill</title><item><title>Rye</title><description><![CDATA[`
+	for description, text := range map[string]string{
+		`If x<y then stop`:               `If x\<y then stop`,
+		`<p>If x<y then <b>stop</b></p>`: `If x\<y then **stop**`,
+		`<b title="x<y">Stop</b>`:        `**Stop**`,
+	} {
+		want(t, file("text/xml", start+description+"]]></description></item></channel></rss>"), "# Mill\n\n## Rye\n\n"+text)
+	}
+}
+
 func TestAnItemKeepsItsOwnValues(t *testing.T) {
 	const start = `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:m="m" xmlns:g="http://base.google.com/ns/1.0" xml:base="/blog/">` +
 		`<title>Mill</title>`

@@ -101,8 +101,22 @@ func (f field) html() string {
 	case isAtom && !strings.Contains(f.Type, "html"), !isAtom && !strings.Contains(f.Text, "<") && !strings.Contains(f.Text, "&"):
 		return strings.ReplaceAll(html.EscapeString(strings.TrimSpace(f.Text)), "\n\n", "<p>")
 	default:
-		return f.Text
+		return escapeBareBrackets(f.Text)
 	}
+}
+
+// escapeBareBrackets keeps the "<" of "x<y" from opening a tag that would swallow the text after it.
+func escapeBareBrackets(source string) string {
+	pieces := strings.Split(source, "<")
+	for i := 1; i < len(pieces); i++ {
+		piece, bracket := pieces[i], "&lt;"
+		// A comment or a quoted attribute may hold a bracket of its own.
+		if strings.Contains(piece, ">") || strings.HasPrefix(piece, "!") || strings.Contains(piece, `="`) || strings.Contains(piece, "='") {
+			bracket = "<"
+		}
+		pieces[i] = bracket + piece
+	}
+	return strings.Join(pieces, "")
 }
 
 // parseFeed returns what it has read also beside an error.

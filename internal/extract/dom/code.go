@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // IsGutter reports whether n, inside a listing, holds line numbers.
@@ -35,7 +37,23 @@ func hasGutter(table *html.Node) bool {
 	if HasClass(cell, "gutter") { // also the margin of a layout
 		return Text(cell) != ""
 	}
+	if HasClass(cell, "ln") && !showsCode(table, cell) { // also the rank in a table of data
+		return false
+	}
 	return HasClass(cell, "lntd") || IsGutter(cell) || PrecedesGutter(cell)
+}
+
+// showsCode reports whether a tag or a class marks a table, or the cell after its first, as code.
+func showsCode(table, first *html.Node) bool {
+	next := ElementAfter(first)
+	if next == nil {
+		return false
+	}
+	classes := Attr(table, "class") + " " + Attr(next, "class")
+	isCode := func(n *html.Node) bool {
+		return n.DataAtom == atom.Pre || n.DataAtom == atom.Code || n.DataAtom == atom.Tt
+	}
+	return lexicon.Stems{"code", "source", "src", "highlight", "diff"}.In(classes) || namesLine(classes) || Find(next, isCode) != nil
 }
 
 // PrecedesGutter reports whether a cell stands just before the line numbers, as the note of who last changed a line does.

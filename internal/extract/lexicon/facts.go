@@ -117,6 +117,7 @@ var (
 			`^(?:average )?` + rated + `:? ` + score + `$`,
 		}))
 	})
+	camelHump   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
 	formerWords = list(`old, was, compare, original, previous, before, crossed, struck`)
 	formerPrice = sync.OnceValue(func() *regexp.Regexp {
 		former := either(formerWords)
@@ -144,6 +145,7 @@ func IsRating(text string) bool {
 // NamesFormerPrice reports whether the classes of a sum of money say that it no longer holds.
 func NamesFormerPrice(classes string) bool {
 	return slices.ContainsFunc(strings.Fields(classes), func(class string) bool {
+		class = camelHump().ReplaceAllString(class, "$1-$2")
 		return formerPrice().MatchString(class) && !otherwise().MatchString(class)
 	})
 }

@@ -27,13 +27,16 @@ var (
 	centsNames = lexicon.Stems{"fraction", "cents", "pence", "decimal", "sup"}
 	// reductions name the sums beside a price that are no price.
 	reductions = lexicon.Stems{"sav", "unit", "month", "tax", "vat", "excl", "net", "ship", "member", "extra", "fee", "deposit"}
+	// ordinalEndings are as long as a word, but belong to their number.
+	ordinalEndings = []string{"ème", "ère", "eme", "ste", "ter", "ten"}
 )
 
 // cents writes n as the decimals of the price that stands before it, and reports whether it is that.
 func (r *renderer) cents(n *html.Node) bool {
 	const longestAmount = 24
 	line := r.line.buf[max(len(r.line.buf)-longestAmount, 0):]
-	if len(line) == 0 || line[len(line)-1]-'0' > 9 || r.line.gap == '\n' || len(r.line.code) > 0 || n.DataAtom == atom.A {
+	amount, mark := cutMark(line)
+	if len(amount) == 0 || amount[len(amount)-1]-'0' > 9 || r.line.gap == '\n' || len(r.line.code) > 0 || n.DataAtom == atom.A {
 		return false
 	}
 	text := dom.ShortText(n)
@@ -43,26 +46,63 @@ func (r *renderer) cents(n *html.Node) bool {
 	if len(decimals)-len(unit) != 2 || r.line.gap != 0 && !isRaised || dom.Find(n, dom.Is(atom.A)) != nil {
 		return false
 	}
+	if !isRaised && text == decimals && n.DataAtom != atom.Small && followsWholeAmount(n) {
+		return false // a count of something else
+	}
 	isSentence := len(r.line.buf) > longestLabel && !r.line.has(linkText) || len(textAfter(n)) > longestLabel
 	if isSentence && text == decimals && dom.Attr(n, "class") == "" {
 		return false // a footnote
 	}
-	before := bytes.TrimRight(line, digits+".,")
-	whole := string(line[len(before):])
+	if mark != "" && (!isRaised || text != decimals || !isAmongFewWords(n)) {
+		return false // a footnote after a full stop
+	}
+	before := bytes.TrimRight(amount, digits+".,'’")
+	whole := string(amount[len(before):])
 	if at := strings.LastIndexAny(whole, ".,"); at >= 0 && len(whole)-at != len(",000") {
 		return false // it has its decimals, so this is a footnote
 	}
 	isBefore := lexicon.EndsWithCurrency(string(before)) && (unit == "" || isRaised && lexicon.StartsWithCurrency(unit))
-	if !isBefore && !(isRaised && lexicon.StartsWithCurrency(unit+textAfter(n))) {
+	if !isBefore && !(isRaised && lexicon.StartsWithCurrency(mark+unit+textAfter(wrapperEndedBy(n)))) {
 		return false
 	}
 	point := "."
-	if text[0] == ',' || text[0] != '.' && strings.Contains(whole, ".") {
+	switch {
+	case mark != "":
+		point = ""
+	case text[0] == ',' || text[0] != '.' && strings.Contains(whole, "."):
 		point = ","
 	}
 	r.line.gap = 0
 	r.line.text(point + decimals)
 	return true
+}
+
+// cutMark takes from the end of a line what may stand between a price and its decimals, as in "£46." and "46€".
+func cutMark(line []byte) (rest []byte, mark string) {
+	last, size := utf8.DecodeLastRune(line)
+	if last != '.' && last != ',' && last != '€' {
+		return line, ""
+	}
+	return line[:len(line)-size], string(last)
+}
+
+// followsWholeAmount reports whether the element right before n holds a sum with its currency, and so needs no more.
+func followsWholeAmount(n *html.Node) bool {
+	return n.PrevSibling != nil && lexicon.Amounts(dom.ShortText(n.PrevSibling)) > 0
+}
+
+// isAmongFewWords reports whether the element round n holds no more than a value and one word.
+func isAmongFewWords(n *html.Node) bool {
+	words := len(strings.Fields(dom.ShortText(n.Parent)))
+	return words == 1 || words == 2
+}
+
+// wrapperEndedBy returns the outermost inline element that ends with n, or n.
+func wrapperEndedBy(n *html.Node) *html.Node {
+	for contentFrom(n.NextSibling) == nil && n.Parent != nil && !dom.IsBlock(n.Parent) {
+		n = n.Parent
+	}
+	return n
 }
 
 // textAfter returns the short text that follows n in its parent.
@@ -116,9 +156,14 @@ func isUndercut(n *html.Node, amount string) bool {
 		lower := dom.ShortText(other)
 		isAlike := lexicon.Amounts(lower) == 1 && strings.Trim(lower, digits+"., ") == strings.Trim(amount, digits+"., ")
 		classes := dom.Attr(other, "class")
-		isPrice := !reductions.In(classes) && classes != dom.Attr(n, "class")
+		isPrice := !namesReduction(classes) && classes != dom.Attr(n, "class")
 		return isAlike && isPrice && cmp.Or(len(lower)-len(amount), strings.Compare(lower, amount)) < 0
 	})
+}
+
+// namesReduction takes "discount" for the sum that is taken off, and "discount-price" or "discounted" for what is left.
+func namesReduction(classes string) bool {
+	return reductions.In(classes) || lexicon.Stems{"discount"}.In(classes) && !lexicon.Stems{"price", "discounted"}.In(classes)
 }
 
 // mayBeAmount spares the wrappers of a page a reading of their text.
@@ -131,8 +176,11 @@ func mayBeAmount(n *html.Node) bool {
 // <span>Price</span><span>12</span> is two words, though no space stands between them.
 func (r *renderer) startsOwnBox(n *html.Node) bool {
 	before := n.PrevSibling
-	if before == nil || len(r.line.buf) < 2 || r.line.gap != 0 || n.DataAtom == atom.Sup || n.DataAtom == atom.Sub {
+	if before == nil || len(r.line.buf) == 0 || r.line.gap != 0 || n.DataAtom == atom.Sup || n.DataAtom == atom.Sub {
 		return false
+	}
+	if len(r.line.buf) == 1 && !unicode.IsDigit(rune(r.line.buf[0])) {
+		return false // an initial
 	}
 	next := openingText(n)
 	first, size := utf8.DecodeRuneInString(next)
@@ -154,6 +202,10 @@ func (r *renderer) startsOwnBox(n *html.Node) bool {
 	switch {
 	case endsAmount:
 		return true
+	case unicode.IsLower(first):
+		return isLabel && isCounted(n)
+	case unicode.IsDigit(last) && unicode.IsDigit(first) && (followsWholeAmount(n) || isLabel && endsScore(n)):
+		return true
 	case unicode.IsLower(last), last == ':', last == ')' && isLabel:
 		return (class != "" || isLabel) && (unicode.IsUpper(first) || unicode.IsDigit(first))
 	case unicode.IsDigit(last):
@@ -161,6 +213,35 @@ func (r *renderer) startsOwnBox(n *html.Node) bool {
 	default:
 		return unicode.IsUpper(last) && unicode.IsUpper(lastButOne) && areUnlike && isLabel && (startsWord || unicode.IsDigit(first))
 	}
+}
+
+// isNumber reports whether n is an element that holds only a number, such as 2, 1.5 or ½.
+func isNumber(n *html.Node) bool {
+	if n == nil {
+		return false
+	}
+	text := dom.ShortText(n)
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsNumber(first) && unicode.IsNumber(last) && !strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// isCounted reports whether n is a word that follows a number, or a number and its unit: 2, tbsp, sugar.
+// One or two letters are taken for an ending, as in "2nd" and "200g".
+func isCounted(n *html.Node) bool {
+	const shortestWord = 3
+	word, _, _ := strings.Cut(openingText(n), " ")
+	if utf8.RuneCountInString(word) < shortestWord || strings.ContainsAny(word, digits) || slices.Contains(ordinalEndings, word) {
+		return false
+	}
+	return isNumber(n.PrevSibling) || isNumber(n.PrevSibling.PrevSibling)
+}
+
+// endsScore reports whether n is the second of just two numbers in plain spans. A longer row is the digits of a counter.
+func endsScore(n *html.Node) bool {
+	before := n.PrevSibling
+	isPlain := func(c *html.Node) bool { return c.DataAtom == atom.Span && len(c.Attr) == 0 && isNumber(c) }
+	return isPlain(n) && isPlain(before) && !isNumber(before.PrevSibling) && !isNumber(n.NextSibling)
 }
 
 func openingText(n *html.Node) string {

@@ -79,10 +79,53 @@ func TestAPriceThatHoldsIsNotStruck(t *testing.T) {
 		pair("price price--has-compare", "x"):                                   holds,
 		pair("no-compare-price", "x"):                                           holds,
 		pair("price-item--regular", "x"):                                        former,
+		pair("productOldPrice", "x"):                                            former,
+		pair("productGoldPrice", "x"):                                           holds,
+		pair("hasOldPrice", "x"):                                                holds,
+		pair("regular-price", "discount"):                                       holds,
+		pair("regular-price", "discount-price"):                                 former,
 		pair("normalprice", "x"):                                                former,
 		pair("price price--rrp", "x"):                                           former,
 		pair("has-icon old price", "x"):                                         former,
 		`<table><tr><th>Adult<th>Child<tr><td class=regular>£40<td>£25</table>`: "| Adult | Child |\n| --- | --- |\n| £40 | £25 |",
+	})
+}
+
+func TestPenceAreToldFromCountsAndFootnotes(t *testing.T) {
+	expectMarkdown(t, map[string]string{
+		`<span>$12</span><span>24</span>`:             "$12 24",
+		`<span>$12</span><span class=cents>24</span>`: "$12.24",
+		`<span>$12</span><span><sup>24</sup></span>`:  "$12.24",
+		`<span>$12</span><span>.24</span>`:            "$12.24",
+		`£46.<sup>95</sup>`:                           "£46.95",
+		`It costs £46.<sup>12</sup>`:                  "It costs £46.¹²",
+		`46€<sup>95</sup>`:                            "46€95",
+		`46,95€<sup>12</sup>`:                         "46,95€¹²",
+		`CHF 1'299<sup>90</sup>`:                      "CHF 1'299.90",
+		`1'299<sup>90</sup>`:                          "1'299⁹⁰",
+		`<span>46<sup>95</sup></span> €`:              "46.95 €",
+		`<span>46<sup>95</sup> €</span>`:              "46.95 €",
+		`<div>10<sup>12</sup></div> €`:                "10¹²\n\n€",
+	})
+}
+
+func TestNumbersAreNotGluedToTheirNeighbours(t *testing.T) {
+	expectMarkdown(t, map[string]string{
+		`<span>2</span><span>tbsp</span><span>sugar</span>`:  "2 tbsp sugar",
+		`<span>200</span><span>g</span><span>flour</span>`:   "200g flour",
+		`<span>2</span><span>nd</span>`:                      "2nd",
+		`<span>su</span><span>gar</span>`:                    "sugar",
+		`<span>i</span><span>Phone</span>`:                   "iPhone",
+		`<span>3</span><span>2</span>`:                       "3 2",
+		`<span class=home>3</span><span class=away>2</span>`: "3 2",
+		`<span>3</span><span>2</span><span>1</span>`:         "321",
+	})
+}
+
+func TestRanksAreNotLineNumbers(t *testing.T) {
+	expectMarkdown(t, map[string]string{
+		`<table><tr><td class=ln>1<td>Ada<tr><td class=ln>2<td>Bob</table>`:                   "|  |  |\n| --- | --- |\n| 1 | Ada |\n| 2 | Bob |",
+		`<table><tr><td class=ln>1<td class=code>a<tr><td class=ln>2<td class=code>b</table>`: "```\na\nb\n```",
 	})
 }
 
