@@ -155,6 +155,8 @@ func TestV2TracksChanges(t *testing.T) {
 
 	site.Handle("/prices", testweb.Status(http.StatusNotFound))
 	scrape("").want(t, object{"changeStatus": "removed"})
+	site.Handle("/prices", testweb.HTML(testweb.Article("Prices")))
+	scrape("").want(t, object{"changeStatus": "new"})
 	f.do("delete", string(page))
 	f.want("0", `SELECT count(*) FROM fetchmill.snapshot`)
 }

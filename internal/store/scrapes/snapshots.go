@@ -9,14 +9,14 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 )
 
-// Track adds a visit to a series, if it stored a page, and returns the page that came before it there, or nil.
+// Track adds a visit to a series, and returns the page that came before it there. That is nil for the first, and after a removal.
 // A private visit is compared only with a private one, and a public one with a public one. It is safe to repeat.
 func (s *Scrapes) Track(ctx context.Context, series jobs.Hash, visit corpus.VisitID) (*corpus.Page, error) {
 	var previous corpus.VisitID
 	err := s.db.Engine.QueryRow(ctx, `
 		WITH added AS (
 			INSERT INTO fetchmill.snapshot (visit_id, series)
-			SELECT id, @series FROM fetchmill.visit WHERE id = @visit AND version_id IS NOT NULL
+			SELECT id, @series FROM fetchmill.visit WHERE id = @visit
 			ON CONFLICT DO NOTHING)
 		SELECT coalesce((
 			SELECT visit_id FROM fetchmill.snapshot s JOIN fetchmill.visit v ON v.id = s.visit_id
