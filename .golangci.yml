@@ -64,17 +64,18 @@ linters:
         # The vocabulary imports nothing of ours.
         jobs:
           list-mode: lax
-          files: ["**/internal/jobs/**", "!$test"]
+          files: ["${base-path}/jobs/**", "!$test"]
           deny: &ours
             - pkg: github.com/fetchmill/fetchmill
               desc: imports point down the table in docs/architecture.md
         # Bytes in, answers out.
         answers:
           list-mode: lax
-          files: ["**/internal/botauth/**", "**/internal/content/**", "**/internal/cookies/**", "**/internal/signin/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "!$test"]
+          files: ["**/internal/botauth/**", "**/internal/content/**", "**/internal/cookies/**", "**/internal/signin/**", "**/internal/robots/**", "**/internal/netguard/**", "**/internal/outline/**", "**/internal/terms/**", "**/internal/options/**", "**/internal/fetch/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/outline
             - github.com/fetchmill/fetchmill/internal/robots
@@ -84,7 +85,8 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/signin
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract
             - github.com/fetchmill/fetchmill/internal/discover
@@ -93,7 +95,8 @@ linters:
           files: ["**/internal/queue/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/nats
         store:
           list-mode: lax
@@ -101,7 +104,8 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/cookies
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
@@ -120,7 +124,8 @@ linters:
             - github.com/fetchmill/fetchmill/internal/botauth
             - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/signin
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/robots
             - github.com/fetchmill/fetchmill/internal/netguard
@@ -134,7 +139,8 @@ linters:
             - github.com/fetchmill/fetchmill/internal/botauth
             - github.com/fetchmill/fetchmill/internal/cookies
             - github.com/fetchmill/fetchmill/internal/signin
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/robots
@@ -152,14 +158,16 @@ linters:
           files: ["**/internal/webhook/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/netguard
         backend:
           list-mode: lax
           files: ["**/internal/backend/**", "**/internal/sleep/**", "**/internal/access/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/store
             - github.com/fetchmill/fetchmill/internal/queue
         # The public package, at the root of the module.
@@ -169,7 +177,8 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill/internal/cookies
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/sleep
             - github.com/fetchmill/fetchmill/internal/backend
@@ -181,7 +190,8 @@ linters:
           deny: *ours
           allow:
             - github.com/fetchmill/fetchmill$
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
@@ -195,7 +205,8 @@ linters:
           files: ["**/internal/local/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/local
             - github.com/fetchmill/fetchmill/migrations
             - github.com/fetchmill/fetchmill/nats
@@ -207,7 +218,8 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/operator
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/discover
@@ -219,7 +231,8 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/operator
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/options
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/api
@@ -232,7 +245,8 @@ linters:
           allow:
             - github.com/fetchmill/fetchmill$
             - github.com/fetchmill/fetchmill/internal/operator
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/access
             - github.com/fetchmill/fetchmill/internal/content
             - github.com/fetchmill/fetchmill/internal/extract/markdown
@@ -255,7 +269,8 @@ linters:
           files: ["**/internal/testenv/**", "**/internal/testweb/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/fetchmill/fetchmill/internal/jobs
+            - github.com/fetchmill/fetchmill/jobs
+            - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/local
             - github.com/fetchmill/fetchmill/internal/store/postgres
             - github.com/fetchmill/fetchmill/nats

@@ -5,7 +5,7 @@ RUN go mod download
 COPY . .
 ARG VERSION
 RUN CGO_ENABLED=0 GOWORK=$PWD/nodates/go.work go build -trimpath -pgo cmd/fetchmill/release.pgo -o /fetchmill \
-    -ldflags "-s -w -X github.com/fetchmill/fetchmill/internal/jobs.release=${VERSION}" ./cmd/fetchmill
+    -ldflags "-s -w -X github.com/fetchmill/fetchmill/jobs.release=${VERSION}" ./cmd/fetchmill
 
 FROM debian:bookworm-slim
 # Tesseract reads scanned PDFs; add tesseract-ocr-deu and the like for other languages than English.

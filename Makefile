@@ -10,7 +10,7 @@ LINT := go vet -tags full ./... && golangci-lint run --allow-serial-runners
 TEST = go test -vet=off -skip '^TestFull' -count=1 -p $$(($$(nproc) + 1))
 # The tests of e2e itself run the built program, which the race detector would not see.
 RACED = $$(go list ./... | grep -v '/e2e$$')
-STAMP := -X github.com/fetchmill/fetchmill/internal/jobs.release=$(VERSION)
+STAMP := -X github.com/fetchmill/fetchmill/jobs.release=$(VERSION)
 
 # URLS reaches the shell as a variable, so that & ? and $ in it stay text.
 override URLS := $(value URLS)

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Batch is a named set of jobs, with its counts at one moment. Its JSON is that of "fetchmill status --json".
@@ -79,18 +79,6 @@ const StopSignedOut = StopReason(jobs.StopSignedOut)
 // StopLossesHeld says that most of a site's pages were missing in a refresh, or had turned into one text. They stay as they were,
 // and the batch is not paused. [Client.AcceptLosses] applies what was found, and a refresh that finds the site well drops it.
 const StopLossesHeld = StopReason(jobs.StopLossesHeld)
-
-// Source says what made a batch.
-type Source = jobs.Source
-
-// The sources of a batch.
-const (
-	SourceEnqueue = jobs.SourceEnqueue
-	SourceMCP     = jobs.SourceMCP
-	SourceScrape  = jobs.SourceScrape
-	SourceNATS    = jobs.SourceNATS
-	SourceCalls   = jobs.SourceCalls
-)
 
 // Batch returns a batch, or [ErrNotFound]. It costs the same for ten jobs as for ten million.
 func (c *Client) Batch(ctx context.Context, name string) (Batch, error) {

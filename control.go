@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Pause holds a batch's queued jobs back. Those that run go on to their end. It leaves a paused or cancelled batch as it is.

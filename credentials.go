@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ReadCookies returns the value of Options.Cookies for a Netscape cookie file, as curl and browser extensions write it,

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/erase"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Deletion says what [Client.Delete] erases: the URLs that match every filter that is set. At least one must be.

@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"github.com/fetchmill/fetchmill/internal/backend"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Match these with [errors.Is].
@@ -30,18 +30,6 @@ var (
 	ErrNewerSchema = postgres.ErrNewerSchema
 )
 
-// OptionError says that an option or an argument is invalid. Methods return a pointer to it. Its fields are:
-//
-//	Option  string // the name, as its flag has it, such as "max-bytes"
-//	Problem string // the rest of the sentence, such as "must not be negative"
-type OptionError = jobs.OptionError
-
-// BatchError names the batch that an error is about. Methods return a pointer to it. Its fields are:
-//
-//	Batch string
-//	Err   error // ErrNotFound, ErrCancelled or ErrReserved
-type BatchError = jobs.BatchError
-
 // Failure says why a job gave no page.
 type Failure struct {
 	Code ErrorCode `json:"error"`
@@ -52,24 +40,6 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return string(f.Code) + ": " + f.Message }
-
-// ErrorCode is a string that names the kind of a [Failure]. It is the column error of the view jobs.
-type ErrorCode = jobs.Code
-
-// The error codes. docs/fetching.md says when each applies.
-const (
-	CodeBlockedURL             = jobs.BlockedURL
-	CodeUpstreamRefused        = jobs.UpstreamRefused
-	CodeUpstreamDown           = jobs.UpstreamDown
-	CodeUpstreamStatus         = jobs.UpstreamStatus
-	CodeUnsupportedContentType = jobs.UnsupportedContentType
-	CodeNoContent              = jobs.NoContent
-	CodeBrowserUnavailable     = jobs.BrowserUnavailable
-	CodeTooLarge               = jobs.TooLarge
-	CodeBudgetExhausted        = jobs.BudgetExhausted
-	CodeInvalidArgument        = jobs.InvalidArgument
-	CodeInternalError          = jobs.InternalError
-)
 
 // parseURL reads the argument with this name.
 func parseURL(argument, input string) (URL, error) {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // Fetch has a worker fetch one URL ahead of all batches, and returns its page. The page is stored too.
@@ -26,7 +26,7 @@ func (c *Client) Fetch(ctx context.Context, url string, options *Options) (Page,
 	if err := checkOptions(options); err != nil {
 		return Page{}, err
 	}
-	switch result, err := c.conn().Call(ctx, url, *options, jobs.Call{}); {
+	switch result, err := c.conn().Call(ctx, url, *options, fetch.Call{}); {
 	case err != nil:
 		return Page{}, err
 	case result.Failure != nil:

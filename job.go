@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Job is one URL of a batch. Its fields are columns of the view jobs.
@@ -43,29 +43,6 @@ type Job struct {
 	// Cursor is opaque. As JobFilter.After, it continues a listing after this job.
 	Cursor string `json:"cursor"`
 }
-
-// JobState is a string that says how far a job has come.
-type JobState = jobs.State
-
-// The states of a job.
-const (
-	JobQueued    = jobs.Queued
-	JobRunning   = jobs.Running
-	JobDone      = jobs.Done
-	JobFailed    = jobs.Failed
-	JobCancelled = jobs.Cancelled
-)
-
-// Change is a string that compares a fetch with what the same batch last saw at that URL.
-type Change = jobs.Change
-
-// The kinds of change.
-const (
-	ChangeNew     = jobs.New
-	ChangeChanged = jobs.Changed
-	ChangeSame    = jobs.Same
-	ChangeGone    = jobs.Gone
-)
 
 // JobFilter narrows [Client.Jobs]. A job must match every field that is set, and the zero value takes all.
 type JobFilter struct {

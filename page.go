@@ -8,46 +8,8 @@ import (
 	"iter"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
-)
-
-// Page is a row of the view pages, and has the same JSON as an export.
-type Page = jobs.Row
-
-// The types of the fields of [Page].
-type (
-	// URL is a string: an http or https URL in WHATWG normal form.
-	URL = jobs.URL
-	// Site is a string: a registrable domain such as example.co.uk, or an IP address. Budgets count by site.
-	Site = jobs.Site
-	// VersionID is an int64.
-	VersionID = jobs.VersionID
-	// Tier is a string that says how a page was obtained.
-	Tier = jobs.Tier
-	// PartialReason is a string that says why a page is known to lack something.
-	PartialReason = jobs.PartialReason
-)
-
-// The tiers, cheapest first.
-const (
-	TierMarkdown = jobs.TierMarkdown // the origin sent Markdown
-	TierHTTP     = jobs.TierHTTP
-	TierBrowser  = jobs.TierBrowser
-)
-
-// The reasons why a page is partial.
-const (
-	PartialStillChanging    = jobs.PartialStillChanging    // when the browser's time ran out
-	PartialMoreOnScroll     = jobs.PartialMoreOnScroll     // when the browser's time ran out
-	PartialStillLoading     = jobs.PartialStillLoading     // part of it still said "Loading…"
-	PartialMoreInTabs       = jobs.PartialMoreInTabs       // some tabs or sections load on a click, and were not read
-	PartialMoreBehindButton = jobs.PartialMoreBehindButton // a "Load more" button or a pager had more
-	PartialDataFailed       = jobs.PartialDataFailed       // a request for some of its data failed
-	PartialFrameFailed      = jobs.PartialFrameFailed      // a large frame could not be loaded
-	PartialNeedsBrowser     = jobs.PartialNeedsBrowser     // a script fills part of it, and no browser ran
-	PartialCut              = jobs.PartialCut              // at a size limit
-	PartialPagesWithoutText = jobs.PartialPagesWithoutText // a PDF has scanned pages that were not read
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Page returns the latest stored content of a URL, or [ErrNotFound] if it has none or is gone. It makes no request.

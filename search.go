@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // MaxMatches is the highest Limit, and the highest Offset, of a [Query].

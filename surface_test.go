@@ -54,16 +54,22 @@ func TestProgramInAnotherModuleBuilds(t *testing.T) {
 	goTool(t, "build", "-C", dir, "-o", "program", ".")
 }
 
-// A type from an internal package may show in a field or a signature only if this package has an alias for it, and none from the store may.
+// A type of ours may show in a field or a signature only if this package names it and each of its values, and go doc can show it.
 func TestEveryTypeHasAPublicName(t *testing.T) {
 	lookup := func(path string) (io.ReadCloser, error) {
 		return os.Open(goTool(t, "list", "-export", "-f", "{{.Export}}", path))
 	}
-	scope := must(importer.ForCompiler(token.NewFileSet(), "gc", lookup).Import(module)).Scope()
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", lookup)
+	must(packages.Import(module + "/jobs")) // whole, with the constants that the client lacks
+	scope := must(packages.Import(module)).Scope()
 	public, seen := map[types.Type]bool{}, map[types.Type]bool{}
+	values := map[string]bool{}
 	for _, name := range scope.Names() {
-		if object, ok := scope.Lookup(name).(*types.TypeName); ok && object.Exported() {
-			public[types.Unalias(object.Type())] = true
+		switch object := scope.Lookup(name).(type) {
+		case *types.TypeName:
+			public[types.Unalias(object.Type())] = object.Exported()
+		case *types.Const:
+			values[types.Unalias(object.Type()).String()+object.Val().String()] = true
 		}
 	}
 	var walk func(types.Type)
@@ -80,8 +86,14 @@ func TestEveryTypeHasAPublicName(t *testing.T) {
 			if !strings.HasPrefix(typ.String(), module) {
 				return
 			}
-			if !public[typ] || strings.Contains(typ.String(), "/internal/store") {
+			if !public[typ] || strings.Contains(typ.String(), "/internal/") {
 				t.Errorf("the package's surface has the type %s", typ)
+			}
+			for _, name := range typ.Obj().Pkg().Scope().Names() {
+				value, isConstant := typ.Obj().Pkg().Scope().Lookup(name).(*types.Const)
+				if isConstant && value.Exported() && value.Type() == typ && !values[typ.String()+value.Val().String()] {
+					t.Errorf("the package has no name for %s", value)
+				}
 			}
 			walk(typ.Underlying())
 			for method := range typ.Methods() {
@@ -119,12 +131,12 @@ func TestEveryTypeHasAPublicName(t *testing.T) {
 	}
 }
 
-// Options is an alias, so go doc shows its comment and not its fields.
-func TestEveryOptionIsDocumented(t *testing.T) {
-	source := string(must(os.ReadFile("options.go")))
+func TestEveryOptionIsDescribed(t *testing.T) {
+	described := goTool(t, "doc", "-all", module+"/jobs")
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[fetchmill.Options]()) {
-		if !regexp.MustCompile(`(?m)^//\t *` + field.Name + `\b`).MatchString(source) {
-			t.Errorf("the comment of Options lacks %s", field.Name)
+		key := regexp.QuoteMeta(string(field.Tag))
+		if !field.Anonymous && !regexp.MustCompile(`(?m)^\t//.*\n.*`+key+`|`+key+`.*//`).MatchString(described) {
+			t.Errorf("go doc says nothing of the option %s", field.Name)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 type warcRecord struct {

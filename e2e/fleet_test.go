@@ -14,11 +14,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // fleet is fetchmill in cluster mode, on servers of one test's own.
@@ -160,7 +161,7 @@ func (f *fleet) caller(budget jobs.Budget) func(url string) operator.CallResult 
 	options.Budget = budget
 	return func(url string) operator.CallResult {
 		f.t.Helper()
-		result, err := cl.Call(f.t.Context(), url, options, jobs.Call{})
+		result, err := cl.Call(f.t.Context(), url, options, fetch.Call{})
 		check(f.t, err)
 		return result
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // scrapeBatch runs a job of /v2 to its end, and returns its batch and its first document's Markdown.

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"os"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // serve reads a URL from each line of standard input, and answers with the rendered page as a JSON string.

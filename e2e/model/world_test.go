@@ -17,7 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/api"
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/queue"
@@ -25,6 +25,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testweb"
 	"github.com/fetchmill/fetchmill/internal/tiers"
 	"github.com/fetchmill/fetchmill/internal/worker"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // object is the JSON of a request.
@@ -196,7 +197,7 @@ func (w *world) reextract(ctx context.Context, random *rand.Rand) error {
 	_, err := w.Reextract(ctx, operator.Reextraction{
 		URLs: []jobs.URL{jobs.URL(w.anyPage(random)), jobs.URL(w.anyPage(random))}, History: random.IntN(2) == 0,
 		Extraction: options.Pick(given, "drop"), ExtractorVersion: extract.Version, ReadFields: w.ladder.ReadFields,
-		Extract: func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+		Extract: func(ctx context.Context, response *fetch.Response, how jobs.Extraction) fetch.Result {
 			return w.ladder.Read(ctx, response, how, given.Scans)
 		},
 	})

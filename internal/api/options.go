@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/options"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // FetchOptions are the flags that a request may set. One that is left out keeps the value of the server, or of the batch.

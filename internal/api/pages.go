@@ -9,9 +9,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/options"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func (s *Server) addPages(v1 huma.API) {
@@ -104,7 +105,7 @@ type rawAnswer struct {
 
 func (s *Server) raw(ctx context.Context, in *pageRequest) (*rawAnswer, error) {
 	page, err := s.Client.PageAsOf(ctx, in.URL, in.At)
-	var response *jobs.Response
+	var response *fetch.Response
 	if err == nil {
 		response, err = s.Client.Store.Corpus.Response(ctx, page.Visit)
 	}

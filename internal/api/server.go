@@ -16,8 +16,8 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/api/firecrawl"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxSubmission is the most bytes in a request with a list of URLs. Any other has at most 1 MiB.

@@ -7,11 +7,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -24,13 +25,13 @@ const (
 
 // Call submits one job ahead of all batches, and awaits its end. It is never retried, so the first failure is its answer.
 // An error means that there is no answer; the job is then cancelled, as it is when ctx ends.
-func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (calls.Result, error) {
+func (c *Conn) Call(ctx context.Context, input string, options jobs.Options, call fetch.Call) (calls.Result, error) {
 	q, err := c.QueueToSubmit(ctx)
 	if err != nil {
 		return calls.Result{}, err
 	}
 	options.Retries = 0
-	if !call.Verbatim && call.Use == jobs.AsStored && options.Extraction == jobs.Defaults().Extraction {
+	if !call.Verbatim && call.Use == fetch.AsStored && options.Extraction == jobs.Defaults().Extraction {
 		if options.Extraction, err = c.storedExtraction(ctx, input); err != nil {
 			return calls.Result{}, err
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/yaronf/httpsign"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

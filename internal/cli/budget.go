@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 type budgetCommand struct {

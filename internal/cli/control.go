@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // batchName takes a batch as an argument, or by the flag that enqueue has.

@@ -14,11 +14,12 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/local"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 type doctorCommand struct {
@@ -128,9 +129,9 @@ func tryBrowser(ctx context.Context, path string) error {
 	defer pool.Close()
 	options := jobs.Defaults()
 	response, err := pool.Render(ctx, browser.Request{
-		URL: address, Start: address, Options: &options, Guard: netguard.New(options.Guard, nil), Wait: jobs.Wait{Settle: time.Second},
-		Origin: &jobs.Response{
-			URL: address, Status: http.StatusOK, Headers: jobs.Headers{"content-type": "text/html"}, Body: jobs.Body{Bytes: []byte(page), Complete: true},
+		URL: address, Start: address, Options: &options, Guard: netguard.New(options.Guard, nil), Wait: fetch.Wait{Settle: time.Second},
+		Origin: &fetch.Response{
+			URL: address, Status: http.StatusOK, Headers: fetch.Headers{"content-type": "text/html"}, Body: fetch.Body{Bytes: []byte(page), Complete: true},
 		},
 	})
 	if err == nil && (response.Rendering == nil || !strings.Contains(string(response.Rendering.HTML), "is 42")) {

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/urllist"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

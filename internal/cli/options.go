@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/options"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // completeOptions reads each --header @FILE, and checks what a user gave.

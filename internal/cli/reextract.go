@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 type reextractCommand struct {
@@ -55,7 +56,7 @@ func (a *app) reextract(ctx context.Context, cl *operator.Client, r operator.Ree
 	ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
 	defer ladder.Close()
 	r.ReadFields, r.ExtractorVersion = ladder.ReadFields, extract.Version
-	r.Extract = func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+	r.Extract = func(ctx context.Context, response *fetch.Response, how jobs.Extraction) fetch.Result {
 		return ladder.Read(ctx, response, how, scans)
 	}
 	return cl.Reextract(ctx, r)

@@ -8,9 +8,10 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/access"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // dashboardFlags are not among a worker's, which reach the local service on its command line, for anyone to read.
@@ -20,7 +21,7 @@ type dashboardFlags struct {
 }
 
 func (f dashboardFlags) server(a *app, cl *operator.Client) dashboard.Server {
-	extract := func(ctx context.Context, response *jobs.Response, how jobs.Extraction) jobs.Result {
+	extract := func(ctx context.Context, response *fetch.Response, how jobs.Extraction) fetch.Result {
 		ladder := tiers.New(tiers.Config{CacheDir: cacheDir(), Log: a.log})
 		defer ladder.Close()
 		return ladder.Read(ctx, response, how, jobs.Defaults().Scans)

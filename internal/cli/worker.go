@@ -13,9 +13,9 @@ import (
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/dashboard"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/worker"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // gcPercent trades some memory for CPU: a worker's live heap is small, and pages pass through it fast.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // Source names the rule that chose a charset.
@@ -45,7 +45,7 @@ const (
 var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']+)`)
 
 // FindCharset returns the charset by the first rule that applies. Only HTML is searched for a meta tag.
-func FindCharset(contentType string, kind Kind, body jobs.Body) Charset {
+func FindCharset(contentType string, kind Kind, body fetch.Body) Charset {
 	if name, _ := fromBOM(body.Bytes); name != "" {
 		return Charset{name, SourceBOM}
 	}
@@ -70,7 +70,7 @@ func FindCharset(contentType string, kind Kind, body jobs.Body) Charset {
 
 // Decode returns the body as UTF-8 without a byte order mark, and how many characters
 // were lost. The text shares the body's memory where nothing had to change.
-func (c Charset) Decode(body jobs.Body) (text []byte, lost int) {
+func (c Charset) Decode(body fetch.Body) (text []byte, lost int) {
 	raw := body.Bytes
 	if c.Name == utf8Name {
 		raw = wholeRunes(body)
@@ -94,7 +94,7 @@ func (c Charset) Decode(body jobs.Body) (text []byte, lost int) {
 }
 
 // wholeRunes drops the halves of UTF-8 characters at the ends of a body that was cut.
-func wholeRunes(body jobs.Body) []byte {
+func wholeRunes(body fetch.Body) []byte {
 	b := body.Bytes
 	if body.Complete {
 		return b

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -66,15 +66,15 @@ func TestIdentify(t *testing.T) {
 }
 
 func TestRangeIsNotSniffed(t *testing.T) {
-	got := Of(&jobs.Response{
-		Status: 206, Headers: jobs.Headers{"content-type": "application/zip", "content-range": "bytes 9-24/99"}, Body: whole(png),
+	got := Of(&fetch.Response{
+		Status: 206, Headers: fetch.Headers{"content-type": "application/zip", "content-range": "bytes 9-24/99"}, Body: whole(png),
 	})
 	if got.Family() != FamilyArchive {
 		t.Errorf("got %v", got)
 	}
 }
 
-func whole(body string) jobs.Body { return jobs.Body{Bytes: []byte(body), Complete: true} }
+func whole(body string) fetch.Body { return fetch.Body{Bytes: []byte(body), Complete: true} }
 
 func TestCharsetOrder(t *testing.T) {
 	const meta = `<meta charset="koi8-r">`
@@ -111,7 +111,7 @@ func TestAnyCutOfUTF8StaysUTF8(t *testing.T) {
 	const text = "aé日🙂z日本"
 	for from := range len(text) {
 		for to := from; to <= len(text); to++ {
-			body := jobs.Body{Bytes: []byte(text[from:to])}
+			body := fetch.Body{Bytes: []byte(text[from:to])}
 			found := FindCharset("", PlainText, body)
 			if got, lost := found.Decode(body); found.Name != "utf-8" || lost != 0 || !strings.Contains(text, string(got)) {
 				t.Errorf("bytes %d to %d: %v, %q, %d lost", from, to, found, got, lost)
@@ -153,7 +153,7 @@ func FuzzIdentifyAndDecode(f *testing.F) {
 	f.Add("", []byte("\xff\xfe<\x00"), false)
 	f.Add("text/xml", []byte(`<?xml encoding="x-user-defined"?>%PDF-`), true)
 	f.Fuzz(func(t *testing.T, contentType string, raw []byte, complete bool) {
-		found, body := Identify(contentType, raw), jobs.Body{Bytes: raw, Complete: complete}
+		found, body := Identify(contentType, raw), fetch.Body{Bytes: raw, Complete: complete}
 		if found.Kind == "" || strings.ContainsAny(found.MediaType, "; \x00") {
 			t.Errorf("type = %q", found)
 		}

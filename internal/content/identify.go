@@ -10,7 +10,7 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // sniffLength is how much of a body decides what it is.
@@ -42,7 +42,7 @@ func IsFeed(body []byte) bool {
 }
 
 // Of says what a response's body is. A range from the middle of a file has only its header to go by.
-func Of(response *jobs.Response) Type {
+func Of(response *fetch.Response) Type {
 	contentType := response.Headers["content-type"]
 	if response.Status == http.StatusPartialContent && !strings.HasPrefix(response.Headers["content-range"], "bytes 0-") {
 		return Declared(contentType)

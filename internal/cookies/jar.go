@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/access"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 //go:embed static templates
@@ -32,7 +33,7 @@ type Server struct {
 	// Command words a command line of fetchmill's for the user to copy.
 	Command func(args ...string) string
 	// Extract is today's extractor, which makes no request.
-	Extract func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
+	Extract func(context.Context, *fetch.Response, jobs.Extraction) fetch.Result
 	Log     *slog.Logger
 }
 

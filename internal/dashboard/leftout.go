@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // wholePage extracts all that is visible from a page's stored bytes. It returns nil if they are gone.
-func (s *Server) wholePage(ctx context.Context, page operator.Page) (*jobs.Page, error) {
+func (s *Server) wholePage(ctx context.Context, page operator.Page) (*fetch.Page, error) {
 	response, err := s.Client.Store.Corpus.Response(ctx, page.Visit)
 	if errors.Is(err, operator.ErrNoBytes) {
 		return nil, nil

@@ -9,8 +9,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Metrics counts what this process's worker does. No label has a site, a URL or a batch, whose number has no bound.
@@ -44,7 +45,7 @@ func NewMetrics() *Metrics {
 }
 
 // Observe counts one attempt.
-func (m *Metrics) Observe(result jobs.Result, took time.Duration) {
+func (m *Metrics) Observe(result fetch.Result, took time.Duration) {
 	outcome := outcomeDone
 	if result.Failure != nil {
 		outcome = string(result.Failure.Code)

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const listedPeriods = 50

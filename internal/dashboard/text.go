@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // excerpt is text with the places in it, by their offsets.
 type excerpt struct {
 	text    string
-	anchors []jobs.Anchor
+	anchors []fetch.Anchor
 	// leftOut has the starts of the lines that extraction dropped.
 	leftOut []int
 }
@@ -36,7 +36,7 @@ func (e excerpt) cut(p part, signAt int) (cut excerpt) {
 	}
 	for _, anchor := range e.anchors {
 		if p.start <= anchor.Offset && anchor.Offset < p.end {
-			cut.anchors = append(cut.anchors, jobs.Anchor{Offset: moved(anchor.Offset), Fragment: anchor.Fragment})
+			cut.anchors = append(cut.anchors, fetch.Anchor{Offset: moved(anchor.Offset), Fragment: anchor.Fragment})
 		}
 	}
 	for _, offset := range e.leftOut {
@@ -49,7 +49,7 @@ func (e excerpt) cut(p part, signAt int) (cut excerpt) {
 
 // offsetOf returns -1 for a fragment that the text lacks.
 func (e excerpt) offsetOf(fragment string) int {
-	if i := slices.IndexFunc(e.anchors, func(a jobs.Anchor) bool { return a.Fragment == fragment }); i >= 0 {
+	if i := slices.IndexFunc(e.anchors, func(a fetch.Anchor) bool { return a.Fragment == fragment }); i >= 0 {
 		return min(e.anchors[i].Offset, len(e.text))
 	}
 	return -1

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // LimitAction is a link that would change something on its site.
@@ -18,7 +19,7 @@ func Acts(root, u jobs.URL) bool {
 }
 
 // Commands reports whether a URL names an action or a sign-out. A redirect may carry a nonce for other ends, so only this counts there.
-func Commands(u jobs.URL) bool { return addressOf(u).commands() || SignsOut(jobs.Link{URL: u}) }
+func Commands(u jobs.URL) bool { return addressOf(u).commands() || SignsOut(fetch.Link{URL: u}) }
 
 func actsSignedIn(root, a address) bool {
 	area := a.adminArea()
@@ -29,7 +30,7 @@ func actsSignedIn(root, a address) bool {
 type actions struct {
 	signedIn bool
 	root     address
-	links    []jobs.Link
+	links    []fetch.Link
 	inScope  func(jobs.URL) bool
 	// census is taken on first use: few pages have a link that needs it.
 	census *census
@@ -43,12 +44,12 @@ type census struct {
 }
 
 // withoutActions returns a page's links but for those that act or sign out, and the limits that this amounts to within the scope.
-func (r *Rules) withoutActions(start Start, links []jobs.Link) (safe []jobs.Link, limits []Limit) {
+func (r *Rules) withoutActions(start Start, links []fetch.Link) (safe []fetch.Link, limits []Limit) {
 	page := &actions{signedIn: r.signedIn, links: links, inScope: r.scope(start)}
 	if r.signedIn {
 		page.root = addressOf(start.Landed)
 	}
-	safe = make([]jobs.Link, 0, len(links))
+	safe = make([]fetch.Link, 0, len(links))
 	for _, link := range links {
 		var limit Limit
 		switch nonce := nonceOf(link.URL); {
@@ -71,14 +72,14 @@ func (r *Rules) withoutActions(start Start, links []jobs.Link) (safe []jobs.Link
 }
 
 // has reports whether a link acts. Markup and nonces show that in any crawl. Words count with credentials, which give them effect.
-func (p *actions) has(link jobs.Link, nonce string) bool {
-	if link.Marks.Has(jobs.LinkSubmits) {
+func (p *actions) has(link fetch.Link, nonce string) bool {
+	if link.Marks.Has(fetch.LinkSubmits) {
 		return true
 	}
 	if !p.signedIn && queryOf(link.URL) == "" {
 		return false
 	}
-	isUnwanted := link.Marks.Has(jobs.LinkNoFollow)
+	isUnwanted := link.Marks.Has(fetch.LinkNoFollow)
 	if nonce != "" && (isUnwanted || !p.isOnMostLinks(nonce)) {
 		return true
 	}
@@ -100,15 +101,15 @@ func (p *actions) has(link jobs.Link, nonce string) bool {
 }
 
 // isControl weighs a verb in the address or the text against the signs that the link only refers to a page about it.
-func (p *actions) isControl(link jobs.Link, a address) bool {
+func (p *actions) isControl(link fetch.Link, a address) bool {
 	label := wordsOf(link.Text)
 	at, inPath := a.verbSegment()
 	inText := forceOf(label)
 	orders := len(label) > 0 && forceOfWord(label[0]) != noVerb
 	switch {
-	case link.Marks.Has(jobs.LinkControl) && (inText != noVerb || len(label) == 0 || orders):
+	case link.Marks.Has(fetch.LinkControl) && (inText != noVerb || len(label) == 0 || orders):
 		return isButtonThatActs(a, inPath, inText) || inPath != noVerb && inText != noVerb && len(label) > 1
-	case link.Marks.Has(jobs.LinkReference | jobs.LinkNext), readsAsTitle(link.Text):
+	case link.Marks.Has(fetch.LinkReference | fetch.LinkNext), readsAsTitle(link.Text):
 		return false
 	case a.isStatic: // such as /edit/main/notes.md
 		return inPath == strongVerb && !a.inManual && (len(label) == 0 || inText != noVerb)
@@ -149,7 +150,7 @@ func namesItself(label []string, a address) bool {
 }
 
 // standsAlone tells a manual's own "Edit" from an entry in its table of contents, which has others of its folder beside it.
-func (p *actions) standsAlone(link jobs.Link, a address) bool {
+func (p *actions) standsAlone(link fetch.Link, a address) bool {
 	const fewestOthers = 2
 	saysThis := slices.Contains(wordsOf(link.Text), "this")
 	return saysThis || queryOf(a.url) != "" || isCapitalized(link.Text) && p.count().byFolder[folderOfLink(link.URL)] < fewestOthers
@@ -162,7 +163,7 @@ func (p *actions) isOnMostLinks(nonce string) bool {
 }
 
 // isRepeated is true of the controls in the rows of a list.
-func (p *actions) isRepeated(link jobs.Link) bool { return p.count().byText[link.Text] > 1 }
+func (p *actions) isRepeated(link fetch.Link) bool { return p.count().byText[link.Text] > 1 }
 
 func (p *actions) count() *census {
 	if p.census != nil {

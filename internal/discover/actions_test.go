@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // followed returns the targets that a crawl from root takes from a page, and the limits that it meets.

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // LimitListingDepth is a sitemap that is nested deeper than maxListingDepth.
@@ -42,7 +43,7 @@ type Entry struct {
 
 // Entries returns where a listing leads, given what its fetch has brought, and the failure that stands after that.
 // A listing that is not there is no failure as long as there is another name to try.
-func (r *Rules) Entries(from Listing, response *jobs.Response, failure *jobs.Failure) ([]Entry, []Limit, *jobs.Failure) {
+func (r *Rules) Entries(from Listing, response *fetch.Response, failure *jobs.Failure) ([]Entry, []Limit, *jobs.Failure) {
 	var listed []jobs.Entry
 	if failure == nil {
 		listed, failure = r.List(from.URL, response)
@@ -71,7 +72,7 @@ func (r *Rules) Entries(from Listing, response *jobs.Response, failure *jobs.Fai
 }
 
 // nextName returns the usual place of a sitemap to try after a listing with no entries, or else the listing's failure.
-func (l Listing) nextName(response *jobs.Response, failure *jobs.Failure) ([]Entry, *jobs.Failure) {
+func (l Listing) nextName(response *fetch.Response, failure *jobs.Failure) ([]Entry, *jobs.Failure) {
 	if response == nil {
 		return nil, failure
 	}

@@ -4,7 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // limitSet gathers limits, each once.
@@ -17,7 +18,7 @@ func (s *limitSet) add(limit Limit) {
 }
 
 // Follow returns those of a page's links that may become jobs, each once, and the limits that kept others out.
-func (r *Rules) Follow(start Start, page *Page, links []jobs.Link) ([]Link, []Limit) {
+func (r *Rules) Follow(start Start, page *Page, links []fetch.Link) ([]Link, []Limit) {
 	var limits limitSet
 	inScope := r.scope(start)
 	page.folder, _ = path.Split(start.Landed.Path())
@@ -62,14 +63,14 @@ func (p *Page) leavesForTwin(start Start, u jobs.URL) bool {
 
 // onOwnHost takes each such link for one to the start's host. Where the scope has room for a site of its own
 // on the twin, the link is also tried as it is, after the twin of the start page.
-func (r *Rules) onOwnHost(start Start, page *Page, links []jobs.Link) []jobs.Link {
-	if !slices.ContainsFunc(links, func(link jobs.Link) bool { return page.leavesForTwin(start, link.URL) }) {
+func (r *Rules) onOwnHost(start Start, page *Page, links []fetch.Link) []fetch.Link {
+	if !slices.ContainsFunc(links, func(link fetch.Link) bool { return page.leavesForTwin(start, link.URL) }) {
 		return links
 	}
-	var own, twins []jobs.Link
+	var own, twins []fetch.Link
 	for _, link := range links {
 		if origin := link.URL.Origin(); page.leavesForTwin(start, link.URL) {
-			twins = append(twins, jobs.Link{URL: jobs.URL(origin + start.Landed.Target())}, link)
+			twins = append(twins, fetch.Link{URL: jobs.URL(origin + start.Landed.Target())}, link)
 			link.URL = jobs.URL(start.Landed.Origin()) + link.URL[len(origin):]
 		}
 		own = append(own, link)

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // compileGlobs returns one expression for all the globs, which matches in linear time, or nil for none.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // A LeadKind says how likely a link is to bring new text, by where it was found. Leads store the number.
@@ -69,7 +69,7 @@ func (l *Link) Lead() Lead {
 	default:
 		lead = l.leadFromOldText()
 	}
-	if l.Marks.Has(jobs.LinkNoFollow) {
+	if l.Marks.Has(fetch.LinkNoFollow) {
 		lead |= despiteNoFollow
 	}
 	return lead

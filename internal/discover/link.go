@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Page is a page whose links are followed.
@@ -28,7 +29,7 @@ type Page struct {
 
 // Link is a link to follow.
 type Link struct {
-	jobs.Link
+	fetch.Link
 	// Same is equal for links that differ only in the order of their parameters, in empty ones, and in tokens.
 	Same jobs.URL
 	From *Page

@@ -12,7 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // MaxListingEntries is the limit of the sitemap protocol, and holds for every kind of listing.
@@ -39,7 +40,7 @@ func ListingStart(u jobs.URL) jobs.URL {
 
 // List returns the entries of the listing that was asked for at source, each once. It judges by the
 // bytes, whatever the declared type. A failure may stand beside the entries read before the fault.
-func (r *Rules) List(source jobs.URL, response *jobs.Response) ([]jobs.Entry, *jobs.Failure) {
+func (r *Rules) List(source jobs.URL, response *fetch.Response) ([]jobs.Entry, *jobs.Failure) {
 	l := &listing{rules: r, base: response.URL, seen: map[string]bool{}}
 	if l.base == "" {
 		l.base = source
@@ -63,7 +64,7 @@ func (r *Rules) List(source jobs.URL, response *jobs.Response) ([]jobs.Entry, *j
 }
 
 // unpack returns as much of a body's text as can be had, and why that is not all.
-func unpack(body jobs.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
+func unpack(body fetch.Body) (text []byte, hadBOM bool, cut *jobs.Failure) {
 	text = body.Bytes
 	whole := body.Complete
 	for i := 0; i < maxZipped && bytes.HasPrefix(text, gzipMagic); i++ {

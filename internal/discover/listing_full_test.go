@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestFullListKeepsToTheProtocolsLimits(t *testing.T) {
@@ -16,7 +17,7 @@ func TestFullListKeepsToTheProtocolsLimits(t *testing.T) {
 		fmt.Fprintf(&many, "http://a.org/%d\n", i)
 	}
 	bomb := zipped(urlset("/a")) + strings.Repeat(zipped(strings.Repeat(" ", 1<<20)), 60)
-	for response, want := range map[*jobs.Response]int{answer(many.String()): MaxListingEntries, answer(bomb): 1} {
+	for response, want := range map[*fetch.Response]int{answer(many.String()): MaxListingEntries, answer(bomb): 1} {
 		entries, failure := newRules(t, jobs.Crawling{}).List(root, response)
 		if len(entries) != want || failure == nil || failure.Code != jobs.TooLarge {
 			t.Errorf("got %d entries and %v, want %d and too_large", len(entries), failure, want)

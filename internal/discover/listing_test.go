@@ -11,7 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func zipped(text string) string {
@@ -22,8 +23,8 @@ func zipped(text string) string {
 	return b.String()
 }
 
-func answer(body string) *jobs.Response {
-	return &jobs.Response{Status: 200, Body: jobs.Body{Bytes: []byte(body), Complete: true}}
+func answer(body string) *fetch.Response {
+	return &fetch.Response{Status: 200, Body: fetch.Body{Bytes: []byte(body), Complete: true}}
 }
 
 // listed marks each further listing with a +.

@@ -3,7 +3,7 @@ package discover
 import (
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // fewLinks is the most links to other pages that count as next to nothing.
@@ -11,7 +11,7 @@ const fewLinks = 4
 
 // withoutNoFollow drops a page's nofollow links, unless its site marks nearly all links so.
 func withoutNoFollow(start Start, page *Page, links []Link) []Link {
-	isNoFollow := func(link Link) bool { return link.Marks.Has(jobs.LinkNoFollow) }
+	isNoFollow := func(link Link) bool { return link.Marks.Has(fetch.LinkNoFollow) }
 	if !slices.ContainsFunc(links, isNoFollow) {
 		return links
 	}
@@ -34,7 +34,7 @@ func withoutNoFollow(start Start, page *Page, links []Link) []Link {
 	case page.Depth == 0 && open+closed == 0 && !start.Listed:
 		return links
 	case page.Lead&despiteNoFollow != 0, isMostlyClosed && (page.Depth == 0 && !start.Listed || page.Depth <= 1 && closed > fewLinks):
-		return slices.DeleteFunc(links, func(link Link) bool { return isNoFollow(link) && isTool(link) && !link.Marks.Has(jobs.LinkNext) })
+		return slices.DeleteFunc(links, func(link Link) bool { return isNoFollow(link) && isTool(link) && !link.Marks.Has(fetch.LinkNext) })
 	default:
 		return slices.DeleteFunc(links, isNoFollow)
 	}

@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -28,17 +29,17 @@ func newRules(t testing.TB, options jobs.Crawling) *Rules {
 }
 
 // linksIn resolves the references, which spaces separate, and drops those that are no URL.
-func linksIn(page jobs.URL, refs string) (links []jobs.Link) {
+func linksIn(page jobs.URL, refs string) (links []fetch.Link) {
 	for ref := range strings.FieldsSeq(refs) {
 		if u, failure := page.Resolve(ref); failure == nil {
-			links = append(links, jobs.Link{URL: u})
+			links = append(links, fetch.Link{URL: u})
 		}
 	}
 	return links
 }
 
 // follow returns the URLs that the links of the start's own page lead to, at some depth.
-func follow(rules *Rules, start Start, depth int, links []jobs.Link) ([]jobs.URL, []Limit) {
+func follow(rules *Rules, start Start, depth int, links []fetch.Link) ([]jobs.URL, []Limit) {
 	next, limits := rules.Follow(start, &Page{URL: start.Landed, Depth: depth}, links)
 	return urlsOf(next), limits
 }

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Start is where a crawl began.

@@ -1,7 +1,7 @@
 package discover
 
 import (
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/signin"
 )
 
@@ -9,6 +9,6 @@ import (
 const LimitSignOut Limit = "sign-out"
 
 // SignsOut reports whether to follow a link would probably end a session, by its address or its text.
-func SignsOut(link jobs.Link) bool {
+func SignsOut(link fetch.Link) bool {
 	return signin.IsSignOutAddress(unescape(string(link.URL[len(link.URL.Origin()):]))) || signin.IsSignOutLabel(link.Text)
 }

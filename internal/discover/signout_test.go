@@ -3,7 +3,8 @@ package discover
 import (
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestSignsOut(t *testing.T) {
@@ -18,7 +19,7 @@ func TestSignsOut(t *testing.T) {
 		{"/docs/how-to-log-out", "How to log out", false}, {"/blog/logout-flows", "Logout flows", false},
 		{"/catalog/outdoor", "Outdoor", false}, {"/logout/design/notes", "Notes", false}, {"/", "Home", false},
 	} {
-		if got := SignsOut(jobs.Link{URL: jobs.URL("https://logout.example" + test.target), Text: test.text}); got != test.want {
+		if got := SignsOut(fetch.Link{URL: jobs.URL("https://logout.example" + test.target), Text: test.text}); got != test.want {
 			t.Errorf("%s with the text %q: got %t", test.target, test.text, got)
 		}
 	}

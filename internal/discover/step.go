@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var stepText = regexp.MustCompile(`(?i)^[\s<>«»‹›←→]*(?:[<>«»‹›←→]|` +
@@ -15,7 +16,7 @@ var stepText = regexp.MustCompile(`(?i)^[\s<>«»‹›←→]*(?:[<>«»‹›�
 
 // isStep reports whether the link turns the page: by its rel, by its text, or as the only one that counts the page's URL up or down.
 func (l *Link) isStep() bool {
-	if l.Marks.Has(jobs.LinkNext) || stepText.MatchString(l.Text) {
+	if l.Marks.Has(fetch.LinkNext) || stepText.MatchString(l.Text) {
 		return true
 	}
 	from := l.From

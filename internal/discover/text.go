@@ -9,7 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Novelty says what a page has added to its crawl's text. Jobs store the number.
@@ -40,7 +41,7 @@ type Print int64
 // Text is the prints of one page. It starts as a glance, which is enough where little hangs on it, and keeps the crawl of a manual cheap.
 type Text struct {
 	url  jobs.URL
-	page *jobs.Page
+	page *fetch.Page
 	// whole is of all its text, and outline of the words that count. A glance at a long page has whole for both.
 	whole, outline Print
 	// sentences start with the title.
@@ -63,7 +64,7 @@ const (
 )
 
 // Glance takes a few prints of the page at u.
-func Glance(u jobs.URL, page *jobs.Page) *Text {
+func Glance(u jobs.URL, page *fetch.Page) *Text {
 	t := &Text{url: u, page: page, whole: wholePrint(page)}
 	if len(page.Markdown) <= glanceBytes {
 		t.read(page.Markdown, glanceSentences)
@@ -105,7 +106,7 @@ func (t *Text) read(markdown string, most int) {
 
 // wholePrint hashes the title and the Markdown, but for the targets of links, which have the page's host and may have its session.
 // Those of images count.
-func wholePrint(page *jobs.Page) Print {
+func wholePrint(page *fetch.Page) Print {
 	digest := xxhash.New()
 	_, _ = digest.WriteString(page.Title)
 	for rest := page.Markdown; rest != ""; {

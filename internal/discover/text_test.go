@@ -3,10 +3,11 @@ package discover
 import (
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
-func readInFull(u jobs.URL, page *jobs.Page) *Text {
+func readInFull(u jobs.URL, page *fetch.Page) *Text {
 	text := Glance(u, page)
 	text.ReadInFull()
 	return text
@@ -36,10 +37,10 @@ func TestNovelty(t *testing.T) {
 		{"what the URL says", "No shoes on page 70. Go to 71", "No hats on page 80. Go to 81", Echo},
 	} {
 		seen := map[Print]bool{}
-		for _, p := range readInFull(origin+"/shoes?page=70", &jobs.Page{Markdown: test.before}).Prints() {
+		for _, p := range readInFull(origin+"/shoes?page=70", &fetch.Page{Markdown: test.before}).Prints() {
 			seen[p] = true
 		}
-		text := readInFull(origin+"/hats?page=80", &jobs.Page{Markdown: test.after})
+		text := readInFull(origin+"/hats?page=80", &fetch.Page{Markdown: test.after})
 		if got := text.Novelty(0, func(p Print) bool { return seen[p] }); got != test.want {
 			t.Errorf("%s: the novelty is %d, want %d", test.name, got, test.want)
 		}
@@ -53,7 +54,7 @@ func FuzzReadText(f *testing.F) {
 		if failure != nil {
 			return
 		}
-		text := readInFull(u, &jobs.Page{Title: markdown, Markdown: markdown})
+		text := readInFull(u, &fetch.Page{Title: markdown, Markdown: markdown})
 		if got := text.Novelty(0, func(Print) bool { return false }); got != Novel || Pattern(u) == "" {
 			t.Errorf("a first page has the novelty %d, and the pattern %q", got, Pattern(u))
 		}

@@ -1,8 +1,8 @@
 package export
 
 import (
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // digest stands for a string, in little memory.

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/outline"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Format names what an export writes.
@@ -179,7 +180,7 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	case Parquet:
 		return parquetPages{newParquetFile[parquetPage](w, "markdown"), upsertOp(e.incremental())}
 	case WARC:
-		response := func(visit operator.VisitID) (*jobs.Response, error) {
+		response := func(visit operator.VisitID) (*fetch.Response, error) {
 			return e.client.Store.Corpus.Response(ctx, visit)
 		}
 		return &warcFile{out: w, response: response, withoutBytes: &e.summary.WithoutBytes, onLost: e.noteLost}

@@ -19,9 +19,10 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/outline"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func pageAt(u jobs.URL, markdown string) operator.ExportedPage {
@@ -180,7 +181,7 @@ func TestChunkIDsAreDistinctAndOutliveEditsElsewhere(t *testing.T) {
 
 func TestChunksInParquetHaveTheirAnchorsAndDeletes(t *testing.T) {
 	page := pageAt("https://example.org/a.pdf", "# A\n\nSee [the weir](https://example.org/weir).\n\n# B\n\nThe pond is calm.")
-	page.Anchors = []jobs.Anchor{{Offset: 0, Fragment: "page=1"}, {Offset: strings.Index(page.Markdown, "# B"), Fragment: "page=2"}}
+	page.Anchors = []fetch.Anchor{{Offset: 0, Fragment: "page=1"}, {Offset: strings.Index(page.Markdown, "# B"), Fragment: "page=2"}}
 	var out bytes.Buffer
 	e := Stream{Options: Options{Format: Chunks, Out: "chunks.PARQUET", ChunkSize: 40, ChangedSince: time.Now()}}
 	file := e.newEncoder(t.Context(), &out)

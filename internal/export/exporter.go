@@ -3,8 +3,8 @@ package export
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Stream chooses the pages of one export, and hands them to an encoder.

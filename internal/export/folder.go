@@ -12,8 +12,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A path stays well within the limits of every file system.

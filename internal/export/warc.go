@@ -12,14 +12,15 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // warcFile writes WARC 1.1: for each page the origin's response, and its Markdown as a conversion of that.
 type warcFile struct {
 	out          io.Writer
-	response     func(operator.VisitID) (*jobs.Response, error)
+	response     func(operator.VisitID) (*fetch.Response, error)
 	withoutBytes *int
 	onLost       func(jobs.URL, error)
 	infoID       string
@@ -77,7 +78,7 @@ func (f *warcFile) finish() error { return f.begin() }
 
 // responseHead describes the body as it is stored, decompressed. How it travelled
 // stays under the names that Common Crawl gives to such headers.
-func responseHead(r *jobs.Response) []byte {
+func responseHead(r *fetch.Response) []byte {
 	header := http.Header{}
 	for name, value := range r.Headers {
 		if name == "content-encoding" || name == "transfer-encoding" || name == "content-length" {

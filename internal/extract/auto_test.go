@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // repeated fills a format with each number below n, wherever it has a #.

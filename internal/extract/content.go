@@ -13,7 +13,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Content is what a page has to say. A field is zero if the page does not tell.
@@ -21,7 +22,7 @@ type Content struct {
 	Markdown, Title, Author, Lang string
 	PublishedAt                   time.Time
 	// Anchors are the places in Markdown at which fragments open.
-	Anchors []jobs.Anchor
+	Anchors []fetch.Anchor
 	// KeptShare is the share, from 0 to 1, of an HTML page's visible words that Markdown has. It is nil for other formats.
 	KeptShare *float32
 }

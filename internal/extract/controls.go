@@ -7,29 +7,29 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // roleMarks says whether a link is made to be pressed or to be read.
-func roleMarks(link *html.Node) (marks jobs.LinkMarks) {
+func roleMarks(link *html.Node) (marks fetch.LinkMarks) {
 	for _, attr := range link.Attr {
 		switch {
 		case attr.Key == "href":
 		case attr.Key == "class":
 			if strings.Contains(attr.Val, "btn") || strings.Contains(attr.Val, "button") || strings.Contains(attr.Val, "danger") {
-				marks |= jobs.LinkControl
+				marks |= fetch.LinkControl
 			}
 		case attr.Key == "role" && attr.Val == "button":
-			marks |= jobs.LinkControl
+			marks |= fetch.LinkControl
 		case submits(attr):
-			marks |= jobs.LinkSubmits
+			marks |= fetch.LinkSubmits
 		}
 	}
 	switch {
 	case isInToolbar(link):
-		marks |= jobs.LinkControl
+		marks |= fetch.LinkControl
 	case namesCode(link), isInSentence(link):
-		marks |= jobs.LinkReference
+		marks |= fetch.LinkReference
 	}
 	return marks
 }

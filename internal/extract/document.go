@@ -15,7 +15,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/meta"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Version rises whenever the Markdown of the same bytes may differ.
@@ -67,7 +68,7 @@ func (d *Document) Blocks() *blocks.Page {
 }
 
 // Facts returns what the page declares for machines.
-func (d *Document) Facts() jobs.Facts { return meta.ReadFacts(d.declarations, d.base) }
+func (d *Document) Facts() fetch.Facts { return meta.ReadFacts(d.declarations, d.base) }
 
 func (d *Document) describe() *meta.Metadata {
 	if d.metadata == nil {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestObfuscatedEmailIsRevealed(t *testing.T) {

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -176,7 +177,7 @@ func TestATitleIsNotThatOfTheWholeSection(t *testing.T) {
 
 func TestAnchorsThatCloseThemselves(t *testing.T) {
 	got := read(t, `<h2><a id="one"/>One</h2><p>Text</p><h3><a id="two"/>Two</h3><p>More</p>`, jobs.Extraction{})
-	if want := []jobs.Anchor{{Fragment: "one"}, {Offset: strings.Index(got.Markdown, "### Two"),
+	if want := []fetch.Anchor{{Fragment: "one"}, {Offset: strings.Index(got.Markdown, "### Two"),
 		Fragment: "two"}}; !slices.Equal(got.Anchors, want) {
 		t.Errorf("got %v", got.Anchors)
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -26,7 +27,7 @@ var markdownParser = goldmark.DefaultParser()
 
 // FromMarkdown reads a page that came as Markdown. The text stays as it is; the title is
 // that of its front matter, or its first heading.
-func FromMarkdown(text string, url jobs.URL) (Content, []jobs.Link) {
+func FromMarkdown(text string, url jobs.URL) (Content, []fetch.Link) {
 	fields, body := frontMatter(strings.TrimPrefix(text, "\ufeff"))
 	links, heading := newLinkSet(url, 0), ""
 	left := markdownWork

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/*.md; read the difference before you commit it")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A manual's page is made of these parts. Each @ becomes a mark of its own, which the Markdown must have.

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // heavyPage is a start, a part that repeats, and an end. Each part is a way to make some step quadratic or large.

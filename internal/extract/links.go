@@ -8,7 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // Links returns the http and https links of the whole page in order, each URL once, with the first text that it has.
 // The head's links to the next page and to translations come last.
-func (d *Document) Links() []jobs.Link {
+func (d *Document) Links() []fetch.Link {
 	set := newLinkSet(d.base, len(d.anchors))
 	for _, a := range d.anchors {
 		key := "href"
@@ -39,12 +40,12 @@ func (d *Document) Links() []jobs.Link {
 	return set.links
 }
 
-func linkMarks(link *html.Node) (marks jobs.LinkMarks) {
+func linkMarks(link *html.Node) (marks fetch.LinkMarks) {
 	if hasRel(link, "nofollow") {
-		marks |= jobs.LinkNoFollow
+		marks |= fetch.LinkNoFollow
 	}
 	if hasRel(link, "next") {
-		marks |= jobs.LinkNext
+		marks |= fetch.LinkNext
 	}
 	return marks | roleMarks(link)
 }
@@ -76,18 +77,18 @@ func anchorText(a *html.Node) string {
 
 type linkSet struct {
 	base  jobs.URL
-	links []jobs.Link
+	links []fetch.Link
 	index map[jobs.URL]int
 	bytes int
 }
 
 func newLinkSet(base jobs.URL, size int) *linkSet {
-	return &linkSet{base: base, links: make([]jobs.Link, 0, size), index: make(map[jobs.URL]int, size)}
+	return &linkSet{base: base, links: make([]fetch.Link, 0, size), index: make(map[jobs.URL]int, size)}
 }
 
 func (s *linkSet) add(ref string, text func() string) { s.addMarked(ref, 0, text) }
 
-func (s *linkSet) addMarked(ref string, marks jobs.LinkMarks, text func() string) {
+func (s *linkSet) addMarked(ref string, marks fetch.LinkMarks, text func() string) {
 	ref = strings.TrimSpace(ref)
 	switch scheme, _, _ := strings.Cut(ref, ":"); {
 	case s.bytes > maxLinkBytes, scheme == "javascript", scheme == "mailto", scheme == "tel":
@@ -104,7 +105,7 @@ func (s *linkSet) addMarked(ref string, marks jobs.LinkMarks, text func() string
 	if !seen {
 		i = len(s.links)
 		s.index[url] = i
-		s.links = append(s.links, jobs.Link{URL: jobs.URL(strings.Clone(string(url))), Marks: marks})
+		s.links = append(s.links, fetch.Link{URL: jobs.URL(strings.Clone(string(url))), Marks: marks})
 	}
 	s.links[i].Marks = s.links[i].Marks.Merge(marks)
 	if s.links[i].Text == "" {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 func TestLinksCarryTheirMarks(t *testing.T) {
@@ -15,11 +15,11 @@ func TestLinksCarryTheirMarks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []jobs.Link{
-		{URL: "https://example.org/a", Text: "A", Marks: jobs.LinkNoFollow},
+	want := []fetch.Link{
+		{URL: "https://example.org/a", Text: "A", Marks: fetch.LinkNoFollow},
 		{URL: "https://example.org/b", Text: "B"},
-		{URL: "https://example.org/c", Text: "C", Marks: jobs.LinkNext},
-		{URL: "https://example.org/2", Text: "Two", Marks: jobs.LinkNext},
+		{URL: "https://example.org/c", Text: "C", Marks: fetch.LinkNext},
+		{URL: "https://example.org/2", Text: "Two", Marks: fetch.LinkNext},
 		{URL: "https://example.org/de"},
 	}
 	if got := document.Links(); !slices.Equal(got, want) {

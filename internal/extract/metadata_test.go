@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func linkedData(json string) string {
@@ -84,7 +85,7 @@ func TestLanguage(t *testing.T) {
 func TestLinks(t *testing.T) {
 	got := parse(t, `<base href="/v2/"><a href="a#x"></a><a href=" a "> First  one </a><a href="#top">Top</a><a href="mailto:a@b.c">Mail</a>`+
 		`<a href="//other.example/?a=1&copy=2"><img alt="Map"></a><template><a href="t">No</a></template>`).Links()
-	want := []jobs.Link{{URL: "https://example.org/v2/a", Text: "First one"}, {URL: "https://other.example/?a=1&copy=2", Text: "Map"}}
+	want := []fetch.Link{{URL: "https://example.org/v2/a", Text: "First one"}, {URL: "https://other.example/?a=1&copy=2", Text: "Map"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
@@ -103,7 +104,7 @@ func TestFromMarkdown(t *testing.T) {
 		"```\n# no [b](b.md)\n```\n# *Tides*\n[a](a.md)":         "Tides",
 	} {
 		content, links := extract.FromMarkdown(text, pageURL)
-		if content.Markdown != text || content.Title != title || !slices.Equal(links, []jobs.Link{{URL: "https://example.org/docs/a.md", Text: "a"}}) {
+		if content.Markdown != text || content.Title != title || !slices.Equal(links, []fetch.Link{{URL: "https://example.org/docs/a.md", Text: "a"}}) {
 			t.Errorf("%q gives %q and %v", text, content.Title, links)
 		}
 	}

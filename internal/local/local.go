@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local/pgserver"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Endpoints are the private servers, with their credentials inside the URLs.

@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/local/logfile"
 	"github.com/fetchmill/fetchmill/internal/local/reserve"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A Session is a command's hold on the service, which does not fall idle while one is open.

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // parkedLife is how long a job is kept after its call has timed out, for a repeat of that call to collect.
@@ -21,7 +22,7 @@ var errCallWait = errors.New("no answer came within --call-wait")
 type jobRequest struct {
 	Input   string
 	Options jobs.Options
-	Call    jobs.Call
+	Call    fetch.Call
 }
 
 // pendingJob is a job that is awaited on behalf of one call, and then of those that repeat it.
@@ -74,7 +75,7 @@ func (s *Server) wasErased(ctx context.Context, job *pendingJob) bool {
 	default:
 		return false
 	}
-	_, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (*jobs.Response, error) {
+	_, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (*fetch.Response, error) {
 		return c.Store.Corpus.Response(ctx, job.result.Visit)
 	})
 	return job.result.Visit != 0 && errors.Is(err, fetchmill.ErrNotFound)

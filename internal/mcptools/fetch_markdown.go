@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var fetchMarkdownTool = tool{
@@ -19,7 +20,7 @@ var fetchMarkdownTool = tool{
 }
 
 const (
-	defaultTimeoutMS      = int64(jobs.CallNavigation / time.Millisecond)
+	defaultTimeoutMS      = int64(fetch.CallNavigation / time.Millisecond)
 	defaultPollBudgetMS   = 5000
 	defaultPollIntervalMS = 250
 	longestWaitMS         = 300_000
@@ -29,7 +30,7 @@ const (
 
 type fetchMarkdown struct {
 	url, selector, userAgent, locale        string
-	waitUntil                               jobs.WaitUntil
+	waitUntil                               fetch.WaitUntil
 	timeoutMS, pollBudgetMS, pollIntervalMS int64
 	headless                                bool
 	viewport                                jobs.Viewport
@@ -42,7 +43,7 @@ type fetchMarkdown struct {
 func (r *fetchMarkdown) params() []param {
 	return []param{
 		address("url", &r.url, "").required(),
-		choice("wait_until", &r.waitUntil, "", jobs.WaitDOMContentLoaded, jobs.WaitLoad, jobs.WaitNetworkIdle, jobs.WaitCommit),
+		choice("wait_until", &r.waitUntil, "", fetch.WaitDOMContentLoaded, fetch.WaitLoad, fetch.WaitNetworkIdle, fetch.WaitCommit),
 		number("timeout_ms", &r.timeoutMS, span{byDefault: defaultTimeoutMS, most: longestWaitMS}, "For navigation"),
 		flag("headless", &r.headless, true, "false shows the browser, which some bot walls let pass"),
 		number("poll_budget_ms", &r.pollBudgetMS, span{byDefault: defaultPollBudgetMS, most: longestWaitMS}, "Longest wait for content to settle"),
@@ -72,7 +73,7 @@ func (r *fetchMarkdown) answer(ctx context.Context, s *Server) (reply, error) {
 		options.Timeout = timeout
 	}
 
-	result, err := s.fetch(ctx, jobRequest{r.url, options, jobs.Call{Wait: r.wait()}})
+	result, err := s.fetch(ctx, jobRequest{r.url, options, fetch.Call{Wait: r.wait()}})
 	if err != nil {
 		return reply{}, err
 	}
@@ -87,19 +88,19 @@ func (r *fetchMarkdown) answer(ctx context.Context, s *Server) (reply, error) {
 }
 
 // wait leaves each default zero, so that such a call shares its response with read_page and with batches.
-func (r *fetchMarkdown) wait() jobs.Wait {
+func (r *fetchMarkdown) wait() fetch.Wait {
 	duration := func(ms, byDefault int64) time.Duration {
 		if ms == byDefault {
 			return 0
 		}
 		return time.Duration(max(ms, 1)) * time.Millisecond
 	}
-	wait := jobs.Wait{
+	wait := fetch.Wait{
 		Navigation:   duration(r.timeoutMS, defaultTimeoutMS),
 		Settle:       duration(r.pollBudgetMS, defaultPollBudgetMS),
 		PollInterval: duration(r.pollIntervalMS, defaultPollIntervalMS),
 	}
-	if r.waitUntil != jobs.WaitDOMContentLoaded {
+	if r.waitUntil != fetch.WaitDOMContentLoaded {
 		wait.Until = r.waitUntil
 	}
 	return wait
@@ -110,7 +111,7 @@ func (r *fetchMarkdown) failed(failure *jobs.Failure) reply {
 	switch {
 	case failure.Code == jobs.NoContent:
 		text = "no extractable content found at " + r.url
-	case failure.Reason == jobs.ReasonNavigation, failure.Phase == jobs.PhaseTimeout && r.boundsHTTP:
+	case failure.Reason == fetch.ReasonNavigation, failure.Phase == jobs.PhaseTimeout && r.boundsHTTP:
 		text = fmt.Sprintf("navigation to %s timed out after %dms", r.url, r.timeoutMS)
 	case failure.Code == jobs.BlockedURL, failure.Code == jobs.BudgetExhausted:
 		text = fmt.Sprintf("refused to fetch %s: %s", r.url, reasonOf(failure))

@@ -6,8 +6,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var fetchURLTool = tool{
@@ -40,7 +41,7 @@ type fetchURL struct {
 	maxAge           maxAge
 
 	// response is set once an origin has answered.
-	response *jobs.Response
+	response *fetch.Response
 }
 
 func (r *fetchURL) params() []param {
@@ -105,11 +106,11 @@ func (r *fetchURL) answer(ctx context.Context, s *Server) (reply, error) {
 }
 
 // call asks for a range if the character at a raw offset may not be whole within the cap.
-func (r *fetchURL) call(bodyCap int64) jobs.Call {
+func (r *fetchURL) call(bodyCap int64) fetch.Call {
 	if r.format == formatText || r.offset == 0 || r.offset+utf8.UTFMax <= bodyCap {
-		return jobs.Call{Verbatim: true, Text: r.format != formatRaw}
+		return fetch.Call{Verbatim: true, Text: r.format != formatRaw}
 	}
-	return jobs.Call{Verbatim: true, RangeFrom: r.offset, RangeBytes: min(r.maxBytes, maxTextWindow) + utf8.UTFMax}
+	return fetch.Call{Verbatim: true, RangeFrom: r.offset, RangeBytes: min(r.maxBytes, maxTextWindow) + utf8.UTFMax}
 }
 
 func (r *fetchURL) fetched(result operator.CallResult, shown view) fetched {
@@ -132,7 +133,7 @@ func (r *fetchURL) fetched(result operator.CallResult, shown view) fetched {
 	return f
 }
 
-func hopsOf(response *jobs.Response) []hop {
+func hopsOf(response *fetch.Response) []hop {
 	hops := []hop{}
 	for _, redirect := range response.Redirects {
 		hops = append(hops, hop{redirect.Status, redirect.Location})

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -46,7 +47,7 @@ func (v *view) warn(format string, args ...any) {
 // viewer fills in a view.
 type viewer struct {
 	view
-	body jobs.Body
+	body fetch.Body
 	// start is the offset of the body's first byte, and more says that the origin has bytes after its last.
 	start int64
 	more  bool
@@ -56,7 +57,7 @@ type viewer struct {
 }
 
 // view returns the window of a response that the request asks for.
-func (r *fetchURL) view(response *jobs.Response, plain *jobs.Plain, call jobs.Call) (view, error) {
+func (r *fetchURL) view(response *fetch.Response, plain *fetch.Plain, call fetch.Call) (view, error) {
 	kind := content.Of(response)
 	v := viewer{body: response.Body, maxBytes: r.maxBytes, view: view{
 		ContentFamily: kind.Family(), BytesRead: len(response.Body.Bytes), BodyComplete: response.Body.Complete,
@@ -93,7 +94,7 @@ func (r *fetchURL) view(response *jobs.Response, plain *jobs.Plain, call jobs.Ca
 }
 
 // place works out which part of the whole the body is.
-func (v *viewer) place(response *jobs.Response, call jobs.Call) {
+func (v *viewer) place(response *fetch.Response, call fetch.Call) {
 	read := int64(v.BytesRead)
 	switch {
 	case v.BodyComplete:

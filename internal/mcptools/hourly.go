@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // hourlyBudget lets no sixty minutes hold more than its limit of URLs. A limit of zero is none.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // param is one argument of a tool: how it is described, and how it is read.

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/outline"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var readPageTool = tool{

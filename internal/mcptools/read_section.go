@@ -7,14 +7,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/outline"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // part is markdown[start:end], with the anchors and pages of the whole page.
 type part struct {
 	markdown   string
-	anchors    []jobs.Anchor
+	anchors    []fetch.Anchor
 	pages      outline.Pages
 	start, end int
 }
@@ -135,7 +136,7 @@ func (p part) open(fragment string) (start int, note string) {
 // anchor returns the offset of the element with an id, which may be percent-encoded, as a browser allows.
 func (p part) anchor(id string) (offset int, found bool) {
 	for _, id := range []string{id, decoded(id)} {
-		if i := slices.IndexFunc(p.anchors, func(a jobs.Anchor) bool { return a.Fragment == id }); i >= 0 {
+		if i := slices.IndexFunc(p.anchors, func(a fetch.Anchor) bool { return a.Fragment == id }); i >= 0 {
 			return p.anchors[i].Offset, true
 		}
 	}

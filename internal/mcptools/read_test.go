@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
 // readAll follows next_offset from the start, and holds each reply to its size.
-func readAll(t *testing.T, request readPage, markdown string, anchors ...jobs.Anchor) (parts []readResult) {
+func readAll(t *testing.T, request readPage, markdown string, anchors ...fetch.Anchor) (parts []readResult) {
 	t.Helper()
 	for {
 		part, err := request.read(operator.Page{Row: fetchmill.Page{Markdown: markdown, Title: &markdown}, Anchors: anchors})
@@ -100,8 +100,8 @@ const reference = "# Mill\n\nSee the stones.\n\n## Größe & Maß\n\n**mill.grin
 	"***class* mill.Wheel(size)**\n\n- A wheel.\n\n  **stop()**\n\n  - Stops it.\n\n**`-b`**\n\n- Brakes.\n\n**`-B`, `--bell=TONE`**\n\n- Rings.\n\n" +
 	"**Mill race**\n\n- A channel.\n\n## Notes\n\nFirst.\n\n## Notes\n\nSecond.\n"
 
-func anchorAt(text, fragment string) jobs.Anchor {
-	return jobs.Anchor{Offset: strings.Index(reference, text), Fragment: fragment}
+func anchorAt(text, fragment string) fetch.Anchor {
+	return fetch.Anchor{Offset: strings.Index(reference, text), Fragment: fragment}
 }
 
 func TestSectionTakesATerm(t *testing.T) {
@@ -118,7 +118,7 @@ func TestSectionTakesATerm(t *testing.T) {
 }
 
 func TestReadingOpensAtTheFragment(t *testing.T) {
-	anchors := []jobs.Anchor{anchorAt("# Mill", "page=1"), anchorAt("**`-b", "option b"), anchorAt("First.", "page=3")}
+	anchors := []fetch.Anchor{anchorAt("# Mill", "page=1"), anchorAt("**`-b", "option b"), anchorAt("First.", "page=3")}
 	for fragment, want := range map[string]string{
 		"option%20b": "**`-b", "page=3": "First.", "zoom=50&page=2": "First.", "gr%C3%B6%C3%9Fe--ma%C3%9F": "## Größe", "notes-1": "## Notes\n\nSecond",
 		"mill.grind": "**mill.grind(", "notes:~:text=x": "## Notes\n\nFirst", "": "# Mill", "/notes": "# Mill", "nothing": "# Mill", "page=4": "# Mill",
@@ -132,7 +132,7 @@ func TestReadingOpensAtTheFragment(t *testing.T) {
 }
 
 func TestOutlineAndPassagesKnowTheirPage(t *testing.T) {
-	anchors := []jobs.Anchor{anchorAt("# Mill", "page=1"), anchorAt("## Notes", "page=2"), anchorAt("## Notes\n\nSecond", "page=5")}
+	anchors := []fetch.Anchor{anchorAt("# Mill", "page=1"), anchorAt("## Notes", "page=2"), anchorAt("## Notes\n\nSecond", "page=5")}
 	var pages []int
 	for _, h := range readAll(t, readPage{outline: true}, reference, anchors...)[0].Outline {
 		pages = append(pages, h.Page)

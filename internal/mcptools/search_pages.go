@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var searchPagesTool = tool{

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var allTools = []tool{readPageTool, fetchMarkdownTool, fetchURLTool, searchPagesTool, submitBatchTool, batchStatusTool, cancelBatchTool}

@@ -11,13 +11,14 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var charsets = strings.Fields("utf-8 utf-16le utf-16be windows-1252 koi8-r shift_jis euc-jp iso-2022-jp gbk gb18030 big5 euc-kr")
 
 // randomResponse is text in a random charset, at times with a byte order mark or with bytes that it does not have.
-func randomResponse(t *testing.T, random *rand.Rand) *jobs.Response {
+func randomResponse(t *testing.T, random *rand.Rand) *fetch.Response {
 	characters := []rune("ab \n\"<é€жア水車한😀𠮷\uFFFD\uFEFF")
 	text := make([]rune, random.IntN(40))
 	for i := range text {
@@ -36,11 +37,11 @@ func randomResponse(t *testing.T, random *rand.Rand) *jobs.Response {
 	if random.IntN(10) == 0 {
 		contentType = "application/zip"
 	}
-	return &jobs.Response{Status: 200, Headers: jobs.Headers{"content-type": contentType}, Body: jobs.Body{Bytes: body, Complete: true}}
+	return &fetch.Response{Status: 200, Headers: fetch.Headers{"content-type": contentType}, Body: fetch.Body{Bytes: body, Complete: true}}
 }
 
 // windowsOf follows next_offset from the start.
-func windowsOf(t *testing.T, response *jobs.Response, f format, size int64) (windows []view) {
+func windowsOf(t *testing.T, response *fetch.Response, f format, size int64) (windows []view) {
 	for offset := new(int64(0)); offset != nil; {
 		request := fetchURL{format: f, maxBytes: size, offset: *offset}
 		window, err := request.view(response, nil, request.call(verbatimBytes))

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // only admits the addresses of the sites.

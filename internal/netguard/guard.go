@@ -15,7 +15,7 @@ import (
 	"code.dny.dev/ssrf"
 	"golang.org/x/net/idna"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Resolver looks up the addresses of a name, as *net.Resolver does.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The tests in this file ask for verdicts alone: they dial nothing, and look names up only in a table.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ExportFilter says which pages an export is of. The zero value takes all.

@@ -10,9 +10,9 @@ import (
 	udiff "github.com/aymanbagabas/go-udiff"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The rows of a URL's history.

@@ -3,10 +3,11 @@ package operator
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/store/search"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // What the MCP tools read.
@@ -20,7 +21,7 @@ type (
 )
 
 // Call is Fetch with what only MCP's tools ask for, such as a verbatim body. A failed job is a result, not an error.
-func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call jobs.Call) (CallResult, error) {
+func (c *Client) Call(ctx context.Context, input string, options jobs.Options, call fetch.Call) (CallResult, error) {
 	return c.conn.Call(ctx, input, options, call)
 }
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A batch that is named to Prune is refused with one of these, in a fetchmill.BatchError.

@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Reextraction says which stored versions to extract again, and how.
@@ -30,8 +31,8 @@ type Reextraction struct {
 	Scraping jobs.Scraping
 
 	// Extract is today's extractor. It is passed in so that the faces need not link it, and is called concurrently.
-	Extract          func(context.Context, *jobs.Response, jobs.Extraction) jobs.Result
-	ReadFields       func(context.Context, *jobs.Response, jobs.Scraping) (json.RawMessage, error)
+	Extract          func(context.Context, *fetch.Response, jobs.Extraction) fetch.Result
+	ReadFields       func(context.Context, *fetch.Response, jobs.Scraping) (json.RawMessage, error)
 	ExtractorVersion int
 	// OnProgress, if set, is called after every few hundred versions.
 	OnProgress func(ReextractCounts)

@@ -7,10 +7,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/store/runs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The rows of the reports.

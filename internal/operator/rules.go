@@ -3,8 +3,8 @@ package operator
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // SiteRule is a site's own budget. Each part that is set replaces that of every job.

@@ -11,9 +11,10 @@ import (
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/scrapes"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -45,7 +46,7 @@ func (c *Client) SubmitWhole(ctx context.Context, s fetchmill.Submission) (fetch
 }
 
 // CallWithinBudget is Call that waits for the site's budget to refill, if that happens before the deadline of ctx.
-func (c *Client) CallWithinBudget(ctx context.Context, input string, options jobs.Options, call jobs.Call) (CallResult, error) {
+func (c *Client) CallWithinBudget(ctx context.Context, input string, options jobs.Options, call fetch.Call) (CallResult, error) {
 	for {
 		result, err := c.Call(ctx, input, options, call)
 		if err != nil || result.Failure == nil || result.Failure.Code != jobs.BudgetExhausted {
@@ -86,13 +87,13 @@ type MapRequest struct {
 	Options  jobs.Options
 	Sitemaps bool
 	// Wanted narrows the URLs further.
-	Wanted func(jobs.Link) bool
+	Wanted func(fetch.Link) bool
 	Limit  int
 }
 
 // SiteMap is the answer to a MapRequest.
 type SiteMap struct {
-	Links []jobs.Link
+	Links []fetch.Link
 	// Gap, if set, says why there may be more.
 	Gap error
 
@@ -131,7 +132,7 @@ func ranOut(err error) bool {
 }
 
 func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
-	result, err := c.CallWithinBudget(ctx, string(m.request.Start), m.request.Options, jobs.Call{Use: jobs.Apart, Links: true})
+	result, err := c.CallWithinBudget(ctx, string(m.request.Start), m.request.Options, fetch.Call{Use: fetch.Apart, Links: true})
 	if err != nil {
 		return err
 	}
@@ -139,7 +140,7 @@ func (c *Client) mapStartPage(ctx context.Context, m *SiteMap) error {
 		m.start.Landed = result.Response.URL
 	}
 	if result.Page != nil {
-		m.add([]jobs.Link{{URL: m.start.Landed, Text: result.Page.Title}})
+		m.add([]fetch.Link{{URL: m.start.Landed, Text: result.Page.Title}})
 	}
 	if m.add(result.Links); result.Failure != nil {
 		return result.Failure
@@ -155,7 +156,7 @@ func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
 		if i == maxListings {
 			return fmt.Errorf("only the first %d of its sitemaps were read", maxListings)
 		}
-		result, err := c.CallWithinBudget(ctx, string(listings[i].URL), m.request.Options, jobs.Call{Verbatim: true})
+		result, err := c.CallWithinBudget(ctx, string(listings[i].URL), m.request.Options, fetch.Call{Verbatim: true})
 		if err != nil {
 			return err
 		}
@@ -170,7 +171,7 @@ func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
 			isKnown := func(l discover.Listing) bool { return l.URL == entry.URL }
 			switch {
 			case entry.Kind == jobs.KindPage:
-				m.add([]jobs.Link{{URL: entry.URL}})
+				m.add([]fetch.Link{{URL: entry.URL}})
 			case entry.Kind == jobs.KindListing && len(listings) <= maxListings && !slices.ContainsFunc(listings, isKnown):
 				listings = append(listings, discover.Listing{URL: entry.URL, Start: start, Depth: entry.Depth})
 			}
@@ -179,10 +180,10 @@ func (c *Client) mapListings(ctx context.Context, m *SiteMap) (gap error) {
 	return gap
 }
 
-func (m *SiteMap) add(links []jobs.Link) {
+func (m *SiteMap) add(links []fetch.Link) {
 	for _, link := range links {
-		link.Marks &^= jobs.LinkNoFollow // a map follows nothing
-		next, _ := m.rules.Follow(m.start, &discover.Page{URL: m.start.Landed, Depth: 1}, []jobs.Link{link})
+		link.Marks &^= fetch.LinkNoFollow // a map follows nothing
+		next, _ := m.rules.Follow(m.start, &discover.Page{URL: m.start.Landed, Depth: 1}, []fetch.Link{link})
 		if len(next) == 0 || m.seen[next[0].Same] || len(m.Links) == m.request.Limit {
 			continue
 		}

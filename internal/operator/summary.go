@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Summary accounts for a submission: Input + Found = Done + Failed + Cancelled + Queued + InJetStream + Duplicates.

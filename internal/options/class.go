@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Name is an option's key in JSON, and the name of its flag.

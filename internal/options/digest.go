@@ -7,7 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Digest is equal for equal values of some options, and hides them. It is zero if all have their defaults,
@@ -27,7 +28,7 @@ type Way struct {
 }
 
 // WayOf returns the way of a batch's jobs, or of a call.
-func WayOf(o *jobs.Options, call jobs.Call) Way {
+func WayOf(o *jobs.Options, call fetch.Call) Way {
 	way := Way{
 		Request:  digestOf(nonDefault(o, onRequest)),
 		Browser:  digestOf(append(nonDefault(o, onBrowser), waitOf(call)...)),
@@ -40,7 +41,7 @@ func WayOf(o *jobs.Options, call jobs.Call) Way {
 }
 
 // ReuseScope is equal for jobs that would get the same response, and would be allowed to. It is zero if theirs must not be shared.
-func ReuseScope(o *jobs.Options, call jobs.Call) int64 {
+func ReuseScope(o *jobs.Options, call fetch.Call) int64 {
 	if o.Private() {
 		return 0
 	}
@@ -48,8 +49,8 @@ func ReuseScope(o *jobs.Options, call jobs.Call) int64 {
 	return int64(digestOf(slices.Concat([]string{asked}, waitOf(call), nonDefault(o, onAccess, onRequest, onBrowser))))
 }
 
-func waitOf(call jobs.Call) []string {
-	if call.Wait == (jobs.Wait{}) {
+func waitOf(call fetch.Call) []string {
+	if call.Wait == (fetch.Wait{}) {
 		return nil
 	}
 	return []string{encode(reflect.ValueOf(call.Wait))}

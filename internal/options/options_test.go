@@ -7,7 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // changed returns the defaults with one option set to another value.
@@ -65,11 +66,11 @@ func TestEachOptionHasTheEffectOfItsClass(t *testing.T) {
 		if o.Private() != (effect == onIdentity) {
 			t.Errorf("%s: Private is %t", name, o.Private())
 		}
-		shares := ReuseScope(&o, jobs.Call{}) == ReuseScope(&defaults, jobs.Call{})
+		shares := ReuseScope(&o, fetch.Call{}) == ReuseScope(&defaults, fetch.Call{})
 		if want := effect == onPace || effect == onReading && !o.NeedsHTML(); shares != want {
 			t.Errorf("%s: shares responses with the defaults: %t", name, shares)
 		}
-		way := WayOf(&o, jobs.Call{})
+		way := WayOf(&o, fetch.Call{})
 		if (way.Request != 0) != (effect == onRequest) || (way.Browser != 0) != (effect == onBrowser) {
 			t.Errorf("%s: the way is %+v", name, way)
 		}

@@ -8,18 +8,18 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // Pages are the anchors at which the pages of a PDF begin.
-type Pages []jobs.Anchor
+type Pages []fetch.Anchor
 
 // PagesOf picks the pages from a document's anchors. HTML has none: there, "page=3" is an id like any other.
-func PagesOf(contentType string, anchors []jobs.Anchor) Pages {
+func PagesOf(contentType string, anchors []fetch.Anchor) Pages {
 	if content.Declared(contentType).Kind == content.HTML {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(anchors), func(a jobs.Anchor) bool { return pageNumber(a.Fragment) == 0 })
+	return slices.DeleteFunc(slices.Clone(anchors), func(a fetch.Anchor) bool { return pageNumber(a.Fragment) == 0 })
 }
 
 // At returns the number of the page that holds an offset, or 0 if there is none.
@@ -29,7 +29,7 @@ func (p Pages) At(offset int) int { return pageNumber(lastAnchor(p, 0, offset)) 
 func (p Pages) Start(fragment string) (offset int, found bool) {
 	for parameter := range strings.SplitSeq(fragment, "&") {
 		if wanted := pageNumber(parameter); wanted > 0 {
-			if i := slices.IndexFunc(p, func(a jobs.Anchor) bool { return pageNumber(a.Fragment) >= wanted }); i >= 0 {
+			if i := slices.IndexFunc(p, func(a fetch.Anchor) bool { return pageNumber(a.Fragment) >= wanted }); i >= 0 {
 				return p[i].Offset, true
 			}
 		}
@@ -47,7 +47,7 @@ func pageNumber(fragment string) int {
 }
 
 // lastAnchor returns the fragment of the last anchor with an offset from first to last, or "".
-func lastAnchor(anchors []jobs.Anchor, first, last int) string {
+func lastAnchor(anchors []fetch.Anchor, first, last int) string {
 	after := sort.Search(len(anchors), func(i int) bool { return anchors[i].Offset > last })
 	if after == 0 || anchors[after-1].Offset < first {
 		return ""
@@ -56,7 +56,7 @@ func lastAnchor(anchors []jobs.Anchor, first, last int) string {
 }
 
 // citedBlocks returns the scopedBlocks, each with the fragment of the innermost heading or term that holds it and has one.
-func citedBlocks(markdown string, anchors []jobs.Anchor) []block {
+func citedBlocks(markdown string, anchors []fetch.Anchor) []block {
 	all := scopedBlocks(markdown)
 	// A heading or term that has no scope, as in a list or a quote, holds what is indented to its column.
 	inner, column, done := "", 0, 0
@@ -82,6 +82,6 @@ func citedBlocks(markdown string, anchors []jobs.Anchor) []block {
 }
 
 // fragmentAt returns what to cite for an offset in b, which is one of the citedBlocks. A page holds across sections.
-func fragmentAt(anchors []jobs.Anchor, pages Pages, b block, offset int) string {
+func fragmentAt(anchors []fetch.Anchor, pages Pages, b block, offset int) string {
 	return cmp.Or(lastAnchor(pages, 0, offset), lastAnchor(anchors, b.start, offset), b.fragment)
 }

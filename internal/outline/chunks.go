@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // Sizes are in characters.
@@ -34,7 +34,7 @@ type Chunk struct {
 // stay whole where they fit; otherwise each piece of code gets its fences, and each piece of a table its header.
 // A heading, term or caption stays with what it introduces.
 // An edit moves no cut outside its own section, and the short ones beside it.
-func Chunks(markdown string, anchors []jobs.Anchor, pages Pages, sizes Sizes) []Chunk {
+func Chunks(markdown string, anchors []fetch.Anchor, pages Pages, sizes Sizes) []Chunk {
 	c := chunker{text: markdown, blocks: citedBlocks(markdown, anchors), sizes: sizes, least: min(sizes.Min, sizes.Max/4)}
 	if len(c.blocks) == 0 {
 		return nil
@@ -190,7 +190,7 @@ func (c *chunker) path(start, end place) []string {
 }
 
 // fragment falls back on the anchor of a subheading that directly follows the chunk's first heading.
-func (c *chunker) fragment(anchors []jobs.Anchor, pages Pages, start, end place) string {
+func (c *chunker) fragment(anchors []fetch.Anchor, pages Pages, start, end place) string {
 	fragment := fragmentAt(anchors, pages, c.blocks[start.block], start.offset)
 	for i := start.block; i+1 < end.block && c.blocks[i].kind == heading; i++ {
 		fragment = cmp.Or(fragment, lastAnchor(anchors, start.offset, c.blocks[i+1].start))

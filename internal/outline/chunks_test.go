@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // shown writes each chunk as its path, a colon and its text.
@@ -76,7 +76,7 @@ func TestOverlap(t *testing.T) {
 }
 
 // anchorsIn takes the fragments in braces out of a text, and returns them as its anchors.
-func anchorsIn(marked string) (markdown string, anchors []jobs.Anchor) {
+func anchorsIn(marked string) (markdown string, anchors []fetch.Anchor) {
 	for {
 		before, rest, found := strings.Cut(marked, "{")
 		if markdown += before; !found {
@@ -84,7 +84,7 @@ func anchorsIn(marked string) (markdown string, anchors []jobs.Anchor) {
 		}
 		var fragment string
 		fragment, marked, _ = strings.Cut(rest, "}")
-		anchors = append(anchors, jobs.Anchor{Offset: len(markdown), Fragment: fragment})
+		anchors = append(anchors, fetch.Anchor{Offset: len(markdown), Fragment: fragment})
 	}
 }
 

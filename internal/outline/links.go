@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 var (
@@ -25,7 +25,7 @@ type edit struct {
 
 // WithoutLinks reduces each link to its text and each image to its description, and moves the anchors to match.
 // Code and math stay as they are, and so does a URL that is its own text.
-func WithoutLinks(markdown string, anchors []jobs.Anchor) (string, []jobs.Anchor) {
+func WithoutLinks(markdown string, anchors []fetch.Anchor) (string, []fetch.Anchor) {
 	if !strings.Contains(markdown, "](") && !strings.Contains(markdown, "]:") {
 		return markdown, anchors
 	}
@@ -40,10 +40,10 @@ func WithoutLinks(markdown string, anchors []jobs.Anchor) (string, []jobs.Anchor
 	slices.SortFunc(f.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 
 	var out strings.Builder
-	moved, done := make([]jobs.Anchor, 0, len(anchors)), 0
+	moved, done := make([]fetch.Anchor, 0, len(anchors)), 0
 	for _, e := range append(f.edits, edit{start: len(markdown), end: len(markdown)}) {
 		for ; len(anchors) > 0 && anchors[0].Offset <= e.start; anchors = anchors[1:] {
-			moved = append(moved, jobs.Anchor{Offset: out.Len() + max(anchors[0].Offset-done, 0), Fragment: anchors[0].Fragment})
+			moved = append(moved, fetch.Anchor{Offset: out.Len() + max(anchors[0].Offset-done, 0), Fragment: anchors[0].Fragment})
 		}
 		out.WriteString(markdown[done:e.start])
 		out.WriteString(e.text)

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // Passage is a few sentences, or lines of code, that a search can show and cite.
@@ -20,7 +20,7 @@ type Passage struct {
 
 // Passages cuts markdown wherever a section, a definition, code or an anchor begins, and between those into pieces
 // of about size bytes. No passage but the last is shorter than least, which bounds their number.
-func Passages(markdown string, anchors []jobs.Anchor, pages Pages, least, size int) []Passage {
+func Passages(markdown string, anchors []fetch.Anchor, pages Pages, least, size int) []Passage {
 	var found []Passage
 	var last *scope
 	for _, b := range citedBlocks(markdown, anchors) {

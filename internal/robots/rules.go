@@ -9,7 +9,7 @@ import (
 
 	"github.com/temoto/robotstxt"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxMatchWork bounds the wildcard matching for one URL, as pattern bytes times URL bytes.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 func TestNamesThatAPageDefines(t *testing.T) {
@@ -28,7 +28,7 @@ func TestNamesThatAPageDefines(t *testing.T) {
 	} {
 		page := Page{URL: "https://example.org/page", Title: test.title, Markdown: test.markdown}
 		if test.fragment != "" {
-			page.Anchors = []jobs.Anchor{{Fragment: test.fragment}}
+			page.Anchors = []fetch.Anchor{{Fragment: test.fragment}}
 		}
 		claims := map[string]bool{}
 		for key, d := range new(Vocabulary).Split(page).definitions() {

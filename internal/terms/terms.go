@@ -9,8 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/outline"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -30,7 +31,7 @@ type Page struct {
 	// Language names a stemmer of Postgres, such as "english".
 	Language        string
 	Title, Markdown string
-	Anchors         []jobs.Anchor
+	Anchors         []fetch.Anchor
 	ContentType     string
 }
 

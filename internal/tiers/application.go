@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/openapi"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ReasonErrorScreen refines jobs.NoContent: an application shows only that it has failed.
 const ReasonErrorScreen jobs.Reason = "error_screen"
 
 // dataFailure judges a page by the answer that its application got, as if the page had got it.
-func dataFailure(answer *jobs.Response) *jobs.Failure {
+func dataFailure(answer *fetch.Response) *jobs.Failure {
 	switch answer.Status {
 	case 0:
 		return jobs.Down(jobs.PhaseConnect, "the page has next to nothing without %s, which gave no answer", answer.URL)
@@ -29,13 +30,13 @@ func dataFailure(answer *jobs.Response) *jobs.Failure {
 }
 
 // readReference returns the page of an OpenAPI document, or nil if source is none.
-func readReference(source []byte, tier jobs.Tier) *jobs.Page {
+func readReference(source []byte, tier jobs.Tier) *fetch.Page {
 	document := openapi.Parse(source)
 	if document == nil {
 		return nil
 	}
 	text, partial := document.Markdown()
-	return &jobs.Page{Tier: tier, Title: jobs.CleanText(document.Title()), Markdown: jobs.CleanText(text), Partial: partial}
+	return &fetch.Page{Tier: tier, Title: jobs.CleanText(document.Title()), Markdown: jobs.CleanText(text), Partial: partial}
 }
 
 // readRendering improves on what was extracted from a rendered page, by the better sources that it has.
@@ -52,7 +53,7 @@ func (r *run) readRendering(b *body, found *reading) {
 		reference.FromHTML = true
 		found.Page, found.Failure = reference, nil
 		// The viewer's routes are places in the document.
-		found.Links = slices.DeleteFunc(found.Links, func(link jobs.Link) bool { return strings.HasPrefix(string(link.URL), string(b.URL)+"#") })
+		found.Links = slices.DeleteFunc(found.Links, func(link fetch.Link) bool { return strings.HasPrefix(string(link.URL), string(b.URL)+"#") })
 		return
 	}
 	if browser.WasSteered(b.Rendering.HTML) {

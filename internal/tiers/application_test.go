@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -45,7 +46,7 @@ func TestAnApplicationsFailureIsAFailure(t *testing.T) {
 			t.Parallel()
 			site := testweb.NewSite(t)
 			site.Handle("*", testweb.WithHeader("Retry-After", "30", testweb.Status(c.status)))
-			result := fetch(t, browse(site.Handle("/", testweb.HTML(c.page))))
+			result := fetchURL(t, browse(site.Handle("/", testweb.HTML(c.page))))
 			if c.failure == "" {
 				if page := wantPage(t, result, jobs.TierBrowser, story); page.Partial != c.partial {
 					t.Errorf("partial = %q", page.Partial)
@@ -64,27 +65,27 @@ func TestReferenceIsReadFromItsDocument(t *testing.T) {
 	t.Parallel()
 	site := testweb.NewSite(t)
 	const heading = "### GET /sacks: List sacks --> all"
-	wantPage(t, fetch(t, ask(site.Handle("/spec", testweb.Serve("application/json", spec)))), jobs.TierHTTP, heading)
+	wantPage(t, fetchURL(t, ask(site.Handle("/spec", testweb.Serve("application/json", spec)))), jobs.TierHTTP, heading)
 
-	result := fetch(t, browse(site.Handle("/viewer", testweb.HTML(app(`'/spec'`, `<h1>Mill API</h1><p>`+story+`</p><a href="#/sacks">Try it</a>`)))))
+	result := fetchURL(t, browse(site.Handle("/viewer", testweb.HTML(app(`'/spec'`, `<h1>Mill API</h1><p>`+story+`</p><a href="#/sacks">Try it</a>`)))))
 	page := wantPage(t, result, jobs.TierBrowser, heading, story)
 	wantLinks(t, result, site.URL("/"), site.URL("/shop"))
 	if again := shared.Read(t.Context(), result.Response, jobs.Defaults().Extraction, jobs.Scans{}); again.Page.Markdown != page.Markdown {
 		t.Errorf("read again, it is %q", again.Page.Markdown)
 	}
 
-	guide := wantPage(t, fetch(t, browse(site.Handle("/guide", testweb.HTML(app(`'/spec'`, article))))), jobs.TierBrowser, story)
+	guide := wantPage(t, fetchURL(t, browse(site.Handle("/guide", testweb.HTML(app(`'/spec'`, article))))), jobs.TierBrowser, story)
 	if strings.Contains(guide.Markdown, heading) {
 		t.Errorf("a guide became the reference: %q", guide.Markdown)
 	}
 }
 
 // rendered returns what is read from a page that scripts have turned into another.
-func rendered(t *testing.T, u jobs.URL, before, after string) jobs.Result {
+func rendered(t *testing.T, u jobs.URL, before, after string) fetch.Result {
 	document, _, _ := strings.Cut(string(u), "#")
-	return shared.Read(t.Context(), &jobs.Response{
-		URL: jobs.URL(document), Status: http.StatusOK, Headers: jobs.Headers{"content-type": "text/html"},
-		Body: jobs.Body{Bytes: []byte(before), Complete: true}, Rendering: &jobs.Rendering{URL: u, HTML: []byte(after)},
+	return shared.Read(t.Context(), &fetch.Response{
+		URL: jobs.URL(document), Status: http.StatusOK, Headers: fetch.Headers{"content-type": "text/html"},
+		Body: fetch.Body{Bytes: []byte(before), Complete: true}, Rendering: &fetch.Rendering{URL: u, HTML: []byte(after)},
 	}, jobs.Defaults().Extraction, jobs.Scans{})
 }
 

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // BenchmarkSmallPage sets a whole fetch beside a bare GET of the same page. Both include the origin's work.
@@ -33,7 +33,7 @@ func BenchmarkSmallPage(b *testing.B) {
 	b.Run("ladder", func(b *testing.B) {
 		req := ask(u)
 		for b.Loop() {
-			wantPage(b, fetch(b, req), jobs.TierHTTP)
+			wantPage(b, fetchURL(b, req), jobs.TierHTTP)
 		}
 	})
 }

@@ -6,13 +6,14 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // body is a response that has been identified and, if it is HTML, parsed once.
 type body struct {
-	*jobs.Response
+	*fetch.Response
 	content.Type
 	// document and survey are nil unless the body is HTML and parseErr is nil.
 	document *extract.Document
@@ -20,7 +21,7 @@ type body struct {
 	parseErr error
 }
 
-func identify(response *jobs.Response) *body {
+func identify(response *fetch.Response) *body {
 	return &body{Response: response, Type: content.Of(response)}
 }
 

@@ -15,12 +15,13 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
 	"github.com/fetchmill/fetchmill/internal/extract/office"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func (r *run) readOffice(ctx context.Context, b *body) (reading, error) {
 	if failure := office.Unsupported(b.Body.Bytes); failure != nil { // of any size, so that nobody raises a cap in vain
-		return reading{Result: jobs.Result{Response: b.Response, Failure: failure}}, nil
+		return reading{Result: fetch.Result{Response: b.Response, Failure: failure}}, nil
 	}
 	b.Kind = content.Archive
 	return r.readDocument(ctx, b)
@@ -41,18 +42,18 @@ func (r *run) readDocument(ctx context.Context, b *body) (reading, error) {
 		Markdown: converted.Markdown, Title: converted.Title, Author: converted.Author, Lang: converted.Lang, PublishedAt: converted.Created,
 	})
 	page.Anchors, page.Partial = converted.Anchors, converted.Partial
-	return reading{Result: jobs.Result{Response: b.Response, Page: page, Links: converted.Links}}, nil
+	return reading{Result: fetch.Result{Response: b.Response, Page: page, Links: converted.Links}}, nil
 }
 
-func (r *run) plainDocument(ctx context.Context, b *body) (*jobs.Plain, error) {
+func (r *run) plainDocument(ctx context.Context, b *body) (*fetch.Plain, error) {
 	if !r.Call.Text {
 		return nil, nil
 	}
 	converted, err := r.convert(ctx, b, true)
 	if failure, ok := errors.AsType[*jobs.Failure](err); ok && failure.Code == jobs.NoContent {
-		return &jobs.Plain{Unreadable: failure.Message}, nil
+		return &fetch.Plain{Unreadable: failure.Message}, nil
 	}
-	return &jobs.Plain{Text: converted.Plain}, err
+	return &fetch.Plain{Text: converted.Plain}, err
 }
 
 // isDocument tells a PDF, Office or EPUB file by its start, or if that is nil, by its type or its name.

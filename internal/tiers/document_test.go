@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestADocumentHasACapOfItsOwn(t *testing.T) {
@@ -20,16 +20,16 @@ func TestADocumentHasACapOfItsOwn(t *testing.T) {
 	}
 	for _, url := range urls {
 		req := ask(url)
-		if page := wantPage(t, fetch(t, req), jobs.TierHTTP); page.Markdown != story || page.Partial != "" {
+		if page := wantPage(t, fetchURL(t, req), jobs.TierHTTP); page.Markdown != story || page.Partial != "" {
 			t.Errorf("%s: got %+v", url, page)
 		}
 		req.Options.MaxDocumentBytes = 1 << 20
-		if f := wantFailure(t, fetch(t, req), "too_large"); !strings.Contains(f.Message, "1.0 MiB; raise --max-document-bytes") {
+		if f := wantFailure(t, fetchURL(t, req), "too_large"); !strings.Contains(f.Message, "1.0 MiB; raise --max-document-bytes") {
 			t.Errorf("%s: got %q", url, f.Message)
 		}
 	}
 	req := ask(site.Handle("/log.pdf", testweb.Serve("application/pdf", "<html><p>"+story+"<!--"+padding)))
-	if page := wantPage(t, fetch(t, req), jobs.TierHTTP); page.Partial != jobs.PartialCut {
+	if page := wantPage(t, fetchURL(t, req), jobs.TierHTTP); page.Partial != jobs.PartialCut {
 		t.Errorf("a page that claims to be a PDF is not cut: %q", page.Partial)
 	}
 }
@@ -45,7 +45,7 @@ func TestDataFilesAreToldByTheirBytes(t *testing.T) {
 		{"/c.csv", "application/octet-stream", "Ort;Tiefe\nMühle;3,5", table},
 		{"/d", "text/html", `<?xml version="1.0"?><rss><channel><title>Mill</title><item><title>Rye</title></item></channel></rss>`, feed},
 	} {
-		page := wantPage(t, fetch(t, ask(site.Handle(test.path, testweb.Serve(test.contentType, test.body)))), jobs.TierHTTP)
+		page := wantPage(t, fetchURL(t, ask(site.Handle(test.path, testweb.Serve(test.contentType, test.body)))), jobs.TierHTTP)
 		if page.Markdown != test.want {
 			t.Errorf("%s: got %q", test.path, page.Markdown)
 		}

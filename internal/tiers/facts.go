@@ -9,11 +9,12 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/meta"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // addFacts gives a page what it declares for machines, and the job's fields.
-func (r *run) addFacts(b *body, page *jobs.Page) {
+func (r *run) addFacts(b *body, page *fetch.Page) {
 	if b.document != nil {
 		page.Facts = b.document.Facts()
 	}
@@ -35,13 +36,13 @@ func fieldsOf(b *body, asked jobs.Scraping) json.RawMessage {
 }
 
 // ReadFields takes the values of fields from a stored response.
-func (l *Ladder) ReadFields(ctx context.Context, response *jobs.Response, asked jobs.Scraping) (fields json.RawMessage, err error) {
-	_, err = l.attempt(Request{URL: response.URL, Options: &jobs.Options{}}, func(r *run) (jobs.Result, error) {
+func (l *Ladder) ReadFields(ctx context.Context, response *fetch.Response, asked jobs.Scraping) (fields json.RawMessage, err error) {
+	_, err = l.attempt(Request{URL: response.URL, Options: &jobs.Options{}}, func(r *run) (fetch.Result, error) {
 		b, err := r.open(ctx, response)
 		if err == nil {
 			fields = fieldsOf(b, asked)
 		}
-		return jobs.Result{}, err
+		return fetch.Result{}, err
 	})
 	return fields, err
 }
@@ -50,7 +51,7 @@ func (l *Ladder) ReadFields(ctx context.Context, response *jobs.Response, asked 
 var headerLink = regexp.MustCompile(`(?i)<([^<>]+)>[^<]*?;\s*rel\s*=\s*(?:"([^"]*)"|([\w-]+))`)
 
 // canonicalInHeader is the only way for a PDF or a Markdown page to name its canonical URL.
-func canonicalInHeader(response *jobs.Response) jobs.URL {
+func canonicalInHeader(response *fetch.Response) jobs.URL {
 	for _, link := range headerLink.FindAllStringSubmatch(response.Headers["link"], -1) {
 		if meta.IsCanonical(link[2] + link[3]) {
 			canonical, _ := response.URL.Resolve(link[1])

@@ -5,7 +5,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract/office"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // format says how one kind of body is read.
@@ -13,7 +14,7 @@ type format struct {
 	// read makes the page. Its error is the context's.
 	read func(*run, context.Context, *body) (reading, error)
 	// plain is what fetch_url gives beside the bytes. It is nil if that is nothing.
-	plain func(*run, context.Context, *body) (*jobs.Plain, error)
+	plain func(*run, context.Context, *body) (*fetch.Plain, error)
 	// quote is the text that a refusal's message may quote. It is nil if there is none.
 	quote func(*body) string
 }
@@ -49,15 +50,15 @@ var textFormat = format{
 // refuse returns a reader that fails with a message, in which %s is the media type.
 func refuse(reason jobs.Reason, message string) func(*run, context.Context, *body) (reading, error) {
 	return func(_ *run, _ context.Context, b *body) (reading, error) {
-		return reading{Result: jobs.Result{Response: b.Response, Failure: noContent(reason, message, b.MediaType)}}, nil
+		return reading{Result: fetch.Result{Response: b.Response, Failure: noContent(reason, message, b.MediaType)}}, nil
 	}
 }
 
-func (r *run) plainHTML(_ context.Context, b *body) (*jobs.Plain, error) {
+func (r *run) plainHTML(_ context.Context, b *body) (*fetch.Plain, error) {
 	if b.document == nil {
-		return &jobs.Plain{Unreadable: b.parseErr.Error()}, nil
+		return &fetch.Plain{Unreadable: b.parseErr.Error()}, nil
 	}
-	plain := &jobs.Plain{ScriptShell: b.survey.Shell() != ""}
+	plain := &fetch.Plain{ScriptShell: b.survey.Shell() != ""}
 	if r.Call.Text {
 		plain.Text = jobs.CleanText(b.document.PlainText())
 	}

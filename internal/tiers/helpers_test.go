@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ample is a time that no step needs, even on a loaded machine.
@@ -42,21 +43,21 @@ var errBrowser = errors.New("the fetch wanted the browser")
 
 // gate keeps the browser shut unless told otherwise, so that most tests also show that none is started.
 type gate struct {
-	permit  func(next jobs.URL, chain []jobs.Redirect) error
+	permit  func(next jobs.URL, chain []fetch.Redirect) error
 	browser bool
 	renders int
 }
 
-func (g *gate) Permit(_ context.Context, next jobs.URL, chain []jobs.Redirect) error {
+func (g *gate) Permit(_ context.Context, next jobs.URL, chain []fetch.Redirect) error {
 	if g.permit == nil {
 		return nil
 	}
 	return g.permit(next, chain)
 }
 
-func (g *gate) EnterOCR(context.Context, *jobs.Response) error { return nil }
+func (g *gate) EnterOCR(context.Context, *fetch.Response) error { return nil }
 
-func (g *gate) EnterBrowser(context.Context, *jobs.Response) error {
+func (g *gate) EnterBrowser(context.Context, *fetch.Response) error {
 	if g.renders++; !g.browser {
 		return errBrowser
 	}
@@ -73,11 +74,11 @@ func ask(u jobs.URL) Request {
 // browse returns a request that may go to the browser, and waits long enough for a loaded machine.
 func browse(u jobs.URL) Request {
 	req := ask(u)
-	req.Gate, req.Call = &gate{browser: true}, &jobs.Call{Wait: jobs.Wait{Settle: ample}}
+	req.Gate, req.Call = &gate{browser: true}, &fetch.Call{Wait: fetch.Wait{Settle: ample}}
 	return req
 }
 
-func fetchBy(t testing.TB, ladder *Ladder, req Request) jobs.Result {
+func fetchBy(t testing.TB, ladder *Ladder, req Request) fetch.Result {
 	t.Helper()
 	result, err := ladder.Fetch(t.Context(), req)
 	if err != nil {
@@ -86,13 +87,13 @@ func fetchBy(t testing.TB, ladder *Ladder, req Request) jobs.Result {
 	return result
 }
 
-func fetch(t testing.TB, req Request) jobs.Result {
+func fetchURL(t testing.TB, req Request) fetch.Result {
 	t.Helper()
 	return fetchBy(t, shared, req)
 }
 
 // wantPage checks the tier, and that the Markdown has each text exactly once.
-func wantPage(t testing.TB, result jobs.Result, tier jobs.Tier, texts ...string) *jobs.Page {
+func wantPage(t testing.TB, result fetch.Result, tier jobs.Tier, texts ...string) *fetch.Page {
 	t.Helper()
 	if result.Page == nil || result.Failure != nil {
 		t.Fatalf("no page, but %#v", result.Failure)
@@ -109,7 +110,7 @@ func wantPage(t testing.TB, result jobs.Result, tier jobs.Tier, texts ...string)
 }
 
 // wantFailure takes a code and its rule, phase, reason or type, as in "upstream_down/dns/nxdomain".
-func wantFailure(t testing.TB, result jobs.Result, want string) jobs.Failure {
+func wantFailure(t testing.TB, result fetch.Result, want string) jobs.Failure {
 	t.Helper()
 	f := result.Failure
 	if f == nil || result.Page != nil {
@@ -122,9 +123,9 @@ func wantFailure(t testing.TB, result jobs.Result, want string) jobs.Failure {
 	return *f
 }
 
-func wantLinks(t testing.TB, result jobs.Result, want ...jobs.URL) {
+func wantLinks(t testing.TB, result fetch.Result, want ...jobs.URL) {
 	t.Helper()
-	if !slices.EqualFunc(result.Links, want, func(link jobs.Link, u jobs.URL) bool { return link.URL == u }) {
+	if !slices.EqualFunc(result.Links, want, func(link fetch.Link, u jobs.URL) bool { return link.URL == u }) {
 		t.Errorf("links = %v, want %v", result.Links, want)
 	}
 }

@@ -3,13 +3,14 @@ package tiers
 import (
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // readHTML extracts a page or names why it is none, and says whether the browser should run.
 func (r *run) readHTML(b *body) reading {
-	found := reading{Result: jobs.Result{Response: b.Response}}
+	found := reading{Result: fetch.Result{Response: b.Response}}
 	if b.document == nil {
 		found.Failure = noContent(ReasonTooComplex, "%v", b.parseErr)
 		return found
@@ -65,7 +66,7 @@ func (r *run) readHTML(b *body) reading {
 }
 
 // needOf says what the browser could add to the result of a page that it has not run.
-func (r *run) needOf(result jobs.Result, page *survey.Page, isShell bool) need {
+func (r *run) needOf(result fetch.Result, page *survey.Page, isShell bool) need {
 	switch failure := result.Failure; {
 	case isShell && (failure == nil || failure.Reason == jobs.ReasonSoft404):
 		return mayGainFromBrowser
@@ -97,7 +98,7 @@ func softNotFound(b *body) *jobs.Failure {
 	return noContent(jobs.ReasonSoft404, "the page says that it was not found, though its status is %d", b.Status)
 }
 
-func (r *run) extractPage(b *body, tier jobs.Tier) (*jobs.Page, *jobs.Failure) {
+func (r *run) extractPage(b *body, tier jobs.Tier) (*fetch.Page, *jobs.Failure) {
 	extracted, err := b.document.Content(r.Options.Extraction)
 	switch {
 	case err != nil:

@@ -13,10 +13,11 @@ import (
 	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Config sets up a Ladder. Every zero field has a default.
@@ -83,15 +84,15 @@ type Request struct {
 	// NeedsMenus asks for HTML alone, since the Markdown that an origin offers lacks the links of its menus.
 	NeedsMenus bool
 	// Call is nil for a batch job.
-	Call *jobs.Call
+	Call *fetch.Call
 	// Redirects is a chain begun earlier, which goes on at Next.
-	Redirects []jobs.Redirect
+	Redirects []fetch.Redirect
 	Next      jobs.URL
 	// Validators are sent to ValidatorsFor alone. A 304 yields only a Response.
-	Validators    jobs.Validators
+	Validators    fetch.Validators
 	ValidatorsFor jobs.URL
 	// Stored is read in place of asking the origin. It may still move up to the browser.
-	Stored *jobs.Response
+	Stored *fetch.Response
 	// Gate may be nil, which permits everything.
 	Gate Gate
 	// Answered, if set, is called when a good response has arrived in full, before it is decoded and read.
@@ -101,29 +102,29 @@ type Request struct {
 	AwaitMemory func(ctx context.Context, parked bool, wait func(context.Context) error) error
 	// Keep, if set, is asked before a result is returned, while its memory is still counted here.
 	// It must not wait for Read, which may be waiting for that memory. It gets a reader that needs none.
-	Keep func(ctx context.Context, result jobs.Result, read Reader) error
+	Keep func(ctx context.Context, result fetch.Result, read Reader) error
 }
 
 // Gate lets whoever schedules jobs have a say in each request and each render.
 type Gate interface {
 	// Permit is asked right before every document request that the guard allows. A *jobs.Failure fails the
 	// fetch at that hop, and Fetch returns any other error. Its time does not count toward --timeout.
-	Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	Permit(ctx context.Context, next jobs.URL, chain []fetch.Redirect) error
 	// EnterBrowser is asked before a render; origin is nil with a profile. Fetch returns its error.
-	EnterBrowser(ctx context.Context, origin *jobs.Response) error
+	EnterBrowser(ctx context.Context, origin *fetch.Response) error
 	// EnterOCR is asked before a PDF goes to Tesseract. Fetch returns its error.
-	EnterOCR(ctx context.Context, origin *jobs.Response) error
+	EnterOCR(ctx context.Context, origin *fetch.Response) error
 }
 
 type openGate struct{}
 
-func (openGate) Permit(context.Context, jobs.URL, []jobs.Redirect) error { return nil }
-func (openGate) EnterBrowser(context.Context, *jobs.Response) error      { return nil }
-func (openGate) EnterOCR(context.Context, *jobs.Response) error          { return nil }
+func (openGate) Permit(context.Context, jobs.URL, []fetch.Redirect) error { return nil }
+func (openGate) EnterBrowser(context.Context, *fetch.Response) error      { return nil }
+func (openGate) EnterOCR(context.Context, *fetch.Response) error          { return nil }
 
 // Fetch runs a job. The error is the Gate's or the context's: all that the web can do is in the result.
-func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
-	return l.attempt(req, func(r *run) (result jobs.Result, err error) {
+func (l *Ladder) Fetch(ctx context.Context, req Request) (fetch.Result, error) {
+	return l.attempt(req, func(r *run) (result fetch.Result, err error) {
 		switch {
 		case req.Kind == jobs.KindListing:
 			result, err = r.listing(ctx)
@@ -141,46 +142,46 @@ func (l *Ladder) Fetch(ctx context.Context, req Request) (jobs.Result, error) {
 }
 
 // Reader is the type of Read.
-type Reader func(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result
+type Reader func(ctx context.Context, response *fetch.Response, how jobs.Extraction, scans jobs.Scans) fetch.Result
 
 // Read extracts a stored response again, with no request and no browser.
-func (l *Ladder) Read(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result {
+func (l *Ladder) Read(ctx context.Context, response *fetch.Response, how jobs.Extraction, scans jobs.Scans) fetch.Result {
 	return l.reader(false)(ctx, response, how, scans)
 }
 
 func (l *Ladder) reader(inTurn bool) Reader {
-	return func(ctx context.Context, response *jobs.Response, how jobs.Extraction, scans jobs.Scans) jobs.Result {
+	return func(ctx context.Context, response *fetch.Response, how jobs.Extraction, scans jobs.Scans) fetch.Result {
 		req := Request{URL: response.URL, Options: &jobs.Options{Extraction: how, Scans: scans}}
-		result, err := l.attempt(req, func(r *run) (jobs.Result, error) {
+		result, err := l.attempt(req, func(r *run) (fetch.Result, error) {
 			r.turn.borrowed = inTurn
 			found, err := r.read(ctx, response)
 			return found.Result, err
 		})
 		if err != nil {
-			return jobs.Result{Response: response, Failure: jobs.Fail(jobs.InternalError, "reading was interrupted: %v", err)}
+			return fetch.Result{Response: response, Failure: jobs.Fail(jobs.InternalError, "reading was interrupted: %v", err)}
 		}
 		return result
 	}
 }
 
 // attempt does work in a new run, so that a panic fails that job alone and leaves nothing held.
-func (l *Ladder) attempt(req Request, work func(*run) (jobs.Result, error)) (result jobs.Result, err error) {
+func (l *Ladder) attempt(req Request, work func(*run) (fetch.Result, error)) (result fetch.Result, err error) {
 	r := l.newRun(req)
 	defer func() {
 		r.rest()
 		if cause := recover(); cause != nil {
 			l.log.Error("panic while fetching", "url", req.URL, "cause", cause, "stack", string(debug.Stack()))
 			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
-			result, err = jobs.Result{Response: r.last, Failure: failure}, nil
+			result, err = fetch.Result{Response: r.last, Failure: failure}, nil
 		}
 	}()
 	return work(r)
 }
 
 // outcome sorts an error into a failure of the job, or an error of Fetch.
-func outcome(response *jobs.Response, err error) (jobs.Result, error) {
+func outcome(response *fetch.Response, err error) (fetch.Result, error) {
 	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
-		return jobs.Result{Response: response, Failure: failure}, nil
+		return fetch.Result{Response: response, Failure: failure}, nil
 	}
-	return jobs.Result{}, err
+	return fetch.Result{}, err
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -77,9 +77,9 @@ func TestFullHeavyBodiesEndInBoundedMemory(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			answer := testweb.WithHeader("Content-Encoding", c.coding, testweb.Serve(cmp.Or(c.contentType, "text/html"), c.body()))
 			req := ask(testweb.NewSite(t).Handle("/", answer))
-			var result jobs.Result
+			var result fetch.Result
 			began := time.Now()
-			peak := peakMemory(t, func() { result = fetch(t, req) })
+			peak := peakMemory(t, func() { result = fetchURL(t, req) })
 			t.Logf("%.1f s, %d MB, failure: %v", time.Since(began).Seconds(), peak, result.Failure)
 			if result.Page == nil {
 				wantFailure(t, result, "no_content/too_complex")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // DefaultMemory is the budget of a ladder that is given none.
@@ -98,7 +98,7 @@ func (t *turn) end() {
 func (t *turn) held() bool { return t.core != nil || t.pool != nil || t.borrowed }
 
 // open parses a body in the run's turn, which lasts until rest.
-func (r *run) open(ctx context.Context, response *jobs.Response) (*body, error) {
+func (r *run) open(ctx context.Context, response *fetch.Response) (*body, error) {
 	b := identify(response)
 	var cost int64
 	switch {

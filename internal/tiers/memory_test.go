@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var heavyPage = "<p>" + story + "</p>" + strings.Repeat("<p>a mill turns on", 40_000) + "<p>The end."
@@ -30,7 +31,7 @@ func TestLightPagesAndCallsPassAHeavyPageThatWaits(t *testing.T) {
 		req.AwaitMemory = func(ctx context.Context, parked bool, wait func(context.Context) error) error {
 			waited = parked && len(readers.cores) == 0
 			call := ask(u)
-			call.Call = &jobs.Call{}
+			call.Call = &fetch.Call{}
 			read(call, "The end.")
 			read(ask(gzipped(testweb.Article("Mills"))), "mill")
 			readers.heavy.Release(readers.heavySize)

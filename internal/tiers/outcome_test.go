@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestStatuses(t *testing.T) {
@@ -24,7 +25,7 @@ func TestStatuses(t *testing.T) {
 		429: "upstream_refused/http_429", 451: "upstream_refused/http_451", 500: "upstream_down/status", 503: "upstream_down/status",
 	} {
 		site.Handle("/end", testweb.Answer(status, "text/html", testweb.Article("Sorry", "/a")))
-		result := fetch(t, ask(hop))
+		result := fetchURL(t, ask(hop))
 		f := wantFailure(t, result, want)
 		if result.Response.Status != status || status != 204 && f.Status != status || len(result.Response.Redirects) != 1 || result.Links != nil {
 			t.Errorf("%d: %+v with %+v", status, f.Detail, result)
@@ -53,7 +54,7 @@ func TestBodiesThatAreNoPage(t *testing.T) {
 		{"text/html", "<h1>Before you continue</h1><p>We use cookies to show ads.</p><button>Accept all</button>", "upstream_refused/consent_wall"},
 		{"text/plain", " \n", "no_content/empty"},
 	} {
-		result := fetch(t, ask(site.Handle("/", testweb.Serve(c.contentType, c.body))))
+		result := fetchURL(t, ask(site.Handle("/", testweb.Serve(c.contentType, c.body))))
 		if wantFailure(t, result, c.want); string(result.Response.Body.Bytes) != c.body {
 			t.Errorf("%s: the bytes are not kept", c.want)
 		}
@@ -84,7 +85,7 @@ func TestFaultsByPhase(t *testing.T) {
 	}
 	req := ask(site.Handle("/silent", testweb.Hold(nil, nil)))
 	req.Options.Timeout = 50 * time.Millisecond
-	wantFailure(t, fetch(t, req), "upstream_down/timeout")
+	wantFailure(t, fetchURL(t, req), "upstream_down/timeout")
 }
 
 func TestEveryHopIsGuarded(t *testing.T) {
@@ -126,22 +127,22 @@ func TestAllowHost(t *testing.T) {
 	req := ask(own.Handle("/", testweb.HTML(story)))
 	req.Options.AllowPrivate = []jobs.CIDR{{Prefix: netip.PrefixFrom(stranger.Addr().Addr(), 32)}}
 	req.Options.AllowHosts = []jobs.HostPort{req.URL.HostPort()}
-	wantPage(t, fetch(t, req), jobs.TierHTTP, story)
+	wantPage(t, fetchURL(t, req), jobs.TierHTTP, story)
 
 	req.URL = stranger.Handle("/", testweb.Redirect(http.StatusFound, req.URL))
-	wantFailure(t, fetch(t, req), "blocked_url/private_address")
+	wantFailure(t, fetchURL(t, req), "blocked_url/private_address")
 }
 
 func TestRetryAfter(t *testing.T) {
 	site := testweb.NewSite(t)
 	for value, want := range map[string]time.Duration{
-		"7": 7 * time.Second, "1.5": 1500 * time.Millisecond, "-3": 0, "soon": 0, "NaN": 0, "99999999999999999999": jobs.MaxRetryAfter,
+		"7": 7 * time.Second, "1.5": 1500 * time.Millisecond, "-3": 0, "soon": 0, "NaN": 0, "99999999999999999999": fetch.MaxRetryAfter,
 		"Tue, 05 Mar 2024 11:01:00 GMT": time.Minute, "Tuesday, 05-Mar-24 11:01:00 GMT": time.Minute,
 		"Tue, 05 Mar 2024 12:01:00 +0100": time.Minute, "Tue, 05 Mar 2024 10:00:00 GMT": 0,
 	} {
 		for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 			answer := testweb.WithHeader("Retry-After", value, testweb.Answer(status, "text/html", shell))
-			f := fetch(t, ask(site.Handle("/", testweb.WithHeader("Date", "Tue, 05 Mar 2024 11:00:00 GMT", answer)))).Failure
+			f := fetchURL(t, ask(site.Handle("/", testweb.WithHeader("Date", "Tue, 05 Mar 2024 11:00:00 GMT", answer)))).Failure
 			if f.RetryAfter != want || f.Status != status || !f.Retryable() {
 				t.Errorf("%d with %q: got %#v", status, value, f)
 			}
@@ -153,21 +154,21 @@ func TestRedirectToSignIn(t *testing.T) {
 	site := testweb.NewSite(t)
 	for _, form := range []string{"/gate?next=/a", "/index.php?page=login"} {
 		site.Handle(form, testweb.HTML(signIn))
-		f := wantFailure(t, fetch(t, ask(site.Handle("/index.php?page=7", testweb.Redirect(http.StatusFound, form)))), "upstream_refused/login_required")
+		f := wantFailure(t, fetchURL(t, ask(site.Handle("/index.php?page=7", testweb.Redirect(http.StatusFound, form)))), "upstream_refused/login_required")
 		if !strings.Contains(f.Hint, "--header") {
 			t.Errorf("hint = %q", f.Hint)
 		}
 	}
 	site.Handle("/login/", testweb.HTML("<p>"+story+"</p>"+signIn))
-	wantFailure(t, fetch(t, ask(site.URL("/login/"))), "upstream_refused/login_required")
+	wantFailure(t, fetchURL(t, ask(site.URL("/login/"))), "upstream_refused/login_required")
 	site.Handle("/mill/", testweb.HTML("<h1>Mill</h1><p>"+story+"</p>"+signIn))
-	wantPage(t, fetch(t, ask(site.Handle("/mill", testweb.Redirect(http.StatusFound, "/mill/")))), jobs.TierHTTP, story)
+	wantPage(t, fetchURL(t, ask(site.Handle("/mill", testweb.Redirect(http.StatusFound, "/mill/")))), jobs.TierHTTP, story)
 }
 
 func TestRefusalDoesNotRepeatCredentials(t *testing.T) {
 	req := ask(testweb.NewSite(t).Handle("/", testweb.Answer(http.StatusUnauthorized, "text/plain", "token s3cret has expired")))
 	req.Options.Headers = []jobs.Header{"Authorization: Bearer s3cret"}
-	if got := fetch(t, req).Failure.BodySummary; got != "token [hidden] has expired" {
+	if got := fetchURL(t, req).Failure.BodySummary; got != "token [hidden] has expired" {
 		t.Errorf("summary = %q", got)
 	}
 }
@@ -176,7 +177,7 @@ func TestPanicFailsOneJobAndHoldsNothing(t *testing.T) {
 	site, ladder := testweb.NewSite(t), newLadder(t, Config{})
 	u := site.Handle("/", testweb.HTML(story))
 	for range cap(ladder.readers.cores) + 1 {
-		result, err := ladder.attempt(ask(u), func(r *run) (jobs.Result, error) {
+		result, err := ladder.attempt(ask(u), func(r *run) (fetch.Result, error) {
 			_, _ = r.page(t.Context())
 			panic("a bug")
 		})
@@ -205,12 +206,12 @@ func FuzzRead(f *testing.F) {
 	f.Add(200, "text/markdown", "1e9", []byte("# a\n[b](c)"))
 	options := testweb.Options()
 	f.Fuzz(func(t *testing.T, status int, contentType, value string, body []byte) {
-		headers := jobs.Headers{"content-type": jobs.CleanText(contentType)}
+		headers := fetch.Headers{"content-type": jobs.CleanText(contentType)}
 		for _, name := range []string{"retry-after", "refresh", "x-robots-tag", "content-signal", "content-language"} {
 			headers[name] = jobs.CleanText(value)
 		}
 		// No body is whole, so that a PDF is refused without a child.
-		response := &jobs.Response{URL: "https://example.org/a", Status: status, Headers: headers, Body: jobs.Body{Bytes: body}}
+		response := &fetch.Response{URL: "https://example.org/a", Status: status, Headers: headers, Body: fetch.Body{Bytes: body}}
 		result := shared.Read(t.Context(), response, options.Extraction, options.Scans)
 		var text string
 		switch page, f := result.Page, result.Failure; {
@@ -218,7 +219,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("result = %+v", result)
 		case page != nil:
 			text = page.Markdown + page.Title + page.Author + page.Lang + page.Signals.MetaRobots + page.Signals.TDMPolicy
-		case f.Code == jobs.InternalError, f.RetryAfter < 0, f.RetryAfter > jobs.MaxRetryAfter:
+		case f.Code == jobs.InternalError, f.RetryAfter < 0, f.RetryAfter > fetch.MaxRetryAfter:
 			t.Fatalf("failure = %#v", f)
 		default:
 			text = f.Message + f.BodySummary

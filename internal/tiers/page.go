@@ -6,9 +6,10 @@ import (
 	"errors"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/browser"
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // need is what a response wants of the browser.
@@ -29,7 +30,7 @@ const (
 // reading is what came of one response.
 type reading struct {
 	// Result stands if the run goes no further.
-	jobs.Result
+	fetch.Result
 	need need
 	// refresh is the location in a meta refresh, to be read against base.
 	refresh string
@@ -37,11 +38,11 @@ type reading struct {
 }
 
 // page climbs the tiers.
-func (r *run) page(ctx context.Context) (jobs.Result, error) {
+func (r *run) page(ctx context.Context) (fetch.Result, error) {
 	if r.Options.BrowserProfile != "" && r.Stored == nil {
 		target := cmp.Or(r.Next, r.URL)
 		if failure := r.guard.Check(target); failure != nil {
-			return jobs.Result{Failure: failure.AtHop(len(r.Redirects))}, nil
+			return fetch.Result{Failure: failure.AtHop(len(r.Redirects))}, nil
 		}
 		return r.render(ctx, reading{need: needsBrowser}, browser.Request{URL: target, Redirects: r.Redirects})
 	}
@@ -65,7 +66,7 @@ func (r *run) page(ctx context.Context) (jobs.Result, error) {
 }
 
 // moveUp gives the browser its one try, if the reading calls for it.
-func (r *run) moveUp(ctx context.Context, found reading) (jobs.Result, error) {
+func (r *run) moveUp(ctx context.Context, found reading) (fetch.Result, error) {
 	origin := found.Response
 	if found.need == needsNothing || origin.Rendering != nil || r.Options.Render == jobs.RenderNever {
 		return found.Result, nil
@@ -79,10 +80,10 @@ func (r *run) moveUp(ctx context.Context, found reading) (jobs.Result, error) {
 	return r.render(ctx, found, request)
 }
 
-func (r *run) render(ctx context.Context, without reading, request browser.Request) (jobs.Result, error) {
+func (r *run) render(ctx context.Context, without reading, request browser.Request) (fetch.Result, error) {
 	r.rest()
 	if err := r.Gate.EnterBrowser(ctx, without.Response); err != nil {
-		return jobs.Result{}, err
+		return fetch.Result{}, err
 	}
 	request.Start, request.Options, request.Guard = r.start(), r.Options, r.guard
 	request.Signer = r.ladder.signer
@@ -97,7 +98,7 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 	if failure, ok := errors.AsType[*jobs.Failure](err); ok {
 		return without.orElse(failure), nil
 	} else if err != nil {
-		return jobs.Result{}, err
+		return fetch.Result{}, err
 	}
 	r.last = rendered
 	found, err := r.read(ctx, rendered)
@@ -111,28 +112,28 @@ func (r *run) render(ctx context.Context, without reading, request browser.Reque
 }
 
 // orElse returns the result of a page whose render failed: the reading, where that says more than the failure.
-func (found reading) orElse(failure *jobs.Failure) jobs.Result {
+func (found reading) orElse(failure *jobs.Failure) fetch.Result {
 	switch {
 	case found.need == lacksPart,
 		found.need == needsAnotherTry && failure.Code != jobs.BlockedURL,
 		found.need == mayGainFromBrowser && failure.Code == jobs.BrowserUnavailable:
 		return found.Result
 	case failure.Code == jobs.NoContent:
-		return jobs.Result{Response: found.Response, Links: found.Links, Failure: failure}
+		return fetch.Result{Response: found.Response, Links: found.Links, Failure: failure}
 	default:
-		return jobs.Result{Response: found.Response, Failure: failure}
+		return fetch.Result{Response: found.Response, Failure: failure}
 	}
 }
 
 // withoutData returns the result of a page that had next to nothing to show for want of its data.
 // Its HTML stands only if it has more than that.
-func (found reading) withoutData(failure *jobs.Failure) jobs.Result {
+func (found reading) withoutData(failure *jobs.Failure) fetch.Result {
 	const aFewSentences = 3 * aSentence
 	if found.need == lacksPart && len(wordsOf(found.Page.Markdown)) >= aFewSentences {
 		found.Page.Partial = jobs.PartialDataFailed
 		return found.Result
 	}
-	return jobs.Result{Response: found.Response, Failure: failure}
+	return fetch.Result{Response: found.Response, Failure: failure}
 }
 
 // maxChallenge is more than any challenge page weighs, and spares real pages a parse at each poll.

@@ -8,8 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // suspect has text of its own beside an empty app.
@@ -17,7 +18,7 @@ const suspect = `<p>Prices at the mill, as of this morning.</p><div id="app"></d
 
 func TestWhoGoesToTheBrowser(t *testing.T) {
 	article := testweb.HTML(testweb.Article("Mills"))
-	asCall := func(req *Request) { req.Call = new(jobs.Call) }
+	asCall := func(req *Request) { req.Call = new(fetch.Call) }
 	always := func(req *Request) { req.Options.Render = jobs.RenderAlways }
 	aboutWalls := "<title>Access Denied</title><article>" + strings.Repeat("<p>Cloudflare says “Just a moment...”, and DataDome does too.</p>", 40)
 	site := testweb.NewSite(t)
@@ -60,7 +61,7 @@ func TestWithoutABrowser(t *testing.T) {
 	walled := site.Handle("/wall", testweb.HTML(wall))
 	ladder := newLadder(t, Config{BrowserPath: filepath.Join(t.TempDir(), "missing")})
 	for mode, want := range map[jobs.RenderMode]string{jobs.RenderAuto: "browser_unavailable", jobs.RenderNever: "no_content/script_shell"} {
-		get := func(u jobs.URL) jobs.Result {
+		get := func(u jobs.URL) fetch.Result {
 			req := ask(u)
 			req.Gate, req.Options.Render = nil, mode
 			return fetchBy(t, ladder, req)
@@ -75,7 +76,7 @@ func TestWithoutABrowser(t *testing.T) {
 func TestShellKeepsItsOriginDocument(t *testing.T) {
 	t.Parallel()
 	site := testweb.NewSite(t)
-	result := fetch(t, browse(site.Handle("/", cookieGate(testweb.HTML(shell)))))
+	result := fetchURL(t, browse(site.Handle("/", cookieGate(testweb.HTML(shell)))))
 	wantPage(t, result, jobs.TierBrowser, story)
 	wantHits(t, site, "/", 2)
 	if string(result.Response.Body.Bytes) != shell || len(result.Response.Redirects) != 1 {
@@ -88,7 +89,7 @@ func TestRoutesAreRenderedApart(t *testing.T) {
 	t.Parallel()
 	u := testweb.NewSite(t).Handle("/", testweb.HTML(`<main></main><script>document.querySelector("main").append("This is " + location.hash.slice(2))</script>`))
 	for _, route := range []string{"install", "api"} {
-		wantPage(t, fetch(t, browse(u+jobs.URL("#/"+route))), jobs.TierBrowser, "This is "+route)
+		wantPage(t, fetchURL(t, browse(u+jobs.URL("#/"+route))), jobs.TierBrowser, "This is "+route)
 	}
 }
 
@@ -97,13 +98,13 @@ func TestStreamedArticleIsWhole(t *testing.T) {
 	page := chrome + `<main><h1>Mills</h1><div id="slot">Loading…</div></main>` + imprint +
 		`<div hidden id="late"><article><p>It begins here.</p>` + strings.Repeat("<p>"+story+"</p>", 8) + `<p>It ends here.</p></article></div>` +
 		`<script>document.getElementById("slot").replaceWith(document.getElementById("late").firstChild)</script>`
-	wantPage(t, fetch(t, browse(testweb.NewSite(t).Handle("/", testweb.HTML(page)))), jobs.TierBrowser, "It begins here.", "It ends here.")
+	wantPage(t, fetchURL(t, browse(testweb.NewSite(t).Handle("/", testweb.HTML(page)))), jobs.TierBrowser, "It begins here.", "It ends here.")
 }
 
 func TestChallengeThatClears(t *testing.T) {
 	t.Parallel()
 	challenge := testweb.Answer(http.StatusForbidden, "text/html", wall+`<script>document.cookie = "pass=1"; location.reload()</script>`)
-	result := fetch(t, browse(testweb.NewSite(t).Handle("/", func(w http.ResponseWriter, r *http.Request) {
+	result := fetchURL(t, browse(testweb.NewSite(t).Handle("/", func(w http.ResponseWriter, r *http.Request) {
 		if _, err := r.Cookie("pass"); err != nil {
 			testweb.WithHeader("Cf-Mitigated", "challenge", challenge)(w, r)
 		} else {
@@ -137,7 +138,7 @@ func TestTheBrowserStoresNoJunk(t *testing.T) {
 			if c.end == nil {
 				req.Call.Wait.Settle = 500 * time.Millisecond
 			}
-			if wantFailure(t, fetch(t, req), c.want); req.Gate.(*gate).renders != 1 {
+			if wantFailure(t, fetchURL(t, req), c.want); req.Gate.(*gate).renders != 1 {
 				t.Error("the page did not get exactly one try")
 			}
 		})
@@ -154,7 +155,7 @@ func TestBothTiersGoThroughTheProxy(t *testing.T) {
 	if _, failure := shared.FetchRobots(t.Context(), req.URL, req.URL, req.Options); failure != nil {
 		t.Fatal(failure)
 	}
-	wantPage(t, fetch(t, req), jobs.TierBrowser, story)
+	wantPage(t, fetchURL(t, req), jobs.TierBrowser, story)
 	for _, path := range []string{"/robots.txt", "/", "/app.js"} {
 		wantHits(t, proxy, "http://far.test"+path, 1)
 	}

@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // listing gets a sitemap, feed or llms.txt, which whoever asked judges by its bytes.
-func (r *run) listing(ctx context.Context) (jobs.Result, error) {
+func (r *run) listing(ctx context.Context) (fetch.Result, error) {
 	response, err := r.first(ctx)
 	if err == nil {
 		err = r.takeTurn(ctx, 0)
@@ -19,17 +20,17 @@ func (r *run) listing(ctx context.Context) (jobs.Result, error) {
 		return outcome(response, err)
 	}
 	if r.isUnchanged(response) {
-		return jobs.Result{Response: response}, nil
+		return fetch.Result{Response: response}, nil
 	}
 	b := identify(response)
 	if len(response.Body.Bytes) <= maxChallenge {
 		b.parse()
 	}
-	return jobs.Result{Response: response, Failure: r.refusal(b)}, nil
+	return fetch.Result{Response: response, Failure: r.refusal(b)}, nil
 }
 
 // verbatim is fetch_url's way: the bytes of one GET, and their plain text if the call asks.
-func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
+func (r *run) verbatim(ctx context.Context) (fetch.Result, error) {
 	response, err := r.first(ctx)
 	if err == nil && response.Status == http.StatusForbidden && r.Options.Contact != "" && r.Options.UserAgent == "" {
 		r.fetch.AddContact(r.Options.Contact)
@@ -43,7 +44,7 @@ func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
 		return outcome(response, err)
 	}
 
-	result := jobs.Result{Response: response, Failure: judgeRange(response, r.Call.RangeFrom)}
+	result := fetch.Result{Response: response, Failure: judgeRange(response, r.Call.RangeFrom)}
 	if result.Failure == nil {
 		result.Failure = r.refusal(b)
 	}
@@ -56,7 +57,7 @@ func (r *run) verbatim(ctx context.Context) (jobs.Result, error) {
 }
 
 // judgeRange returns a failure if the bytes from an offset were asked for, and cannot be had from this response.
-func judgeRange(response *jobs.Response, from int64) *jobs.Failure {
+func judgeRange(response *fetch.Response, from int64) *jobs.Failure {
 	switch {
 	case from == 0:
 		return nil

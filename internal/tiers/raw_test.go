@@ -6,13 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func verbatim(u jobs.URL) Request {
 	req := ask(u)
-	req.Call = &jobs.Call{Verbatim: true, Text: true}
+	req.Call = &fetch.Call{Verbatim: true, Text: true}
 	return req
 }
 
@@ -21,11 +22,11 @@ func TestVerbatimIsOneBareGET(t *testing.T) {
 	page := `<meta http-equiv="refresh" content="0;url=/other">` + shell
 	req := verbatim(site.Handle("/", testweb.HTML(page)))
 	req.Options.Headers, req.Options.Contact, req.Options.Render = []jobs.Header{"X-Key: secret"}, "ops@example.org", jobs.RenderAlways
-	result := fetch(t, req)
+	result := fetchURL(t, req)
 	if result.Page != nil || result.Failure != nil || string(result.Response.Body.Bytes) != page {
 		t.Fatalf("result = %+v", result)
 	}
-	if want := (jobs.Plain{Text: "Home Shop\nMill Ltd, 1 River Lane. All rights reserved.", ScriptShell: true}); *result.Plain != want {
+	if want := (fetch.Plain{Text: "Home Shop\nMill Ltd, 1 River Lane. All rights reserved.", ScriptShell: true}); *result.Plain != want {
 		t.Errorf("plain = %+v", result.Plain)
 	}
 	log := site.Requests()
@@ -41,9 +42,9 @@ func TestVerbatimAddsTheContactAfterA403(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 		}
 	}))
-	wantFailure(t, fetch(t, req), "upstream_refused/http_403")
+	wantFailure(t, fetchURL(t, req), "upstream_refused/http_403")
 	req.Options.Contact = "ops@example.org"
-	if result := fetch(t, req); result.Failure != nil || !strings.HasSuffix(result.Response.UserAgent, "(+ops@example.org)") {
+	if result := fetchURL(t, req); result.Failure != nil || !strings.HasSuffix(result.Response.UserAgent, "(+ops@example.org)") {
 		t.Errorf("got %v as %s", result.Failure, result.Response.UserAgent)
 	}
 	wantHits(t, site, "/", 3)
@@ -51,8 +52,8 @@ func TestVerbatimAddsTheContactAfterA403(t *testing.T) {
 
 func TestVerbatimTypes(t *testing.T) {
 	site := testweb.NewSite(t)
-	get := func(contentType, body string) jobs.Result {
-		return fetch(t, verbatim(site.Handle("/", testweb.Serve(contentType, body))))
+	get := func(contentType, body string) fetch.Result {
+		return fetchURL(t, verbatim(site.Handle("/", testweb.Serve(contentType, body))))
 	}
 	if plain := get("application/pdf", testweb.PDF("", "*One*", "Two")).Plain; plain.Text != "*One*\n\nTwo" {
 		t.Errorf("plain = %+v", plain)
@@ -74,18 +75,18 @@ func TestVerbatimRange(t *testing.T) {
 		http.ServeContent(w, r, "a.txt", time.Time{}, strings.NewReader(file))
 	}))
 	req.Options.MaxBytes, req.Call.RangeFrom = 10, 15
-	if result := fetch(t, req); result.Failure != nil || string(result.Response.Body.Bytes) != "fghij" || result.Response.Body.Complete {
+	if result := fetchURL(t, req); result.Failure != nil || string(result.Response.Body.Bytes) != "fghij" || result.Response.Body.Complete {
 		t.Errorf("got %v, %+v", result.Failure, result.Response)
 	}
 	req.Call.RangeBytes = 2
-	if got := string(fetch(t, req).Response.Body.Bytes); got != "fg" {
+	if got := string(fetchURL(t, req).Response.Body.Bytes); got != "fg" {
 		t.Errorf("a range of two bytes is %q", got)
 	}
 	req.Call.RangeFrom = 99
-	wantFailure(t, fetch(t, req), "invalid_argument")
+	wantFailure(t, fetchURL(t, req), "invalid_argument")
 
 	site.Handle("/", testweb.Text(file))
-	if f := wantFailure(t, fetch(t, req), "too_large"); *f.BytesRead != 10 || *f.BytesTotal != 20 {
+	if f := wantFailure(t, fetchURL(t, req), "too_large"); *f.BytesRead != 10 || *f.BytesTotal != 20 {
 		t.Errorf("failure = %+v", f.Detail)
 	}
 }
@@ -97,10 +98,10 @@ func TestListingsAreLeftAsBytes(t *testing.T) {
 	req.Kind, req.Options.MaxBytes, req.Options.Render = jobs.KindListing, 10, jobs.RenderAlways
 	for contentType, body := range map[string]string{"text/html": sitemap, "application/gzip": testweb.Compress("gzip", sitemap), "image/png": sitemap} {
 		site.Handle("/", testweb.Serve(contentType, body))
-		if result := fetch(t, req); result.Failure != nil || result.Page != nil || string(result.Response.Body.Bytes) != body {
+		if result := fetchURL(t, req); result.Failure != nil || result.Page != nil || string(result.Response.Body.Bytes) != body {
 			t.Errorf("%s: %+v", contentType, result)
 		}
 	}
 	site.Handle("/", testweb.HTML(wall))
-	wantFailure(t, fetch(t, req), "upstream_refused/bot_wall")
+	wantFailure(t, fetchURL(t, req), "upstream_refused/bot_wall")
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestFullRealReact(t *testing.T) {
@@ -35,7 +35,7 @@ func TestFullRealReact(t *testing.T) {
 		"/streamed": run("node", "stream.js", story),
 	} {
 		t.Run(path[1:], func(t *testing.T) {
-			result := fetch(t, browse(site.Handle(path, testweb.HTML(page))))
+			result := fetchURL(t, browse(site.Handle(path, testweb.HTML(page))))
 			markdown := wantPage(t, result, jobs.TierBrowser, "# The ledger", story).Markdown
 			if wantHits(t, site, path, 1); strings.Contains(markdown, "Loading") || strings.Contains(markdown, "Shop") {
 				t.Errorf("Markdown = %q", markdown)

@@ -9,8 +9,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The reasons for NoContent, besides those of the document readers.
@@ -30,8 +31,8 @@ func noContent(reason jobs.Reason, format string, args ...any) *jobs.Failure {
 }
 
 // read makes what it can of a response, with no request. Its error is the context's.
-func (r *run) read(ctx context.Context, response *jobs.Response) (found reading, err error) {
-	found = reading{Result: jobs.Result{Response: response}}
+func (r *run) read(ctx context.Context, response *fetch.Response) (found reading, err error) {
+	found = reading{Result: fetch.Result{Response: response}}
 	if r.isUnchanged(response) {
 		return found, nil
 	}
@@ -67,8 +68,8 @@ func (r *run) read(ctx context.Context, response *jobs.Response) (found reading,
 }
 
 // isUnchanged tells an answer to our validators from a 304 that nobody asked for.
-func (r *run) isUnchanged(response *jobs.Response) bool {
-	return response.Status == http.StatusNotModified && response.URL == r.ValidatorsFor && r.Validators != jobs.Validators{}
+func (r *run) isUnchanged(response *fetch.Response) bool {
+	return response.Status == http.StatusNotModified && response.URL == r.ValidatorsFor && r.Validators != fetch.Validators{}
 }
 
 func soleLanguage(header string) string {
@@ -78,16 +79,16 @@ func soleLanguage(header string) string {
 	return header
 }
 
-func pageOf(tier jobs.Tier, c extract.Content) *jobs.Page {
-	return &jobs.Page{
+func pageOf(tier jobs.Tier, c extract.Content) *fetch.Page {
+	return &fetch.Page{
 		Tier: tier, Title: jobs.CleanText(c.Title), Author: jobs.CleanText(c.Author), PublishedAt: c.PublishedAt,
 		Lang: jobs.CleanText(c.Lang), Markdown: jobs.CleanText(c.Markdown), Anchors: c.Anchors, KeptShare: c.KeptShare,
 	}
 }
 
 // readText keeps Markdown as it is, which it knows by its type or its file name.
-func readText(b *body) jobs.Result {
-	result := jobs.Result{Response: b.Response}
+func readText(b *body) fetch.Result {
+	result := fetch.Result{Response: b.Response}
 	text := jobs.CleanText(string(b.text()))
 	switch {
 	case strings.TrimSpace(text) == "":

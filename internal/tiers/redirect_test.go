@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/robots"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestLinksResolveWhereTheReaderEndsUp(t *testing.T) {
@@ -28,7 +29,7 @@ func TestLinksResolveWhereTheReaderEndsUp(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			site := testweb.NewSite(t)
 			site.Handle("/v2/guide/", testweb.HTML(guide))
-			result := fetch(t, browse(site.Handle("/go", c.answer)))
+			result := fetchURL(t, browse(site.Handle("/go", c.answer)))
 			wantPage(t, result, c.tier, "("+string(site.URL("/v2/guide/intro.html"))+")")
 			wantLinks(t, result, site.URL("/v2/guide/intro.html"))
 			wantHits(t, site, "/go", 1)
@@ -54,12 +55,12 @@ func TestCookiesLastForOneFetch(t *testing.T) {
 	site := testweb.NewSite(t)
 	req := ask(site.Handle("/", cookieGate(testweb.HTML(story))))
 	for range 2 {
-		wantPage(t, fetch(t, req), jobs.TierHTTP, story)
+		wantPage(t, fetchURL(t, req), jobs.TierHTTP, story)
 	}
 	wantHits(t, site, "/", 4)
 
-	req.Call = &jobs.Call{Verbatim: true}
-	wantFailure(t, fetch(t, req), "blocked_url/too_many_redirects")
+	req.Call = &fetch.Call{Verbatim: true}
+	wantFailure(t, fetchURL(t, req), "blocked_url/too_many_redirects")
 }
 
 func TestLoopsEnd(t *testing.T) {
@@ -67,11 +68,11 @@ func TestLoopsEnd(t *testing.T) {
 	site.Handle("/b", testweb.HTML(`<meta http-equiv="refresh" content="0;url=/a">`))
 	req := ask(site.Handle("/a", testweb.Redirect(http.StatusFound, "/b")))
 	req.Options.MaxRedirects = 5
-	if wantFailure(t, fetch(t, req), "blocked_url/too_many_redirects"); len(site.Requests()) != 6 {
+	if wantFailure(t, fetchURL(t, req), "blocked_url/too_many_redirects"); len(site.Requests()) != 6 {
 		t.Errorf("%d requests", len(site.Requests()))
 	}
 	reloading := site.Handle("/live", testweb.HTML(`<meta http-equiv="refresh" content="0;url=/live#top"><p>`+story))
-	wantPage(t, fetch(t, ask(reloading)), jobs.TierHTTP, story)
+	wantPage(t, fetchURL(t, ask(reloading)), jobs.TierHTTP, story)
 }
 
 func TestGateDecidesEachHop(t *testing.T) {
@@ -79,18 +80,18 @@ func TestGateDecidesEachHop(t *testing.T) {
 	end := second.Handle("/end", testweb.HTML(story))
 	req := ask(first.Handle("/", testweb.Redirect(http.StatusFound, end)))
 	rules := robots.Parse([]byte("User-agent: *\nDisallow: /end"), jobs.Product)
-	req.Gate = &gate{permit: func(next jobs.URL, _ []jobs.Redirect) error {
+	req.Gate = &gate{permit: func(next jobs.URL, _ []fetch.Redirect) error {
 		if failure := rules.Check(next); failure != nil {
 			return failure
 		}
 		return nil
 	}}
-	if f := wantFailure(t, fetch(t, req), "blocked_url/robots"); *f.Hop != 1 {
+	if f := wantFailure(t, fetchURL(t, req), "blocked_url/robots"); *f.Hop != 1 {
 		t.Errorf("hop = %d", *f.Hop)
 	}
 
 	later, resumed := errors.New("another site's budget"), ask(req.URL)
-	req.Gate = &gate{permit: func(next jobs.URL, chain []jobs.Redirect) error {
+	req.Gate = &gate{permit: func(next jobs.URL, chain []fetch.Redirect) error {
 		if resumed.Next, resumed.Redirects = next, chain; next == end {
 			return later
 		}
@@ -101,15 +102,15 @@ func TestGateDecidesEachHop(t *testing.T) {
 	}
 	wantHits(t, second, "/end", 0)
 
-	result := fetch(t, resumed)
+	result := fetchURL(t, resumed)
 	wantPage(t, result, jobs.TierHTTP, story)
 	wantHits(t, first, "/", 2)
-	if want := []jobs.Redirect{{URL: req.URL, Status: http.StatusFound, Location: string(end)}}; !slices.Equal(result.Response.Redirects, want) {
+	if want := []fetch.Redirect{{URL: req.URL, Status: http.StatusFound, Location: string(end)}}; !slices.Equal(result.Response.Redirects, want) {
 		t.Errorf("redirects = %v", result.Response.Redirects)
 	}
 
 	second.Close()
-	result = fetch(t, resumed)
+	result = fetchURL(t, resumed)
 	if wantFailure(t, result, "upstream_down/connect"); result.Response.URL != req.URL || len(result.Response.Redirects) != 1 {
 		t.Errorf("the chain was lost: %+v", result.Response)
 	}
@@ -142,12 +143,12 @@ func TestFetchRobots(t *testing.T) {
 			if string(body) != c.body || c.failure == "" && failure != nil {
 				t.Errorf("got %.60q, %v", body, failure)
 			}
-			if c.failure != "" && !strings.Contains(wantFailure(t, jobs.Result{Failure: failure}, c.failure).Message, "robots.txt") {
+			if c.failure != "" && !strings.Contains(wantFailure(t, fetch.Result{Failure: failure}, c.failure).Message, "robots.txt") {
 				t.Errorf("message = %q", failure.Message)
 			}
 		})
 	}
 	options.AllowPrivate = nil
 	_, failure := shared.FetchRobots(t.Context(), page, page, &options)
-	wantFailure(t, jobs.Result{Failure: failure}, "blocked_url/private_address")
+	wantFailure(t, fetch.Result{Failure: failure}, "blocked_url/private_address")
 }

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers/survey"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ReasonConsentWall refines jobs.UpstreamRefused: the page only asks for consent to cookies or tracking.
@@ -85,7 +86,7 @@ func isSuccess(status int) bool {
 }
 
 // judgeStatus returns nil for a 2xx.
-func judgeStatus(response *jobs.Response) *jobs.Failure {
+func judgeStatus(response *fetch.Response) *jobs.Failure {
 	status := response.Status
 	if isSuccess(status) {
 		return nil
@@ -106,7 +107,7 @@ func judgeStatus(response *jobs.Response) *jobs.Failure {
 	return failure
 }
 
-func refused(response *jobs.Response, reason jobs.Reason, message string) *jobs.Failure {
+func refused(response *fetch.Response, reason jobs.Reason, message string) *jobs.Failure {
 	failure := jobs.Fail(jobs.UpstreamRefused, "%s", message)
 	failure.Status, failure.Reason, failure.RetryAfter = response.Status, reason, response.RetryAfter()
 	asked := response.URL
@@ -147,7 +148,7 @@ func (r *run) summarize(text string) string {
 	return shorten(text, maxSummary)
 }
 
-func tooLarge(response *jobs.Response, format string, args ...any) *jobs.Failure {
+func tooLarge(response *fetch.Response, format string, args ...any) *jobs.Failure {
 	failure := jobs.Fail(jobs.TooLarge, format, args...)
 	failure.BytesRead = new(int64(len(response.Body.Bytes)))
 	total, err := strconv.ParseInt(response.Headers["content-length"], 10, 64)

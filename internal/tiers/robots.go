@@ -5,10 +5,10 @@ import (
 	"net/http"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/robots"
 	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // robotsRedirects is how many RFC 9309 asks a crawler to follow.

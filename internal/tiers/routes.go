@@ -7,12 +7,13 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // withoutAnchors makes an application's links to places in a page into links to that page.
 // A router that has taken the fragment for itself names a place by a second "#", or by a parameter as in #/guide?id=install.
-func withoutAnchors(links []jobs.Link, b *body, start jobs.URL) []jobs.Link {
+func withoutAnchors(links []fetch.Link, b *body, start jobs.URL) []fetch.Link {
 	parameter := anchorParameter(links, b)
 	kept, seen := links[:0], map[jobs.URL]bool{}
 	for _, link := range links {
@@ -53,7 +54,7 @@ func lastParameter(u jobs.URL) (page jobs.URL, name, value string) {
 }
 
 // anchorParameter returns the parameter by which the page links to its own headings, or "".
-func anchorParameter(links []jobs.Link, b *body) string {
+func anchorParameter(links []fetch.Link, b *body) string {
 	here := b.address()
 	herePage, _, _ := lastParameter(here)
 	var headings map[string]bool

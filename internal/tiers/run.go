@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/tiers/httpfetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // accept returns the Accept header of the request.
@@ -40,7 +41,7 @@ type run struct {
 	fetch  *httpfetch.Fetch
 	turn   turn
 	// last is the latest response.
-	last *jobs.Response
+	last *fetch.Response
 }
 
 func (l *Ladder) newRun(req Request) *run {
@@ -73,26 +74,26 @@ func (l *Ladder) newRun(req Request) *run {
 }
 
 // first returns the response with which the run begins.
-func (r *run) first(ctx context.Context) (*jobs.Response, error) {
+func (r *run) first(ctx context.Context) (*fetch.Response, error) {
 	if r.Stored != nil && !(r.NeedsMenus && isMarkdown(r.Stored)) {
 		r.last = r.Stored
 		return r.Stored, nil
 	}
 	if len(r.Redirects) > 0 { // it stands for the chain so far, should the next hop get no answer
 		hop := r.Redirects[len(r.Redirects)-1]
-		r.last = &jobs.Response{URL: hop.URL, Status: hop.Status, Headers: jobs.Headers{}, Redirects: r.Redirects, FetchedAt: time.Now()}
+		r.last = &fetch.Response{URL: hop.URL, Status: hop.Status, Headers: fetch.Headers{}, Redirects: r.Redirects, FetchedAt: time.Now()}
 	}
 	return r.get(ctx, cmp.Or(r.Next, r.URL), r.Redirects)
 }
 
 // get returns the run's latest response, also beside an error.
-func (r *run) get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, error) {
+func (r *run) get(ctx context.Context, u jobs.URL, chain []fetch.Redirect) (*fetch.Response, error) {
 	r.rest()
 	response, err := r.fetch.Get(ctx, u, chain)
 	r.last = cmp.Or(response, r.last)
 	return r.last, err
 }
 
-func isMarkdown(response *jobs.Response) bool {
+func isMarkdown(response *fetch.Response) bool {
 	return strings.Contains(strings.ToLower(response.Headers["content-type"]), "markdown")
 }

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestBrowserSendsEveryKindOfCookie(t *testing.T) {
@@ -20,7 +20,7 @@ func TestBrowserSendsEveryKindOfCookie(t *testing.T) {
 		{Name: "loose", Value: "2", Domain: host, SameSite: "None"},
 		{Name: "narrow", Value: "3", Domain: "." + host, Path: "/api"},
 	}
-	wantPage(t, fetch(t, req), jobs.TierBrowser, story)
+	wantPage(t, fetchURL(t, req), jobs.TierBrowser, story)
 	sent := &http.Request{Header: site.RequestsFor("/api/me")[0].Header}
 	if len(sent.Cookies()) != len(req.Options.Cookies) {
 		t.Errorf("the page's script sent %q", sent.Header.Get("Cookie"))

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // SignIn runs Options.SignIn in the browser, from an empty jar. It returns the cookies that this leaves on the site of req.Start,
@@ -20,7 +21,7 @@ func (l *Ladder) SignIn(ctx context.Context, req Request) ([]jobs.Cookie, *jobs.
 
 	jar := &cookies.Jar{}
 	req = Request{URL: form.Address(), Start: req.Start, Options: &options, Jar: jar, Gate: req.Gate}
-	result, err := l.attempt(req, func(r *run) (jobs.Result, error) { return r.signIn(ctx) })
+	result, err := l.attempt(req, func(r *run) (fetch.Result, error) { return r.signIn(ctx) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,10 +37,10 @@ func (l *Ladder) SignIn(ctx context.Context, req Request) ([]jobs.Cookie, *jobs.
 }
 
 // signIn returns a result with no failure unless the steps have failed or were refused. The page that they lead to needs no content.
-func (r *run) signIn(ctx context.Context) (jobs.Result, error) {
+func (r *run) signIn(ctx context.Context) (fetch.Result, error) {
 	result, err := r.page(ctx)
 	if err != nil || result.SignedIn {
-		return jobs.Result{}, err
+		return fetch.Result{}, err
 	}
 	if result.Response == nil || result.Response.Rendering == nil {
 		return result, nil
@@ -49,10 +50,10 @@ func (r *run) signIn(ctx context.Context) (jobs.Result, error) {
 		return outcome(result.Response, err)
 	}
 	if b.survey != nil && b.survey.AsksForPassword() {
-		return jobs.Result{Failure: jobs.Fail(jobs.UpstreamRefused, "the site asks for a password again")}, nil
+		return fetch.Result{Failure: jobs.Fail(jobs.UpstreamRefused, "the site asks for a password again")}, nil
 	}
 	if result.Failure != nil && result.Failure.Code == jobs.NoContent {
-		return jobs.Result{}, nil
+		return fetch.Result{}, nil
 	}
 	return result, nil
 }

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/content/csv"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // arrayStart tells a JSON array from a line such as [::1]:8080 or [a link](…). Its first group is the remarks above the array.

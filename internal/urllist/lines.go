@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content/csv"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // lineList has a URL or a JSON object on each line.

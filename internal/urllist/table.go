@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/content/csv"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxColumns is as many as a spreadsheet has.

@@ -10,7 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Row is one URL of a list, which may be invalid.

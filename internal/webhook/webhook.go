@@ -13,8 +13,9 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Timeout is how long a receiver has to answer.
@@ -55,9 +56,9 @@ func Send(ctx context.Context, guard *netguard.Guard, m Message) error {
 	case 3:
 		return fmt.Errorf("status %d; a webhook follows no redirect, so give --webhook the final URL", response.StatusCode)
 	default:
-		answer := jobs.Response{
+		answer := fetch.Response{
 			Status: response.StatusCode, FetchedAt: time.Now(),
-			Headers: jobs.Headers{"retry-after": response.Header.Get("Retry-After"), "date": response.Header.Get("Date")},
+			Headers: fetch.Headers{"retry-after": response.Header.Get("Retry-After"), "date": response.Header.Get("Date")},
 		}
 		return jobs.WebhookRefusal{Status: answer.Status, RetryAfter: answer.RetryAfter()}
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const maxCachedOrigins = 1000

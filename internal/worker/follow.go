@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // follow adds to an outcome the jobs that its links or entries lead to.
@@ -85,7 +86,7 @@ func (j *job) readText(ctx context.Context, outcome *finish.Outcome) (isKept boo
 }
 
 // follow is a frontier.Follower. A link that has redirected to another site leads nowhere.
-func (p *plan) follow(from frontier.NewJob, page *discover.Page, links []jobs.Link) ([]frontier.NewJob, []discover.Limit) {
+func (p *plan) follow(from frontier.NewJob, page *discover.Page, links []fetch.Link) ([]frontier.NewJob, []discover.Limit) {
 	root := cmp.Or(from.Root, page.URL)
 	if page.URL.Site() != root.Site() {
 		return nil, nil

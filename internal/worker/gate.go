@@ -3,22 +3,23 @@ package worker
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // postponed is the error with which the gate sends a job back to its lane.
 type postponed struct {
 	frontier.Requeue
 	// keep is the response that the job will go on from.
-	keep *jobs.Response
+	keep *fetch.Response
 }
 
 func (*postponed) Error() string { return "the job goes back to its lane" }
 
 // Permit holds each document request to its site's robots.txt and budget.
-func (j *job) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
+func (j *job) Permit(ctx context.Context, next jobs.URL, chain []fetch.Redirect) error {
 	switch {
 	case j.refusesHop(next, chain):
 		return wouldAct()
@@ -66,7 +67,7 @@ func (j *job) awaitIsolation(ctx context.Context) error {
 }
 
 // EnterBrowser waits for one of the worker's renders. A render makes requests of its own, and so takes one of its site's slots.
-func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
+func (j *job) EnterBrowser(ctx context.Context, origin *fetch.Response) error {
 	if err := j.ticket.awaitSlot(ctx, nil); err != nil {
 		return err
 	}
@@ -74,13 +75,13 @@ func (j *job) EnterBrowser(ctx context.Context, origin *jobs.Response) error {
 }
 
 // EnterOCR waits for one of the worker's scans.
-func (j *job) EnterOCR(ctx context.Context, origin *jobs.Response) error {
+func (j *job) EnterOCR(ctx context.Context, origin *fetch.Response) error {
 	j.ticket.releaseSlot()
 	return j.enterSlow(ctx, frontier.ClassScan, j.scans, origin)
 }
 
 // enterSlow makes a batch job give up its plain room, so that slow work never starves fetches.
-func (j *job) enterSlow(ctx context.Context, class frontier.Class, slots chan struct{}, origin *jobs.Response) error {
+func (j *job) enterSlow(ctx context.Context, class frontier.Class, slots chan struct{}, origin *fetch.Response) error {
 	if j.claim.Call != nil || j.slow.of != nil {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // answerOf judges a result. A Retry-After that came through a proxy is the site's own if it came over TLS.

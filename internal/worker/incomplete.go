@@ -6,14 +6,15 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // unlessIncomplete fails a batch's job that has got less than the whole page which is stored, so that it is tried again.
 // A read gets what it has got, marked as partial.
-func (j *job) unlessIncomplete(ctx context.Context, result jobs.Result) (jobs.Result, error) {
+func (j *job) unlessIncomplete(ctx context.Context, result fetch.Result) (fetch.Result, error) {
 	page, policy := result.Page, j.plan.recipe.Policy
 	if page == nil || policy == corpus.Bystander || !page.Partial.Unfinished() && !mayBeCut(result) {
 		return result, nil
@@ -35,11 +36,11 @@ func (j *job) unlessIncomplete(ctx context.Context, result jobs.Result) (jobs.Re
 	}
 	failure := jobs.Fail(jobs.NoContent, "the stored page is whole, and so stays; this copy is not: %s", jobs.ExplainPartial(page.Partial))
 	failure.Reason = jobs.ReasonIncomplete
-	return jobs.Result{Response: result.Response, Links: result.Links, Failure: failure}, nil
+	return fetch.Result{Response: result.Response, Links: result.Links, Failure: failure}, nil
 }
 
 // markWhole is for a render that has run out of time with all the text that a finished one had.
-func markWhole(result jobs.Result) {
+func markWhole(result fetch.Result) {
 	if rendering := result.Response.Rendering; rendering != nil && result.Page.Partial.Unfinished() {
 		rendering.Partial, result.Page.Partial = "", ""
 	}
@@ -47,7 +48,7 @@ func markWhole(result jobs.Result) {
 
 // mayBeCut reports whether nothing but a comparison could show that the origin broke off: it has stated no length,
 // and HTML lacks its end tag, or any other body ended with its connection.
-func mayBeCut(result jobs.Result) bool {
+func mayBeCut(result fetch.Result) bool {
 	response := result.Response
 	switch {
 	case response.Rendering != nil || response.Headers["content-length"] != "":
@@ -65,7 +66,7 @@ func hasEndTag(html []byte) bool {
 }
 
 // markIfCut marks a result whose body is the start of the whole one. HTML may differ in a nonce, and so its text counts too.
-func (j *job) markIfCut(ctx context.Context, result jobs.Result, whole *corpus.Whole) error {
+func (j *job) markIfCut(ctx context.Context, result fetch.Result, whole *corpus.Whole) error {
 	stored, err := j.store.Corpus.Response(ctx, whole.Visit)
 	if errors.Is(err, postgres.ErrNotFound) || errors.Is(err, corpus.ErrNoBytes) {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/robots"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
@@ -17,6 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -60,7 +61,7 @@ func (j *job) preparedOutcome(ctx context.Context) (prepared *finish.Prepared) {
 		if cause := recover(); cause != nil {
 			j.Log.Error("panic in a job", "url", j.claim.URL, "cause", cause, "stack", string(debug.Stack()))
 			failure := jobs.Fail(jobs.InternalError, "this page met a bug in fetchmill, which the worker's log shows: %v", cause)
-			prepared = finish.Prepare(j.outcome(jobs.Result{Failure: failure}))
+			prepared = finish.Prepare(j.outcome(fetch.Result{Failure: failure}))
 		}
 	}()
 	outcome, err := j.fetch(ctx)
@@ -80,7 +81,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 	plan = plan.forJob(c)
 	j.plan = plan
 	if refusal := j.refusal(); refusal != nil {
-		return j.outcome(jobs.Result{Failure: refusal}), nil
+		return j.outcome(fetch.Result{Failure: refusal}), nil
 	}
 	if c.NeedsIsolation() {
 		if err := j.awaitIsolation(ctx); err != nil {
@@ -100,7 +101,7 @@ func (j *job) fetch(ctx context.Context) (none finish.Outcome, err error) {
 		return none, err
 	}
 	if seen := c.Previous; c.Refresh && seen != nil && seen.StandsFor(&plan.options) {
-		request.Validators, request.ValidatorsFor = jobs.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
+		request.Validators, request.ValidatorsFor = fetch.Validators{ETag: seen.ETag, LastModified: seen.LastModified}, seen.URL
 	}
 
 	began := time.Now()
@@ -143,7 +144,7 @@ func (j *job) trusted() bool {
 	return j.plan.options.Trusts(j.claim.URL) && j.plan.options.Trusts(j.start())
 }
 
-func (j *job) outcome(result jobs.Result) finish.Outcome {
+func (j *job) outcome(result fetch.Result) finish.Outcome {
 	c, plan := j.claim, j.plan
 	outcome := finish.Outcome{Claim: c, Report: j.report(result.Failure), Observation: corpus.Observation{
 		Job: c.Job, URL: c.URL, Kind: c.Kind, Batch: plan.batch, BatchID: c.Batch, Previous: c.Previous,
@@ -165,10 +166,10 @@ func (j *job) report(failure *jobs.Failure) politeness.Report {
 }
 
 // storedResponse returns what the job can read in place of a request, or nil.
-func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
+func (j *job) storedResponse(ctx context.Context) (*fetch.Response, error) {
 	c, reuse := j.claim, j.plan.reuse
 	if c.Kept != nil {
-		response, err := j.loadStored(ctx, func() (*jobs.Response, error) { return j.store.Corpus.Response(ctx, *c.Kept) })
+		response, err := j.loadStored(ctx, func() (*fetch.Response, error) { return j.store.Corpus.Response(ctx, *c.Kept) })
 		if !errors.Is(err, postgres.ErrNotFound) && !errors.Is(err, corpus.ErrNoBytes) {
 			return response, err
 		}
@@ -178,7 +179,7 @@ func (j *job) storedResponse(ctx context.Context) (*jobs.Response, error) {
 	if !fresh || mustAsk || reuse.Scope == 0 || c.Kind != jobs.KindPage || len(c.Redirects) > 0 || j.trusted() {
 		return nil, nil
 	}
-	return j.loadStored(ctx, func() (*jobs.Response, error) { return j.store.Corpus.Reusable(ctx, c.URL, reuse) })
+	return j.loadStored(ctx, func() (*fetch.Response, error) { return j.store.Corpus.Reusable(ctx, c.URL, reuse) })
 }
 
 // retryWait doubles with each failure until it reaches maxRetryWait, and adds up to half as much again at random.
@@ -199,13 +200,13 @@ func (j *job) handBack(ctx context.Context, cause error) finish.Outcome {
 			later.After = faultWait
 		}
 	}
-	outcome := j.outcome(jobs.Result{Response: later.keep})
+	outcome := j.outcome(fetch.Result{Response: later.keep})
 	outcome.Requeue, outcome.Reused = &later.Requeue, !j.asked
 	return outcome
 }
 
 // rereadPrevious runs today's extractor over what the batch last saw, so that a better extractor is no change.
-func (j *job) rereadPrevious(ctx context.Context, result jobs.Result, read tiers.Reader) error {
+func (j *job) rereadPrevious(ctx context.Context, result fetch.Result, read tiers.Reader) error {
 	seen := j.claim.Previous
 	if seen == nil || seen.ExtractorVersion >= extract.Version || result.Page == nil {
 		return nil

@@ -9,8 +9,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func hold(t *testing.T, h *leasedJobs, id int, class frontier.Class, crashes int) *frontier.Claim {

@@ -6,10 +6,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/fleet"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

@@ -7,8 +7,9 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -70,7 +71,7 @@ func (j *job) awaitMemory(ctx context.Context, parked bool, wait func(context.Co
 }
 
 // keepResult counts a result until it is stored, so that a slow Postgres holds reading up and does not fill memory.
-func (j *job) keepResult(ctx context.Context, result jobs.Result, read tiers.Reader) error {
+func (j *job) keepResult(ctx context.Context, result fetch.Result, read tiers.Reader) error {
 	if err := j.rereadPrevious(ctx, result, read); err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func (p *permit) release() {
 func (j *job) awaitListingTurn(ctx context.Context) error { return j.listing.take(ctx, j.listings) }
 
 // loadStored bounds the large responses that are read back from Postgres, since their size is known only once they are here.
-func (j *job) loadStored(ctx context.Context, load func() (*jobs.Response, error)) (*jobs.Response, error) {
+func (j *job) loadStored(ctx context.Context, load func() (*fetch.Response, error)) (*fetch.Response, error) {
 	if j.claim.Call != nil {
 		return load()
 	}

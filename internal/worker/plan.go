@@ -8,12 +8,13 @@ import (
 	"sync"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxInput is how much of a line that is no URL its job keeps.
@@ -22,7 +23,7 @@ const maxInput = 8 << 10
 // plan is the options of a batch or a call as this worker applies them, with all that follows from them.
 type plan struct {
 	options jobs.Options
-	call    *jobs.Call
+	call    *fetch.Call
 	// batch is the name of the batch, and revision that of its options.
 	batch    string
 	revision int32
@@ -97,15 +98,15 @@ func (w *worker) planOf(batch frontier.Batch) *plan {
 func (w *worker) planOfCall(call *frontier.CallRequest) *plan {
 	p := w.newPlan(call.Options, new(call.Call), true)
 	p.options.Retries, p.recipe.Policy = 0, corpus.Caller
-	if call.Verbatim || call.Use == jobs.Apart {
+	if call.Verbatim || call.Use == fetch.Apart {
 		p.recipe.Policy = corpus.Bystander
 	}
-	p.call.Wait.Navigation = cmp.Or(call.Wait.Navigation, jobs.CallNavigation) // no part of the reuse scope, which batches share
+	p.call.Wait.Navigation = cmp.Or(call.Wait.Navigation, fetch.CallNavigation) // no part of the reuse scope, which batches share
 	return p
 }
 
 // newPlan never lends the worker's profile to what an MCP caller asks for.
-func (w *worker) newPlan(o jobs.Options, call *jobs.Call, byMCP bool) *plan {
+func (w *worker) newPlan(o jobs.Options, call *fetch.Call, byMCP bool) *plan {
 	if !w.TrustJobs {
 		denied := slices.Concat(w.Options.DenyHosts, o.DenyHosts)
 		o.Guard, o.BrowserProfile = w.Options.Guard, ""
@@ -114,7 +115,7 @@ func (w *worker) newPlan(o jobs.Options, call *jobs.Call, byMCP bool) *plan {
 			o.BrowserProfile = w.Options.BrowserProfile
 		}
 	}
-	asked := *cmp.Or(call, &jobs.Call{})
+	asked := *cmp.Or(call, &fetch.Call{})
 	return &plan{
 		options: o, call: call, guard: netguard.New(o.Guard, w.resolver),
 		reuse:  corpus.Reuse{Scope: options.ReuseScope(&o, asked), MaxAge: o.MaxAge},
@@ -133,7 +134,7 @@ func (p *plan) forJob(c *frontier.Claim) *plan {
 	case seen != nil && seen.InPlaceOf != nil && *seen.InPlaceOf == p.options.Extraction:
 		own := *p
 		own.options.Extraction, own.inPlaceOf, own.reuse.Scope = seen.Extraction, seen.InPlaceOf, 0
-		own.recipe.Way = options.WayOf(&own.options, jobs.Call{})
+		own.recipe.Way = options.WayOf(&own.options, fetch.Call{})
 		return &own
 	default:
 		return p

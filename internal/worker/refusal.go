@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // refusal returns why a job ends with no request, or nil. A link that acts is queued only by an earlier release,
@@ -14,7 +15,7 @@ func (j *job) refusal() *jobs.Failure {
 	switch c := j.claim; {
 	case c.Blocked:
 		return deleted(c.URL)
-	case c.Start != "" && j.plan.options.Private() && discover.SignsOut(jobs.Link{URL: c.URL}):
+	case c.Start != "" && j.plan.options.Private() && discover.SignsOut(fetch.Link{URL: c.URL}):
 		return jobs.Blocked(jobs.RuleSignOut, "this URL would probably end the session of the batch's credentials")
 	case c.Kind == jobs.KindPage && c.Depth > 0 && j.plan.options.Private() && discover.Acts(cmp.Or(c.Root, c.Start), c.URL):
 		return wouldAct()
@@ -25,7 +26,7 @@ func (j *job) refusal() *jobs.Failure {
 
 // refusesHop reports whether a crawl with credentials is being redirected to an action,
 // as some wikis do from a missing page to its editor.
-func (j *job) refusesHop(next jobs.URL, chain []jobs.Redirect) bool {
+func (j *job) refusesHop(next jobs.URL, chain []fetch.Redirect) bool {
 	return len(chain) > 0 && j.claim.Start != "" && j.plan.options.Private() && next.Site() == j.start().Site() && discover.Commands(next)
 }
 
@@ -38,7 +39,7 @@ func deleted(u jobs.URL) *jobs.Failure {
 }
 
 // unlessBlocked replaces a result that redirects have fetched from a blocked URL, so that nothing of it is stored.
-func (j *job) unlessBlocked(ctx context.Context, result jobs.Result) (jobs.Result, error) {
+func (j *job) unlessBlocked(ctx context.Context, result fetch.Result) (fetch.Result, error) {
 	if result.Response == nil {
 		return result, nil
 	}
@@ -48,7 +49,7 @@ func (j *job) unlessBlocked(ctx context.Context, result jobs.Result) (jobs.Resul
 	}
 	blocked, err := j.store.Eraser.Blocked(ctx, landed)
 	if blocked {
-		result = jobs.Result{Failure: deleted(landed).AtHop(len(result.Response.Redirects))}
+		result = fetch.Result{Failure: deleted(landed).AtHop(len(result.Response.Redirects))}
 	}
 	return result, err
 }

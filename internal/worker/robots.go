@@ -5,12 +5,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/robots"
 	"github.com/fetchmill/fetchmill/internal/sleep"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -179,7 +180,7 @@ func (j *job) failOrigin(ctx context.Context, u jobs.URL, failure *jobs.Failure,
 }
 
 // robotsSignal returns the Content-Signal of the robots.txt under which the job has checked its URL. It makes no request.
-func (j *job) robotsSignal(ctx context.Context, result jobs.Result) string {
+func (j *job) robotsSignal(ctx context.Context, result fetch.Result) string {
 	isReused := result.Page != nil && !j.asked
 	if j.rules == nil && isReused && !j.plan.options.IgnoreRobots && !j.trusted() {
 		key := j.robotsKey(result.Response.URL)

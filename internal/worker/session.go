@@ -7,9 +7,10 @@ import (
 	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // session is one job's view of its batch's sign-in. Each job reads it anew, since any worker may have been sent new cookies.
@@ -21,7 +22,7 @@ type session struct {
 
 // fetchInSession is the ladder's Fetch. For a batch's job with credentials it also keeps the cookies that the site sets,
 // and lets no result pass that an ended session has brought.
-func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none jobs.Result, err error) {
+func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none fetch.Result, err error) {
 	c := j.claim
 	if c.Call != nil || !j.plan.options.Private() {
 		return j.ladder.Fetch(ctx, request)
@@ -32,7 +33,7 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 	}
 	if s.SignInDue {
 		failure, err := s.signIn(ctx)
-		return jobs.Result{Failure: failure}, err
+		return fetch.Result{Failure: failure}, err
 	}
 	s.jar = cookies.NewJar(s.Cookies)
 	request.Jar, request.Stored = s.jar, nil // what the job kept while it waited may be of an earlier session
@@ -42,7 +43,7 @@ func (j *job) fetchInSession(ctx context.Context, request tiers.Request) (none j
 	result, err := j.ladder.Fetch(ctx, request)
 	ended, unchecked := s.check(ctx, result, err)
 	if ended != nil || unchecked != nil {
-		result, err = jobs.Result{Failure: ended}, unchecked // with no response, so that nothing of that is stored
+		result, err = fetch.Result{Failure: ended}, unchecked // with no response, so that nothing of that is stored
 	}
 	if failed := s.keepCookies(ctx); failed != nil {
 		return none, failed

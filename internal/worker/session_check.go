@@ -6,16 +6,17 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/signin"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // check returns nil if the session held when the ladder gave a result or an error, and else the failure that takes their place.
 //
 // A page that has the sign of a session vouches for itself. One without may just have another template, and a 404 may be real.
 // So a witness is asked then: a page that has had the sign before.
-func (s *session) check(ctx context.Context, result jobs.Result, cause error) (*jobs.Failure, error) {
+func (s *session) check(ctx context.Context, result fetch.Result, cause error) (*jobs.Failure, error) {
 	c := s.job.claim
 	later, isPostponed := errors.AsType[*postponed](cause)
 	switch {
@@ -73,14 +74,14 @@ func (s *session) signIsGone() string {
 }
 
 // recallSign looks for a sign-out link in the page that a job has lost. A batch from before an upgrade has no witnesses yet.
-func (s *session) recallSign(ctx context.Context, result jobs.Result) error {
+func (s *session) recallSign(ctx context.Context, result fetch.Result) error {
 	previous := s.job.claim.Previous
 	if s.knowsSign() || previous == nil || result.Failure == nil || result.SignedIn {
 		return nil
 	}
 	links, err := s.job.store.Corpus.Links(ctx, previous.Version)
 	has := func(label func(string) bool) bool {
-		return slices.ContainsFunc(links, func(link jobs.Link) bool { return label(link.Text) })
+		return slices.ContainsFunc(links, func(link fetch.Link) bool { return label(link.Text) })
 	}
 	s.Marked = has(signin.IsSignOutLabel) && !has(signin.IsSignInLabel)
 	return err
@@ -88,7 +89,7 @@ func (s *session) recallSign(ctx context.Context, result jobs.Result) error {
 
 // mayBeSignedOut reports whether a result with no sign of a session may be what a signed-out visitor gets.
 // A file can have no sign, and is checked only where it would replace another.
-func (s *session) mayBeSignedOut(result jobs.Result) bool {
+func (s *session) mayBeSignedOut(result fetch.Result) bool {
 	if page := result.Page; page != nil {
 		return page.FromHTML || page.Tier == jobs.TierMarkdown || s.job.claim.Previous != nil
 	}

@@ -5,9 +5,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -56,6 +57,6 @@ func (s *session) signIn(ctx context.Context) (*jobs.Failure, error) {
 // signInGate asks no robots.txt: sign-in forms are mostly forbidden to crawlers, and the user has named this one.
 type signInGate struct{ ownGate }
 
-func (g signInGate) Permit(ctx context.Context, next jobs.URL, _ []jobs.Redirect) error {
+func (g signInGate) Permit(ctx context.Context, next jobs.URL, _ []fetch.Redirect) error {
 	return g.job.awaitRequest(ctx, next)
 }

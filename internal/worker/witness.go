@@ -6,10 +6,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxWitnesses is enough that a page which is deleted does not pass for the end of a session.
@@ -59,7 +60,7 @@ func (s *session) isWitness(u jobs.URL) bool {
 }
 
 // enlist makes the job a witness, if its origin needs one. Those that show the sign of a session displace those that do not.
-func (s *session) enlist(ctx context.Context, result jobs.Result) error {
+func (s *session) enlist(ctx context.Context, result fetch.Result) error {
 	c := s.job.claim
 	if result.Page == nil || s.Marked && !result.SignedIn {
 		return nil
@@ -87,10 +88,10 @@ func (s *session) saveWitnesses(ctx context.Context, witnesses []frontier.Witnes
 }
 
 // ask fetches a page with the job's cookies, at its site's pace. Nothing of it is stored.
-func (s *session) ask(ctx context.Context, u jobs.URL) (jobs.Result, error) {
+func (s *session) ask(ctx context.Context, u jobs.URL) (fetch.Result, error) {
 	j := s.job
 	if err := s.awaitTurn(ctx); err != nil {
-		return jobs.Result{}, err
+		return fetch.Result{}, err
 	}
 	rules := j.rules // which stay those of the job's own page
 	defer func() { j.rules = rules }()
@@ -102,7 +103,7 @@ func (s *session) ask(ctx context.Context, u jobs.URL) (jobs.Result, error) {
 // ownGate keeps an extra fetch within its job: it must not send that to another lane.
 type ownGate struct{ job *job }
 
-func (g ownGate) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error {
+func (g ownGate) Permit(ctx context.Context, next jobs.URL, chain []fetch.Redirect) error {
 	err := g.job.Permit(ctx, next, chain)
 	if later, ok := errors.AsType[*postponed](err); ok && later.Next != "" {
 		return jobs.Fail(jobs.UpstreamRefused, "the page leads to another site, as it does to a sign-in there")
@@ -110,5 +111,5 @@ func (g ownGate) Permit(ctx context.Context, next jobs.URL, chain []jobs.Redirec
 	return err
 }
 
-func (ownGate) EnterBrowser(context.Context, *jobs.Response) error { return nil }
-func (ownGate) EnterOCR(context.Context, *jobs.Response) error     { return nil }
+func (ownGate) EnterBrowser(context.Context, *fetch.Response) error { return nil }
+func (ownGate) EnterOCR(context.Context, *fetch.Response) error     { return nil }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/queue"
 	"github.com/fetchmill/fetchmill/internal/store"
@@ -25,6 +25,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // lastWords is how long a worker that was told to stop at once still tries to hand its jobs back.
@@ -79,7 +80,7 @@ type Config struct {
 	Memory tiers.Memory
 	Log    *slog.Logger
 	// Observe, if set, hears of each attempt that has a result.
-	Observe func(result jobs.Result, took time.Duration)
+	Observe func(result fetch.Result, took time.Duration)
 }
 
 type worker struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // tracking is the settings of the format changeTracking. Pages are compared only under the same Tag, View and Credentials.

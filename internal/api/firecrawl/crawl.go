@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const defaultCrawlLimit = 10_000

@@ -14,8 +14,9 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // document is a page in the formats that were asked for.
@@ -40,7 +41,7 @@ var toHTML = goldmark.New(
 	goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
 	goldmark.WithRendererOptions(renderer.WithUnsafe()))
 
-func (s *Server) document(ctx context.Context, page operator.Page, links []jobs.Link, wanted formats) (d document, err error) {
+func (s *Server) document(ctx context.Context, page operator.Page, links []fetch.Link, wanted formats) (d document, err error) {
 	d.Metadata = metadataOf(page.Row)
 	if page.PartialReason != nil {
 		d.warn("This page is partial: " + jobs.ExplainPartial(*page.PartialReason) + ".")

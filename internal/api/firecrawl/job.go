@@ -9,9 +9,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
 	"github.com/fetchmill/fetchmill/internal/options"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // jobID names a crawl or a batch.

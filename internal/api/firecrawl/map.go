@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const defaultMapLimit, maxMapLimit = 5000, 100_000
@@ -37,7 +38,7 @@ func (s *Server) mapSite(r *http.Request) (none mapped, err error) {
 		return none, err
 	}
 	request := operator.MapRequest{Options: s.Options, Sitemaps: given.sitemap != "skip", Limit: given.limit}
-	request.Wanted = func(link jobs.Link) bool {
+	request.Wanted = func(link fetch.Link) bool {
 		text := strings.ToLower(string(link.URL) + " " + link.Text)
 		return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(text, word) })
 	}

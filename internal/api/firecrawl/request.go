@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // harmless has the options that we lack, each with the values that ask for nothing that we do not do anyway. With none listed,

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const defaultTimeout = time.Minute
@@ -36,10 +37,10 @@ func (s *Server) scrape(r *http.Request) (none scraped, err error) {
 	ctx, cancel := context.WithTimeout(r.Context(), min(cmp.Or(time.Duration(given.timeout), patience), maxTimeout))
 	defer cancel()
 	wanted := given.wanted()
-	call := jobs.Call{Use: jobs.AsAsked, Links: wanted.has(asLinks)}
+	call := fetch.Call{Use: fetch.AsAsked, Links: wanted.has(asLinks)}
 	isUnusual := options.Extraction != s.Options.Extraction || wanted.needSource() || len(options.Steps) > 0
 	if isUnusual && !wanted.has(asChanges) { // the next comparison needs a stored text
-		call.Use = jobs.Apart
+		call.Use = fetch.Apart
 	}
 	result, err := s.Client.CallWithinBudget(ctx, absolute(url), options, call)
 	switch {

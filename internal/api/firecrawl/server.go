@@ -15,8 +15,8 @@ import (
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/access"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/operator"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Server serves the routes under /v2.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/operator"
 )
 
@@ -143,7 +143,7 @@ func (s *Server) pagesAfter(ctx context.Context, j job, after int64, limit int) 
 }
 
 func (s *Server) encode(ctx context.Context, page operator.Page, wanted formats) (encoded json.RawMessage, err error) {
-	var links []jobs.Link
+	var links []fetch.Link
 	if wanted.has(asLinks) {
 		if links, err = s.Client.Store.Corpus.Links(ctx, page.Version); err != nil {
 			return nil, err

@@ -9,7 +9,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // File is a text in UTF-8.
@@ -26,7 +27,7 @@ type File struct {
 // Page is what a file has to say.
 type Page struct {
 	extract.Content
-	Links []jobs.Link
+	Links []fetch.Link
 }
 
 // Read never fails: a file that is not what it seems, or is past a limit, keeps its lines.

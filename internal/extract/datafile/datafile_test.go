@@ -13,7 +13,8 @@ import (
 
 	"github.com/yuin/goldmark"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func file(mediaType, text string) File {
@@ -88,7 +89,7 @@ const (
 func TestFeeds(t *testing.T) {
 	page := want(t, file("text/xml", rss), firstItem+"\n\n## Oats too\n\n**Fresh**\n\n[audio/mpeg](https://example.org/a.mp3)")
 	if page.Title != "Mill & Co" || !slices.ContainsFunc(page.Links,
-		func(l jobs.Link) bool { return l.URL == "https://example.org/news/1" }) {
+		func(l fetch.Link) bool { return l.URL == "https://example.org/news/1" }) {
 		t.Errorf("got %+v", page)
 	}
 	want(t, file("text/plain", atomFeed), "# Mill\n\n## [Rye](https://example.org/1)\n\n2024-03-05 · Ada\n\nNow **ground**\n\n## "+

@@ -17,7 +17,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // field is an element of a feed or of an item. Names go without their namespace, which makes RSS, its modules and Atom alike.

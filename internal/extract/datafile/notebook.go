@@ -12,7 +12,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // lines is a text that a notebook may store as a list of its lines. Any other value is empty.

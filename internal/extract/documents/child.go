@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // childFlag is followed by the engine's name and the cache folder. A program that does not know it refuses to run.

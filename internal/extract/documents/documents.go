@@ -13,7 +13,8 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/office"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // readFunc is a format's reader. Its error is a *jobs.Failure.
@@ -70,8 +71,8 @@ type Converted struct {
 	Markdown string
 	// MediaType is set if the reader told the format by itself.
 	MediaType           string
-	Anchors             []jobs.Anchor
-	Links               []jobs.Link
+	Anchors             []fetch.Anchor
+	Links               []fetch.Link
 	Title, Author, Lang string
 	Created             time.Time
 	Partial             jobs.PartialReason

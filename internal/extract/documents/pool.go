@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

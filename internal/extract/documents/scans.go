@@ -7,7 +7,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/pdf"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // BatchScans is how many files of batches should be in OCR at once. There is room for one more, so that a call need not wait for them.

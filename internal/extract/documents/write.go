@@ -8,14 +8,15 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxMarkdown is the most that one document may yield.
 const maxMarkdown = 32 << 20
 
 // Write renders a document's content. It reports false if that is longer than maxMarkdown.
-func Write(document doctree.Document, url jobs.URL) (text markdown.Text, links []jobs.Link, fits bool) {
+func Write(document doctree.Document, url jobs.URL) (text markdown.Text, links []fetch.Link, fits bool) {
 	if document.Parts == nil {
 		text = markdown.Render([]*html.Node{document.Body}, nil, url)
 		return text, extract.LinksOf(document.Body, url), len(text.Markdown) <= maxMarkdown

@@ -10,7 +10,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -116,7 +117,7 @@ func (l *layout) finished() Text {
 	for _, anchor := range l.anchors {
 		if id := anchor.Fragment; !seen[id] && len(id) <= maxFragment && jobs.CleanText(id) == id {
 			seen[id] = true
-			text.Anchors = append(text.Anchors, jobs.Anchor{Offset: anchor.Offset, Fragment: strings.Clone(id)})
+			text.Anchors = append(text.Anchors, fetch.Anchor{Offset: anchor.Offset, Fragment: strings.Clone(id)})
 		}
 	}
 	return text
@@ -125,13 +126,13 @@ func (l *layout) finished() Text {
 // placeDue puts the anchors that wait for a block at the end of the output.
 func (l *layout) placeDue() {
 	for _, fragment := range l.due {
-		l.anchors = append(l.anchors, jobs.Anchor{Offset: len(l.out), Fragment: fragment})
+		l.anchors = append(l.anchors, fetch.Anchor{Offset: len(l.out), Fragment: fragment})
 	}
 	l.due = l.due[:0]
 }
 
 // await makes the marks up to an offset in their block's text wait for what is written next, and returns the others.
-func (l *layout) await(marks []jobs.Anchor, upTo int) []jobs.Anchor {
+func (l *layout) await(marks []fetch.Anchor, upTo int) []fetch.Anchor {
 	for len(marks) > 0 && marks[0].Offset <= upTo {
 		l.due, marks = append(l.due, marks[0].Fragment), marks[1:]
 	}

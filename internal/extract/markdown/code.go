@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // maxIndent is the deepest indentation, in spaces, that nested lists add to a listing.
@@ -122,7 +122,7 @@ type codeLines struct {
 	// ended says that an element has just ended the line, so that a newline after it adds nothing.
 	ended bool
 	// marks are the pages that begin in text.
-	marks []jobs.Anchor
+	marks []fetch.Anchor
 	// indent is due at the start of each line. It stands for the nested lists of a tree of JSON.
 	indent string
 	// sign is the + or - of a line of a diff, which is due before its text.
@@ -142,7 +142,7 @@ func (l *codeLines) add(n *html.Node) {
 			l.add(c)
 			l.indent = l.indent[2:]
 		case pageMark(c) != "":
-			l.marks = append(l.marks, jobs.Anchor{Offset: len(l.text), Fragment: pageMark(c)})
+			l.marks = append(l.marks, fetch.Anchor{Offset: len(l.text), Fragment: pageMark(c)})
 		case c.Type != html.ElementNode, c.DataAtom == atom.Button, c.DataAtom == atom.Th, dom.IsGutter(c), isDecoration(c):
 		case c.DataAtom == atom.Td && dom.PrecedesGutter(c):
 			if note := dom.Text(c); note != "" {

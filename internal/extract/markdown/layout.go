@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // maxNesting is how deep lists and quotes go. Each level lengthens every line, so deeper ones are flattened.
@@ -21,7 +21,7 @@ type layout struct {
 	// rule says that a thematic break is due, if a block follows.
 	rule bool
 
-	anchors []jobs.Anchor
+	anchors []fetch.Anchor
 	// due are the fragments that open at the next line to be written.
 	due []string
 }
@@ -81,7 +81,7 @@ func (l *layout) blankLine() {
 }
 
 // writeLines writes a block whose lines need no escapes. Each of the marks in it becomes an anchor at the start of its line.
-func (l *layout) writeLines(block string, marks []jobs.Anchor) {
+func (l *layout) writeLines(block string, marks []fetch.Anchor) {
 	end := -1
 	for line := range strings.SplitSeq(block, "\n") {
 		first := end < 0
@@ -103,14 +103,14 @@ func (l *layout) writeLines(block string, marks []jobs.Anchor) {
 }
 
 // writeParagraph makes anchors of the marks in text, and returns those that stand at its end.
-func (l *layout) writeParagraph(text []byte, marks []jobs.Anchor) []jobs.Anchor {
+func (l *layout) writeParagraph(text []byte, marks []fetch.Anchor) []fetch.Anchor {
 	marks = l.await(marks, 0)
 	l.startBlock()
 	for end := 0; ; end++ {
 		line, rest, more := bytes.Cut(text, []byte("\n"))
 		l.out = appendLine(l.out, line)
 		for end += len(line); len(marks) > 0 && marks[0].Offset < end; marks = marks[1:] {
-			l.anchors = append(l.anchors, jobs.Anchor{Offset: len(l.out) - (end - marks[0].Offset), Fragment: marks[0].Fragment})
+			l.anchors = append(l.anchors, fetch.Anchor{Offset: len(l.out) - (end - marks[0].Offset), Fragment: marks[0].Fragment})
 		}
 		if !more {
 			return marks

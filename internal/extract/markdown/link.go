@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // maxTarget is the longest URL written, in bytes.
@@ -15,7 +15,7 @@ const maxTarget = 4 << 10
 
 func (r *renderer) link(n *html.Node) {
 	if page := pageMark(n); page != "" {
-		r.line.marks = append(r.line.marks, jobs.Anchor{Fragment: page})
+		r.line.marks = append(r.line.marks, fetch.Anchor{Fragment: page})
 		return
 	}
 	href := strings.TrimSpace(dom.Attr(n, "href"))

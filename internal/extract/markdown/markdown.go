@@ -10,7 +10,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxAdded bounds the bytes that a page gains from URLs made absolute and from spanning cells repeated.
@@ -22,7 +23,7 @@ type Text struct {
 	Markdown string
 	// Anchors are in the order of their offsets. That of a heading or term is at the start of its line.
 	// Of several that open the same heading or term, the last is the best to cite.
-	Anchors []jobs.Anchor
+	Anchors []fetch.Anchor
 }
 
 // Render writes the roots one after another, without the nodes in omit. Links resolve against base.

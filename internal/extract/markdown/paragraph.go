@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // style is the marker that opens a span.
@@ -48,7 +48,7 @@ type paragraph struct {
 	// cellBreak stands for a line break in a table's cell. It is empty elsewhere.
 	cellBreak string
 	// marks are the pages that begin in buf. The first placed of them have their offsets, and the rest wait for text.
-	marks  []jobs.Anchor
+	marks  []fetch.Anchor
 	placed int
 }
 
@@ -197,7 +197,7 @@ func (p *paragraph) finish() []byte {
 
 // withEmphasis inserts the markers of those spans that Markdown would read as emphasis.
 // The others lose their style, since their markers would show as text. It moves the marks along with their text.
-func withEmphasis(text []byte, spans []span, marks []jobs.Anchor) []byte {
+func withEmphasis(text []byte, spans []span, marks []fetch.Anchor) []byte {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	out := make([]byte, 0, len(text)+4*len(spans))
 	var open []span

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 const (
@@ -95,14 +95,14 @@ func (r *renderer) writeTable(rows []row) {
 	var table strings.Builder
 	writeRow(&table, mergeHeadings(lines[:headings], len(lines[0])))
 	table.WriteString("\n|" + strings.Repeat(" --- |", len(lines[0])))
-	var marks []jobs.Anchor
+	var marks []fetch.Anchor
 	for y, line := range lines {
 		start := 0
 		if y >= headings && y > 0 {
 			start = table.Len() + 1
 		}
 		for _, fragment := range rows[y].fragments {
-			marks = append(marks, jobs.Anchor{Offset: start, Fragment: fragment})
+			marks = append(marks, fetch.Anchor{Offset: start, Fragment: fragment})
 		}
 		if y >= headings && slices.ContainsFunc(line, isFilled) {
 			table.WriteByte('\n')

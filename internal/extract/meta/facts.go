@@ -10,7 +10,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -23,8 +24,8 @@ const (
 var openGraphPrefixes = []string{"og", "article", "book", "profile", "music", "video", "product"}
 
 // ReadFacts returns what the meta, link and script elements of a page declare for machines.
-func ReadFacts(declarations []*html.Node, base jobs.URL) jobs.Facts {
-	var facts jobs.Facts
+func ReadFacts(declarations []*html.Node, base jobs.URL) fetch.Facts {
+	var facts fetch.Facts
 	var tweet string
 	linked, openGraph := linkedNodes{nodes: []jsonObject{}}, map[string]string{}
 	for _, n := range declarations {

@@ -8,7 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func parsed(t *testing.T, page string) *html.Node {
@@ -20,7 +21,7 @@ func parsed(t *testing.T, page string) *html.Node {
 	return root
 }
 
-func factsOf(t *testing.T, page string) jobs.Facts {
+func factsOf(t *testing.T, page string) fetch.Facts {
 	t.Helper()
 	return ReadFacts(slices.Collect(elementsOf(parsed(t, page))), "https://example.org/shop/a?utm=1")
 }

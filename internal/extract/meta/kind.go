@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Kinds are what a page's declarations and address say that it is. It may be several, or none.

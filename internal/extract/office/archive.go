@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // archive is a document's zip file. It keeps the first failure, and after that finds every part empty,

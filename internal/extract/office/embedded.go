@@ -14,7 +14,8 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/content"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // An embedded file is one tree with the document around it, so a larger one stays unread.
@@ -38,7 +39,7 @@ func (a *archive) embeddedFile(f *flow, part string) {
 	case strings.Contains(extension, "htm"), content.Identify("", file).Kind == content.HTML:
 		a.embeddedPage(f, file)
 	case extension == ".txt":
-		raw := jobs.Body{Bytes: file, Complete: true}
+		raw := fetch.Body{Bytes: file, Complete: true}
 		text, _ := content.FindCharset("", content.PlainText, raw).Decode(raw)
 		for line := range strings.Lines(jobs.CleanText(string(text))) {
 			f.addText(strings.TrimSpace(line))

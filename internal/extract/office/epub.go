@@ -12,7 +12,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 const epubContainer = "META-INF/container.xml"
@@ -66,7 +66,7 @@ func (a *archive) addChapter(book *html.Node, file string) {
 
 // addHTML reads XHTML as HTML too, since many books are not well formed.
 func (a *archive) addHTML(book *html.Node, page []byte) {
-	raw := jobs.Body{Bytes: page, Complete: true}
+	raw := fetch.Body{Bytes: page, Complete: true}
 	if kind := content.Identify("text/html", raw.Bytes).Kind; kind != content.HTML { // a picture as a page
 		return
 	}

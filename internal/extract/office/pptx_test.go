@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
 
@@ -42,7 +42,7 @@ var slides = testweb.PPTX(
 
 func wantTwoSlides(t *testing.T, parts testweb.Parts, want string) {
 	t.Helper()
-	anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(want, "## Yield"), Fragment: "page=2"}}
+	anchors := []fetch.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(want, "## Yield"), Fragment: "page=2"}}
 	if got := wantMarkdown(t, parts, want); !slices.Equal(got.Anchors, anchors) {
 		t.Errorf("anchors = %v, want %v", got.Anchors, anchors)
 	}

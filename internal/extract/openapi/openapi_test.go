@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract/openapi"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const version3 = `

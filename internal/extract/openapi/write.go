@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // writer makes the Markdown of one document.

@@ -15,7 +15,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/ocr"
 	"github.com/fetchmill/fetchmill/internal/extract/pdf/pdfium"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The CPU time that Engine.Read and Engine.ReadScans may take. Their caller enforces that, by ending the process.

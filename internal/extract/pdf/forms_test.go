@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // annotated returns a file of one page, with annotations and more entries in its catalog.

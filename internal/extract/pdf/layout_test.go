@@ -10,8 +10,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/markdown"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var prose = []string{
@@ -70,7 +71,7 @@ func TestStructureAndPages(t *testing.T) {
 	want := "# Water\n\n" + flowing + "\n\n1. Open the sluice.\n2. Grind.\n\n```\nfor sack in sacks:\n    grind sack\n```\n\n" +
 		"## Yield\n\n| Grain | Sacks |\n| --- | --- |\n| Rye | 4 |"
 	document, got := convert(t, shared.Read, report())
-	anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(want, "## Yield"), Fragment: "page=2"}}
+	anchors := []fetch.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(want, "## Yield"), Fragment: "page=2"}}
 	if got.Markdown != want || !slices.Equal(got.Anchors, anchors) || document.Title != "Water" || document.Partial != "" {
 		t.Errorf("got %+v and %+v", document, got)
 	}
@@ -105,7 +106,7 @@ func TestPagesPastALimitKeepTheirTextAndNumber(t *testing.T) {
 		{roomy.time, roomy.words, 10}:      asDrawn,
 	} {
 		document, got := convert(t, (&Engine{shared.pdfium, tight}).Read, fileOf(page, page))
-		anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: len(first) + 2, Fragment: "page=2"}}
+		anchors := []fetch.Anchor{{Fragment: "page=1"}, {Offset: len(first) + 2, Fragment: "page=2"}}
 		if got.Markdown != first+"\n\n"+asDrawn || !slices.Equal(got.Anchors, anchors) || document.Partial != "" {
 			t.Errorf("with %+v: got %+v", tight, got)
 		}

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var shared *Engine

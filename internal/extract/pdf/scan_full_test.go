@@ -11,8 +11,9 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // scanOf returns the operators that show a picture of what the given ones draw, placed by a matrix.
@@ -40,7 +41,7 @@ func TestFullScansAreReadBetweenOtherPages(t *testing.T) {
 		paper += show("F1", 12, 72, y, prose...)
 	}
 	want := "Before.\n\n# Water" + strings.Repeat("\n\n"+flowing, 5) + "\n\nAfter."
-	anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: len("Before.\n\n"), Fragment: "page=2"}, {Offset: len(want) - len("After."), Fragment: "page=3"}}
+	anchors := []fetch.Anchor{{Fragment: "page=1"}, {Offset: len("Before.\n\n"), Fragment: "page=2"}, {Offset: len(want) - len("After."), Fragment: "page=3"}}
 	for name, matrix := range map[string]string{"upright": "612 0 0 792 0 0", "crooked": "612 10 -13 792 0 0", "upside down": "-612 0 0 -792 612 792"} {
 		file := fileOf(show("F1", 12, 72, 500, "Before."), scanOf(t, paper, matrix), show("F1", 12, 72, 500, "After."))
 		if document, got := convert(t, shared.ReadScans, file); got.Markdown != want || !slices.Equal(got.Anchors, anchors) || document.Partial != "" {

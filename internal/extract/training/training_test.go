@@ -10,7 +10,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/training"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // examples are pages whose wanted and unwanted paragraphs differ only in a class that means nothing.

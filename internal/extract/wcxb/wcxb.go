@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Folds is how many parts the pages are split into.

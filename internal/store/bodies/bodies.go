@@ -11,7 +11,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Packed is a body that is ready to be stored.
@@ -40,7 +41,7 @@ var (
 const smallBody = 1900
 
 // Pack keeps a body as it travelled, if it came compressed.
-func Pack(hash jobs.Hash, body jobs.Body) Packed {
+func Pack(hash jobs.Hash, body fetch.Body) Packed {
 	switch {
 	case body.Packed != nil && body.Complete:
 		return Packed{hash, body.Packing, body.Packed}

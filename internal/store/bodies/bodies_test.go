@@ -9,27 +9,28 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-func pack(body jobs.Body) bodies.Packed { return bodies.Pack(jobs.HashOf(body.Bytes), body) }
+func pack(body fetch.Body) bodies.Packed { return bodies.Pack(jobs.HashOf(body.Bytes), body) }
 
 func nothing(pgx.Tx) error { return nil }
 
 func TestBodiesComeBackAsTheyWere(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)
-	all := []jobs.Body{{Bytes: []byte{}}, {Bytes: []byte{0, 255}}, {Bytes: bytes.Repeat([]byte("plain "), 5000)}}
+	all := []fetch.Body{{Bytes: []byte{}}, {Bytes: []byte{0, 255}}, {Bytes: bytes.Repeat([]byte("plain "), 5000)}}
 	for _, coding := range []string{"gzip", "br", "zstd"} {
 		text := strings.Repeat(coding+" ", 5000)
-		all = append(all, jobs.Body{Bytes: []byte(text), Packed: []byte(testweb.Compress(coding, text)), Packing: coding})
+		all = append(all, fetch.Body{Bytes: []byte(text), Packed: []byte(testweb.Compress(coding, text)), Packing: coding})
 	}
 	for range 2 {
 		r.Check(r.Bodies.Transact(t.Context(), append(postgres.Column(all, pack), pack(all[2])), nothing))
@@ -44,7 +45,7 @@ func TestBodiesComeBackAsTheyWere(t *testing.T) {
 
 func TestFailedTransactionStoresNoBody(t *testing.T) {
 	t.Parallel()
-	r, body := storetest.NewRig(t), jobs.Body{Bytes: []byte("mill")}
+	r, body := storetest.NewRig(t), fetch.Body{Bytes: []byte("mill")}
 	err := r.Bodies.Transact(t.Context(), []bodies.Packed{pack(body)}, func(pgx.Tx) error { return context.Canceled })
 	if _, missing := r.Bodies.Load(t.Context(), jobs.HashOf(body.Bytes)); !errors.Is(err, context.Canceled) || !errors.Is(missing, postgres.ErrNotFound) {
 		t.Errorf("the transaction gave %v, and the load %v", err, missing)
@@ -53,7 +54,7 @@ func TestFailedTransactionStoresNoBody(t *testing.T) {
 
 func TestDeleteWaitsForAWriterThatFoundItsBodyStored(t *testing.T) {
 	t.Parallel()
-	r, stored := storetest.NewRig(t), []bodies.Packed{pack(jobs.Body{Bytes: []byte("mill")})}
+	r, stored := storetest.NewRig(t), []bodies.Packed{pack(fetch.Body{Bytes: []byte("mill")})}
 	r.Check(r.Bodies.Transact(t.Context(), stored, nothing))
 	deleted := make(chan error)
 	r.Check(r.Bodies.Transact(t.Context(), stored, func(pgx.Tx) error {

@@ -10,11 +10,12 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Calls saves, admits and cancels calls, and reads their answers.
@@ -31,11 +32,11 @@ func New(db *postgres.DB, frontier *frontier.Frontier, corpus *corpus.Corpus) *C
 
 // callAnswer is what a call gets beyond its visit. It need not be in the corpus.
 type callAnswer struct {
-	Page  *jobs.Page  `json:"page,omitempty"`
-	Plain *jobs.Plain `json:"plain,omitempty"`
-	Links []jobs.Link `json:"links,omitempty"`
+	Page  *fetch.Page  `json:"page,omitempty"`
+	Plain *fetch.Plain `json:"plain,omitempty"`
+	Links []fetch.Link `json:"links,omitempty"`
 	// Redirect is the response that pointed to a site with no budget left, and so has no visit.
-	Redirect *jobs.Response `json:"redirect,omitempty"`
+	Redirect *fetch.Response `json:"redirect,omitempty"`
 }
 
 // Result is where a call stands, and once it has ended, its answer.
@@ -47,7 +48,7 @@ type Result struct {
 	// Visit is zero unless an origin answered.
 	Visit corpus.VisitID
 	// Result has a Response if an origin answered. Only a verbatim call gets the body's bytes.
-	jobs.Result
+	fetch.Result
 	// Version is the stored content that Page is, or zero if the call stored none.
 	Version corpus.VersionID
 	// Edition is zero also if that version has been extracted again since.
@@ -91,7 +92,7 @@ func (s *Calls) Result(ctx context.Context, call frontier.CallRequest) (Result, 
 	var r Result
 	var failure jobs.Failure
 	var visit *corpus.VisitID
-	var response jobs.Response
+	var response fetch.Response
 	var answer []byte
 	err := s.db.Engine.QueryRow(ctx, `
 		SELECT coalesce(j.state, 'queued'), j.id IS NOT NULL, coalesce(j.id, 0), coalesce(j.error, ''), coalesce(j.detail, '{}'),

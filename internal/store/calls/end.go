@@ -6,14 +6,15 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Answer encodes what a call gets beyond its visit, for End.
-func Answer(call jobs.Call, result jobs.Result) json.RawMessage {
+func Answer(call fetch.Call, result fetch.Result) json.RawMessage {
 	if !call.Links {
 		result.Links = nil
 	}
@@ -30,7 +31,7 @@ func End(steps *pgx.Batch, sites politeness.Loaded, claim *frontier.Claim, answe
 			job.Fail(refusal)
 		}
 		if chain := job.Redirects; refusal != nil && len(chain) > 0 {
-			answer = postgres.JSONB(callAnswer{Redirect: &jobs.Response{URL: chain[len(chain)-1].URL, Redirects: chain}})
+			answer = postgres.JSONB(callAnswer{Redirect: &fetch.Response{URL: chain[len(chain)-1].URL, Redirects: chain}})
 		}
 	}
 	if job.State.Ended() {

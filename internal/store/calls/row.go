@@ -3,22 +3,23 @@ package calls
 import (
 	"encoding/json"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Row returns the answer of a call that gave a Page as a row of pages. It is not read from there,
 // since a call with a selector of its own leaves the corpus alone.
-func (r Result) Row() jobs.Row {
+func (r Result) Row() jobs.Page {
 	page, response := r.Page, r.Response
 	headers, _ := json.Marshal(response.Headers) // plain data, as are the next two
-	redirects, _ := json.Marshal(append([]jobs.Redirect{}, response.Redirects...))
+	redirects, _ := json.Marshal(append([]fetch.Redirect{}, response.Redirects...))
 	signals, _ := json.Marshal(page.Signals)
 	partial := page.Partial
 	if partial == "" && r.SHA256 == "" { // as in the view
 		partial = jobs.PartialCut
 	}
-	return jobs.Row{
+	return jobs.Page{
 		Version: r.Version, URL: r.url, FinalURL: response.URL, Site: r.url.Site(), Status: response.Status,
 		Tier: page.Tier, ContentType: page.ContentType, Title: postgres.OrNull(page.Title), Author: postgres.OrNull(page.Author),
 		PublishedAt: postgres.OrNull(page.PublishedAt), Lang: postgres.OrNull(page.Lang), Markdown: page.Markdown,

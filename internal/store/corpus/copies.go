@@ -6,8 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // audience is who may see a copy: the public, or the batch of this name, whose credentials brought it.
@@ -29,7 +30,7 @@ type pageCopy struct {
 	// Recipe is nil for a page of an earlier format that no batch has fetched since.
 	Recipe *Recipe
 	// Rechecked is set if a later check has changed the signals of Visit.
-	Rechecked *jobs.Signals
+	Rechecked *fetch.Signals
 
 	// seen is what Visit found.
 	seen sight
@@ -50,14 +51,14 @@ func (p *pageCopy) isMakeshift() bool {
 	return p.Recipe != nil && p.Recipe.Policy == Reader && p.seen.Extraction != jobs.Defaults().Extraction
 }
 
-func (p *pageCopy) signals() jobs.Signals {
+func (p *pageCopy) signals() fetch.Signals {
 	if p.Rechecked != nil {
 		return *p.Rechecked
 	}
 	return p.seen.Signals
 }
 
-func (p *pageCopy) setSignals(signals jobs.Signals) {
+func (p *pageCopy) setSignals(signals fetch.Signals) {
 	p.Rechecked = nil
 	if signals != p.seen.Signals {
 		p.Rechecked = &signals

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const mill = jobs.URL("https://example.org/mill")
 
 var page, status = storetest.Page, storetest.Status
 
-func withFields(result jobs.Result, fields string) jobs.Result {
+func withFields(result fetch.Result, fields string) fetch.Result {
 	result.Page.Fields = json.RawMessage(fields)
 	return result
 }
@@ -97,17 +98,17 @@ func TestSignalsFollowEveryCheck(t *testing.T) {
 	r.Fetch(docs, mill, page("mill"))
 	feeds := []*storetest.Feed{r.Follow(corpus.Selection{DropOptedOut: true}), r.Follow(corpus.Selection{DropOptedOut: true, Batch: docs.ID})}
 	optedOut := page("mill")
-	optedOut.Page.Signals = jobs.Signals{MetaRobots: "noai", AIOptOut: true}
-	forbidden := jobs.Result{Failure: jobs.Blocked(jobs.RuleRobots, "robots.txt forbids it")}
+	optedOut.Page.Signals = fetch.Signals{MetaRobots: "noai", AIOptOut: true}
+	forbidden := fetch.Result{Failure: jobs.Blocked(jobs.RuleRobots, "robots.txt forbids it")}
 
 	for _, check := range []struct {
 		batch  frontier.Batch
-		result jobs.Result
+		result fetch.Result
 		robots string
 		want   string
 	}{
-		{docs, status(304, jobs.Headers{"x-robots-tag": "noai"}), "", "-/mill"},
-		{docs, status(304, jobs.Headers{"x-robots-tag": "noai"}), "", ""},
+		{docs, status(304, fetch.Headers{"x-robots-tag": "noai"}), "", "-/mill"},
+		{docs, status(304, fetch.Headers{"x-robots-tag": "noai"}), "", ""},
 		{docs, status(304, nil), "", "-/mill, +/mill mill"},
 		{docs, status(304, nil), "ai-train=no", "-/mill"},
 		{docs, status(304, nil), "", "-/mill, +/mill mill"},
@@ -138,14 +139,14 @@ func TestFeedFollowsAllButTheLatestCheck(t *testing.T) {
 		want   string
 	}{
 		{func() {
-			result.Response.Body.Bytes, result.Response.Headers = []byte("nonce"), jobs.Headers{"date": "today"}
+			result.Response.Body.Bytes, result.Response.Headers = []byte("nonce"), fetch.Headers{"date": "today"}
 		}, ""},
 		{func() { result.Page.Data = json.RawMessage(`{"price": 2}`) }, again},
 		{func() { result.Page.Author = "Ada" }, again},
-		{func() { result.Response.Redirects = []jobs.Redirect{{URL: mill, Status: 302, Location: "/mill"}} }, again},
+		{func() { result.Response.Redirects = []fetch.Redirect{{URL: mill, Status: 302, Location: "/mill"}} }, again},
 		{func() { job.Meta = json.RawMessage(`{"row": 1}`) }, again},
 		{func() { result.Page.Fields = json.RawMessage(`{"b": 1, "a": 2}`) }, again},
-		{func() { result.Links = []jobs.Link{{URL: mill}} }, ""},
+		{func() { result.Links = []fetch.Link{{URL: mill}} }, ""},
 	} {
 		step.change()
 		r.Finish(r.Start(shop, job, result))

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // effect is all that one entry does to its URL. It is worked out with no I/O, and leaves the entry as it is for another try.

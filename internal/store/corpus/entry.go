@@ -3,9 +3,10 @@ package corpus
 import (
 	"net/http"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Observation is what one run of a job saw at its URL.
@@ -20,7 +21,7 @@ type Observation struct {
 	Recipe  Recipe
 	// InPlaceOf is the batch's own extraction, if Options has that of a reextraction instead.
 	InPlaceOf *jobs.Extraction
-	Result    jobs.Result
+	Result    fetch.Result
 	// RobotsSignal is the Content-Signal in the origin's robots.txt, if that was read and has one.
 	RobotsSignal string
 	// ExtractorVersion is that of the extractor that wrote the page.

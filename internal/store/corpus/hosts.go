@@ -3,7 +3,7 @@ package corpus
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // StoredUnder returns the URL under which a page is stored: u itself, unless it has none and another URL's page ended at u.

@@ -9,8 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // sight is what a visit with a page found, but for the text itself: a row of the view reading.
@@ -24,11 +25,11 @@ type sight struct {
 	Partial                  jobs.PartialReason
 	FinalURL                 jobs.URL
 	Status                   int
-	Redirects                []jobs.Redirect
+	Redirects                []fetch.Redirect
 	Complete, Private, Aside bool
-	Signals                  jobs.Signals
+	Signals                  fetch.Signals
 	// SignalHeaders has those of the response's headers that signals come from.
-	SignalHeaders jobs.Headers
+	SignalHeaders fetch.Headers
 }
 
 func (s sight) hasContentOf(other sight) bool {
@@ -138,7 +139,7 @@ type storedRows struct {
 // queueStored adds the steps that read the copies of the URLs in the argument keys, and the visits in previous.
 func queueStored(steps *pgx.Batch, args pgx.NamedArgs) *storedRows {
 	var rows storedRows
-	args["signal_headers"] = jobs.SignalHeaders
+	args["signal_headers"] = fetch.SignalHeaders
 	postgres.QueueCollect(steps, &rows.copies, selectCopiesSQL, args)
 	postgres.QueueCollect(steps, &rows.sights, selectSightsSQL, args)
 	return &rows

@@ -9,9 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/volatile"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Loss is a check that would remove a page or much of its text, and that is withheld: only its visit is stored, aside.
@@ -103,7 +104,7 @@ type withheldEntry struct {
 
 	Extraction jobs.Extraction `json:"extraction"`
 	// Page is nil if it is missing.
-	Page             *jobs.Page       `json:"page"`
+	Page             *fetch.Page      `json:"page"`
 	Seen             sight            `json:"seen"`
 	Links            string           `json:"links"`
 	InPlaceOf        *jobs.Extraction `json:"in_place_of"`

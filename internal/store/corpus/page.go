@@ -3,17 +3,21 @@ package corpus
 import (
 	"context"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
+
+// Row is what the views pages and versions show of a page.
+type Row = jobs.Page
 
 // Page is a Row with what the views do not show.
 type Page struct {
 	Visit   VisitID      `json:"-"`
 	Edition jobs.Edition `json:"-"`
-	jobs.Row
+	Row
 	// Anchors are what chunks and search hits are cited by.
-	Anchors []jobs.Anchor `json:"-"`
+	Anchors []fetch.Anchor `json:"-"`
 }
 
 // pageColumns are the fields of Page, which the views reading, corpus_page and batch_page all have.

@@ -3,8 +3,8 @@ package corpus
 import (
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/options"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Policy says what a job may do to its URL's page. Whatever it says, a job touches only the copy of its own audience.

@@ -7,9 +7,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // VersionFilter narrows a walk over versions. The zero value takes all.
@@ -91,7 +92,7 @@ func (e Extracted) Using(extraction jobs.Extraction) Extracted {
 // Rewrite replaces a version's content with a new reading of its bytes, and reports whether
 // the Markdown differs. The version stays the same one, so that no refresh takes it for a change.
 // It takes the site's lock, so that no page or batch turns to the version while the change is being logged.
-func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result jobs.Result, extractorVersion int) (differs bool, err error) {
+func (s *Corpus) Rewrite(ctx context.Context, old Extracted, result fetch.Result, extractorVersion int) (differs bool, err error) {
 	v := newVersion(old.URL, result, old.Extraction, extractorVersion)
 	v.id, v.inPlaceOf = old.Version, old.InPlaceOf
 	if v, err = s.steadyRewrite(ctx, old, v); err != nil {

@@ -8,9 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // VisitID identifies one fetch of a URL: a row of the view fetches.
@@ -33,12 +34,12 @@ const selectResponse = `
 	FROM fetchmill.visit `
 
 // Response returns what the origin answered on a visit, and no screenshot. With ErrNoBytes it comes without its body.
-func (s *Corpus) Response(ctx context.Context, visit VisitID) (*jobs.Response, error) {
+func (s *Corpus) Response(ctx context.Context, visit VisitID) (*fetch.Response, error) {
 	return s.loadResponse(ctx, `WHERE id = @visit AND status IS NOT NULL`, pgx.NamedArgs{"visit": visit, "screenshot": false})
 }
 
 // Reusable returns the freshest response that a job may read in place of a request, or nil.
-func (s *Corpus) Reusable(ctx context.Context, u jobs.URL, reuse Reuse) (*jobs.Response, error) {
+func (s *Corpus) Reusable(ctx context.Context, u jobs.URL, reuse Reuse) (*fetch.Response, error) {
 	response, err := s.loadResponse(ctx, `
 		WHERE url_key = @key AND reuse_scope = @scope AND fetched_at > now() - @age::interval
 		ORDER BY fetched_at DESC, id DESC LIMIT 1`,
@@ -49,9 +50,9 @@ func (s *Corpus) Reusable(ctx context.Context, u jobs.URL, reuse Reuse) (*jobs.R
 	return response, err
 }
 
-func (s *Corpus) loadResponse(ctx context.Context, where string, args pgx.NamedArgs) (*jobs.Response, error) {
-	var r jobs.Response
-	var rendering jobs.Rendering
+func (s *Corpus) loadResponse(ctx context.Context, where string, args pgx.NamedArgs) (*fetch.Response, error) {
+	var r fetch.Response
+	var rendering fetch.Rendering
 	var bodyHash, renderedHash, screenshotHash []byte
 	err := s.db.Engine.QueryRow(ctx, selectResponse+where, args).Scan(
 		&r.URL, &r.Status, &r.Headers, &r.Redirects, &r.FetchedAt, &r.UserAgent, &r.Body.Complete, &bodyHash,

@@ -8,9 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/volatile"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A reading that differs from a stored one only in what is volatile takes that one's words. All that follows then finds it the same.

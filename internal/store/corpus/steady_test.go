@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // aged is a page on which all that can be volatile follows from its hours.
-func aged(hours, price int) jobs.Result {
+func aged(hours, price int) fetch.Result {
 	age, image := fmt.Sprint(hours, " hours ago"), fmt.Sprintf("https://example.org/k.jpg?sig=9f86d081%d", hours)
 	result := page(fmt.Sprintf("%s\n\n# £%d", age, price))
-	result.Page.Anchors, result.Page.Description = []jobs.Anchor{{Offset: len(age) + 2, Fragment: "price"}}, "Posted "+age
+	result.Page.Anchors, result.Page.Description = []fetch.Anchor{{Offset: len(age) + 2, Fragment: "price"}}, "Posted "+age
 	result.Page.Data = json.RawMessage(`{"image":"` + image + `"}`)
-	result.Links = []jobs.Link{{URL: jobs.URL(image)}}
+	result.Links = []fetch.Link{{URL: jobs.URL(image)}}
 	return withFields(result, `{"age":"`+age+`"}`)
 }
 

@@ -10,9 +10,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/volatile"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // VersionID identifies one distinct content of a URL.
@@ -33,7 +34,7 @@ type versionRow struct {
 	markdown, links          string
 	markdownHash, sourceHash []byte
 	anchors                  json.RawMessage
-	facts                    jobs.Facts
+	facts                    fetch.Facts
 	partial                  jobs.PartialReason
 	keptShare                *float32
 	extraction               jobs.Extraction
@@ -46,7 +47,7 @@ type versionRow struct {
 	marks  volatile.Marks
 }
 
-func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extractorVersion int) *versionRow {
+func newVersion(u jobs.URL, result fetch.Result, extraction jobs.Extraction, extractorVersion int) *versionRow {
 	v := versionOf(u, result.Page, extraction, extractorVersion)
 	v.links = joinLinks(result.Links)
 	switch response := result.Response; {
@@ -62,7 +63,7 @@ func newVersion(u jobs.URL, result jobs.Result, extraction jobs.Extraction, extr
 }
 
 // versionOf sets all that needs no response.
-func versionOf(u jobs.URL, page *jobs.Page, extraction jobs.Extraction, extractorVersion int) *versionRow {
+func versionOf(u jobs.URL, page *fetch.Page, extraction jobs.Extraction, extractorVersion int) *versionRow {
 	v := &versionRow{
 		url: u, contentType: label(page.ContentType), title: label(page.Title), author: label(page.Author), lang: label(page.Lang),
 		publishedAt: page.PublishedAt, markdown: jobs.CleanText(page.Markdown), isFile: isFile(page),
@@ -77,13 +78,13 @@ func versionOf(u jobs.URL, page *jobs.Page, extraction jobs.Extraction, extracto
 }
 
 // isFile reports whether a page's bytes may say more than its text. Those of a feed are new each time that it is built.
-func isFile(page *jobs.Page) bool {
+func isFile(page *fetch.Page) bool {
 	return !page.FromHTML && page.Tier != jobs.TierMarkdown && !content.Declared(page.ContentType).IsXML()
 }
 
 // page returns what versionOf makes this version of.
-func (v *versionRow) page() *jobs.Page {
-	page := &jobs.Page{
+func (v *versionRow) page() *fetch.Page {
+	page := &fetch.Page{
 		ContentType: v.contentType, Title: v.title, Author: v.author, Lang: v.lang, PublishedAt: v.publishedAt,
 		Markdown: v.markdown, Facts: v.facts, Partial: v.partial, KeptShare: v.keptShare, FromHTML: !v.isFile,
 	}
@@ -95,7 +96,7 @@ func label(text string) string { return jobs.CleanText(text[:min(len(text), maxL
 
 var oneLine = strings.NewReplacer("\t", " ", "\n", " ")
 
-func joinLinks(links []jobs.Link) string {
+func joinLinks(links []fetch.Link) string {
 	size := 0
 	for _, link := range links {
 		size += len(link.URL) + min(len(link.Text), maxLabel) + len("\t\n")
@@ -174,13 +175,13 @@ func (v *versionRow) updateArgs() pgx.NamedArgs {
 }
 
 // Links returns the links of a version.
-func (s *Corpus) Links(ctx context.Context, version VersionID) ([]jobs.Link, error) {
+func (s *Corpus) Links(ctx context.Context, version VersionID) ([]fetch.Link, error) {
 	return LinksOf(ctx, s.db.Engine, version)
 }
 
 // LinksOf is Links within a transaction.
-func LinksOf(ctx context.Context, db postgres.Querier, version VersionID) ([]jobs.Link, error) {
-	return postgres.Collect[jobs.Link](ctx, db, `
+func LinksOf(ctx context.Context, db postgres.Querier, version VersionID) ([]fetch.Link, error) {
+	return postgres.Collect[fetch.Link](ctx, db, `
 		SELECT split_part(line, E'\t', 1), split_part(line, E'\t', 2), coalesce(nullif(split_part(line, E'\t', 3), ''), '0')::integer
 		FROM fetchmill.version, string_to_table(links, E'\n') AS line WHERE id = $1`, version)
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // visitRow is a row of the table visit. Zero values are written as NULL.
@@ -76,10 +77,10 @@ func newVisit(o Observation) (*visitRow, []bodies.Packed) {
 	if r.Rendering != nil {
 		hash := jobs.HashOf(r.Rendering.HTML)
 		v.renderedURL, v.renderedHash, v.partial = r.Rendering.URL, hash[:], r.Rendering.Partial
-		packed = append(packed, bodies.Pack(hash, jobs.Body{Bytes: r.Rendering.HTML}))
+		packed = append(packed, bodies.Pack(hash, fetch.Body{Bytes: r.Rendering.HTML}))
 		if picture := r.Rendering.Screenshot; picture != nil {
 			hash := jobs.HashOf(picture)
-			v.screenshotHash, packed = hash[:], append(packed, bodies.Pack(hash, jobs.Body{Bytes: picture}))
+			v.screenshotHash, packed = hash[:], append(packed, bodies.Pack(hash, fetch.Body{Bytes: picture}))
 		}
 	}
 	// What has no content for one job may have some for another, with its own selector.

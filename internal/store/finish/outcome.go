@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // EntriesAtOnce is how many entries of a listing one transaction admits.

@@ -8,10 +8,11 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Claim is a job that a worker holds. Its times are on the database's clock.
@@ -37,7 +38,7 @@ type Claim struct {
 	Blocked bool
 	// Next and Redirects continue a chain that began under another site.
 	Next      jobs.URL
-	Redirects []jobs.Redirect
+	Redirects []fetch.Redirect
 
 	// Site is the one whose budget was charged.
 	Site jobs.Site
@@ -74,7 +75,7 @@ type CallRequest struct {
 	ID      uuid.UUID    `json:"-"`
 	Input   string       `json:"-"`
 	Options jobs.Options `json:"options"`
-	jobs.Call
+	fetch.Call
 }
 
 const leaseJobsSQL = `

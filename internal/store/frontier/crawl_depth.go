@@ -8,13 +8,14 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A Follower returns the jobs that a page's links lead to, and the limits that kept others out.
-type Follower func(from NewJob, page *discover.Page, links []jobs.Link) (found []NewJob, limits []discover.Limit)
+type Follower func(from NewJob, page *discover.Page, links []fetch.Link) (found []NewJob, limits []discover.Limit)
 
 // shortcut is a job that was just found nearer to a start URL than the batch has it.
 type shortcut struct {

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/erase"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestWaitingLinksTakeThePlacesOfJobsThatNeverRan(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ErrHeadersDiffer says that a batch's origins have different headers, so that it is not clear whose are to be replaced.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Demand is what a worker that has jobs on a site wants of it beyond its free slots. Its times are on the database's clock.

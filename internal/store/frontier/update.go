@@ -6,9 +6,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Requeue says how a job goes back into a queue. It costs an attempt only beside a failure.
@@ -18,7 +19,7 @@ type Requeue struct {
 	Class Class
 	// Next, if set, is where it goes on after Redirects, under that URL's site.
 	Next      jobs.URL
-	Redirects []jobs.Redirect
+	Redirects []fetch.Redirect
 }
 
 // JobUpdate is a job's new state. Empty fields keep their column, or clear it where the SQL says so.
@@ -38,7 +39,7 @@ type JobUpdate struct {
 	Class     Class              `json:"class,omitempty"`
 	LaneSite  jobs.Site          `json:"lane_site,omitempty"`
 	Next      jobs.URL           `json:"next_url,omitempty"`
-	Redirects []jobs.Redirect    `json:"redirects,omitempty"`
+	Redirects []fetch.Redirect   `json:"redirects,omitempty"`
 }
 
 // NewJobUpdate returns the state in which a run leaves its job: queued again, failed or done.

@@ -9,31 +9,32 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/erase"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/prune"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 // answers give the result for the page with a number.
-type answers func(n int) jobs.Result
+type answers func(n int) fetch.Result
 
-func well(n int) jobs.Result  { return storetest.Page(fmt.Sprintf("The mill %c grinds corn.", 'a'+n)) }
-func missing(int) jobs.Result { return storetest.Status(404, nil) }
-func down(int) jobs.Result    { return storetest.Status(503, nil) }
+func well(n int) fetch.Result  { return storetest.Page(fmt.Sprintf("The mill %c grinds corn.", 'a'+n)) }
+func missing(int) fetch.Result { return storetest.Status(404, nil) }
+func down(int) fetch.Result    { return storetest.Status(503, nil) }
 
 func text(format string) answers {
-	return func(n int) jobs.Result { return storetest.Page(fmt.Sprintf(format, n)) }
+	return func(n int) fetch.Result { return storetest.Page(fmt.Sprintf(format, n)) }
 }
 
 // split has first answer for the pages below a number, and rest for the others.
 func split(below int, first, rest answers) answers {
-	return func(n int) jobs.Result {
+	return func(n int) fetch.Result {
 		if n < below {
 			return first(n)
 		}
@@ -130,7 +131,7 @@ func (s *site) wantChanges(want string) {
 func TestVerdicts(t *testing.T) {
 	t.Parallel()
 	const held, applied = "finished 10 10 10", "finished 0 10 20"
-	rewritten := func(n int) jobs.Result { return storetest.Page(fmt.Sprintf("Weir %c holds water.", 'a'+n)) }
+	rewritten := func(n int) fetch.Result { return storetest.Page(fmt.Sprintf("Weir %c holds water.", 'a'+n)) }
 	for name, test := range map[string]struct {
 		pages         int
 		before, after answers
@@ -141,7 +142,7 @@ func TestVerdicts(t *testing.T) {
 		"the last are missing":        {10, well, split(4, well, missing), "finished 6 10 10"},
 		"some are missing, most down": {10, well, split(3, missing, down), "finished 0 7 10"},
 		"a handful is missing":        {9, well, missing, "finished 0 0 9"},
-		"one text":                    {10, well, func(int) jobs.Result { return storetest.Page("Back soon.") }, held},
+		"one text":                    {10, well, func(int) fetch.Result { return storetest.Page("Back soon.") }, held},
 		"one text, with a number":     {10, well, text("Back soon. Case %d."), held},
 		"one text, with the path":     {10, text("Tide: %d m"), text("We lack /%02d today."), held},
 		"missing or one text":         {10, well, split(3, missing, split(6, text("Back soon. Case %d."), well)), "finished 6 10 10"},
@@ -159,10 +160,10 @@ func TestVerdicts(t *testing.T) {
 
 func TestHeldLossesReachNothingUntilAccepted(t *testing.T) {
 	s := newSite(t, 10, well)
-	parked := func(int) jobs.Result {
+	parked := func(int) fetch.Result {
 		result := storetest.Page("# Parked")
-		result.Page.Title, result.Page.Anchors, result.Page.Fields = "Parked", []jobs.Anchor{{Fragment: "p"}}, json.RawMessage(`{"a": 1}`)
-		result.Links = []jobs.Link{{URL: url(0), Text: "Buy"}}
+		result.Page.Title, result.Page.Anchors, result.Page.Fields = "Parked", []fetch.Anchor{{Fragment: "p"}}, json.RawMessage(`{"a": 1}`)
+		result.Links = []fetch.Link{{URL: url(0), Text: "Buy"}}
 		return result
 	}
 	s.begin()

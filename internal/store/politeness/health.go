@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/reports"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Pattern counts a batch's URLs of one kind.

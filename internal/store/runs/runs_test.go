@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/runs"
 	"github.com/fetchmill/fetchmill/internal/store/storetest"
 	"github.com/fetchmill/fetchmill/internal/testenv"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

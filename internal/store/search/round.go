@@ -8,10 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search/embeddings"
 	"github.com/fetchmill/fetchmill/internal/terms"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // round is some URLs of the embed backlog, on their way to the vectors of their chunks.

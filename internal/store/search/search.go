@@ -9,11 +9,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search/embeddings"
 	"github.com/fetchmill/fetchmill/internal/terms"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Index is the search index.

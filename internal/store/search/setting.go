@@ -9,9 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/internal/store/search/embeddings"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // noServer is the URL that ends all embedding.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Source is a batch or a site to which a search can be narrowed.

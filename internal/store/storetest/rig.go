@@ -10,13 +10,14 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/options"
 	"github.com/fetchmill/fetchmill/internal/store"
 	"github.com/fetchmill/fetchmill/internal/store/corpus"
 	"github.com/fetchmill/fetchmill/internal/store/finish"
 	"github.com/fetchmill/fetchmill/internal/store/frontier"
 	"github.com/fetchmill/fetchmill/internal/store/politeness"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Rig plays the part of workers on a store of its own. Nothing is fetched.
@@ -66,7 +67,7 @@ func (r Rig) Batch(name string, source jobs.Source, changes ...func(*jobs.Option
 func SignedIn(o *jobs.Options) { o.Headers = []jobs.Header{"Cookie: session=1"} }
 
 // Start has a batch's job for a URL run, for the first time or again, and returns its outcome without storing it.
-func (r Rig) Start(batch frontier.Batch, job frontier.NewJob, result jobs.Result) finish.Outcome {
+func (r Rig) Start(batch frontier.Batch, job frontier.NewJob, result fetch.Result) finish.Outcome {
 	r.T.Helper()
 	job.Input, job.Kind = string(job.URL), jobs.KindPage
 	r.Check(r.Frontier.Admit(r.T.Context(), frontier.Admission{Batch: batch.ID, Jobs: []frontier.NewJob{job}, Resend: true}))
@@ -91,33 +92,33 @@ func (r Rig) Finish(outcomes ...finish.Outcome) {
 }
 
 // Fetch runs a batch's job for a URL, with this result.
-func (r Rig) Fetch(batch frontier.Batch, u jobs.URL, result jobs.Result) {
+func (r Rig) Fetch(batch frontier.Batch, u jobs.URL, result fetch.Result) {
 	r.T.Helper()
 	r.Finish(r.Start(batch, frontier.NewJob{URL: u}, result))
 }
 
 // Outcome is that of a job whose own URL has just answered.
-func Outcome(c *frontier.Claim, batch frontier.Batch, result jobs.Result) finish.Outcome {
+func Outcome(c *frontier.Claim, batch frontier.Batch, result fetch.Result) finish.Outcome {
 	if result.Response != nil {
 		result.Response.URL, result.Response.FetchedAt = c.URL, time.Now()
 	}
 	return finish.Outcome{Claim: c, Report: politeness.Report{Answer: &politeness.Answer{}}, Observation: corpus.Observation{
 		Job: c.Job, URL: c.URL, Kind: c.Kind, Batch: batch.Name, BatchID: c.Batch, Previous: c.Previous, Result: result,
-		Options: &batch.Options, Recipe: corpus.Recipe{Way: options.WayOf(&batch.Options, jobs.Call{}), Policy: corpus.PolicyOf(batch.Source)},
+		Options: &batch.Options, Recipe: corpus.Recipe{Way: options.WayOf(&batch.Options, fetch.Call{}), Policy: corpus.PolicyOf(batch.Source)},
 	}}
 }
 
 // Page is the result of an HTML page that has this text, as its bytes too.
-func Page(text string) jobs.Result {
-	return jobs.Result{
-		Response: &jobs.Response{Status: http.StatusOK, Headers: jobs.Headers{}, Body: jobs.Body{Bytes: []byte(text), Complete: true}},
-		Page:     &jobs.Page{Tier: jobs.TierHTTP, Markdown: text, FromHTML: true},
+func Page(text string) fetch.Result {
+	return fetch.Result{
+		Response: &fetch.Response{Status: http.StatusOK, Headers: fetch.Headers{}, Body: fetch.Body{Bytes: []byte(text), Complete: true}},
+		Page:     &fetch.Page{Tier: jobs.TierHTTP, Markdown: text, FromHTML: true},
 	}
 }
 
 // Status is the result of an answer with no page: a 304, or a failure.
-func Status(status int, headers jobs.Headers) jobs.Result {
-	result := jobs.Result{Response: &jobs.Response{Status: status, Headers: headers}}
+func Status(status int, headers fetch.Headers) fetch.Result {
+	result := fetch.Result{Response: &fetch.Response{Status: status, Headers: headers}}
 	if status != http.StatusNotModified {
 		result.Failure = jobs.Fail(jobs.UpstreamStatus, "the origin answered %d", status)
 		result.Failure.Status = status

@@ -11,7 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxDownloadWait is how long a page waits for a file that another page is downloading.
@@ -29,7 +30,7 @@ type assetKey struct {
 // asset is a stored response, which never changes.
 type asset struct {
 	key     assetKey
-	headers jobs.Headers
+	headers fetch.Headers
 	body    []byte
 	expires time.Time
 }
@@ -118,7 +119,7 @@ var keyedHeaders = []string{"accept", "accept-encoding", "accept-language", "ori
 
 // newAsset returns a response that still lacks its body, or nil if it may not be stored or could never be used.
 // No lifetime is guessed: a file that states none is checked with its origin each time.
-func newAsset(key assetKey, headers jobs.Headers, now time.Time) *asset {
+func newAsset(key assetKey, headers fetch.Headers, now time.Time) *asset {
 	control := directives(headers["cache-control"])
 	has := func(name string) bool { _, found := control[name]; return found }
 	for name := range directives(headers["vary"]) {
@@ -149,7 +150,7 @@ func (a *asset) conditions() map[string]string {
 }
 
 // renewed returns the asset as a 304 with these headers leaves it, or nil if it may no longer be stored.
-func (a *asset) renewed(headers jobs.Headers, now time.Time) *asset {
+func (a *asset) renewed(headers fetch.Headers, now time.Time) *asset {
 	merged := maps.Clone(a.headers)
 	for _, name := range []string{"cache-control", "expires", "date", "age", "etag"} {
 		if value, sent := headers[name]; sent {
@@ -164,7 +165,7 @@ func (a *asset) renewed(headers jobs.Headers, now time.Time) *asset {
 }
 
 // lifetime takes the shorter of the two ages, since the file is kept for browsers and shared among them.
-func lifetime(control map[string]string, headers jobs.Headers, now time.Time) time.Duration {
+func lifetime(control map[string]string, headers fetch.Headers, now time.Time) time.Duration {
 	if age, stated := control["max-age"]; stated {
 		if shared, stated := control["s-maxage"]; stated {
 			return min(seconds(age), seconds(shared))

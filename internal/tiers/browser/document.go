@@ -11,7 +11,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var redirectStatuses = []int{
@@ -25,7 +26,7 @@ func (t *tab) requestDocument(p *paused, v *visit) (proto.Request, error) {
 	}
 	next, failure := jobs.URL("").Resolve(p.Request.URL + p.Request.Fragment)
 	var allowed bool
-	var hops []jobs.Redirect
+	var hops []fetch.Redirect
 	t.update(func() { allowed, hops = t.history.approach(v, next), slices.Clone(v.hops) })
 	if !allowed {
 		return abort(p), nil
@@ -51,14 +52,14 @@ func (t *tab) requestDocument(p *paused, v *visit) (proto.Request, error) {
 // receiveDocument reads the origin's answer itself, which keeps the exact bytes and bounds them.
 func (t *tab) receiveDocument(p *paused, v *visit) (proto.Request, error) {
 	t.mu.Lock()
-	response := &jobs.Response{
+	response := &fetch.Response{
 		URL: withoutRoute(v.url), Status: p.Status, Headers: headersOf(p.Headers), Redirects: slices.Clone(v.hops),
 		FetchedAt: time.Now(), UserAgent: t.identity.UserAgent,
 	}
 	t.mu.Unlock()
 
 	if location := response.Headers["location"]; location != "" && slices.Contains(redirectStatuses, p.Status) {
-		hops := append(response.Redirects, jobs.Redirect{URL: response.URL, Status: p.Status, Location: location}) //nolint:gocritic // response ends here
+		hops := append(response.Redirects, fetch.Redirect{URL: response.URL, Status: p.Status, Location: location}) //nolint:gocritic // response ends here
 		if _, failure := response.URL.Resolve(location); failure != nil {
 			if failure.Rule == jobs.RuleInvalidURL {
 				failure.Rule = jobs.RuleInvalidRedirect
@@ -84,21 +85,21 @@ func (t *tab) receiveDocument(p *paused, v *visit) (proto.Request, error) {
 }
 
 // leavesPageShowing reports whether a script's move to this answer is a download beside the page, not a redirect.
-func leavesPageShowing(response *jobs.Response) bool {
+func leavesPageShowing(response *fetch.Response) bool {
 	kind := content.Declared(response.Headers["content-type"]).Kind
 	return kind == content.Archive || kind == content.Media || kind == content.Binary && response.Headers["content-type"] != "" ||
 		response.Status == http.StatusNoContent || response.Status == http.StatusResetContent
 }
 
 // show hands the browser a document, or ends the render with one that is no page.
-func (t *tab) show(p *paused, v *visit, response *jobs.Response) (proto.Request, error) {
+func (t *tab) show(p *paused, v *visit, response *fetch.Response) (proto.Request, error) {
 	contentType, isPage := pageType(response)
 	if !isPage {
 		t.update(func() { t.history.last, t.history.visit = response, &visit{} })
 		return nil, errNoPage
 	}
 	t.update(func() { v.response = response })
-	headers := jobs.Headers{}
+	headers := fetch.Headers{}
 	maps.Copy(headers, response.Headers)
 	for _, stale := range []string{"content-encoding", "content-length", "transfer-encoding", "content-disposition", "location"} {
 		delete(headers, stale)
@@ -111,7 +112,7 @@ func (t *tab) show(p *paused, v *visit, response *jobs.Response) (proto.Request,
 }
 
 // pageType names the charset that the other tiers would find, so that all read the same text.
-func pageType(response *jobs.Response) (contentType string, isPage bool) {
+func pageType(response *fetch.Response) (contentType string, isPage bool) {
 	declared := response.Headers["content-type"]
 	found := content.Identify(declared, response.Body.Bytes)
 	if found.Kind != content.HTML || len(response.Body.Bytes) == 0 {

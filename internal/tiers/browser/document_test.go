@@ -11,8 +11,9 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestShellCostsNoSecondDocumentRequest(t *testing.T) {
@@ -29,12 +30,12 @@ func checkShell(t *testing.T, pool *Pool) {
 	request := requestFor(site.URL("/old") + "#/install")
 	request.Jar = &cookies.Jar{}
 	request.Jar.Receive(site.URL("/"), []string{"session=7"})
-	request.Origin = &jobs.Response{
-		URL: site.URL("/app"), Status: http.StatusOK, Body: jobs.Body{Bytes: []byte(shell), Complete: true},
-		Headers:   jobs.Headers{"content-encoding": "br", "content-length": "9", "content-disposition": "attachment"},
-		Redirects: []jobs.Redirect{{URL: site.URL("/old"), Status: http.StatusFound, Location: "/app"}},
+	request.Origin = &fetch.Response{
+		URL: site.URL("/app"), Status: http.StatusOK, Body: fetch.Body{Bytes: []byte(shell), Complete: true},
+		Headers:   fetch.Headers{"content-encoding": "br", "content-length": "9", "content-disposition": "attachment"},
+		Redirects: []fetch.Redirect{{URL: site.URL("/old"), Status: http.StatusFound, Location: "/app"}},
 	}
-	request.Permit = func(context.Context, jobs.URL, []jobs.Redirect) error { return errors.New("asked for a permit") }
+	request.Permit = func(context.Context, jobs.URL, []fetch.Redirect) error { return errors.New("asked for a permit") }
 	response := mustRender(t, pool, request)
 	wantText(t, response, "session=7 é #/install")
 	if response.URL != site.URL("/app") || response.Rendering.URL != site.URL("/app")+"#/install" || len(response.Redirects) != 1 ||
@@ -73,7 +74,7 @@ func TestHopsAndExactBytes(t *testing.T) {
 	script := site.Handle("/script", testweb.HTML(`<script>location.replace('/meta')</script>`))
 	meta := site.Handle("/meta", testweb.HTML(`<meta http-equiv=refresh content="1;url=`+string(end)+`"><p>This page has moved.`))
 	var asked []jobs.URL
-	request.Permit = func(_ context.Context, next jobs.URL, chain []jobs.Redirect) error {
+	request.Permit = func(_ context.Context, next jobs.URL, chain []fetch.Redirect) error {
 		if len(chain) != len(asked) {
 			t.Errorf("chain before %s = %v", next, chain)
 		}
@@ -82,7 +83,7 @@ func TestHopsAndExactBytes(t *testing.T) {
 	}
 	response := mustRender(t, shared, request)
 	wantText(t, response, "中文")
-	want := []jobs.Redirect{
+	want := []fetch.Redirect{
 		{URL: request.URL, Status: 301, Location: "script"}, {URL: script, Status: 200, Location: string(meta)}, {URL: meta, Status: 200, Location: string(end)},
 	}
 	if !slices.Equal(response.Redirects, want) || !slices.Equal(asked, []jobs.URL{request.URL, script, meta, end}) {

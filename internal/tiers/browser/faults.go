@@ -8,7 +8,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxFaults bounds the failed requests that a page is remembered for.
@@ -17,7 +18,7 @@ const maxFaults = 50
 // DataError says that a page has next to nothing to show, because a request for its data or its code failed.
 type DataError struct {
 	// Answer has no body, and its URL no query. Its Status is zero if the request got no answer.
-	Answer *jobs.Response
+	Answer *fetch.Response
 }
 
 func (e *DataError) Error() string {
@@ -27,7 +28,7 @@ func (e *DataError) Error() string {
 // fault is a request for data or code that failed, and has not succeeded since.
 type fault struct {
 	url    string
-	answer *jobs.Response
+	answer *fetch.Response
 	// isVital says that the page surely lacks something: its own site could not deliver what it wanted to read.
 	isVital bool
 }
@@ -44,7 +45,7 @@ var (
 )
 
 // noteAnswer keeps the account of faults. It runs under t.mu.
-func (t *tab) noteAnswer(p *paused, headers jobs.Headers, isOwn bool) {
+func (t *tab) noteAnswer(p *paused, headers fetch.Headers, isOwn bool) {
 	if !p.isData() && p.Type != proto.NetworkResourceTypeScript || p.Frame != t.main && !isOwn {
 		return
 	}
@@ -67,7 +68,7 @@ func (t *tab) noteAnswer(p *paused, headers jobs.Headers, isOwn bool) {
 	if trackerAddress.MatchString(named) || len(t.traffic.faults) >= maxFaults {
 		return
 	}
-	answer := &jobs.Response{URL: jobs.URL(u.Origin() + u.Path()), Status: p.Status, Headers: headers, FetchedAt: time.Now()}
+	answer := &fetch.Response{URL: jobs.URL(u.Origin() + u.Path()), Status: p.Status, Headers: headers, FetchedAt: time.Now()}
 	isRead := p.Request.Method == http.MethodGet || queryAddress.MatchString(u.Path())
 	t.traffic.faults = append(t.traffic.faults, fault{p.Request.URL, answer, isOwn && isRead && mayClear(p.Status)})
 }
@@ -83,7 +84,7 @@ func (t *tab) judgeFaults(seen measurement) (lacksPart bool, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	isLittle := seen.Substance < leftoverText
-	var cause *jobs.Response
+	var cause *fetch.Response
 	for _, f := range t.traffic.faults {
 		lacksPart = lacksPart || f.isVital
 		explains := f.isVital || seen.Apology || seen.empty() && mayClear(f.answer.Status)
@@ -98,7 +99,7 @@ func (t *tab) judgeFaults(seen measurement) (lacksPart bool, err error) {
 }
 
 // weight ranks the answers that may explain a failure, by how much they ask of us.
-func weight(answer *jobs.Response) int {
+func weight(answer *fetch.Response) int {
 	switch {
 	case !mayClear(answer.Status):
 		return 0

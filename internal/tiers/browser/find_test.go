@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func install(t *testing.T, path, body string) string {

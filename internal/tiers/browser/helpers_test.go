@@ -13,9 +13,10 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/net/html"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ample is a time that no step needs, even on a loaded machine.
@@ -44,7 +45,7 @@ func requestFor(u jobs.URL) Request {
 	options := testweb.Options()
 	options.Timeout = ample
 	return Request{
-		URL: u, Start: u, Options: &options, Wait: jobs.Wait{Settle: ample},
+		URL: u, Start: u, Options: &options, Wait: fetch.Wait{Settle: ample},
 		Guard: netguard.New(options.Guard, testweb.Resolver{}),
 	}
 }
@@ -62,7 +63,7 @@ func guardFor(site *testweb.Site, names testweb.Resolver) *netguard.Guard {
 	return netguard.New(jobs.Guard{AllowPrivate: []jobs.CIDR{only}, AllowPorts: []jobs.Port{jobs.AnyPort}}, names)
 }
 
-func mustRender(t *testing.T, pool *Pool, request Request) *jobs.Response {
+func mustRender(t *testing.T, pool *Pool, request Request) *fetch.Response {
 	t.Helper()
 	response, err := pool.Render(t.Context(), request)
 	if err != nil {
@@ -82,7 +83,7 @@ func mustFail(t *testing.T, pool *Pool, request Request, code jobs.Code) *jobs.F
 }
 
 // textOf returns the words of a rendering, without those in scripts, styles and templates.
-func textOf(response *jobs.Response) string {
+func textOf(response *fetch.Response) string {
 	if response == nil || response.Rendering == nil {
 		return ""
 	}
@@ -107,7 +108,7 @@ func textIn(page string) string {
 	return strings.Join(words, " ")
 }
 
-func wantText(t *testing.T, response *jobs.Response, want string) {
+func wantText(t *testing.T, response *fetch.Response, want string) {
 	t.Helper()
 	if got := textOf(response); got != want {
 		t.Errorf("text = %q, want %q", got, want)
@@ -156,7 +157,7 @@ func awaitGone(t *testing.T, pid int) {
 }
 
 type outcome struct {
-	response *jobs.Response
+	response *fetch.Response
 	err      error
 }
 

@@ -6,7 +6,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // maxReloads spares the origin of a page that reloads itself for ever. Challenges need two or three.
@@ -24,9 +25,9 @@ const (
 // history is where the main frame has been.
 type history struct {
 	// earlierHops holds the hops that were taken before the browser began.
-	earlierHops []jobs.Redirect
+	earlierHops []fetch.Redirect
 	// last is the document that shows, nil before the first.
-	last    *jobs.Response
+	last    *fetch.Response
 	stage   stage
 	commits int
 	// visit is the navigation under way, if any.
@@ -50,8 +51,8 @@ type visit struct {
 	began time.Time
 	// url is the latest that was asked for, and hops led there.
 	url      jobs.URL
-	hops     []jobs.Redirect
-	response *jobs.Response
+	hops     []fetch.Redirect
+	response *fetch.Response
 }
 
 // visitFor returns the visit that a paused document belongs to: nil for the answer to one that is over.
@@ -84,7 +85,7 @@ func (h *history) approach(v *visit, next jobs.URL) bool {
 	if withoutRoute(next) == withoutRoute(h.last.URL) {
 		h.reloads++
 	} else {
-		v.hops = append(v.hops, jobs.Redirect{URL: h.last.URL, Status: h.last.Status, Location: string(next)})
+		v.hops = append(v.hops, fetch.Redirect{URL: h.last.URL, Status: h.last.Status, Location: string(next)})
 	}
 	if h.revealing {
 		return false

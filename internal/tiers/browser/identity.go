@@ -9,7 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/text/language"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var chromeVersion = regexp.MustCompile(`Chrome/(\d+)[.\d]*`)

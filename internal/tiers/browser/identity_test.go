@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const describe = `[navigator.userAgent, JSON.stringify(navigator.userAgentData.brands), navigator.userAgentData.platform].join(' ')`

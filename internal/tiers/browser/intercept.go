@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const favicon = "/favicon.ico"
@@ -138,8 +139,8 @@ func entries(headers map[string]string) []*proto.FetchHeaderEntry {
 	return list
 }
 
-func headersOf(list []*proto.FetchHeaderEntry) jobs.Headers {
-	headers := jobs.Headers{}
+func headersOf(list []*proto.FetchHeaderEntry) fetch.Headers {
+	headers := fetch.Headers{}
 	for _, entry := range list {
 		name := strings.ToLower(entry.Name)
 		if earlier, repeated := headers[name]; repeated {

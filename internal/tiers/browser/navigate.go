@@ -7,7 +7,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -44,7 +45,7 @@ func (s state) sameDocument(earlier state) bool {
 
 // visitAndRead follows the page from document to document until one settles.
 // All of them share the time for navigation, and the budget for settling.
-func (t *tab) visitAndRead() (*jobs.Rendering, error) {
+func (t *tab) visitAndRead() (*fetch.Rendering, error) {
 	if err := t.page.sendTogether(t.giveCookies()...); err != nil {
 		t.chromium.log.Debug("the browser refused a cookie", "url", t.request.URL, "cause", err)
 	}
@@ -106,7 +107,7 @@ func (t *tab) awaitDocument(deadline time.Duration) error {
 			return nil
 		case s.now >= deadline:
 			return t.timedOut()
-		case t.wait.Until == jobs.WaitDOMContentLoaded && s.visit == nil && s.stage == committed && s.requests > 0 &&
+		case t.wait.Until == fetch.WaitDOMContentLoaded && s.visit == nil && s.stage == committed && s.requests > 0 &&
 			(s.quietFor >= stall || s.cut && s.quietFor >= stall/4):
 			// The parser goes on once the request fails. Chromium may try it again first.
 			t.update(func() { t.traffic.cut, t.traffic.latest = true, s.now })
@@ -118,13 +119,13 @@ func (t *tab) awaitDocument(deadline time.Duration) error {
 	}
 }
 
-func (s state) reached(until jobs.WaitUntil) bool {
+func (s state) reached(until fetch.WaitUntil) bool {
 	switch until {
-	case jobs.WaitCommit:
+	case fetch.WaitCommit:
 		return s.stage >= committed
-	case jobs.WaitLoad:
+	case fetch.WaitLoad:
 		return s.stage >= loaded
-	case jobs.WaitNetworkIdle:
+	case fetch.WaitNetworkIdle:
 		return s.stage >= loaded && s.requests == 0 && s.quietFor >= networkIdle
 	default:
 		return s.stage >= parsed
@@ -142,6 +143,6 @@ func (t *tab) sleep(d time.Duration, wake <-chan struct{}) error {
 
 func (t *tab) timedOut() *jobs.Failure {
 	failure := jobs.Down(jobs.PhaseTimeout, "navigation to %s timed out after %dms", t.request.URL, t.wait.Navigation.Milliseconds())
-	failure.Reason = jobs.ReasonNavigation
+	failure.Reason = fetch.ReasonNavigation
 	return failure
 }

@@ -11,7 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -99,7 +100,7 @@ func (p *Pool) Close() error {
 // Render waits for a free tab and returns the last document of the main frame, whatever
 // its status. Its Rendering is set unless that document is empty or no HTML page.
 // An error is a *jobs.Failure or a *DataError, unless it comes from ctx, Request.Permit or Close.
-func (p *Pool) Render(ctx context.Context, request Request) (*jobs.Response, error) {
+func (p *Pool) Render(ctx context.Context, request Request) (*fetch.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(p.life, func() { cancel(errClosed) })()
@@ -126,7 +127,7 @@ func (p *Pool) Render(ctx context.Context, request Request) (*jobs.Response, err
 	}
 }
 
-func (p *Pool) attempt(ctx context.Context, request *Request) (*jobs.Response, error) {
+func (p *Pool) attempt(ctx context.Context, request *Request) (*fetch.Response, error) {
 	select {
 	case p.slots <- struct{}{}:
 	case <-ctx.Done():

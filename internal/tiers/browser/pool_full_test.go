@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const remembering = `<p id=root></p><script>root.append('[' + document.cookie + '|' + (localStorage.seen ?? '') + ']');

@@ -9,8 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestTabsAreBounded(t *testing.T) {
@@ -58,7 +59,7 @@ func TestTabGoesWhateverThePageDoes(t *testing.T) {
 	pool := newPool(t, Config{Tabs: 1})
 	site, request := serve(t, `<p>Text<script>for (;;);</script>`)
 	request.Wait.Navigation = 1500 * time.Millisecond
-	if failure := mustFail(t, pool, request, jobs.UpstreamDown); failure.Phase != jobs.PhaseTimeout || failure.Reason != jobs.ReasonNavigation {
+	if failure := mustFail(t, pool, request, jobs.UpstreamDown); failure.Phase != jobs.PhaseTimeout || failure.Reason != fetch.ReasonNavigation {
 		t.Errorf("failure = %+v", failure)
 	}
 	c := browserOf(pool)

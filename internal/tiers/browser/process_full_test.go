@@ -16,8 +16,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A test that needs a worker to kill runs this binary again, with a browser and a URL as its arguments.

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const proxyHost = "127.0.0.1"

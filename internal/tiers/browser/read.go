@@ -10,7 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -93,7 +94,7 @@ type snapshot struct {
 }
 
 // read returns the page as one document. fallback is its URL if a script has left it with none that a job could have.
-func (t *tab) read(fallback jobs.URL) (*jobs.Rendering, error) {
+func (t *tab) read(fallback jobs.URL) (*fetch.Rendering, error) {
 	limit := max(minRenderingCap, int(t.request.Options.MaxBytes))
 	room, frames := limit, t.allFrames()
 	framed := map[string]snapshot{}
@@ -127,7 +128,7 @@ func (t *tab) read(fallback jobs.URL) (*jobs.Rendering, error) {
 	if failure != nil {
 		address = fallback
 	}
-	return &jobs.Rendering{URL: address, HTML: compose(page.html, framed), Partial: partial}, nil
+	return &fetch.Rendering{URL: address, HTML: compose(page.html, framed), Partial: partial}, nil
 }
 
 // outerHTML is DOM.getOuterHTML, with an argument that is newer than rod.

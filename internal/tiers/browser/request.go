@@ -9,8 +9,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -26,21 +27,21 @@ type Request struct {
 	URL jobs.URL
 	// Origin is a document already fetched, which the browser is handed in place of a request.
 	// If it is nil, the browser asks for URL by itself.
-	Origin *jobs.Response
+	Origin *fetch.Response
 	// Jar, if set, has the cookies to begin with. It gets those that the render leaves, if the options have cookies.
 	Jar *cookies.Jar
 	// Redirects led to URL. Origin has its own.
-	Redirects []jobs.Redirect
+	Redirects []fetch.Redirect
 	// Start is the URL whose origin gets --header.
 	Start   jobs.URL
 	Options *jobs.Options
-	Wait    jobs.Wait
+	Wait    fetch.Wait
 	Guard   *netguard.Guard
 	// Signer, if set, signs the requests that the page makes.
 	Signer *botauth.Signer
 	// Permit, if set, is asked before each main-frame document request that the browser makes
 	// itself. Its error ends the render, and the time that it takes counts toward no limit.
-	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	Permit func(ctx context.Context, next jobs.URL, chain []fetch.Redirect) error
 	// Pending, if set, reports whether a page is still a challenge, and so worth waiting on.
 	Pending func(html []byte) bool
 }
@@ -80,7 +81,7 @@ func (r *Request) purpose() purpose {
 	return purpose{visitor: who, origin: r.address().Origin(), viewport: r.Options.Viewport, isFullSize: isSeen}
 }
 
-func (r *Request) hops() []jobs.Redirect {
+func (r *Request) hops() []fetch.Redirect {
 	if r.Origin == nil {
 		return slices.Clone(r.Redirects)
 	}
@@ -88,9 +89,9 @@ func (r *Request) hops() []jobs.Redirect {
 }
 
 // wait returns Wait with its defaults filled in.
-func (r *Request) wait() jobs.Wait {
-	return jobs.Wait{
-		Until:        cmp.Or(r.Wait.Until, jobs.WaitDOMContentLoaded),
+func (r *Request) wait() fetch.Wait {
+	return fetch.Wait{
+		Until:        cmp.Or(r.Wait.Until, fetch.WaitDOMContentLoaded),
 		Navigation:   cmp.Or(r.Wait.Navigation, r.Options.Timeout),
 		Settle:       cmp.Or(r.Wait.Settle, defaultSettle),
 		PollInterval: cmp.Or(r.Wait.PollInterval, defaultPollInterval),

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // rows returns "row0 row1 …".

@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // ReasonStillLoading refines jobs.NoContent: the page showed a spinner and nothing else to the end.
@@ -50,7 +51,7 @@ type settler struct {
 }
 
 // settle reads the page once its text has stopped changing, or the budget is spent.
-func (t *tab) settle(budget, maxBudget time.Duration) (*jobs.Rendering, error) {
+func (t *tab) settle(budget, maxBudget time.Duration) (*fetch.Rendering, error) {
 	probing, interrupt := context.WithCancel(t.ctx)
 	defer interrupt()
 	w := settler{tab: t, start: t.state(), budget: budget, maxBudget: maxBudget, probing: probing}
@@ -77,7 +78,7 @@ func (t *tab) stopScripts() {
 }
 
 // step measures the page once, and returns either its end or how long to pause.
-func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
+func (w *settler) step() (*fetch.Rendering, time.Duration, error) {
 	before := w.state()
 	if !before.sameDocument(w.start) {
 		return nil, 0, errMoved
@@ -121,7 +122,7 @@ func (w *settler) step() (*jobs.Rendering, time.Duration, error) {
 }
 
 // finish reads the page. Unless this is the last chance, a challenge is given more time.
-func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*jobs.Rendering, time.Duration, error) {
+func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*fetch.Rendering, time.Duration, error) {
 	if err := w.capture(); err != nil {
 		return nil, w.wait.PollInterval, nil //nolint:nilerr // as in step
 	}

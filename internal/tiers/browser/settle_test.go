@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestContentIsAwaited(t *testing.T) {
@@ -133,7 +134,7 @@ func TestQuietWanted(t *testing.T) {
 		"a spinner alone":       {measurement: measurement{Body: 10, Spinner: true}, want: forever},
 		"only navigation":       {measurement: measurement{Text: 900}, want: forever},
 	} {
-		page := state{history: history{last: &jobs.Response{Status: http.StatusOK}, stage: loaded}, requests: c.requests, live: c.live}
+		page := state{history: history{last: &fetch.Response{Status: http.StatusOK}, stage: loaded}, requests: c.requests, live: c.live}
 		if got := c.measurement.waitLeft(page, 0); got != c.want {
 			t.Errorf("%s: waitLeft = %v, want %v", name, got, c.want)
 		}

@@ -12,8 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func clickOn(selector string) jobs.Step { return jobs.Step{Type: jobs.StepClick, Selector: selector} }
@@ -53,7 +54,7 @@ func TestAStepThatFailsNamesItself(t *testing.T) {
 			_, request := serve(t, page)
 			request.Options.Timeout, request.Wait.Navigation = time.Second, ample
 			request.Options.Steps = []jobs.Step{{Type: jobs.StepWait, Milliseconds: 1}, step}
-			request.Permit = func(_ context.Context, next jobs.URL, _ []jobs.Redirect) error {
+			request.Permit = func(_ context.Context, next jobs.URL, _ []fetch.Redirect) error {
 				if next != request.URL {
 					return errors.New("the job belongs to another site")
 				}

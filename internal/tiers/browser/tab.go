@@ -9,7 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/text/language"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 // errNoPage ends a render whose last document is nothing that a browser would run.
@@ -21,7 +21,7 @@ type tab struct {
 
 	cache    *cache
 	request  *Request
-	wait     jobs.Wait
+	wait     fetch.Wait
 	identity proto.EmulationSetUserAgentOverride
 
 	// ctx ends with the render, and its cause is the render's error.
@@ -56,7 +56,7 @@ func newTab(ctx context.Context, w *window, assets *cache, request *Request) *ta
 	return t
 }
 
-func (t *tab) render() (*jobs.Response, error) {
+func (t *tab) render() (*fetch.Response, error) {
 	defer context.AfterFunc(t.chromium.life, func() { t.fail(errCrashed) })()
 	rendering, err := t.run()
 	if _, isSound := errors.AsType[*DataError](err); err != nil && !isSound || t.request.Options.Headed {
@@ -73,7 +73,7 @@ func (t *tab) render() (*jobs.Response, error) {
 	return &response, nil
 }
 
-func (t *tab) run() (*jobs.Rendering, error) {
+func (t *tab) run() (*fetch.Rendering, error) {
 	if err := t.open(); err != nil {
 		return nil, fmt.Errorf("%w while opening a tab: %w", errCrashed, err)
 	}

@@ -8,8 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func TestFullStalledScriptIsCut(t *testing.T) {
@@ -35,27 +36,27 @@ func TestFullLateContentHasTimeToSettle(t *testing.T) {
 	site, request := serve(t, `<p id=root>Loading…</p><script>
 		fetch('/slow').then(r => r.text()).then(text => setTimeout(() => root.textContent = text, 400))</script>`)
 	site.Handle("/slow", testweb.Delay(defaultSettle+time.Second, testweb.Text("The content.")))
-	request.Wait = jobs.Wait{}
+	request.Wait = fetch.Wait{}
 	wantText(t, mustRender(t, shared, request), "The content.")
 }
 
 func TestFullWaitUntil(t *testing.T) {
 	t.Parallel()
-	for _, until := range []jobs.WaitUntil{jobs.WaitCommit, jobs.WaitDOMContentLoaded, jobs.WaitLoad, jobs.WaitNetworkIdle} {
+	for _, until := range []fetch.WaitUntil{fetch.WaitCommit, fetch.WaitDOMContentLoaded, fetch.WaitLoad, fetch.WaitNetworkIdle} {
 		_, request := serve(t, `<p>The content.`)
 		request.Wait.Until = until
 		wantText(t, mustRender(t, shared, request), "The content.")
 	}
-	for until, page := range map[jobs.WaitUntil]string{
-		jobs.WaitCommit:      "",
-		jobs.WaitLoad:        `<p>Text</p><script async src=/never></script>`,
-		jobs.WaitNetworkIdle: `<p>Text</p><script>fetch('/never')</script>`,
+	for until, page := range map[fetch.WaitUntil]string{
+		fetch.WaitCommit:      "",
+		fetch.WaitLoad:        `<p>Text</p><script async src=/never></script>`,
+		fetch.WaitNetworkIdle: `<p>Text</p><script>fetch('/never')</script>`,
 	} {
 		site, request := serve(t, page)
 		if never := site.Handle("/never", testweb.Hold(nil, nil)); page == "" {
 			request.URL = never
 		}
-		request.Wait = jobs.Wait{Until: until, Navigation: time.Second}
+		request.Wait = fetch.Wait{Until: until, Navigation: time.Second}
 		failure := mustFail(t, shared, request, jobs.UpstreamDown)
 		if want := "navigation to " + string(request.URL) + " timed out after 1000ms"; failure.Phase != jobs.PhaseTimeout || failure.Message != want {
 			t.Errorf("%s: %+v", until, failure)
@@ -68,7 +69,7 @@ func TestFullPermit(t *testing.T) {
 	site, request := serve(t, `<script>location='/next'</script>`)
 	errLater := errors.New("not now")
 	request.Wait.Navigation = 8 * time.Second
-	request.Permit = func(_ context.Context, next jobs.URL, _ []jobs.Redirect) error {
+	request.Permit = func(_ context.Context, next jobs.URL, _ []fetch.Redirect) error {
 		if next == request.URL {
 			time.Sleep(request.Wait.Navigation) // and it is not counted
 			return nil

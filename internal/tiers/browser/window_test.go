@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // traces names each kind of state that the page finds, and then leaves it behind, also while it is leaving.
@@ -147,18 +148,18 @@ func TestLifetimes(t *testing.T) {
 	const never = -time.Hour
 	now := time.Now()
 	for _, c := range []struct {
-		headers jobs.Headers
+		headers fetch.Headers
 		want    time.Duration
 	}{
-		{jobs.Headers{"cache-control": "Public, Max-Age=60, immutable", "vary": "Accept-Encoding, Origin"}, time.Minute},
-		{jobs.Headers{"cache-control": "max-age=60, s-maxage=30", "age": "20"}, 10 * time.Second},
-		{jobs.Headers{"expires": "Mon, 01 Jan 2001 01:00:00 GMT", "date": "Mon, 01 Jan 2001 00:00:00 GMT"}, time.Hour},
-		{jobs.Headers{"cache-control": "no-cache, max-age=60", "etag": "1"}, 0},
-		{jobs.Headers{"last-modified": "Mon, 01 Jan 2001 00:00:00 GMT"}, 0},
-		{jobs.Headers{}, never},
-		{jobs.Headers{"cache-control": "max-age=60, private"}, never},
-		{jobs.Headers{"cache-control": "no-store", "etag": "1"}, never},
-		{jobs.Headers{"cache-control": "max-age=60", "vary": "Cookie"}, never},
+		{fetch.Headers{"cache-control": "Public, Max-Age=60, immutable", "vary": "Accept-Encoding, Origin"}, time.Minute},
+		{fetch.Headers{"cache-control": "max-age=60, s-maxage=30", "age": "20"}, 10 * time.Second},
+		{fetch.Headers{"expires": "Mon, 01 Jan 2001 01:00:00 GMT", "date": "Mon, 01 Jan 2001 00:00:00 GMT"}, time.Hour},
+		{fetch.Headers{"cache-control": "no-cache, max-age=60", "etag": "1"}, 0},
+		{fetch.Headers{"last-modified": "Mon, 01 Jan 2001 00:00:00 GMT"}, 0},
+		{fetch.Headers{}, never},
+		{fetch.Headers{"cache-control": "max-age=60, private"}, never},
+		{fetch.Headers{"cache-control": "no-store", "etag": "1"}, never},
+		{fetch.Headers{"cache-control": "max-age=60", "vary": "Cookie"}, never},
 	} {
 		got := never
 		if a := newAsset(assetKey{}, c.headers, now); a != nil {

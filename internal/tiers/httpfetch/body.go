@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/content"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const (
@@ -51,9 +52,9 @@ func (x *exchange) limitFor(answer *http.Response, isCompressed bool) int64 {
 	}
 }
 
-func (x *exchange) readBody(answer *http.Response) (jobs.Body, error) {
+func (x *exchange) readBody(answer *http.Response) (fetch.Body, error) {
 	if answer.StatusCode < http.StatusOK || answer.StatusCode == http.StatusNotModified {
-		return jobs.Body{}, nil
+		return fetch.Body{}, nil
 	}
 	codings := parseCodings(answer.Header["Content-Encoding"])
 	limit := x.limitFor(answer, len(codings) > 0)
@@ -71,13 +72,13 @@ func (x *exchange) readBody(answer *http.Response) (jobs.Body, error) {
 	} else if x.req.Decode == nil {
 		packed.decode(limit + 1)
 	} else if err := x.offClock(func(ctx context.Context) error { return x.req.Decode(ctx, packed.decode) }); err != nil {
-		return jobs.Body{}, err
+		return fetch.Body{}, err
 	}
 	switch size, err := int64(len(packed.Bytes)), cmp.Or(readErr, packed.err); {
 	case size > limit, size > 0 && int64(len(wire)) == most:
-		return jobs.Body{Bytes: packed.Bytes[:min(size, limit)]}, nil
+		return fetch.Body{Bytes: packed.Bytes[:min(size, limit)]}, nil
 	case err != nil:
-		return jobs.Body{Bytes: packed.Bytes}, x.explainBadBody(err)
+		return fetch.Body{Bytes: packed.Bytes}, x.explainBadBody(err)
 	default:
 		packed.Complete = answer.StatusCode != http.StatusPartialContent
 		packed.Unframed = answer.ContentLength < 0 && len(answer.TransferEncoding) == 0 && answer.ProtoMajor == 1
@@ -90,12 +91,12 @@ type packedBody struct {
 	wire    []byte
 	codings []coding
 	limit   int64
-	jobs.Body
+	fetch.Body
 	err error
 }
 
 func (p *packedBody) decode(most int64) []byte {
-	if p.Body, p.err = (jobs.Body{}), nil; most == 0 {
+	if p.Body, p.err = (fetch.Body{}), nil; most == 0 {
 		return nil
 	}
 	source := bytes.NewReader(p.wire)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 func (f *Fetch) keepCookies(u jobs.URL, answer *http.Response) {

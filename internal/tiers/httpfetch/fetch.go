@@ -14,8 +14,9 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/botauth"
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Request describes every hop of one fetch.
@@ -33,14 +34,14 @@ type Request struct {
 	// RangeFrom, if above zero, asks for the body from this offset on: all of it, or RangeBytes if that is above zero.
 	RangeFrom, RangeBytes int64
 	// Validators are sent to ValidatorsFor alone.
-	Validators    jobs.Validators
+	Validators    fetch.Validators
 	ValidatorsFor jobs.URL
 	// Urgent reads a large body at once, where others wait for memory.
 	Urgent bool
 	// IsDocument, if set, says which bodies have DocumentCap in place of MaxBytes. The start of a compressed one is nil.
 	IsDocument func(u jobs.URL, contentType string, start []byte) bool
 	// Permit, if set, is asked right before each request. Its time does not count toward Timeout.
-	Permit func(ctx context.Context, next jobs.URL, chain []jobs.Redirect) error
+	Permit func(ctx context.Context, next jobs.URL, chain []fetch.Redirect) error
 	// Answered, if set, is called when the last byte of a 2xx response has arrived, and so the origin has no more work with it.
 	Answered func()
 	// Decode, if set, runs the decoding of a compressed body that has arrived. Its time does not count either.
@@ -69,8 +70,8 @@ func (f *Fetch) AddContact(contact string) { f.req.Contact = contact }
 
 // Get asks for u, which chain has led to, and follows redirects. It does not judge the final status.
 // The response is the last that came, also beside an error. That is a *jobs.Failure, or else Permit's or the context's.
-func (f *Fetch) Get(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, error) {
-	var last *jobs.Response
+func (f *Fetch) Get(ctx context.Context, u jobs.URL, chain []fetch.Redirect) (*fetch.Response, error) {
+	var last *fetch.Response
 	for {
 		response, location, err := f.hop(ctx, u, chain)
 		if response != nil {
@@ -102,8 +103,8 @@ func isRedirect(status int) bool {
 
 // Next reads the location that a response points to, in a header or a meta refresh, against base.
 // It returns the URL and the chain with which Get goes on.
-func (f *Fetch) Next(from *jobs.Response, base jobs.URL, location string) (jobs.URL, []jobs.Redirect, *jobs.Failure) {
-	chain := append(slices.Clip(from.Redirects), jobs.Redirect{URL: from.URL, Status: from.Status, Location: jobs.CleanText(location)})
+func (f *Fetch) Next(from *fetch.Response, base jobs.URL, location string) (jobs.URL, []fetch.Redirect, *jobs.Failure) {
+	chain := append(slices.Clip(from.Redirects), fetch.Redirect{URL: from.URL, Status: from.Status, Location: jobs.CleanText(location)})
 	next, failure := base.Resolve(escapeStrayBytes(location))
 	switch {
 	case location == "":
@@ -139,7 +140,7 @@ func escapeStrayBytes(location string) string {
 }
 
 // hop makes one request, and returns its response with the raw Location.
-func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jobs.Response, string, error) {
+func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []fetch.Redirect) (*fetch.Response, string, error) {
 	f.Release()
 	if failure := f.req.Guard.Check(u); failure != nil {
 		return nil, "", failure
@@ -160,7 +161,7 @@ func (f *Fetch) hop(ctx context.Context, u jobs.URL, chain []jobs.Redirect) (*jo
 	}
 	defer answer.Body.Close()
 	f.keepCookies(u, answer)
-	response := &jobs.Response{
+	response := &fetch.Response{
 		URL: u, Status: answer.StatusCode, Headers: flatten(answer.Header), Redirects: chain,
 		FetchedAt: time.Now(), UserAgent: request.UserAgent(),
 	}
@@ -193,8 +194,8 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func flatten(header http.Header) jobs.Headers {
-	flat := make(jobs.Headers, len(header))
+func flatten(header http.Header) fetch.Headers {
+	flat := make(fetch.Headers, len(header))
 	for name, values := range header {
 		if name = strings.ToLower(strings.TrimSpace(name)); name != "set-cookie" && name != "set-cookie2" {
 			flat[jobs.CleanText(name)] = jobs.CleanText(strings.Join(values, ", "))

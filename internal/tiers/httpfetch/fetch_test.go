@@ -13,10 +13,11 @@ import (
 	"time"
 
 	"github.com/fetchmill/fetchmill/internal/cookies"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/netguard"
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const testMemory = 300 << 20
@@ -28,7 +29,7 @@ func loopback() Request {
 	return Request{Guard: netguard.New(options.Guard, testweb.Resolver{}), Fetching: options.Fetching, Accept: "*/*", Jar: &cookies.Jar{}}
 }
 
-func getBy(t *testing.T, client *Client, req Request, u jobs.URL) (*jobs.Response, *jobs.Failure) {
+func getBy(t *testing.T, client *Client, req Request, u jobs.URL) (*fetch.Response, *jobs.Failure) {
 	t.Helper()
 	fetch := client.Begin(req)
 	defer fetch.Release()
@@ -40,14 +41,14 @@ func getBy(t *testing.T, client *Client, req Request, u jobs.URL) (*jobs.Respons
 	return response, failure
 }
 
-func get(t *testing.T, req Request, u jobs.URL) (*jobs.Response, *jobs.Failure) {
+func get(t *testing.T, req Request, u jobs.URL) (*fetch.Response, *jobs.Failure) {
 	t.Helper()
 	client := NewClient(nil, testMemory)
 	defer client.CloseIdle()
 	return getBy(t, client, req, u)
 }
 
-func mustGet(t *testing.T, req Request, u jobs.URL) *jobs.Response {
+func mustGet(t *testing.T, req Request, u jobs.URL) *fetch.Response {
 	t.Helper()
 	response, failure := get(t, req, u)
 	if failure != nil {
@@ -210,7 +211,7 @@ func TestOurOwnWaitsAreOffTheClock(t *testing.T) {
 	req, client := loopback(), NewClient(nil, testMemory)
 	defer client.CloseIdle()
 	req.Decode = func(_ context.Context, decode func(int64) []byte) error { time.Sleep(wait); decode(100); return nil }
-	req.Permit = func(context.Context, jobs.URL, []jobs.Redirect) error { time.Sleep(wait); return nil }
+	req.Permit = func(context.Context, jobs.URL, []fetch.Redirect) error { time.Sleep(wait); return nil }
 	u := testweb.NewSite(t).Handle("/", packed("gzip", testweb.Compress("gzip", "ok")))
 	fetch, began := client.Begin(req), time.Now()
 	if _, err := fetch.Get(t.Context(), u, nil); err != nil {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // The limits on the search for intermediate certificates that a server has left out.

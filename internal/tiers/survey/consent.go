@@ -11,7 +11,7 @@ import (
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
 	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 //nolint:misspell // they are not all English

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/signin"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // denialWords tell a visitor that a page is not for them, in the web's main languages.

@@ -9,7 +9,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var (
@@ -56,7 +57,7 @@ func (p *Page) IsWall() bool {
 }
 
 // DeclaresWall reports whether a response's headers say that it is a challenge.
-func DeclaresWall(headers jobs.Headers) bool {
+func DeclaresWall(headers fetch.Headers) bool {
 	for _, name := range [...]string{"cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action"} {
 		if value := strings.ToLower(headers[name]); value == "challenge" || value == "captcha" {
 			return true

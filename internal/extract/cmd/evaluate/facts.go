@@ -9,7 +9,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/declared"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // A list shows at least leastPrices different prices, and keeps them if its Markdown has mostPrices of them.

@@ -14,7 +14,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/blocks"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const allTypes = "all"

@@ -16,7 +16,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/classify"
 	"github.com/fetchmill/fetchmill/internal/extract/wcxb"
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // alone runs go-trafilatura as its own users do, with its fallback. A page that it refuses gives an empty result.

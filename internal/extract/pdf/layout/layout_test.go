@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 )
 
 func TestParagraphsEndAtSpaceIndentOrShortLine(t *testing.T) {
@@ -222,7 +222,7 @@ func TestAParagraphRunsOverPagesPastAFootnote(t *testing.T) {
 		newSheet().text(roman, 50, 600, prose[:2]...).text(small, 50, 700, "A footnote."), newSheet(),
 		newSheet().text(roman, 50, 80, prose[2]), newSheet().text(large, 50, 80, "Wind").text(roman, 50, 100, prose...))
 	text := flowing + "\n\nA footnote.\n\n# Wind\n\n" + flowing
-	anchors := []jobs.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(text, prose[2]), Fragment: "page=3"}, {Offset: strings.Index(text, "# Wind"), Fragment: "page=4"}}
+	anchors := []fetch.Anchor{{Fragment: "page=1"}, {Offset: strings.Index(text, prose[2]), Fragment: "page=3"}, {Offset: strings.Index(text, "# Wind"), Fragment: "page=4"}}
 	if got.Markdown != text || !slices.Equal(got.Anchors, anchors) {
 		t.Errorf("got %+v", got)
 	}
@@ -232,7 +232,7 @@ func TestPlainPagesKeepTheirLinesAndAnchors(t *testing.T) {
 	var d Document
 	d.AddPage(newSheet().text(roman, 50, 200, prose...).Drawing)
 	d.AddText("# one\ntwo")
-	if got := render(&d); got.Markdown != flowing+"\n\n\\# one  \ntwo" || last(got.Anchors) != (jobs.Anchor{Offset: len(flowing) + 2, Fragment: "page=2"}) {
+	if got := render(&d); got.Markdown != flowing+"\n\n\\# one  \ntwo" || last(got.Anchors) != (fetch.Anchor{Offset: len(flowing) + 2, Fragment: "page=2"}) {
 		t.Errorf("got %+v", got)
 	}
 }

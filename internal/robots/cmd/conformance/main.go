@@ -10,8 +10,8 @@ import (
 	"log"
 	"os"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
 	"github.com/fetchmill/fetchmill/internal/robots"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // anyRoot is what the cases mean by an empty URL.

@@ -14,8 +14,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fetchmill/fetchmill/internal/jobs"
+	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/tiers"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 var (
@@ -26,9 +27,9 @@ var (
 // shutGate ends a fetch as soon as it wants more than the saved bytes.
 type shutGate struct{}
 
-func (shutGate) Permit(context.Context, jobs.URL, []jobs.Redirect) error { return errRequest }
-func (shutGate) EnterBrowser(context.Context, *jobs.Response) error      { return errBrowser }
-func (shutGate) EnterOCR(context.Context, *jobs.Response) error          { return nil }
+func (shutGate) Permit(context.Context, jobs.URL, []fetch.Redirect) error { return errRequest }
+func (shutGate) EnterBrowser(context.Context, *fetch.Response) error      { return errBrowser }
+func (shutGate) EnterOCR(context.Context, *fetch.Response) error          { return nil }
 
 func main() {
 	log.SetFlags(0)
@@ -68,7 +69,7 @@ func report(out io.Writer, folder string) error {
 	return err
 }
 
-func load(file string) (*jobs.Response, error) {
+func load(file string) (*fetch.Response, error) {
 	packed, err := os.Open(file)
 	if err != nil {
 		return nil, err
@@ -79,8 +80,8 @@ func load(file string) (*jobs.Response, error) {
 		return nil, err
 	}
 	page, err := io.ReadAll(r)
-	return &jobs.Response{
-		URL: "https://saved.example/", Status: http.StatusOK, Headers: jobs.Headers{"content-type": "text/html; charset=utf-8"},
-		Body: jobs.Body{Bytes: append(page, `<script src="/app.js"></script>`...), Complete: true},
+	return &fetch.Response{
+		URL: "https://saved.example/", Status: http.StatusOK, Headers: fetch.Headers{"content-type": "text/html; charset=utf-8"},
+		Body: fetch.Body{Bytes: append(page, `<script src="/app.js"></script>`...), Complete: true},
 	}, err
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Row is a row of the view pages, and has the same JSON as an export. A nil pointer is a NULL: the value is not known.
-type Row struct {
+// Page is a row of the view pages, and has the same JSON as an export. A nil pointer is a NULL: the value is not known.
+type Page struct {
 	// Version identifies this content of this URL. It stays the same until the content changes.
 	Version VersionID `json:"-"`
 	URL     URL       `json:"url"`
@@ -53,3 +53,13 @@ type Row struct {
 	// Private says that the page was fetched with credentials.
 	Private bool `json:"private"`
 }
+
+// Tier names how a page was obtained.
+type Tier string
+
+// The tiers, cheapest first.
+const (
+	TierMarkdown Tier = "markdown"
+	TierHTTP     Tier = "http"
+	TierBrowser  Tier = "browser"
+)

@@ -14,7 +14,7 @@ const maxFields = 100
 
 // Scraping names the values to take from each HTML page, beside its Markdown.
 type Scraping struct {
-	Fields []Field `json:"field"`
+	Fields []Field `json:"field"` // values to take from each page, for Job.Fields and Page.Fields
 }
 
 // Field is NAME=CSS for the text of the first match, or NAME=CSS@ATTR for its attribute. NAME[] takes every match.

@@ -1,4 +1,4 @@
-package jobs
+package fetch
 
 import (
 	"net/http"

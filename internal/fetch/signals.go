@@ -1,9 +1,11 @@
-package jobs
+package fetch
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 // Signals are what a page asks of those who use it.
@@ -35,7 +37,7 @@ func SignalsOf(headers Headers, meta func(names ...string) []string) Signals {
 	// As TDMRep has it, the page's own tag overrides the header.
 	tdm := func(name string) string { return cmp.Or(cmp.Or(meta(name)...), headers[name]) }
 	return Signals{
-		MetaRobots:     strings.Join(meta("robots", Product), ", "),
+		MetaRobots:     strings.Join(meta("robots", jobs.Product), ", "),
 		XRobotsTag:     headers[robotsTagHeader],
 		ContentSignal:  headers[contentSignalHeader],
 		TDMReservation: tdm(tdmReservationHeader) == "1",
@@ -87,7 +89,7 @@ func directivesForUs(list string) []string {
 			if strings.HasPrefix(name, "max-") || name == "unavailable_after" || strings.Contains(name, " ") {
 				continue // a directive with a value, or the rest of its date
 			}
-			forUs, item = name == Product, rest
+			forUs, item = name == jobs.Product, rest
 		}
 		if forUs {
 			directives = append(directives, strings.Fields(item)...)

@@ -2,8 +2,9 @@ package jobs
 
 import "time"
 
-// Options are the settings of a batch or an MCP call. Start from Defaults: the zero value does not pass Check.
-// An option's JSON key is also its name in an OptionError, and that of its flag. Stored batches rely on the keys.
+// Options are the settings of a batch or a fetch. Start from [Defaults], and assign the fields to change: a zero is a value
+// of its own, so the zero Options are invalid. Each field's key in JSON is also its name in an [OptionError], and that of its flag
+// in docs/settings.md. Stored batches rely on the keys. The comments of the fields give their defaults.
 type Options struct {
 	Budget
 	Fetching
@@ -20,28 +21,28 @@ type Options struct {
 
 // Budget is the pace at which a job may ask its site, over all workers.
 type Budget struct {
-	SiteRPM         float64 `json:"site-rpm"`
-	SiteConcurrency int     `json:"site-concurrency"`
-	SiteDaily       int     `json:"site-daily"`
-	IgnoreRobots    bool    `json:"ignore-robots"`
+	SiteRPM         float64 `json:"site-rpm"`         // 30 fetches a minute from one site, over all workers; 0 is no limit
+	SiteConcurrency int     `json:"site-concurrency"` // 2 fetches in flight to one site
+	SiteDaily       int     `json:"site-daily"`       // fetches a UTC day from one site; 0 is no limit
+	IgnoreRobots    bool    `json:"ignore-robots"`    // do not obey robots.txt
 }
 
 // Fetching shapes a job's requests.
 type Fetching struct {
-	MaxAge   time.Duration `json:"max-age"`
-	MaxBytes ByteSize      `json:"max-bytes"`
+	MaxAge   time.Duration `json:"max-age"`   // 10m: reuse a response this fresh; 0 always fetches
+	MaxBytes ByteSize      `json:"max-bytes"` // 10 MiB of body, after decompression
 	// MaxDocumentBytes is 0 unless it was chosen: see DocumentCap.
 	MaxDocumentBytes ByteSize      `json:"max-document-bytes"`
-	Timeout          time.Duration `json:"timeout"`
-	MaxRedirects     int           `json:"max-redirects"`
-	Retries          int           `json:"retries"`
-	RetryWait        time.Duration `json:"retry-wait"`
-	UserAgent        string        `json:"user-agent"`
-	Contact          string        `json:"contact"`
-	Headers          []Header      `json:"header"`
-	Proxy            string        `json:"proxy"`
-	Locale           string        `json:"locale"`
-	HTMLOnly         bool          `json:"html-only"`
+	Timeout          time.Duration `json:"timeout"`       // 25s for one HTTP fetch
+	MaxRedirects     int           `json:"max-redirects"` // 10
+	Retries          int           `json:"retries"`       // 3 more attempts after a retryable failure
+	RetryWait        time.Duration `json:"retry-wait"`    // 5s before the first retry; it doubles
+	UserAgent        string        `json:"user-agent"`    // fetchmill/VERSION
+	Contact          string        `json:"contact"`       // added to the default User-Agent
+	Headers          []Header      `json:"header"`        // sent to the origins of the URLs that they are submitted with
+	Proxy            string        `json:"proxy"`         // an HTTP, HTTPS or SOCKS5 URL
+	Locale           string        `json:"locale"`        // such as de-DE
+	HTMLOnly         bool          `json:"html-only"`     // never take the Markdown that an origin offers
 }
 
 // Extractor names what chooses a page's main content.
@@ -56,8 +57,8 @@ const (
 
 // Extraction says how main content is chosen. A Selector overrides the Extractor.
 type Extraction struct {
-	Extractor Extractor `json:"extractor"`
-	Selector  string    `json:"selector"`
+	Extractor Extractor `json:"extractor"` // ExtractAuto
+	Selector  string    `json:"selector"`  // CSS: keep only what matches, whatever the Extractor
 	// Drop is a CSS selector of elements to leave out of whatever is chosen.
 	Drop string `json:"drop"`
 	// Comments keeps the readers' comments under an article.
@@ -75,13 +76,13 @@ const (
 
 // Scans says how a PDF's pages that have no text are read.
 type Scans struct {
-	OCR     OCRMode `json:"ocr"`
-	OCRLang string  `json:"ocr-lang"`
+	OCR     OCRMode `json:"ocr"`      // OCRAuto
+	OCRLang string  `json:"ocr-lang"` // eng
 }
 
 // Indexing says whether pages can be searched.
 type Indexing struct {
-	NoIndex bool `json:"no-index"`
+	NoIndex bool `json:"no-index"` // keep the pages out of search
 }
 
 // RenderMode says whether the browser tier may, may not or must run.
@@ -96,19 +97,19 @@ const (
 
 // Browsing shapes the browser tier.
 type Browsing struct {
-	Render         RenderMode    `json:"render"`
-	Viewport       Viewport      `json:"viewport"`
-	Headed         bool          `json:"headed"`
-	BrowserProfile string        `json:"browser-profile"`
-	WaitFor        time.Duration `json:"wait-for"`
+	Render         RenderMode    `json:"render"`          // RenderAuto
+	Viewport       Viewport      `json:"viewport"`        // 1280 by 800
+	Headed         bool          `json:"headed"`          // show the browser's window
+	BrowserProfile string        `json:"browser-profile"` // a folder; a cluster's workers use their own instead
+	WaitFor        time.Duration `json:"wait-for"`        // let each page run this long in the browser, up to 1m
 }
 
 // Guard says which addresses a job may reach beyond the public ones.
 type Guard struct {
-	AllowPrivate []CIDR     `json:"allow-private"`
-	AllowPorts   []Port     `json:"allow-ports"`
-	DenyHosts    []string   `json:"deny-hosts"`
-	AllowHosts   []HostPort `json:"allow-host"`
+	AllowPrivate []CIDR     `json:"allow-private"` // a cluster's workers use their own instead
+	AllowPorts   []Port     `json:"allow-ports"`   // 80 and 443; likewise
+	DenyHosts    []string   `json:"deny-hosts"`    // never fetched, with their subdomains
+	AllowHosts   []HostPort `json:"allow-host"`    // likewise
 }
 
 // Scope says which links a crawl follows.
@@ -124,18 +125,18 @@ const (
 
 // Crawling says which links and listing entries become jobs.
 type Crawling struct {
-	Crawl        bool     `json:"crawl"`
-	Depth        *int     `json:"depth"`
-	MaxPages     int      `json:"max-pages"`
-	Scope        Scope    `json:"scope"`
-	Include      []string `json:"include"`
-	Exclude      []string `json:"exclude"`
-	StripParams  []string `json:"strip-params"`
-	IncludeRegex []string `json:"include-regex"`
-	ExcludeRegex []string `json:"exclude-regex"`
-	IncludeURL   []string `json:"include-url"`
-	ExcludeURL   []string `json:"exclude-url"`
-	FollowAll    bool     `json:"follow-all"`
+	Crawl        bool     `json:"crawl"`         // follow links; no other field implies it
+	Depth        *int     `json:"depth"`         // nil is no limit
+	MaxPages     int      `json:"max-pages"`     // 0 is no limit
+	Scope        Scope    `json:"scope"`         // ScopePath
+	Include      []string `json:"include"`       // globs on the path
+	Exclude      []string `json:"exclude"`       // globs on the paths never to follow
+	StripParams  []string `json:"strip-params"`  // globs on the names of query parameters
+	IncludeRegex []string `json:"include-regex"` // regular expressions that match any part of the path
+	ExcludeRegex []string `json:"exclude-regex"` // the same, for the paths never to follow
+	IncludeURL   []string `json:"include-url"`   // the same, on the whole URL with its query
+	ExcludeURL   []string `json:"exclude-url"`   // the same, for the URLs never to follow
+	FollowAll    bool     `json:"follow-all"`    // also follow nofollow links and tracking parameters, and set no URLs aside
 	// Within, if set, is the URL to whose scope the entries of listings are kept.
 	Within string `json:"within"`
 }

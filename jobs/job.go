@@ -1,5 +1,8 @@
-// Package jobs is the vocabulary that every other package shares: URL
-// identity, options, responses, pages and failures. It does no I/O.
+// Package jobs has the types that the Go client, the workers and the tools of fetchmill share: options, URLs, pages, states and failures.
+// It does no I/O.
+//
+// Package fetchmill has an alias for each type and constant that its API uses. Later releases keep those, with their fields and
+// values, and [Options.Check]. All else here serves fetchmill itself, and may change.
 package jobs
 
 import (

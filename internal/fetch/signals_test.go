@@ -1,4 +1,4 @@
-package jobs
+package fetch
 
 import (
 	"math/rand/v2"

@@ -9,8 +9,8 @@ import (
 
 // SigningIn lets a batch fetch as a signed-in visitor.
 type SigningIn struct {
-	Cookies []Cookie `json:"cookies"`
-	SignIn  *SignIn  `json:"sign-in"`
+	Cookies []Cookie `json:"cookies"` // see fetchmill.ReadCookies; a batch keeps those of its sites, and those that the sites set
+	SignIn  *SignIn  `json:"sign-in"` // run in the browser for a batch's cookies, and again when its session ends
 	// SignedInIf is a CSS selector of what a page has only while the session holds. By default that is a sign-out link.
 	SignedInIf string `json:"signed-in-if"`
 }

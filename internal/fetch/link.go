@@ -1,8 +1,10 @@
-package jobs
+package fetch
+
+import "github.com/fetchmill/fetchmill/jobs"
 
 // Link is an http or https link in a page.
 type Link struct {
-	URL URL
+	URL jobs.URL
 	// Text has its white space collapsed to single spaces.
 	Text  string
 	Marks LinkMarks `json:",omitempty"`

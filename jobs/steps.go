@@ -20,8 +20,8 @@ const (
 
 // Steering says what the browser does with each page before it is read. Each field implies RenderAlways.
 type Steering struct {
-	Steps      []Step     `json:"steps"`
-	Screenshot Screenshot `json:"screenshot"`
+	Steps      []Step     `json:"steps"`      // what the browser does on each page before it is read
+	Screenshot Screenshot `json:"screenshot"` // keep a PNG of the window or of the page
 }
 
 // Screenshot says how much of a page is kept as a PNG. It is empty for none.

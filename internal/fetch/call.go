@@ -1,6 +1,10 @@
-package jobs
+package fetch
 
-import "time"
+import (
+	"time"
+
+	"github.com/fetchmill/fetchmill/jobs"
+)
 
 // WaitUntil is the event after which the browser starts to watch a page settle.
 type WaitUntil string
@@ -25,7 +29,7 @@ type Wait struct {
 const CallNavigation = time.Minute
 
 // ReasonNavigation refines PhaseTimeout: the time that ran out was Wait.Navigation.
-const ReasonNavigation Reason = "navigation"
+const ReasonNavigation jobs.Reason = "navigation"
 
 // Use says how a call relates to the stored page of its URL.
 type Use string
