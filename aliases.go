@@ -50,6 +50,8 @@ type (
 
 // So are their values.
 const (
+	AnyPort = jobs.AnyPort
+
 	SourceEnqueue = jobs.SourceEnqueue
 	SourceMCP     = jobs.SourceMCP
 	SourceScrape  = jobs.SourceScrape

@@ -132,7 +132,7 @@ func TestEveryTypeHasAPublicName(t *testing.T) {
 }
 
 func TestEveryOptionIsDescribed(t *testing.T) {
-	described := goTool(t, "doc", "-all", module+"/jobs")
+	described := goTool(t, "doc", "-all", "./jobs")
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[fetchmill.Options]()) {
 		key := regexp.QuoteMeta(string(field.Tag))
 		if !field.Anonymous && !regexp.MustCompile(`(?m)^\t//.*\n.*`+key+`|`+key+`.*//`).MatchString(described) {

@@ -119,7 +119,7 @@ func TestFullExportFormats(t *testing.T) {
 	check(t, err)
 	// The columns of format v1 keep their places, up to meta.
 	f.want(strings.Join(slices.Concat(file.Schema().Columns()...), " "), `
-		SELECT replace(string_agg(attname, ' ' ORDER BY attnum), 'changed_at', 'changed_at meta') || ' fields'
+		SELECT replace(replace(string_agg(attname, ' ' ORDER BY attnum), 'changed_at', 'changed_at meta'), 'private', 'fields private')
 		FROM pg_attribute WHERE attrelid = 'pages'::regclass`)
 	if file.NumRows() != int64(len(corpus.bodies)) {
 		t.Errorf("Parquet has %d rows", file.NumRows())

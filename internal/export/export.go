@@ -178,7 +178,10 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	lines := newJSONLines(w, e.incremental())
 	switch e.ChosenFormat() {
 	case Parquet:
-		return parquetPages{newParquetFile[parquetPage](w, "markdown"), upsertOp(e.incremental())}
+		if e.incremental() {
+			return parquetChanges{newParquetFile[parquetChange](w, "markdown")}
+		}
+		return parquetPages{newParquetFile[parquetPage](w, "markdown")}
 	case WARC:
 		response := func(visit operator.VisitID) (*fetch.Response, error) {
 			return e.client.Store.Corpus.Response(ctx, visit)
@@ -187,7 +190,7 @@ func (e *Stream) newEncoder(ctx context.Context, w io.Writer) encoder {
 	case Chunks:
 		chunks := chunkFile{lines, outline.Sizes{Max: e.ChunkSize, Min: fewWords, Overlap: e.ChunkOverlap}, &e.summary.Chunks}
 		if e.isParquet() {
-			chunks.chunkEncoder = parquetChunks{newParquetFile[parquetChunk](w, "text"), upsertOp(e.incremental())}
+			chunks.chunkEncoder = newParquetChunks(w, e.incremental())
 		}
 		return chunks
 	default:

@@ -44,8 +44,12 @@ type parquetPage struct {
 	Data           *string    `parquet:"data"`
 	Fields         *string    `parquet:"fields"`
 	Private        bool       `parquet:"private"`
-	// Op is null in an export of everything. A delete has only its URL.
-	Op *string `parquet:"op"`
+}
+
+// parquetChange is a row of an incremental export. A delete has only its URL.
+type parquetChange struct {
+	parquetPage
+	Op string `parquet:"op"`
 }
 
 // parquetFile writes rows of one type.
@@ -73,25 +77,26 @@ func (f *parquetFile[Row]) add(row Row, textBytes int) error {
 
 func (f *parquetFile[Row]) finish() error { return f.out.Close() }
 
-// upsertOp returns the op of the rows that are no deletes.
-func upsertOp(incremental bool) *string {
-	if incremental {
-		return new(opUpsert)
-	}
-	return nil
+type parquetPages struct{ *parquetFile[parquetPage] }
+
+func (f parquetPages) write(p operator.ExportedPage) error { return f.add(parquetPageOf(p)) }
+
+// delete has nothing to say, since a whole export starts from nothing.
+func (parquetPages) delete(jobs.URL) error { return nil }
+
+type parquetChanges struct{ *parquetFile[parquetChange] }
+
+func (f parquetChanges) write(p operator.ExportedPage) error {
+	row, textBytes := parquetPageOf(p)
+	return f.add(parquetChange{row, opUpsert}, textBytes)
 }
 
-type parquetPages struct {
-	*parquetFile[parquetPage]
-	op *string
+func (f parquetChanges) delete(u jobs.URL) error {
+	return f.add(parquetChange{parquetPage{URL: string(u), FetchedAt: time.Unix(0, 0), ChangedAt: time.Unix(0, 0)}, opDelete}, len(u))
 }
 
-func (f parquetPages) delete(u jobs.URL) error {
-	return f.add(parquetPage{URL: string(u), FetchedAt: time.Unix(0, 0), ChangedAt: time.Unix(0, 0), Op: new(opDelete)}, len(u))
-}
-
-func (f parquetPages) write(p operator.ExportedPage) error {
-	return f.add(parquetPage{
+func parquetPageOf(p operator.ExportedPage) (row parquetPage, textBytes int) {
+	return parquetPage{
 		URL: string(p.URL), FinalURL: string(p.FinalURL), Site: string(p.Site), Status: int32(p.Status), Tier: string(p.Tier),
 		ContentType: p.ContentType, Title: p.Title, Author: p.Author, PublishedAt: p.PublishedAt, Lang: p.Lang,
 		Markdown: p.Markdown, SHA256: p.SHA256, MarkdownSHA256: p.MarkdownSHA256,
@@ -100,8 +105,8 @@ func (f parquetPages) write(p operator.ExportedPage) error {
 		FetchedAt: p.FetchedAt, ChangedAt: p.ChangedAt, Meta: jsonText(p.Meta),
 		PartialReason: (*string)(p.PartialReason), KeptShare: p.KeptShare,
 		Description: p.Description, CanonicalURL: (*string)(p.CanonicalURL), Data: jsonText(p.Data), Fields: jsonText(p.Fields),
-		Private: p.Private, Op: f.op,
-	}, len(p.Markdown)+len(p.Data)+len(p.Fields))
+		Private: p.Private,
+	}, len(p.Markdown) + len(p.Data) + len(p.Fields)
 }
 
 type parquetChunk struct {
@@ -125,6 +130,14 @@ type parquetChunk struct {
 type parquetChunks struct {
 	*parquetFile[parquetChunk]
 	op *string
+}
+
+func newParquetChunks(w io.Writer, incremental bool) parquetChunks {
+	chunks := parquetChunks{parquetFile: newParquetFile[parquetChunk](w, "text")}
+	if incremental {
+		chunks.op = new(opUpsert)
+	}
+	return chunks
 }
 
 func (f parquetChunks) writeChunk(c chunk) error {

@@ -112,15 +112,15 @@ func wantPage(t testing.TB, result fetch.Result, tier jobs.Tier, texts ...string
 // wantFailure takes a code and its rule, phase, reason or type, as in "upstream_down/dns/nxdomain".
 func wantFailure(t testing.TB, result fetch.Result, want string) jobs.Failure {
 	t.Helper()
-	f := result.Failure
-	if f == nil || result.Page != nil {
+	if result.Failure == nil || result.Page != nil {
 		t.Fatalf("got the page %.300v, want %s", result.Page, want)
 	}
+	f := *result.Failure
 	parts := []string{string(f.Code), string(f.Rule), string(f.Phase), string(f.Reason), f.ContentType}
 	if got := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/"); got != want || f.Message == "" {
 		t.Errorf("got %s (%s), want %s", got, f.Message, want)
 	}
-	return *f
+	return f
 }
 
 func wantLinks(t testing.TB, result fetch.Result, want ...jobs.URL) {
