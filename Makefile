@@ -36,7 +36,7 @@ build: ## Build bin/fetchmill.
 
 build-race: ## Compile what test-race needs.
 	@scripts/setup.sh cc
-	CGO_ENABLED=1 go list -race -export -deps -test -f '' $(RACED)
+	CGO_ENABLED=1 go list -race -export -deps -test $(RACED) >/dev/null
 
 run: setup build ## Crawl URLS= (URLs or a file; FLAGS= go to enqueue) or else the demo site, and print the rows.
 	@scripts/run.sh $(FLAGS)

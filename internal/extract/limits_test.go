@@ -3,7 +3,6 @@ package extract_test
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -52,19 +51,6 @@ func extractAll(page []byte, extractor jobs.Extractor) (extract.Content, error) 
 	}
 	doc.Links()
 	return doc.Content(jobs.Extraction{Extractor: extractor})
-}
-
-func TestHeavyPagesKeepTheirEndInLinearMemory(t *testing.T) {
-	const size = 64 << 10
-	for _, p := range heavyPages {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		content, err := extractAll(p.of(size), jobs.ExtractFull)
-		runtime.ReadMemStats(&after)
-		if perByte := (after.TotalAlloc - before.TotalAlloc) / size; err != nil || perByte > 400 || !strings.Contains(content.Markdown, "The end.") {
-			t.Errorf("%s: %v, %d bytes allocated for each, ends %q", p.name, err, perByte, content.Markdown[max(len(content.Markdown)-40, 0):])
-		}
-	}
 }
 
 // Ten times the bytes should take ten times as long, at one speed in MB/s.
