@@ -49,6 +49,9 @@ func readWARC(t testing.TB, path string) (records []warcRecord) {
 			if check(t, err); response.Header.Get("Content-Encoding") != "" {
 				t.Errorf("the decompressed body of %s claims a coding", header.Get("WARC-Target-URI"))
 			}
+			if digest := header.Get("WARC-Payload-Digest"); digest != "sha256:"+jobs.HashOf(block).String() {
+				t.Errorf("the body of %s has the digest %q", header.Get("WARC-Target-URI"), digest)
+			}
 		}
 		records = append(records, warcRecord{header.Get("WARC-Type"), header.Get("WARC-Target-URI"), block})
 	}

@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/textproto"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
-	"github.com/nlnwa/gowarc/v3"
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/fetchmill/fetchmill"
@@ -130,21 +131,25 @@ func readAll(next func(record) error) (records []record, err error) {
 }
 
 func readWARC(in *bufio.Reader) ([]record, error) {
+	lines := textproto.NewReader(in)
 	return readAll(func(r record) error {
-		warc, _, _, err := gowarc.NewUnmarshaler().Unmarshal(in)
+		if _, err := lines.ReadLine(); err != nil { // the version
+			return err
+		}
+		header, err := lines.ReadMIMEHeader()
 		if err != nil {
 			return err
 		}
-		defer warc.Close()
-		block, err := warc.Block().RawBytes()
+		length, err := strconv.Atoi(header.Get("Content-Length"))
 		if err != nil {
 			return err
 		}
-		text, err := io.ReadAll(block)
-		switch url := warc.WarcHeader().Get(gowarc.WarcTargetURI); warc.Type() {
-		case gowarc.Conversion:
+		block := make([]byte, length+len("\r\n\r\n"))
+		_, err = io.ReadFull(in, block)
+		switch url, text := header.Get("WARC-Target-URI"), block[:length]; header.Get("WARC-Type") {
+		case "conversion":
 			r["url"], r["markdown"] = url, string(text)
-		case gowarc.Metadata:
+		case "metadata":
 			r["url"], r["op"] = url, string(bytes.TrimSpace(bytes.TrimPrefix(text, []byte("op:"))))
 		}
 		return err

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/nlnwa/gowarc/v3"
+	"github.com/google/uuid"
 
 	"github.com/fetchmill/fetchmill"
 	"github.com/fetchmill/fetchmill/internal/fetch"
@@ -23,17 +23,14 @@ type warcFile struct {
 	response     func(operator.VisitID) (*fetch.Response, error)
 	withoutBytes *int
 	onLost       func(jobs.URL, error)
-	infoID       string
+	infoID       warcID
 }
-
-// warcFields are a record's header fields. Empty ones are left out.
-type warcFields map[string]string
 
 func (f *warcFile) write(page operator.ExportedPage) error {
 	if err := f.begin(); err != nil {
 		return err
 	}
-	var responseID string
+	var responseID warcID
 	switch response, err := f.response(page.Visit); {
 	case errors.Is(err, operator.ErrLostBytes):
 		f.onLost(page.URL, err)
@@ -42,17 +39,18 @@ func (f *warcFile) write(page operator.ExportedPage) error {
 	case err != nil:
 		return err
 	default:
-		fields := warcFields{gowarc.WarcTargetURI: string(response.URL), gowarc.ContentType: "application/http;msgtype=response"}
-		if !response.Body.Complete {
-			fields[gowarc.WarcTruncated] = "length"
-		}
-		if responseID, err = f.record(gowarc.Response, response.FetchedAt, fields, responseHead(response), response.Body.Bytes); err != nil {
+		responseID, err = f.record(warcRecord{
+			kind: warcResponse, at: response.FetchedAt, target: response.URL, contentType: "application/http;msgtype=response",
+			head: responseHead(response), payload: response.Body.Bytes, truncated: !response.Body.Complete,
+		})
+		if err != nil {
 			return err
 		}
 	}
-	_, err := f.record(gowarc.Conversion, page.FetchedAt, warcFields{
-		gowarc.WarcTargetURI: string(page.URL), gowarc.WarcRefersTo: responseID, gowarc.ContentType: "text/markdown; charset=utf-8",
-	}, []byte(page.Markdown))
+	_, err := f.record(warcRecord{
+		kind: warcConversion, at: page.FetchedAt, target: page.URL, contentType: "text/markdown; charset=utf-8",
+		refersTo: responseID, payload: []byte(page.Markdown),
+	})
 	return err
 }
 
@@ -61,15 +59,14 @@ func (f *warcFile) delete(u jobs.URL) error {
 	if err := f.begin(); err != nil {
 		return err
 	}
-	fields := warcFields{gowarc.WarcTargetURI: string(u), gowarc.ContentType: "application/warc-fields"}
-	_, err := f.record(gowarc.Metadata, time.Now(), fields, []byte("op: "+opDelete+"\r\n"))
+	_, err := f.record(warcRecord{kind: warcMetadata, at: time.Now(), target: u, contentType: warcFields, payload: []byte("op: " + opDelete + "\r\n")})
 	return err
 }
 
 func (f *warcFile) begin() (err error) {
 	if f.infoID == "" {
 		info := fmt.Appendf(nil, "software: %s/%s\r\nformat: WARC File Format 1.1\r\n", jobs.Product, jobs.Version())
-		f.infoID, err = f.record(gowarc.Warcinfo, time.Now(), warcFields{gowarc.ContentType: "application/warc-fields"}, info)
+		f.infoID, err = f.record(warcRecord{kind: warcInfo, at: time.Now(), contentType: warcFields, payload: info})
 	}
 	return err
 }
@@ -94,30 +91,12 @@ func responseHead(r *fetch.Response) []byte {
 }
 
 // record writes one record, and returns its id.
-func (f *warcFile) record(kind gowarc.RecordType, at time.Time, fields warcFields, block ...[]byte) (string, error) {
-	builder := gowarc.NewRecordBuilder(kind, gowarc.WithAddMissingDigest(true), gowarc.WithBufferMaxMemBytes(1<<30))
-	builder.AddWarcHeaderTime(gowarc.WarcDate, at.UTC())
-	fields[gowarc.WarcWarcinfoID] = f.infoID
-	for _, name := range []string{gowarc.WarcWarcinfoID, gowarc.WarcTargetURI, gowarc.WarcRefersTo, gowarc.WarcTruncated, gowarc.ContentType} {
-		if fields[name] != "" {
-			builder.AddWarcHeader(name, fields[name])
-		}
-	}
-	for _, part := range block {
-		if _, err := builder.Write(part); err != nil {
-			return "", err
-		}
-	}
-	record, _, err := builder.Build()
-	if err != nil {
-		return "", fmt.Errorf("the WARC record of %s: %w", fields[gowarc.WarcTargetURI], err)
-	}
-	defer record.Close()
-	if zipped, ok := f.out.(gzipMembers); ok && kind != gowarc.Warcinfo {
+func (f *warcFile) record(r warcRecord) (warcID, error) {
+	if zipped, ok := f.out.(gzipMembers); ok && r.kind != warcInfo {
 		if err := zipped.nextMember(); err != nil {
 			return "", err
 		}
 	}
-	_, _, err = gowarc.NewMarshaler().Marshal(f.out, record, 0)
-	return record.WarcHeader().Get(gowarc.WarcRecordID), err
+	r.id, r.infoID = warcID("<"+uuid.New().URN()+">"), f.infoID
+	return r.id, r.writeTo(f.out)
 }
