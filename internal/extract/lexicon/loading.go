@@ -43,4 +43,6 @@ func Loading() Patterns {
 var notice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + Loading().Notice) })
 
 // IsLoadingNotice reports whether text says only that something is loading.
-func IsLoadingNotice(text string) bool { return notice().MatchString(text) }
+func IsLoadingNotice(text string) bool {
+	return (loading.In(text) || busy.In(text)) && notice().MatchString(text)
+}

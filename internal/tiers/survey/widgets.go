@@ -18,8 +18,8 @@ var (
 	readableWidget = regexp.MustCompile(`(?i)grid|table|editor($|[^s])|monaco|swagger|redoc|scalar|api-?(doc|ref)|listing`)
 	pictureWidget  = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero|` +
 		`background|\bbg\b|\bvis\b|progress|analytics`)
-	widgetLibrary = regexp.MustCompile(`(?i)(ag-grid|gridjs|tabulator|handsontable|slickgrid|jqgrid|monaco|swagger-ui|redoc)[^/]*\.js`)
-	asksForData   = regexp.MustCompile(`fetch\s*\(|XMLHttpRequest|ajax|getJSON|axios`)
+	widgetLibraries = []string{"ag-grid", "gridjs", "tabulator", "handsontable", "slickgrid", "jqgrid", "monaco", "swagger-ui", "redoc"}
+	dataCalls       = []string{"fetch(", "fetch (", "XMLHttpRequest", "ajax", "getJSON", "axios"}
 	// apiViewers are the custom elements that show an OpenAPI document.
 	apiViewers = []string{"redoc", "rapi-doc", "elements-api", "openapi-explorer"}
 	// labelAttributes hold text that a custom element shows.
@@ -103,19 +103,27 @@ func isInForm(n *html.Node) bool {
 func (p *Page) isEmptyWidget(n *html.Node) bool {
 	const leastHeight = 300
 	id := dom.Attr(n, "id")
-	names := id + " " + dom.Attr(n, "class")
-	if lexicon.NamesGadget(names) || lexicon.NamesWidget(names) || pictureWidget.MatchString(names) {
-		return false
-	}
 	fills := func(script *html.Node) bool {
 		if src := dom.Attr(script, "src"); src != "" {
-			return widgetLibrary.MatchString(src)
+			return isWidgetLibrary(src)
 		}
 		code := source(script)
-		return strings.Contains(code, id) && asksForData.MatchString(code) && slices.Contains(strings.FieldsFunc(code, endsName), id)
+		return strings.Contains(code, id) && containsAny(code, dataCalls) && slices.Contains(strings.FieldsFunc(code, endsName), id)
 	}
-	return readableWidget.MatchString(id) || frameSize(n, "height") >= leastHeight ||
+	isAwaited := readableWidget.MatchString(id) || frameSize(n, "height") >= leastHeight ||
 		slices.ContainsFunc(p.scripts, fills) || slices.ContainsFunc(p.lateScripts, fills)
+	names := id + " " + dom.Attr(n, "class")
+	return isAwaited && !lexicon.NamesGadget(names) && !lexicon.NamesWidget(names) && !pictureWidget.MatchString(names)
+}
+
+// isWidgetLibrary reports whether a script's file is named after a library that draws widgets.
+func isWidgetLibrary(src string) bool {
+	for segment := range strings.SplitSeq(src, "/") {
+		if end := strings.LastIndex(segment, ".js"); end >= 0 && containsAny(strings.ToLower(segment[:end]), widgetLibraries) {
+			return true
+		}
+	}
+	return false
 }
 
 func endsName(r rune) bool {
