@@ -43,6 +43,7 @@ func Open(ctx context.Context, databaseURL string) (*DB, error) {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
 	config.MaxConnIdleTime = time.Minute
+	config.ShouldPing = needsPing
 	config.ConnConfig.RuntimeParams["application_name"] = "fetchmill"
 	config.ConnConfig.RuntimeParams["client_encoding"] = "UTF8"
 
