@@ -40,14 +40,14 @@ func TestLinksNeitherExtractorNorBrowser(t *testing.T) {
 	}
 }
 
-// The program is the one in docs/go.md.
+// The program is the one in docs/api.md.
 func TestProgramInAnotherModuleBuilds(t *testing.T) {
 	root, dir := testenv.Root(t), t.TempDir()
 	read := func(name string) string { return string(must(os.ReadFile(filepath.Join(root, name)))) }
 	// It takes our requirements, since only the modules that we have downloaded can be found offline.
 	goMod := strings.Replace(read("go.mod"), "module "+module, "module example.org/user", 1) +
 		"\nrequire " + module + " v0.0.0\nreplace " + module + " => " + root + "\n"
-	program := regexp.MustCompile("(?s)```go\n(package main\n.*?)```").FindStringSubmatch(read("docs/go.md"))[1]
+	program := regexp.MustCompile("(?s)```go\n(package main\n.*?)```").FindStringSubmatch(read("docs/api.md"))[1]
 	for name, text := range map[string]string{"go.mod": goMod, "go.sum": read("go.sum"), "main.go": program} {
 		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}

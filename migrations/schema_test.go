@@ -13,7 +13,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/testenv"
 )
 
-var update = flag.Bool("update", false, "write docs/schema.sql and docs/columns.md")
+var update = flag.Bool("update", false, "write docs/schema.sql and the columns in docs/sql.md")
 
 const schemaFile = "../docs/schema.sql"
 

@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "write docs/settings.md")
 
 const settingsIntro = `# Settings
 
-This page is generated from the flags by ` + "`make docs`" + `.
+` + "`fetchmill VERB --help` explains each flag, with examples. `make docs`" + ` writes this page from the flags.
 
 Every flag is also a variable: ` + "`--site-rpm` is `FETCHMILL_SITE_RPM`" + `. The flag wins, and an empty variable is not set.
 Results go to standard output; progress and logs go to standard error.
@@ -54,59 +54,94 @@ func grammar(t *testing.T) *kong.Kong {
 	return parser
 }
 
-// settingsReference has a section for each verb. A flag that an earlier verb has described is only named.
+// settingsReference lists the verbs with their own flags, and then describes, once, the flags that most of the manual refers to.
 func settingsReference(program *kong.Node) string {
 	var page strings.Builder
-	page.WriteString(settingsIntro + "\n## Every command\n")
-	describedBy := map[string]string{}
-	writeFlags(&page, program, describedBy)
+	page.WriteString(settingsIntro + "\n## Verbs\n\n| Verb | Does | Its own flags, with their defaults |\n|---|---|---|\n")
+	verbs := map[string][]setting{}
 	for _, verb := range program.Leaves(true) {
-		usage := verb.FullPath()
+		verbs[verb.Name] = settingsOf(verb)
+	}
+	var batch, fetch, worker []setting
+	for _, s := range verbs["enqueue"] {
+		switch {
+		case s.group == "Local mode's worker":
+			worker = append(worker, s)
+		case slices.Contains(verbs["api"], s):
+			fetch = append(fetch, s)
+		default:
+			batch = append(batch, s)
+		}
+	}
+	for _, verb := range program.Leaves(true) {
+		usage := strings.TrimPrefix(verb.FullPath(), "fetchmill ")
 		for _, argument := range verb.Positional {
 			usage += " " + argument.Summary()
 		}
-		fmt.Fprintf(&page, "\n## %s\n\n`%s`\n\n%s\n", strings.TrimPrefix(verb.FullPath(), "fetchmill "), usage, verb.Help)
-		writeFlags(&page, verb, describedBy)
+		flags := "See below."
+		if verb.Name != "enqueue" {
+			flags = ownFlags(verbs[verb.Name], slices.Concat(fetch, worker))
+		}
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", usage, verb.Help, flags)
 	}
+	writeSettings(&page, "Batch flags", "For `enqueue`.", batch)
+	writeSettings(&page, "Fetch flags", "For `enqueue`, `worker`, `mcp` and `api`.", fetch)
+	writeSettings(&page, "Worker flags", "For `worker`, and for the `enqueue`, `mcp` or `api` that starts local mode's.", worker)
+	writeSettings(&page, "Server flags", "For every verb.", settingsOf(program))
 	return page.String()
+}
+
+// setting is a flag as the page shows it.
+type setting struct {
+	name, placeholder, byDefault, help, group string
 }
 
 var placeholders = map[string]string{"Duration": "DURATION", "ByteSize": "SIZE", "Viewport": "WxH"}
 
 var defaultInHelp = regexp.MustCompile(` \(default: (.*)\)`)
 
-func writeFlags(page *strings.Builder, verb *kong.Node, describedBy map[string]string) {
-	cell := strings.NewReplacer("|", `\|`, "*", `\*`)
-	var rows []string
-	for _, argument := range verb.Positional {
-		rows = append(rows, fmt.Sprintf("| `<%s>` | | %s |", argument.Name, cell.Replace(argument.Help)))
-	}
-	var sharers []string
-	shared := map[string][]string{}
+func settingsOf(verb *kong.Node) (settings []setting) {
 	for _, f := range verb.Flags {
-		name, value, help := "--"+f.Name, f.Default, f.Help
+		if f.Hidden || f.Name == "help" {
+			continue
+		}
+		s := setting{name: "--" + f.Name, byDefault: f.Default, help: f.Help}
 		if !f.IsBool() {
-			name += " " + cmp.Or(f.PlaceHolder, strings.ReplaceAll(f.Enum, ",", `\|`), placeholders[f.Target.Type().Name()], "N")
+			s.placeholder = " " + cmp.Or(f.PlaceHolder, strings.ReplaceAll(f.Enum, ",", "|"), placeholders[f.Target.Type().Name()], "N")
 		}
-		if said := defaultInHelp.FindStringSubmatch(help); said != nil {
-			value, help = said[1], strings.Replace(help, said[0], "", 1)
+		if said := defaultInHelp.FindStringSubmatch(f.Help); said != nil {
+			s.help = strings.Replace(f.Help, said[0], "", 1)
+			s.byDefault = said[1]
 		}
-		row := fmt.Sprintf("| `%s` | %s | %s |", name, value, cell.Replace(help))
-		switch first, described := describedBy[row]; {
-		case f.Hidden || f.Name == "help":
-		case described && f.Group != nil && f.Group.Key != verb.Group.Key:
-			if shared[first] = append(shared[first], "`--"+f.Name+"`"); !slices.Contains(sharers, first) {
-				sharers = append(sharers, first)
-			}
+		if f.Group != nil {
+			s.group = f.Group.Title
+		}
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+// ownFlags names a verb's flags. A verb that takes the fetch flags has only its others named.
+func ownFlags(settings, shared []setting) string {
+	fetches := slices.ContainsFunc(settings, func(s setting) bool { return s.name == "--proxy" })
+	var names []string
+	for _, s := range settings {
+		switch {
+		case fetches && slices.ContainsFunc(shared, func(other setting) bool { return other.help == s.help }):
+		case s.byDefault == "":
+			names = append(names, "`"+s.name+"`")
 		default:
-			rows, describedBy[row] = append(rows, row), verb.Name
+			names = append(names, fmt.Sprintf("`%s` (%s)", s.name, s.byDefault))
 		}
 	}
-	if len(rows) > 0 {
-		fmt.Fprintf(page, "\n| Setting | Default | Meaning |\n|---|---|---|\n%s\n", strings.Join(rows, "\n"))
-	}
-	for _, first := range sharers {
-		fmt.Fprintf(page, "\nAs for [%s](#%[1]s): %s.\n", first, strings.Join(shared[first], ", "))
+	return strings.Join(names, ", ")
+}
+
+func writeSettings(page *strings.Builder, heading, takers string, settings []setting) {
+	code, text := strings.NewReplacer("|", `\|`), strings.NewReplacer("|", `\|`, "*", `\*`)
+	fmt.Fprintf(page, "\n## %s\n\n%s\n\n| Flag | Default | Meaning |\n|---|---|---|\n", heading, takers)
+	for _, s := range settings {
+		fmt.Fprintf(page, "| `%s` | %s | %s |\n", code.Replace(s.name+s.placeholder), s.byDefault, text.Replace(s.help))
 	}
 }
 
@@ -146,6 +181,38 @@ func TestExamplesParse(t *testing.T) {
 		parsed, err := kong.Trace(grammar(t), args)
 		if err = cmp.Or(err, parsed.Error); err != nil {
 			t.Errorf("fetchmill %s: %v", line[1], err)
+		}
+	}
+}
+
+var (
+	anyCode     = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	linkTarget  = regexp.MustCompile(`\]\(([^):]+)\)`)
+	headingLine = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestLinksInTheManualResolve(t *testing.T) {
+	read := func(path string) string {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(page)
+	}
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md", "../../CONTRIBUTING.md", "../../CHANGELOG.md") {
+		for _, link := range linkTarget.FindAllStringSubmatch(anyCode.ReplaceAllString(read(page), ""), -1) {
+			file, anchor, _ := strings.Cut(link[1], "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))
+			hasAnchor := func(heading []string) bool {
+				return anchor == strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-")
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s links to %s: %v", page, link[1], err)
+			} else if anchor != "" && !slices.ContainsFunc(headingLine.FindAllStringSubmatch(read(target), -1), hasAnchor) {
+				t.Errorf("%s links to %s, which has no such heading", page, link[1])
+			}
 		}
 	}
 }

@@ -68,7 +68,7 @@ func ReadModel(r io.Reader) (*Model, error) {
 		err = errors.New("the features have changed")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the block classifier: %w; train it again as docs/extraction.md says", err)
+		return nil, fmt.Errorf("read the block classifier: %w; train it again as CONTRIBUTING.md says", err)
 	}
 	return model, nil
 }
