@@ -49,6 +49,14 @@ func (r *Response) Landing() jobs.URL {
 	return r.URL
 }
 
+// HTML returns the bytes from which a page is extracted: the browser's, if one ran.
+func (r *Response) HTML() []byte {
+	if r.Rendering != nil {
+		return r.Rendering.HTML
+	}
+	return r.Body.Bytes
+}
+
 // Body is a response body after transfer decompression and before charset decoding.
 type Body struct {
 	Bytes []byte

@@ -5,10 +5,14 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Marks are the durations that a page's markup shows to be ages, as in <span title="2026-03-01 10:00:00">16 min.</span>.
-type Marks map[string]bool
+// The zero value has none.
+type Marks func() map[string]bool
+
+func (m Marks) has(duration string) bool { return m != nil && m()[spaced(duration)] }
 
 // maxMarkedText and maxMarkingTag bound the text and the tag of such an element, in bytes.
 const maxMarkedText, maxMarkingTag = 48, 1000
@@ -20,9 +24,13 @@ var marking = regexp.MustCompile(`(?i)\sdatetime=["']?\d{4}-|` +
 	`\sclass=["'][^"']*\b(age-(secs?|mins?|hours?|days?|weeks?|months?|years?)|` +
 	`(time)?ago|time-?since|rel(ative)?[_-]?(time|date)|countdown)\b`)
 
-// MarksOf finds the marks in HTML. It builds no tree, since it runs on every page.
-func MarksOf(page []byte) Marks {
-	marks := Marks{}
+// MarksOf returns the marks of a page. It asks for the HTML only once two texts differ in a duration, which few do.
+func MarksOf(page func() []byte) Marks {
+	return sync.OnceValue(func() map[string]bool { return markedDurations(page()) })
+}
+
+func markedDurations(page []byte) map[string]bool {
+	marks := map[string]bool{}
 	var outer []byte // the tag before, if that is still open
 	for element := range bytes.SplitSeq(page, []byte("<")) {
 		tag, text, _ := bytes.Cut(element, []byte(">"))

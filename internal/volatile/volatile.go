@@ -87,7 +87,7 @@ func linesAlike(before, after string, marks Marks, inAgeColumn bool) bool {
 		case old.clock != "" && now.clock != "":
 			return old.clock == now.clock
 		default:
-			return now.kind == age || marks[spaced(now.text)] || inAgeColumn && !now.hasYears
+			return now.kind == age || inAgeColumn && !now.hasYears || marks.has(now.text)
 		}
 	})
 }

@@ -52,12 +52,14 @@ func TestContentIsNot(t *testing.T) {
 }
 
 func TestMarkupTellsAnAgeFromADuration(t *testing.T) {
-	marks := MarksOf([]byte(`<td><span class='age-mins' title='2026-03-01 10:00:00 +0000'>18 min.</span>
+	marks := marksIn(`<td><span class='age-mins' title='2026-03-01 10:00:00 +0000'>18 min.</span>
 		<time datetime="2026-03-01T10:00:00Z"> <b>3d</b></time> <span data-time="1772359200000">5&nbsp;h</span>
-		<time datetime="PT20M">20 min</time> <time datetime="2026-03-01"></time><b>7 days</b> <span class="age">5 years</span>`))
+		<time datetime="PT20M">20 min</time> <time datetime="2026-03-01"></time><b>7 days</b> <span class="age">5 years</span>`)
 	wantAlike(t, true, marks, "16 min. => 18 min.", "23h => 3d", "now => 5 h")
 	wantAlike(t, false, marks, "16 min => 20 min", "6 days => 7 days", "3 years => 5 years")
 }
+
+func marksIn(page string) Marks { return MarksOf(func() []byte { return []byte(page) }) }
 
 func links(pairs ...string) (texts []string) {
 	for _, pair := range pairs {
@@ -116,7 +118,7 @@ func TestGistOfAnErrorPage(t *testing.T) {
 func FuzzAlike(f *testing.F) {
 	f.Add("vor 2 Tagen [a](/b?c=d&sig=1#e)", "| Age |\n| 2時間前 |")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		Alike(a, b, MarksOf([]byte(b)))
+		Alike(a, b, marksIn(b))
 		Gist(a, b)
 		if !Alike(a, a, nil) || Alike(a+" 1", a+" 2", nil) && !strings.ContainsAny(a, ":=") && !strings.Contains(a, "ed in") {
 			t.Errorf("%q is misjudged", a)

@@ -25,6 +25,15 @@ type Packed struct {
 // Size is the number of bytes that the body takes, compressed.
 func (p Packed) Size() int { return len(p.data) }
 
+// Has reports whether this is the body with that hash.
+func (p Packed) Has(hash []byte) bool { return bytes.Equal(p.hash[:], hash) }
+
+// Bytes returns the body that was packed.
+func (p Packed) Bytes() []byte {
+	body, _ := unpack(p.packing, p.data) // Pack takes only what was decoded whole
+	return body
+}
+
 // Neither can fail, with these options.
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {

@@ -2,10 +2,12 @@ package corpus
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/internal/store/bodies"
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
+	"github.com/fetchmill/fetchmill/internal/volatile"
 	"github.com/fetchmill/fetchmill/jobs"
 )
 
@@ -116,6 +118,9 @@ func (e *Entry) addPage(o Observation) {
 	response, page := o.Result.Response, o.Result.Page
 	version := newVersion(o.URL, o.Result, o.Options.Extraction, o.ExtractorVersion)
 	version.private, version.inPlaceOf = e.visit.private, o.InPlaceOf
+	if packed := e.packedHTML(); packed != nil && page.FromHTML {
+		version.marks = volatile.MarksOf(packed.Bytes) // so that the entry holds the page only in that form
+	}
 	if o.Recipe.Policy != Bystander {
 		e.version = version
 	}
@@ -126,6 +131,18 @@ func (e *Entry) addPage(o Observation) {
 		Tier: page.Tier, Partial: page.Partial, FinalURL: response.Landing(), Status: response.Status, Redirects: response.Redirects,
 		Complete: response.Body.Complete, Private: e.visit.private, Signals: page.Signals, SignalHeaders: response.Headers,
 	}
+}
+
+// packedHTML returns the body that the page was extracted from, or nil if that is stored already.
+func (e *Entry) packedHTML() *bodies.Packed {
+	hash := e.visit.renderedHash
+	if hash == nil {
+		hash = e.visit.bodyHash
+	}
+	if i := slices.IndexFunc(e.bodies, func(body bodies.Packed) bool { return body.Has(hash) }); i >= 0 {
+		return &e.bodies[i]
+	}
+	return nil
 }
 
 // Size is roughly the bytes that the entry holds.

@@ -3,6 +3,7 @@ package corpus_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/fetch"
@@ -57,6 +58,23 @@ func TestVolatileTextIsNoChange(t *testing.T) {
 	r.Want("changed", `SELECT change FROM jobs WHERE batch = 'shop'`)
 	for _, feed := range feeds {
 		feed.Want("-/mill, +/mill 13 hours ago\n\n# £39")
+	}
+}
+
+func TestDurationIsAnAgeOnlyIfTheMarkupSaysSo(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	shop := r.Batch("shop", jobs.SourceEnqueue)
+	long := strings.Repeat("<p>Long enough to be compressed.</p>", 100)
+	for _, c := range []struct{ text, tag, change string }{
+		{"16 min", `<time datetime="2026-03-01T10:00">`, "new"},
+		{"18 min", `<time datetime="2026-03-01T10:00">`, "same"},
+		{"20 min", `<time datetime="PT20M">`, "changed"},
+	} {
+		result := page(c.text)
+		result.Response.Body.Bytes, result.Page.FromHTML = []byte(long+c.tag+c.text+"</time>"), true
+		r.Fetch(shop, mill, result)
+		r.Want(c.change, `SELECT change FROM jobs`)
 	}
 }
 

@@ -50,14 +50,12 @@ type versionRow struct {
 func newVersion(u jobs.URL, result fetch.Result, extraction jobs.Extraction, extractorVersion int) *versionRow {
 	v := versionOf(u, result.Page, extraction, extractorVersion)
 	v.links = joinLinks(result.Links)
-	switch response := result.Response; {
-	case !result.Page.FromHTML:
-		sourceHash := jobs.HashOf(response.Body.Bytes)
+	if result.Page.FromHTML {
+		page := result.Response.HTML()
+		v.marks = volatile.MarksOf(func() []byte { return page })
+	} else {
+		sourceHash := jobs.HashOf(result.Response.Body.Bytes)
 		v.sourceHash = sourceHash[:]
-	case response.Rendering != nil:
-		v.marks = volatile.MarksOf(response.Rendering.HTML)
-	default:
-		v.marks = volatile.MarksOf(response.Body.Bytes)
 	}
 	return v
 }
