@@ -84,7 +84,11 @@ type Entry struct {
 
 // CleanText makes s fit for Postgres, which takes neither NUL nor invalid UTF-8.
 func CleanText(s string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
+	s = strings.ReplaceAll(s, "\x00", "")
+	if utf8.ValidString(s) { // several times as fast as finding nothing to replace
+		return s
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
 }
 
 // Event tells the world that a job is done or has failed.

@@ -51,7 +51,7 @@ func ParseHost(input string) (URL, error) {
 
 // startsWithHost tells example.org/a and localhost:3000 from mailto:a, and from words that are no URL.
 func startsWithHost(input string) bool {
-	authority := input[:indexAnyOrEnd(input, "/?#")]
+	authority := before(before(before(input, '/'), '?'), '#')
 	host, port, hasPort := strings.Cut(authority, ":")
 	if _, err := strconv.ParseUint(port, 10, 16); hasPort && err != nil {
 		return false
@@ -106,12 +106,12 @@ func (u URL) At(id string) string {
 }
 
 // Scheme returns http or https.
-func (u URL) Scheme() string { return string(u[:indexAnyOrEnd(string(u), ":")]) }
+func (u URL) Scheme() string { return before(string(u), ':') }
 
 // Origin returns scheme://host[:port], with no slash after it.
 func (u URL) Origin() string {
 	start := min(len(u.Scheme())+len("://"), len(u))
-	return string(u[:start+indexAnyOrEnd(string(u[start:]), "/")])
+	return string(u[:start+len(before(string(u[start:]), '/'))])
 }
 
 // Authority returns host[:port], as the Host header has it.
@@ -152,14 +152,12 @@ func (u URL) splitAuthority() (host, port string) {
 
 // Target returns the path and query, byte for byte as a request line has them.
 func (u URL) Target() string {
-	rest := string(u[len(u.Origin()):])
-	return rest[:indexAnyOrEnd(rest, "#")]
+	return before(string(u[len(u.Origin()):]), '#')
 }
 
 // Path returns the path, still percent-encoded.
 func (u URL) Path() string {
-	target := u.Target()
-	return target[:indexAnyOrEnd(target, "?")]
+	return before(u.Target(), '?')
 }
 
 // Site returns the site that u belongs to.
@@ -177,9 +175,10 @@ func (u URL) Site() Site {
 	return Site(host)
 }
 
-func indexAnyOrEnd(s, chars string) int {
-	if i := strings.IndexAny(s, chars); i >= 0 {
-		return i
+// before returns s up to its first mark, or all of it.
+func before(s string, mark byte) string {
+	if i := strings.IndexByte(s, mark); i >= 0 {
+		return s[:i]
 	}
-	return len(s)
+	return s
 }

@@ -9,7 +9,7 @@ import (
 // resolvePlain resolves the references that the WHATWG parser would only join to their
 // base. They are nearly all links, and the parser costs as much as the rest of a page.
 func (u URL) resolvePlain(ref string) (URL, bool) {
-	cut := indexAnyOrEnd(ref, "#")
+	cut := len(before(ref, '#'))
 	if isRoute(ref[cut:]) || strings.ContainsAny(ref[cut:], "\t\r\n") {
 		return "", false
 	}
@@ -30,7 +30,7 @@ func (u URL) resolvePlain(ref string) (URL, bool) {
 		scheme, _, _ := strings.Cut(string(u), "//")
 		return u.resolvePlain(scheme + ref)
 	case ref == "":
-		return u[:indexAnyOrEnd(string(u), "#")], true
+		return URL(before(string(u), '#')), true
 	case ref[0] == '/':
 		return URL(u.Origin() + ref), isPlainPath(ref)
 	default:

@@ -31,7 +31,9 @@ type Content struct {
 // nothing matches the selector. It fails only if a selector is not CSS.
 func (d *Document) Content(how jobs.Extraction) (Content, error) {
 	m := d.describe()
-	content := Content{Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: m.Lang, PublishedAt: m.PublishedAt}
+	content := Content{
+		Title: strings.Clone(m.Title), Author: strings.Clone(m.Author), Lang: strings.Clone(m.Lang), PublishedAt: m.PublishedAt,
+	}
 	roots, omit, keptWords, err := d.choose(how)
 	if err != nil {
 		return Content{}, err

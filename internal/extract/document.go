@@ -39,7 +39,7 @@ type Document struct {
 }
 
 // Parse reads the page that url answered with. It fails only with ErrTooComplex.
-// The document and all that is taken from it point into utf8HTML, which must never change.
+// The document points into utf8HTML, which must never change. Its content, links and facts are copies, and let the page go.
 func Parse(utf8HTML []byte, url jobs.URL) (*Document, error) {
 	root, size, err := tree.Parse(unsafe.String(unsafe.SliceData(utf8HTML), len(utf8HTML)), 0)
 	if err != nil {
@@ -95,7 +95,7 @@ func (d *Document) index(n *html.Node, inNoscript bool) {
 			}
 		case atom.Base:
 			if href, found := dom.Lookup(c, "href"); found && d.base == "" {
-				d.base, _ = d.url.Resolve(href)
+				d.base, _ = d.url.Resolve(strings.Clone(href))
 			}
 		case atom.Noscript:
 			if !inNoscript {

@@ -36,8 +36,14 @@ const (
 
 // costOf estimates the memory that it takes to read a page.
 func costOf(page []byte) int64 {
-	tags := bytes.Count(page, []byte("<")) - bytes.Count(page, []byte("</"))*3/4 // an end tag makes no element
-	return costPerByte*int64(len(page)) + costPerTag*int64(min(tags, tree.MaxNodes/2))
+	costWith := func(tags int) int64 {
+		return costPerByte*int64(len(page)) + costPerTag*int64(min(tags, tree.MaxNodes/2))
+	}
+	tags := bytes.Count(page, []byte("<"))
+	if cost := costWith(tags); cost <= lightCost {
+		return cost // a closer estimate takes ten times as long
+	}
+	return costWith(tags - bytes.Count(page, []byte("</"))*3/4) // an end tag makes no element
 }
 
 // readers decides which runs may decode and parse. Light and heavy pages wait apart, and a call never waits behind a batch.

@@ -41,6 +41,7 @@ func Inspect(n *html.Node) Traits {
 	if traits.Has(Silent) {
 		return traits
 	}
+	hasLabel := false
 	for i := range n.Attr {
 		switch value := n.Attr[i].Val; n.Attr[i].Key {
 		case "class":
@@ -59,10 +60,11 @@ func Inspect(n *html.Node) Traits {
 		case "aria-hidden":
 			traits |= twinTraits(n)
 		case "aria-label", "alt", "title":
-			if lexicon.IsRating(value) && ratingOf(n) != "" {
-				traits |= Stated
-			}
+			hasLabel = hasLabel || value != ""
 		}
+	}
+	if hasLabel && ratingOf(n) != "" {
+		traits |= Stated
 	}
 	return traits
 }
@@ -176,7 +178,7 @@ func classTraits(n *html.Node, classes string) (traits Traits) {
 			}
 		}
 	}
-	if (strings.Contains(classes, "code") || strings.Contains(classes, "Code")) && hasLines(n, 2) {
+	if strings.Contains(classes, "ode") && (strings.Contains(classes, "code") || strings.Contains(classes, "Code")) && hasLines(n, 2) {
 		traits |= Code
 	}
 	return traits

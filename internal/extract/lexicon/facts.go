@@ -103,8 +103,9 @@ func Amounts(text string) (amounts int) {
 }
 
 var (
-	ratingHints = list(`star, rat, out of, stern, bewert, toile, not, estrel, stell, valora, ster, gwiazd, звезд, 星, 評価, 评分`)
-	rating      = sync.OnceValue(func() *regexp.Regexp {
+	ratingHints = list(`star, rated, rating, out of, sterne, bewert, étoiles, note, noté, estrel, stella, stelle, valora, sterren
+		gwiazd, звезд, 星, 評価, 评分`)
+	rating = sync.OnceValue(func() *regexp.Regexp {
 		const (
 			score = `\d\d?(?:[.,]\d+)?`
 			scale = score + ` ?(?:stars? )?(?:/|out of|of|von|sur|de|su|van|av|z|из) ?(?:5|10)\b`
@@ -127,11 +128,12 @@ var (
 	otherwise = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|[_-])(?:has|no|not|with|without)[_-]|before[_-]*(?:tax|vat)`)
 	})
-	listWords = list(`regular, normal, list, base, retail, standard`)
-	listPrice = sync.OnceValue(func() *regexp.Regexp {
+	advisedPrices = list(`msrp, rrp, uvp`)
+	listWords     = list(`regular, normal, list, base, retail, standard`)
+	listPrice     = sync.OnceValue(func() *regexp.Regexp {
 		usual := either(listWords)
 		return regexp.MustCompile(`(?i)` + either(Stems{
-			`(?:^|\s)regular(?:$|\s)`, `msrp|rrp|uvp`, usual + `[_-]*price`, `price\S*` + usual + `(?:$|\s)`,
+			`(?:^|\s)regular(?:$|\s)`, usual + `[_-]*price`, `price\S*` + usual + `(?:$|\s)`,
 		}))
 	})
 )
@@ -144,7 +146,7 @@ func IsRating(text string) bool {
 
 // NamesFormerPrice reports whether the classes of a sum of money say that it no longer holds.
 func NamesFormerPrice(classes string) bool {
-	return slices.ContainsFunc(strings.Fields(classes), func(class string) bool {
+	return formerWords.In(classes) && slices.ContainsFunc(strings.Fields(classes), func(class string) bool {
 		class = camelHump().ReplaceAllString(class, "$1-$2")
 		return formerPrice().MatchString(class) && !otherwise().MatchString(class)
 	})
@@ -152,4 +154,6 @@ func NamesFormerPrice(classes string) bool {
 
 // NamesListPrice reports whether they name a price that no longer holds if a lower one stands beside it.
 // The classes of type, such as "text-base" and "font-normal", do not.
-func NamesListPrice(classes string) bool { return listPrice().MatchString(classes) }
+func NamesListPrice(classes string) bool {
+	return advisedPrices.In(classes) || listWords.In(classes) && listPrice().MatchString(classes)
+}

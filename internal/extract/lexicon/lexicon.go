@@ -13,10 +13,24 @@ import (
 type Stems []string
 
 // In reports whether text has any of the stems, in any case.
-func (s Stems) In(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(s, func(stem string) bool { return strings.Contains(text, stem) })
+func (s Stems) In(text string) bool { return s.InExactly(strings.ToLower(text)) }
+
+// InExactly is In for stems that must have their own case.
+func (s Stems) InExactly(text string) bool {
+	// Most stems start with two bytes that stand side by side nowhere in a short text, which is quicker to see than a search.
+	var hasPair [256]bool
+	for i := 1; i < len(text); i++ {
+		hasPair[pairAt(text, i-1)] = true
+	}
+	for _, stem := range s {
+		if (len(stem) < 2 || hasPair[pairAt(stem, 0)]) && strings.Contains(text, stem) {
+			return true
+		}
+	}
+	return false
 }
+
+func pairAt(s string, i int) byte { return s[i]*29 + s[i+1] }
 
 // list splits words at commas and line breaks.
 func list(words string) Stems {

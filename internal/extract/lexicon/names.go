@@ -1,10 +1,8 @@
 package lexicon
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // The words in ids and classes, by the kind of part that they name.
@@ -36,30 +34,42 @@ var (
 	frame  = list(`header, footer, nav, navbar, navigation, topbar, sidebar, banner, contentinfo, dialog, masthead
 		cookie-banner, cookie-consent, cookie-notice, skip-link`)
 
-	gadgetName = matcher(Comments, Promotion, popups, gadgets)
-	widgetName = matcher(Comments, Promotion, popups, Teasers, controls, unseen, Stems{"chat"})
+	gadgetNames = namesOf(Comments, Promotion, popups, gadgets)
+	widgetNames = namesOf(Comments, Promotion, popups, Teasers, controls, unseen, Stems{"chat"})
 )
 
 // wholeWords are also parts of other words, as in "header", "platform" and "previews".
 var wholeWords = list(`ad, ads, cart, form, forms, hide, tip, nav, toc, like, likes, reviews, respond`)
 
-func matcher(groups ...Stems) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		words := slices.Concat(groups...)
-		for i, word := range words {
-			if slices.Contains(wholeWords, word) {
-				words[i] = `(?:^|[^a-z])` + word + `(?:[^a-z]|$)`
-			}
+// names are the words for one kind of part: those that count anywhere in a name, and those that count only by themselves.
+type names struct{ stems, words Stems }
+
+func namesOf(groups ...Stems) (n names) {
+	for _, word := range slices.Concat(groups...) {
+		if slices.Contains(wholeWords, word) {
+			n.words = append(n.words, word)
+		} else {
+			n.stems = append(n.stems, word)
 		}
-		return regexp.MustCompile(`(?i)` + either(words))
-	})
+	}
+	return n
+}
+
+func (n names) in(text string) bool {
+	text = strings.ToLower(text)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if slices.Contains(n.words, word) {
+			return true
+		}
+	}
+	return n.stems.InExactly(text)
 }
 
 // NamesGadget reports whether an id is that of something that a script fills, and that is never a page's content.
-func NamesGadget(id string) bool { return gadgetName().MatchString(id) }
+func NamesGadget(id string) bool { return gadgetNames.in(id) }
 
 // NamesWidget reports whether ids and classes are those of what stands beside a page's content, or is hidden by a style sheet.
-func NamesWidget(names string) bool { return widgetName().MatchString(names) }
+func NamesWidget(names string) bool { return widgetNames.in(names) }
 
 // NamesFrame reports whether one id, class or role is a usual name for what surrounds the text of every page.
 func NamesFrame(name string) bool {

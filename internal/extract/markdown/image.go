@@ -3,7 +3,6 @@ package markdown
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 	"github.com/fetchmill/fetchmill/internal/extract/tree"
 )
 
@@ -52,7 +52,7 @@ func imageSource(img *html.Node) string {
 		return shown
 	}
 	for _, attr := range img.Attr {
-		if attr.Key != "src" && containsAny(attr.Key, "src", "lazy", "orig", "url", "image", "img", "file", "echo") {
+		if attr.Key != "src" && lazyAttributes.In(attr.Key) {
 			if source := sourceIn(img, attr.Key); isPath(source) && !isPlaceholder(source) {
 				return source
 			}
@@ -95,13 +95,15 @@ func isPath(value string) bool {
 	return strings.ContainsAny(value, "/.") && strings.ContainsFunc(value, unicode.IsLetter) && value[0] != '{' && value[0] != '['
 }
 
-func isPlaceholder(source string) bool {
-	return containsAny(strings.ToLower(path.Base(source)), "placeholder", "blank", "spacer", "transparent", "loading", "loader", "spinner", "lazy", "pixel", "1x1")
-}
+func isPlaceholder(source string) bool { return placeholderFiles.In(path.Base(source)) }
 
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
+var (
+	// lazyAttributes are parts of the names under which scripts keep a picture's address until it is in view.
+	lazyAttributes   = lexicon.Stems{"src", "lazy", "orig", "url", "image", "img", "file", "echo"}
+	placeholderFiles = lexicon.Stems{
+		"placeholder", "blank", "spacer", "transparent", "loading", "loader", "spinner", "lazy", "pixel", "1x1",
+	}
+)
 
 // pictureSource returns the source that stands before an image in its picture.
 func pictureSource(img *html.Node) string {

@@ -46,7 +46,7 @@ func ReadFacts(declarations []*html.Node, base jobs.URL) fetch.Facts {
 			}
 		case atom.Link:
 			if href := dom.Attr(n, "href"); facts.CanonicalURL == "" && href != "" && IsCanonical(dom.Attr(n, "rel")) {
-				facts.CanonicalURL, _ = base.Resolve(href)
+				facts.CanonicalURL, _ = base.Resolve(strings.Clone(href))
 			}
 		case atom.Script:
 			if n.FirstChild != nil && strings.Contains(strings.ToLower(dom.Attr(n, "type")), "ld+json") {

@@ -8,15 +8,20 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmill/fetchmill/internal/extract/dom"
+	"github.com/fetchmill/fetchmill/internal/extract/lexicon"
 )
 
 // analytics are marks of the scripts that only count visitors.
-var analytics = strings.Fields(`analytics googletagmanager gtag dataLayer _gaq _paq matomo piwik plausible umami fathom goatcounter
+var analytics = marks(`analytics googletagmanager gtag dataLayer _gaq _paq matomo piwik plausible umami fathom goatcounter
 	cloudflareinsights /_vercel/insights hotjar clarity.ms fbevents adsbygoogle statcounter /cdn-cgi/scripts/ /scripts/jsd/
 	/scripts/invisible.js`)
 
 // longestSnippet is the most code that a vendor asks sites to paste in.
 const longestSnippet = 1500
+
+func (p *Page) findScripts() []*html.Node {
+	return slices.DeleteFunc(slices.Clone(p.scriptTags), func(script *html.Node) bool { return !mayChangePage(script) })
+}
 
 // mayChangePage tells code from data, and from analytics.
 func mayChangePage(script *html.Node) bool {
@@ -25,10 +30,10 @@ func mayChangePage(script *html.Node) bool {
 		return false
 	}
 	if src := dom.Attr(script, "src"); src != "" {
-		return strings.TrimSpace(src) != "" && !containsAny(src, analytics)
+		return strings.TrimSpace(src) != "" && !analytics.InExactly(src)
 	}
 	code := source(script)
-	return strings.TrimSpace(code) != "" && (len(code) > longestSnippet || !containsAny(code, analytics) || writesPage.MatchString(code))
+	return strings.TrimSpace(code) != "" && (len(code) > longestSnippet || !analytics.InExactly(code) || writesPage.MatchString(code))
 }
 
 var (
@@ -51,10 +56,8 @@ func (p *Page) hasOwnScript() bool {
 		code := source(script)
 		return len(code) > longestSnippet || !stockSnippet.MatchString(code) || loadsData.MatchString(code) || writesPage.MatchString(code)
 	}
-	return slices.ContainsFunc(p.scripts, isOwn) ||
-		slices.ContainsFunc(p.lateScripts, func(script *html.Node) bool { return mayChangePage(script) && isOwn(script) })
+	return slices.ContainsFunc(p.scriptTags, func(script *html.Node) bool { return mayChangePage(script) && isOwn(script) })
 }
 
-func containsAny(s string, marks []string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(s, mark) })
-}
+// marks splits pieces of code at white space.
+func marks(pieces string) lexicon.Stems { return strings.Fields(pieces) }

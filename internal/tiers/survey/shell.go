@@ -22,7 +22,7 @@ func (p *Page) Shell() string {
 		return ""
 	case p.prose == 0 && p.own < aParagraph && slices.ContainsFunc(p.frames, hasSource):
 		return "its content is in a frame"
-	case len(p.scripts) == 0:
+	case len(p.scripts()) == 0:
 		return ""
 	case p.own == 0:
 		return "it has scripts and no text"
@@ -55,7 +55,7 @@ func (p *Page) Shell() string {
 func (p *Page) IsPlaceholder() bool { return p.placeholder && !p.HasText() }
 
 // HasScripts reports whether a browser could make anything else of the page.
-func (p *Page) HasScripts() bool { return len(p.scripts) > 0 }
+func (p *Page) HasScripts() bool { return len(p.scripts()) > 0 }
 
 func hasSource(frame *html.Node) bool {
 	src := dom.Attr(frame, "src")
@@ -105,7 +105,7 @@ func source(script *html.Node) string {
 }
 
 func (p *Page) inlineScriptMatches(pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(p.scripts, func(script *html.Node) bool { return pattern.MatchString(source(script)) })
+	return slices.ContainsFunc(p.scripts(), func(script *html.Node) bool { return pattern.MatchString(source(script)) })
 }
 
 // scriptNames reports whether an inline script names one of the elements, other than one for comments or advertisements.
@@ -116,7 +116,7 @@ func (p *Page) scriptNames(elements []*html.Node) bool {
 		if id == "" || lexicon.NamesGadget(id) {
 			continue
 		}
-		for _, script := range p.scripts[:min(len(p.scripts), most)] {
+		for _, script := range p.scripts()[:min(len(p.scripts()), most)] {
 			if code := source(script); strings.Contains(code, id+`"`) || strings.Contains(code, id+`'`) {
 				return true
 			}

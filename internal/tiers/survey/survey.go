@@ -5,6 +5,7 @@ package survey
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -30,8 +31,10 @@ type Page struct {
 	// heading is the text of the first visible h1, h2 or h3 outside the boilerplate.
 	title, heading string
 	metas          []*html.Node
-	// scripts leaves out data and analytics. lateScripts are those met while skimming, which are not yet sorted so.
-	scripts, lateScripts []*html.Node
+	// scriptTags are all script elements. scripts leaves out data and analytics, and widgetScripts reads them for widgets.
+	scriptTags    []*html.Node
+	scripts       func() []*html.Node
+	widgetScripts func() widgetScripts
 	// own is the visible text outside headers, menus, footers and placeholders. prose is its part
 	// outside headings, links and controls, and mainProse the part of that in a main or article element.
 	own, prose, mainProse int
@@ -75,6 +78,7 @@ const (
 // Of surveys a document, which it does not change.
 func Of(root *html.Node) *Page {
 	p := &Page{root: root}
+	p.scripts, p.widgetScripts = sync.OnceValue(p.findScripts), sync.OnceValue(p.findWidgetScripts)
 	p.children(root, 0)
 	return p
 }
@@ -82,12 +86,12 @@ func Of(root *html.Node) *Page {
 // HasText reports whether the page has anything to read besides its header, menus, footer and placeholders.
 func (p *Page) HasText() bool { return p.own > 0 || p.hidden >= aFewLines }
 
-// Meta returns the content of the meta tags with one of the names, which are in lower case.
+// Meta returns copies of the content of the meta tags with one of the names, which are in lower case.
 func (p *Page) Meta(names ...string) []string {
 	var contents []string
 	for _, meta := range p.metas {
 		if slices.Contains(names, strings.ToLower(dom.Attr(meta, "name"))) {
-			contents = append(contents, strings.TrimSpace(dom.Attr(meta, "content")))
+			contents = append(contents, strings.Clone(strings.TrimSpace(dom.Attr(meta, "content"))))
 		}
 	}
 	return contents
@@ -116,7 +120,7 @@ func (p *Page) skim(n *html.Node) {
 	p.noteGapCandidate(n)
 	switch n.DataAtom {
 	case atom.Script:
-		p.noteScript(n)
+		p.scriptTags = append(p.scriptTags, n)
 		return
 	case atom.Meta:
 		p.metas = append(p.metas, n)
@@ -128,14 +132,6 @@ func (p *Page) skim(n *html.Node) {
 	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		p.skim(c)
-	}
-}
-
-func (p *Page) noteScript(n *html.Node) {
-	if p.prose >= plenty {
-		p.lateScripts = append(p.lateScripts, n)
-	} else if mayChangePage(n) {
-		p.scripts = append(p.scripts, n)
 	}
 }
 
@@ -158,7 +154,7 @@ func (p *Page) element(n *html.Node, at place) (filled bool) {
 		}
 		return false
 	case atom.Script:
-		p.noteScript(n)
+		p.scriptTags = append(p.scriptTags, n)
 		return false
 	case atom.Noscript:
 		if c := n.FirstChild; c != nil && c.Type == html.ElementNode {

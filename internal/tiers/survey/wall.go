@@ -26,11 +26,11 @@ var (
 		`checking your browser before accessing|request unsuccessful\. incapsula incident)`)
 
 	// challengeMarks stand only in the scripts and frames of a challenge.
-	challengeMarks = strings.Fields(`_cf_chl_opt /orchestrate/chl_ /orchestrate/jsch/ /orchestrate/managed/ captcha-delivery.com captcha.px-cdn.net
+	challengeMarks = marks(`_cf_chl_opt /orchestrate/chl_ /orchestrate/jsch/ /orchestrate/managed/ captcha-delivery.com captcha.px-cdn.net
 		px-captcha _Incapsula_Resource?SWUDNSAI _Incapsula_Resource?CWUDNSAI gokuProps AwsWafIntegration.checkForceRefresh
 		sucuri_cloudproxy_js /.within.website/x/ /.well-known/ddos-guard/ /_sec/cp_challenge/ /_fs-ch-`)
 	// sensorMarks may stand on every page of a guarded site, and so count only where there is nothing else.
-	sensorMarks = strings.Fields(`challenge _Incapsula_Resource perimeterx px-cloud.net datadome awswaf.com`)
+	sensorMarks = marks(`challenge _Incapsula_Resource perimeterx px-cloud.net datadome awswaf.com`)
 )
 
 // IsWall reports whether the page is a bot wall: it has little text, and a challenge's title, words or script.
@@ -47,10 +47,10 @@ func (p *Page) IsWall() bool {
 	}
 	isBare := p.own < aSentence && !p.hasMountPoint()
 	asks := sync.OnceValue(func() bool { return asksIfHuman.MatchString(strings.Join(p.opening, " ")) })
-	return slices.ContainsFunc(slices.Concat(p.scripts, p.frames), func(n *html.Node) bool {
+	return slices.ContainsFunc(slices.Concat(p.scripts(), p.frames), func(n *html.Node) bool {
 		src := dom.Attr(n, "src")
-		isSensor := containsAny(src, sensorMarks)
-		return containsAny(src, challengeMarks) || containsAny(source(n), challengeMarks) ||
+		isSensor := sensorMarks.InExactly(src)
+		return challengeMarks.InExactly(src) || challengeMarks.InExactly(source(n)) ||
 			strings.Contains(src, "/cdn-cgi/challenge-platform/") || isSensor && isBare ||
 			(isSensor || strings.Contains(src, "captcha")) && asks() // a CAPTCHA also guards forms
 	})

@@ -14,12 +14,12 @@ import (
 )
 
 var (
-	// readableWidget matches the names of what holds text once it is drawn, and pictureWidget of what does not.
-	readableWidget = regexp.MustCompile(`(?i)grid|table|editor($|[^s])|monaco|swagger|redoc|scalar|api-?(doc|ref)|listing`)
-	pictureWidget  = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero|` +
+	// readableWidgets are in the names of what holds text once it is drawn, and pictureWidget matches those of what does not.
+	readableWidgets = marks(`grid table editor monaco swagger redoc scalar apidoc api-doc apiref api-ref listing`)
+	pictureWidget   = regexp.MustCompile(`(?i)chart|graph|plot|canvas|globe|spacer|placeholder|gpt|dfp|captcha|gallery|image|photo|hero|` +
 		`background|\bbg\b|\bvis\b|progress|analytics`)
-	widgetLibraries = []string{"ag-grid", "gridjs", "tabulator", "handsontable", "slickgrid", "jqgrid", "monaco", "swagger-ui", "redoc"}
-	dataCalls       = []string{"fetch(", "fetch (", "XMLHttpRequest", "ajax", "getJSON", "axios"}
+	widgetLibraries = marks(`ag-grid gridjs tabulator handsontable slickgrid jqgrid monaco swagger-ui redoc`)
+	dataCalls       = marks(`XMLHttpRequest ajax getJSON axios`)
 	// apiViewers are the custom elements that show an OpenAPI document.
 	apiViewers = []string{"redoc", "rapi-doc", "elements-api", "openapi-explorer"}
 	// labelAttributes hold text that a custom element shows.
@@ -103,27 +103,57 @@ func isInForm(n *html.Node) bool {
 func (p *Page) isEmptyWidget(n *html.Node) bool {
 	const leastHeight = 300
 	id := dom.Attr(n, "id")
-	fills := func(script *html.Node) bool {
-		if src := dom.Attr(script, "src"); src != "" {
-			return isWidgetLibrary(src)
-		}
-		code := source(script)
-		return strings.Contains(code, id) && containsAny(code, dataCalls) && slices.Contains(strings.FieldsFunc(code, endsName), id)
-	}
-	isAwaited := readableWidget.MatchString(id) || frameSize(n, "height") >= leastHeight ||
-		slices.ContainsFunc(p.scripts, fills) || slices.ContainsFunc(p.lateScripts, fills)
+	isAwaited := promisesText(id) || frameSize(n, "height") >= leastHeight || p.widgetScripts().mayFill(id)
 	names := id + " " + dom.Attr(n, "class")
 	return isAwaited && !lexicon.NamesGadget(names) && !lexicon.NamesWidget(names) && !pictureWidget.MatchString(names)
 }
 
+// promisesText does not take "editors-picks" for an editor.
+func promisesText(id string) bool {
+	return readableWidgets.InExactly(strings.ReplaceAll(strings.ToLower(id), "editors", ""))
+}
+
+// widgetScripts is what a page's scripts show of its empty widgets.
+type widgetScripts struct {
+	hasLibrary bool
+	// inline is the code in the page that calls for data.
+	inline []string
+}
+
+func (p *Page) findWidgetScripts() (found widgetScripts) {
+	for _, script := range p.scriptTags {
+		if src := dom.Attr(script, "src"); src != "" {
+			found.hasLibrary = found.hasLibrary || isWidgetLibrary(src)
+		} else if code := source(script); callsForData(code) && mayChangePage(script) {
+			found.inline = append(found.inline, code)
+		}
+	}
+	return found
+}
+
+func (s widgetScripts) mayFill(id string) bool {
+	return s.hasLibrary || slices.ContainsFunc(s.inline, func(code string) bool {
+		return strings.Contains(code, id) && slices.Contains(strings.FieldsFunc(code, endsName), id)
+	})
+}
+
 // isWidgetLibrary reports whether a script's file is named after a library that draws widgets.
 func isWidgetLibrary(src string) bool {
-	for segment := range strings.SplitSeq(src, "/") {
-		if end := strings.LastIndex(segment, ".js"); end >= 0 && containsAny(strings.ToLower(segment[:end]), widgetLibraries) {
+	for segment := range strings.SplitSeq(strings.ToLower(src), "/") {
+		if end := strings.LastIndex(segment, ".js"); end >= 0 && widgetLibraries.InExactly(segment[:end]) {
 			return true
 		}
 	}
 	return false
+}
+
+func callsForData(code string) bool {
+	for _, after := range strings.Split(code, "fetch")[1:] {
+		if strings.HasPrefix(strings.TrimSpace(after), "(") {
+			return true
+		}
+	}
+	return dataCalls.InExactly(code)
 }
 
 func endsName(r rune) bool {

@@ -10,16 +10,19 @@ func TestEmptyWidgetsAreGaps(t *testing.T) {
 		"a script that loads":   inTemplate(long+`<div id="g"> </div>`) + `<script>fetch('/rows').then(rows => draw('g', rows))</script>`,
 		"a button for more":     inTemplate(long+`<button>Load more</button>`) + bundle,
 		"a grid's library":      inTemplate(long+`<div id="g"></div>`) + `<script src="/gridjs.umd.js"></script>`,
+		"its file in capitals":  inTemplate(long+`<div id="g"></div>`) + `<script src="/GRIDJS.JS"></script>`,
+		"a call on two lines":   inTemplate(long+`<div id="g"></div>`) + "<script>fetch\n\t('/rows').then(rows => draw('g', rows))</script>",
 		"an editor":             inTemplate(long+`<textarea>`+listing+`</textarea>`) + bundle,
 		"a label in attributes": inTemplate(long+`<x-details summary="Why grind?">To bake.</x-details>`) + bundle,
 	}, map[string]string{
-		"an anchor":      inTemplate(long+`<div id="top"></div>`) + bundle,
-		"more comments":  inTemplate(long+`<button>Load more comments</button>`) + bundle,
-		"a map":          inTemplate(long+`<div id="map" style="height:500px"></div>`) + bundle,
-		"a chart":        inTemplate(long+`<div id="sales-chart" style="height:500px"></div>`) + bundle,
-		"an advert":      inTemplate(long+`<div id="ad-1" style="height:600px"></div>`) + bundle,
-		"no script":      inTemplate(long + `<div id="myGrid"></div>`),
-		"a form's field": inTemplate(long+`<form><textarea>`+listing+`</textarea></form>`) + bundle,
+		"an anchor":           inTemplate(long+`<div id="top"></div>`) + bundle,
+		"more comments":       inTemplate(long+`<button>Load more comments</button>`) + bundle,
+		"a newspaper's picks": inTemplate(long+`<div id="editors-picks"></div>`) + bundle,
+		"a map":               inTemplate(long+`<div id="map" style="height:500px"></div>`) + bundle,
+		"a chart":             inTemplate(long+`<div id="sales-chart" style="height:500px"></div>`) + bundle,
+		"an advert":           inTemplate(long+`<div id="ad-1" style="height:600px"></div>`) + bundle,
+		"no script":           inTemplate(long + `<div id="myGrid"></div>`),
+		"a form's field":      inTemplate(long+`<form><textarea>`+listing+`</textarea></form>`) + bundle,
 	})
 }
 
