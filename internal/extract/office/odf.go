@@ -182,7 +182,7 @@ func (r *odfReader) inlines(p *paragraph, parent *element, l look) {
 		case "span":
 			r.inlines(p, e, look{r.styles.text(l.emphasis, e.attr("style-name")), l.link})
 		case "a":
-			r.inlines(p, e, look{l.emphasis, webLink(e.attr("href"))})
+			r.inlines(p, e, look{l.emphasis, odfLink(e.attr("href"))})
 		case "note":
 			mark, body := r.footnotes.add()
 			p.add(mark, look{})
@@ -265,4 +265,12 @@ func (r *odfReader) rows(t *table, e *element, isHead bool) {
 			}
 		}
 	}
+}
+
+// odfLink is documentLink for OpenDocument, in whose paths the file is a folder: only one that starts with ../ leads out of it.
+func odfLink(target string) string {
+	if path, leadsOut := strings.CutPrefix(target, "../"); leadsOut {
+		return documentLink(path)
+	}
+	return webLink(target)
 }

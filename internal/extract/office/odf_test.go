@@ -24,6 +24,12 @@ func TestODT(t *testing.T) {
 		"2. Grind\n\n| Grain | Sacks |\n| --- | --- |\n| 4 | 4 |\n\n---\n\n\\[1\\] Of May.")
 }
 
+func TestODFLinkThatLeadsOutOfTheFileIsResolved(t *testing.T) {
+	file := testweb.ODF("text", "", `<p><a href="../annex/b.html#may">Annex</a>, <a href="#top">top</a>,
+		<a href="Pictures/a.png">picture</a>, <a href="file:///C:/a.odt">disk</a>, <a href="/home/a.odt">home</a></p>`)
+	wantMarkdown(t, file, "[Annex](https://example.org/annex/b.html#may), top, picture, disk, home")
+}
+
 var openSlides = testweb.ODF("presentation", "",
 	`<page><frame><text-box><list><list-item><p>Wheel</p></list-item></list></text-box></frame><frame class="title"><text-box><p>Water</p></text-box></frame>
 	<frame class="page-number"><p>1</p></frame><notes><frame><p>Speak up.</p></frame></notes></page>
