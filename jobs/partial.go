@@ -19,7 +19,7 @@ const (
 	PartialMoreBehindButton PartialReason = "more_behind_button"
 	// PartialDataFailed says that a request for some of the page's own data failed.
 	PartialDataFailed PartialReason = "data_failed"
-	// PartialFrameFailed says that a large frame of the page could not be loaded.
+	// PartialFrameFailed says that a large frame of the page could not be loaded, or that it has more frames than are read.
 	PartialFrameFailed PartialReason = "frame_failed"
 	// PartialNeedsBrowser says that a script fills part of the page, and no browser ran it.
 	PartialNeedsBrowser PartialReason = "needs_browser"
@@ -45,7 +45,7 @@ func ExplainPartial(reason PartialReason) string {
 		PartialMoreInTabs:       "some of its tabs or sections load on a click, and the browser did not read them all",
 		PartialMoreBehindButton: `a "Load more" button or a pager had more than the browser read`,
 		PartialDataFailed:       "a request for some of its data failed",
-		PartialFrameFailed:      "one of its large frames could not be loaded",
+		PartialFrameFailed:      "one of its large frames could not be read",
 		PartialNeedsBrowser:     "a script fills part of it, and no browser ran that script",
 		PartialCut:              "it was cut at a size limit, or the origin broke off",
 		PartialPagesWithoutText: "some of its pages are images that were not read",

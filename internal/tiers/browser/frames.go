@@ -44,13 +44,16 @@ func (t *tab) renewFrame(id proto.PageFrameID, in session) {
 }
 
 // eachContentFrame calls use for the frames that show, each after its parent.
-// A frame that fails is left out, with all within it.
-func (t *tab) eachContentFrame(ctx context.Context, frames []*frame, use func(context.Context, *frame) error) {
+// A frame that fails is left out, with all within it. It reports whether more than maxFrames show.
+func (t *tab) eachContentFrame(ctx context.Context, frames []*frame, use func(context.Context, *frame) error) (tooMany bool) {
 	used := map[proto.PageFrameID]*frame{t.main: frames[0]}
 	for _, f := range frames[1:min(len(frames), maxFrameTries)] {
 		parent := used[f.parent]
-		if parent == nil || f.hung || len(used) > maxFrames || !parent.shows(ctx, f) {
+		if parent == nil || f.hung || !parent.shows(ctx, f) {
 			continue
+		}
+		if len(used) > maxFrames {
+			return true
 		}
 		limited, cancel := context.WithTimeout(ctx, frameTimeout)
 		err := use(limited, f)
@@ -59,6 +62,7 @@ func (t *tab) eachContentFrame(ctx context.Context, frames []*frame, use func(co
 			used[f.id] = f
 		}
 	}
+	return false
 }
 
 func (t *tab) allFrames() []*frame {

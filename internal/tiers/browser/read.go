@@ -98,7 +98,7 @@ func (t *tab) read(fallback jobs.URL) (*fetch.Rendering, error) {
 	limit := max(minRenderingCap, int(t.request.Options.MaxBytes))
 	room, frames := limit, t.allFrames()
 	framed := map[string]snapshot{}
-	t.eachContentFrame(t.ctx, frames, func(ctx context.Context, f *frame) error {
+	tooManyFrames := t.eachContentFrame(t.ctx, frames, func(ctx context.Context, f *frame) error {
 		_, err := f.evaluate(ctx, "0", true) // its own frames need its probe, and are marked before it is read
 		if err == nil {
 			framed[string(f.id)] = snapshot{}
@@ -112,6 +112,9 @@ func (t *tab) read(fallback jobs.URL) (*fetch.Rendering, error) {
 		return nil, err
 	}
 	partial := page.Unfinished.partial()
+	if tooManyFrames {
+		partial = cmp.Or(partial, jobs.PartialFrameFailed)
+	}
 	for _, f := range frames {
 		if _, shown := framed[string(f.id)]; shown {
 			ctx, cancel := context.WithTimeout(t.ctx, frameTimeout)

@@ -107,6 +107,8 @@ func TestWhatTheBrowserLeavesIsNamed(t *testing.T) {
 		},
 		"too many sections":   {`<p>Intro` + strings.Repeat(`<details onclick="this.append('A')"><summary>Q</summary></details>`, 110), jobs.PartialMoreInTabs},
 		"a large frame fails": {`<p>Intro</p><iframe src=/missing width=800 height=600></iframe>`, jobs.PartialFrameFailed},
+		"too many frames":     {strings.Repeat(`<iframe srcdoc="<p>Part"></iframe>`, maxFrames+1), jobs.PartialFrameFailed},
+		"just enough frames":  {strings.Repeat(`<iframe srcdoc="<p>Part"></iframe>`, maxFrames) + `<iframe hidden></iframe>`, ""},
 		"a small frame fails": {`<p>Intro</p><iframe src=/missing></iframe>`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
