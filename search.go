@@ -26,7 +26,7 @@ type Query struct {
 	Site string
 	// Batch narrows the search to that batch's URLs.
 	Batch string
-	// PublicOnly leaves out the pages that were fetched with Options.Headers or a browser profile.
+	// PublicOnly leaves out the pages that were fetched with credentials: headers, cookies, a sign-in or a browser profile.
 	PublicOnly bool
 	// Limit is the most matches to return. The default is 10.
 	Limit int

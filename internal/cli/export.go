@@ -21,7 +21,7 @@ type exportCommand struct {
 	Batch          string        `group:"Filters" placeholder:"NAME" help:"Only this batch's pages, in the versions that it last saw."`
 	Site           []export.Host `group:"Filters" placeholder:"HOST" help:"Only pages of this site or host, with its subdomains. Repeatable."`
 	Where          string        `group:"Filters" placeholder:"SQL" help:"Only pages for which this condition on the columns of pages, and meta, holds."`
-	DropDuplicates bool          `group:"Filters" help:"Of pages with the same Markdown, keep the one that has had it longest."`
+	DropDuplicates bool          `group:"Filters" help:"Of pages with the same Markdown, keep the canonical one, or else the one that has had it longest."`
 	DropOptedOut   bool          `group:"Filters" help:"Drop pages whose signals opt out of AI use."`
 	ChangedSince   timeFlag      `group:"Filters" placeholder:"TIME" help:"Only what came, changed or went after this time, or in this long, such as 2026-05-01T09:00Z or 24h."`
 }
