@@ -35,6 +35,7 @@ const scaleCommands = `
 	search partt
 	search wheel
 	search wheel halfa
+	search turns walrus
 	search | "wheel turns"
 	search | "turns wheel"
 	search wheel --site site7.example
@@ -141,7 +142,7 @@ var scaleTries atomic.Int64
 func newScaleSteps(f *fleet, api apiServer) (steps []scaleStep) {
 	since, small := f.now(), fmt.Sprint("small-", time.Now().UnixMilli())
 	site := pageSite(f.t, func(w http.ResponseWriter, r *http.Request) {
-		testweb.Serve("text/markdown", "# Walrus\n\nIt naps at "+r.URL.Path+".\n")(w, r)
+		testweb.Serve("text/markdown", "# Walrus\n\nIt turns and naps at "+r.URL.Path+".\n")(w, r)
 	})
 	urls := pageURLs(site, small, 20)
 	f.enqueue(small, urls)
