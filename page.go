@@ -56,12 +56,8 @@ func (c *Client) Pages(ctx context.Context, filter PageFilter) iter.Seq2[Page, e
 		if host, err := jobs.ParseHost(string(site)); err == nil {
 			selection.Hosts = []string{host.Authority()}
 		}
-		export, err := c.conn().Store().Corpus.Export(ctx, selection)
-		if err != nil {
-			yield(Page{}, err)
-			return
-		}
-		for page, err := range export.Pages(ctx, func(s corpus.ExportStatus) bool { return site == "" || s.URL.Site() == site }) {
+		isOnSite := func(s corpus.ExportStatus) bool { return site == "" || s.URL.Site() == site }
+		for page, err := range c.conn().Store().Corpus.List(ctx, selection, isOnSite) {
 			if !yield(page.Row, err) {
 				return
 			}

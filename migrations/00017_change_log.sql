@@ -41,6 +41,9 @@ CREATE TABLE fetchmill.change (
 CREATE INDEX change_at ON fetchmill.change (at);
 ALTER TABLE fetchmill.change REPLICA IDENTITY FULL, ALTER feeds SET STATISTICS 0, ALTER former SET STATISTICS 0;
 
+-- Finds the other pages with a text that has come or gone, for a feed that drops duplicates.
+CALL fetchmill.add_index('version_text', 'fetchmill.version', '(substr(markdown_sha256, 1, 8))');
+
 -- The log has every change after this time, but not all before it: for the batch of this name or, with '', for every export.
 CREATE TABLE fetchmill.feed_start (
     batch text        PRIMARY KEY,

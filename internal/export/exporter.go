@@ -18,7 +18,9 @@ type Stream struct {
 
 // Open begins an export. It holds nothing that must be closed.
 func Open(ctx context.Context, client *operator.Client, o Options) (*Stream, error) {
-	filter := operator.ExportFilter{Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince, WithUnchanged: o.DropDuplicates}
+	filter := operator.ExportFilter{
+		Batch: o.Batch, Where: o.Where, DropOptedOut: o.DropOptedOut, Since: o.ChangedSince, WithDuplicates: o.DropDuplicates,
+	}
 	for _, host := range o.Site {
 		filter.Hosts = append(filter.Hosts, string(host))
 	}

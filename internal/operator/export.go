@@ -20,8 +20,8 @@ type ExportFilter struct {
 	DropOptedOut bool
 	// Since is the time after which a URL counts as changed.
 	Since time.Time
-	// WithUnchanged makes Statuses yield the URLs that have not changed, too.
-	WithUnchanged bool
+	// WithDuplicates makes Statuses also yield the unchanged URLs that may have a text which has come or gone.
+	WithDuplicates bool
 	// After, if set, starts after this URL.
 	After jobs.URL
 }
@@ -43,7 +43,7 @@ type (
 func (c *Client) Export(ctx context.Context, filter ExportFilter) (*Export, error) {
 	selection := corpus.Selection{
 		Hosts: filter.Hosts, Where: filter.Where, DropOptedOut: filter.DropOptedOut, Since: filter.Since,
-		WithUnchanged: filter.WithUnchanged, After: filter.After,
+		WithDuplicates: filter.WithDuplicates, After: filter.After,
 	}
 	if filter.Batch != "" {
 		batch, err := c.Store.Frontier.Identify(ctx, filter.Batch)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,8 +35,37 @@ type Export struct {
 	news   news
 }
 
+// firstNews is how many rows of the change log a listing takes at first. Its caller may want no more than one part.
+const firstNews = 10_000
+
+// List yields the pages that are selected and whose status is wanted, in the order of Export.Statuses.
+func (s *Corpus) List(ctx context.Context, sel Selection, wanted func(ExportStatus) bool) iter.Seq2[Exported, error] {
+	return func(yield func(Exported, error) bool) {
+		for part := (logPart{after: sel.afterKey(), rows: firstNews}); ; {
+			e, err := s.export(ctx, sel, part)
+			if err != nil {
+				yield(Exported{}, err)
+				return
+			}
+			for page, err := range e.Pages(ctx, wanted) {
+				if !yield(page, err) || err != nil {
+					return
+				}
+			}
+			if !e.news.isCut {
+				return
+			}
+			part = logPart{after: e.news.keys[len(e.news.keys)-1]}
+		}
+	}
+}
+
 // Export begins an export. If the change log no longer reaches back to Since, the error is a jobs.OptionError.
 func (s *Corpus) Export(ctx context.Context, sel Selection) (*Export, error) {
+	return s.export(ctx, sel, logPart{})
+}
+
+func (s *Corpus) export(ctx context.Context, sel Selection, part logPart) (*Export, error) {
 	e := &Export{Selection: sel, corpus: s}
 	if err := s.db.Engine.QueryRow(ctx, `SELECT fetchmill.watermark()`).Scan(&e.Watermark); err != nil {
 		return nil, err
@@ -50,7 +80,7 @@ func (s *Corpus) Export(ctx context.Context, sel Selection) (*Export, error) {
 	if sel.Since.IsZero() {
 		return e, nil
 	}
-	return e, e.readNews(ctx)
+	return e, e.readNews(ctx, part)
 }
 
 // ExportStatus is what decides whether a URL is exported, or deleted from a copy.
@@ -121,11 +151,11 @@ func (e *Export) Statuses(ctx context.Context) iter.Seq2[ExportStatus, error] {
 		incremental := !e.Since.IsZero()
 		allChanged := incremental && e.driftsUnlogged()
 		urls := e.Selection
-		if incremental && !allChanged && !e.WithUnchanged {
-			if len(e.news.keys) == 0 {
+		if incremental && !allChanged {
+			urls.Keys = slices.Concat(e.news.keys, e.news.duplicates)
+			if len(urls.Keys) == 0 {
 				return
 			}
-			urls.Keys = e.news.keys
 		}
 		for keys, err := range e.corpus.windows(ctx, urls) {
 			var window []ExportStatus

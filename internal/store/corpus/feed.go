@@ -19,6 +19,16 @@ type news struct {
 	keys []postgres.Key
 	// replaced are those among them that had a page before.
 	replaced []postgres.Key
+	// duplicates are other URLs, which have had a text that has come or gone. It is read only for WithDuplicates.
+	duplicates []postgres.Key
+	// isCut says that the log may have more keys after these.
+	isCut bool
+}
+
+// logPart narrows a range of the log to some of its rows, in the order of their keys. The zero value takes all.
+type logPart struct {
+	after postgres.Key
+	rows  int
 }
 
 func (n *news) has(key postgres.Key) bool      { return containsKey(n.keys, key) }
@@ -31,9 +41,18 @@ func containsKey(sorted []postgres.Key, key postgres.Key) bool {
 
 const (
 	selectNewsSQL = `
-		SELECT url_key, bool_or(former IS NOT NULL) FROM fetchmill.change
-		WHERE at > @since AND (feeds IS NULL OR @batch = ANY (feeds)) AND url IS NULL
+		SELECT url_key, bool_or(replaced), count(*) FROM (
+			SELECT url_key, former IS NOT NULL AS replaced FROM fetchmill.change
+			WHERE at > @since AND (feeds IS NULL OR @batch = ANY (feeds)) AND url IS NULL AND url_key > @after
+			ORDER BY url_key LIMIT @limit) part
 		GROUP BY url_key ORDER BY url_key`
+	selectDuplicatesSQL = `
+		WITH changed AS MATERIALIZED (
+			SELECT url_key, former FROM fetchmill.change WHERE at > @since AND (feeds IS NULL OR @batch = ANY (feeds))
+		), text (hash) AS (
+			SELECT unnest(former) FROM changed
+			UNION SELECT markdown_sha256 FROM fetchmill.version WHERE url_key IN (SELECT url_key FROM changed))
+		SELECT DISTINCT url_key FROM fetchmill.version WHERE substr(markdown_sha256, 1, 8) IN (SELECT substr(hash, 1, 8) FROM text)`
 	selectFormerSQL = `
 		SELECT DISTINCT encode(unnest(former), 'hex') FROM fetchmill.change
 		WHERE at > @since AND (feeds IS NULL OR @batch = ANY (feeds))`
@@ -51,21 +70,36 @@ func (e *Export) logRange() pgx.NamedArgs {
 }
 
 // readNews reads to the end of the log, which may lie past the watermark. The next export then repeats those changes.
-func (e *Export) readNews(ctx context.Context) error {
+func (e *Export) readNews(ctx context.Context, part logPart) error {
 	var key postgres.Key
 	var replaced bool
-	rows, _ := e.corpus.db.Reads.Query(ctx, selectNewsSQL, e.logRange()) // rows carry the error
-	_, err := pgx.ForEachRow(rows, []any{&key, &replaced}, func() error {
+	var count, total int
+	args := e.logRange()
+	args["after"], args["limit"] = part.after, postgres.OrNull(part.rows)
+	rows, _ := e.corpus.db.Reads.Query(ctx, selectNewsSQL, args) // rows carry the error
+	_, err := pgx.ForEachRow(rows, []any{&key, &replaced, &count}, func() error {
+		total += count
 		e.news.keys = append(e.news.keys, key)
 		if replaced {
 			e.news.replaced = append(e.news.replaced, key)
 		}
 		return nil
 	})
+	e.news.isCut = part.rows > 0 && total == part.rows
+	if err == nil && e.WithDuplicates {
+		err = e.readDuplicates(ctx)
+	}
 	if err != nil {
 		return err
 	}
 	return e.checkLogReaches(ctx)
+}
+
+func (e *Export) readDuplicates(ctx context.Context) error {
+	rows, _ := e.corpus.db.Reads.Query(ctx, selectDuplicatesSQL, e.logRange()) // rows carry the error
+	keys, err := pgx.CollectRows(rows, pgx.RowTo[postgres.Key])
+	e.news.duplicates = slices.DeleteFunc(keys, e.news.has)
+	return err
 }
 
 // checkLogReaches follows each reading of the log, since a prune may have shortened it meanwhile.

@@ -31,8 +31,8 @@ type Selection struct {
 	DropOptedOut bool
 	// Since is zero for an export of everything.
 	Since time.Time
-	// WithUnchanged also looks at the URLs that have not changed after Since. That costs as much as a whole export.
-	WithUnchanged bool
+	// WithDuplicates also looks at the unchanged URLs that may have a text which has come or gone after Since.
+	WithDuplicates bool
 	// After, if set, starts after this URL in the order of Export.Statuses.
 	After jobs.URL
 }
@@ -62,10 +62,24 @@ const (
 	keysOfCorpusSQL = `SELECT ARRAY(SELECT url_key FROM fetchmill.page WHERE url_key > @after ORDER BY url_key LIMIT @limit)`
 	keysOfBatchSQL  = `SELECT ARRAY(SELECT key FROM fetchmill.job WHERE batch_id = @batch AND key > @after ORDER BY key LIMIT @limit)`
 	keysOnHostsSQL  = `
-		SELECT ARRAY(
-			SELECT DISTINCT url_key FROM unnest(@hosts::text[]) AS host,
-			LATERAL (SELECT url_key FROM fetchmill.visit WHERE fetchmill.is_on_host(url, host) OFFSET 0) v)`
+		SELECT array_agg(DISTINCT url_key ORDER BY url_key), count(*) = @limit::bigint IS TRUE FROM (
+			SELECT url_key FROM unnest(@hosts::text[]) AS host,
+			LATERAL (SELECT url_key FROM fetchmill.visit WHERE fetchmill.is_on_host(url, host) OFFSET 0) v LIMIT @limit) visits`
 )
+
+// visitsPerStatus is how many visits are found by their host in the time that one URL's status takes.
+const visitsPerStatus = 20
+
+// keysOnHosts narrows the selection's Keys, or else the corpus, to its Hosts. It leaves Keys as they are if those are the cheaper to look at.
+func (s *Corpus) keysOnHosts(ctx context.Context, sel Selection) ([]postgres.Key, error) {
+	var onHosts []postgres.Key
+	var isCut bool
+	args := pgx.NamedArgs{"hosts": sel.Hosts, "limit": postgres.OrNull(visitsPerStatus * len(sel.Keys))}
+	if err := s.db.Reads.QueryRow(ctx, keysOnHostsSQL, args).Scan(&onHosts, &isCut); err != nil || len(sel.Keys) == 0 {
+		return onHosts, err
+	}
+	return slices.DeleteFunc(slices.Clone(sel.Keys), func(key postgres.Key) bool { return !isCut && !containsKey(onHosts, key) }), nil
+}
 
 // windows yields the keys of the URLs to look at, in order. Where it can, it asks an index for them,
 // so that the cost follows the result and not the corpus.
@@ -76,8 +90,9 @@ func (s *Corpus) windows(ctx context.Context, sel Selection) iter.Seq2[[]postgre
 			s.allWindows(ctx, sel, yield)
 			return
 		}
-		if len(keys) == 0 {
-			if err := s.db.Reads.QueryRow(ctx, keysOnHostsSQL, pgx.NamedArgs{"hosts": sel.Hosts}).Scan(&keys); err != nil {
+		if len(sel.Hosts) > 0 {
+			var err error
+			if keys, err = s.keysOnHosts(ctx, sel); err != nil {
 				yield(nil, err)
 				return
 			}
