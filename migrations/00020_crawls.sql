@@ -12,6 +12,11 @@ ALTER TABLE fetchmill.job
     ADD on_trial boolean,  -- it stores its page only if that has new text
     ADD novelty  smallint; -- the most that it has added to the crawl's text
 
+-- A batch's jobs on one site, but for those that job_queued and job_running find. So a job is entered once, as it ends.
+-- Only a query with this very condition can use it, which keeps it out of the plans of workers.
+CALL fetchmill.add_index('job_site', 'fetchmill.job', $$(site, batch_id)
+    WHERE CASE WHEN state IN ('queued', 'running') THEN lane_site <> site ELSE true END$$);
+
 -- Hashes of sentences and of whole pages, some millions for a site at most.
 CREATE TABLE fetchmill.crawl_print (
     print    bigint,

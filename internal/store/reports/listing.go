@@ -131,6 +131,14 @@ const (
 			SELECT * FROM fetchmill.job WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued'
 			ORDER BY run_at, id OFFSET 0) own
 		WHERE l.batch_id = @batch OFFSET 0)`
+	// The first part is the index job_site, and the others have what that leaves out.
+	jobsOnSite = `(
+		SELECT * FROM fetchmill.job
+		WHERE (site, batch_id) = (@site, @batch) AND CASE WHEN state IN ('queued', 'running') THEN lane_site <> site ELSE true END
+		UNION ALL
+		SELECT * FROM fetchmill.job WHERE (lane_site, batch_id) = (@site, @batch) AND state = 'queued'
+		UNION ALL
+		SELECT * FROM ` + runningJobs + ` running WHERE lane_site = @site OFFSET 0)`
 )
 
 // Walking an index by key costs about thirty times more for each row than reading the table in its own order.
@@ -153,10 +161,9 @@ func (s *Reports) jobSource(ctx context.Context, q JobQuery) (source string, ids
 		return jobsByID, nil, err
 	case queued && matches <= fewMatches:
 		return queuedJobs, nil, err
-	case matches <= fewMatches, queued && q.Site != "" && onSite <= fewMatches:
-		ids, err = s.scanJobs(ctx, q)
-		return jobsByID, ids, err
 	case q.Site != "" && s.isRareSite(ctx, q):
+		return jobsOnSite, nil, err
+	case matches <= fewMatches, queued && q.Site != "" && onSite <= fewMatches:
 		ids, err = s.scanJobs(ctx, q)
 		return jobsByID, ids, err
 	}

@@ -88,6 +88,31 @@ func TestJobsAreFoundAmongMany(t *testing.T) {
 	}
 }
 
+func TestJobsOfARareSite(t *testing.T) {
+	t.Parallel()
+	s := storetest.Open(t)
+	batch, _ := fill(t, s, kinds[0], 20_500)
+	const states = 5
+	if _, err := s.DB.Reads.Exec(t.Context(), `
+		INSERT INTO fetchmill.job (state, site, lane_site, url, key, batch_id, class, run, trusted, kind)
+		SELECT state, site, lane_site, url, fetchmill.url_key(url), $1, 'plain', 1, false, 'page'
+		FROM unnest('{queued, running, done, failed, cancelled}'::text[]) AS state,
+		     (VALUES ('rare.example', 'rare.example'), ('rare.example', 'a.example'), ('a.example', 'rare.example')) AS s (site, lane_site),
+		     concat('https://', site, '/', state, '/', lane_site) AS url`, batch); err != nil {
+		t.Fatal(err)
+	}
+	var urls []string
+	for job, err := range s.Reports.Jobs(t.Context(), reports.JobQuery{Batch: batch, Site: "rare.example"}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		urls = append(urls, job.URL)
+	}
+	if slices.Sort(urls); len(urls) != 2*states || len(slices.Compact(urls)) != 2*states {
+		t.Errorf("listed %q, want in each state one job in the site's lane and one that is redirected", urls)
+	}
+}
+
 // BenchmarkJobsOfAMillion measures the first 50 jobs of each kind, in a batch of a million of one common kind.
 func BenchmarkJobsOfAMillion(b *testing.B) {
 	for _, common := range kinds[:commonKinds] {
