@@ -3,11 +3,12 @@
 -- +goose Up
 
 CREATE TABLE fetchmill.scrape_job (
-    batch_id   integer PRIMARY KEY REFERENCES fetchmill.batch ON DELETE CASCADE,
-    request    jsonb   NOT NULL, -- the formats and the webhook, which only the API reads
-    announcing boolean NOT NULL DEFAULT false, -- its webhook has yet to hear of the end
-    announced  bigint, -- the number of the last page that its webhook was told of; NULL before the start was
-    revision   integer NOT NULL DEFAULT 1 -- rises with each change, so that one of several servers makes it
+    batch_id    integer PRIMARY KEY REFERENCES fetchmill.batch ON DELETE CASCADE,
+    request     jsonb   NOT NULL, -- the formats and the webhook, which only the API reads
+    announcing  boolean NOT NULL DEFAULT false, -- its webhook has yet to hear of the end
+    announced   bigint, -- the number of the last page that its webhook was told of; NULL before the start was
+    numbered_to timestamptz, -- the watermark up to which its pages have their numbers
+    revision    integer NOT NULL DEFAULT 1 -- rises with each change, so that one of several servers makes it
 );
 CREATE INDEX scrape_job_announcing ON fetchmill.scrape_job (batch_id) WHERE announcing;
 
