@@ -149,6 +149,9 @@ func (c *Client) submit(ctx context.Context, s Submission) (Receipt, error) {
 	if u.receipt.Excluded, err = c.applyFilters(ctx, batch); err != nil {
 		return u.receipt, err
 	}
+	if err := db.Index.ApplyNoIndex(ctx, batch); err != nil {
+		return u.receipt, err
+	}
 	if !s.Refresh { // which reconsiders every link
 		if err := db.Frontier.Reconsider(ctx, batch); err != nil {
 			return u.receipt, err

@@ -127,3 +127,16 @@ func TestNoIndexKeepsPagesOutOfSearch(t *testing.T) {
 	f.enqueue("searched", urls[:1])
 	f.await(urls[0], `SELECT url FROM search('wheel')`)
 }
+
+func TestNoIndexTakesABatchOutOfSearch(t *testing.T) {
+	t.Parallel()
+	f := runningFleet(t, 1, "--embed-url", testweb.NewEmbedder(t).URL, "--embed-model", "small")
+	f.enqueue("docs", pageURLs(pageSite(t, markdownPage), "a", 3))
+	const indexed = `SELECT (SELECT count(*) FROM fetchmill.search_entry), (SELECT count(*) FROM fetchmill.search_chunk)`
+	f.await("3 3", indexed)
+	f.do("enqueue", "--batch", "docs", "--no-index")
+	f.want("0", `SELECT count(*) FROM search('wheel')`)
+	f.await("0 0", indexed)
+	f.do("enqueue", "--batch", "docs", "--no-index=false")
+	f.await("3 3", indexed)
+}

@@ -42,6 +42,13 @@ ALTER TABLE fetchmill.search_pairs ALTER filter SET STORAGE EXTERNAL, ALTER filt
 ALTER TABLE fetchmill.search_entry DROP pairs, ADD ballast bytea;
 ALTER TABLE fetchmill.search_entry ALTER ballast SET STATISTICS 0;
 
+-- These find the pages of one site, and count those of a common word.
+CALL fetchmill.add_index('search_entry_site', 'fetchmill.search_entry', '(site)');
+CALL fetchmill.add_index('search_entry_sample', 'fetchmill.search_entry', 'USING gin (terms) WHERE version_id % 31 = 0');
+
+-- What the pages of a batch were last told of its --no-index; NULL while they are being told.
+ALTER TABLE fetchmill.batch ADD applied_no_index boolean DEFAULT false;
+
 -- A copy's signals are those of its visit, unless a later check has changed them.
 CREATE FUNCTION fetchmill.says(signal text, rechecked jsonb, of_visit bigint) RETURNS boolean LANGUAGE sql STABLE
 RETURN coalesce(rechecked, (SELECT signals FROM fetchmill.visit WHERE id = of_visit)) -> signal = 'true' IS TRUE;
@@ -197,7 +204,9 @@ CREATE TYPE fetchmill.query AS (
     lexemes text[], gains jsonb, -- the wanted lexemes, and what each adds to a passage's score
     marked text[],               -- the stems that a snippet marks
     usual_length float8,
-    sifts boolean);              -- so many pages have all words of its phrases that it pays to read all their filters first
+    sifts boolean,               -- so many pages have all words of its phrases that it pays to read all their filters first
+    few bigint,                  -- to read so many pages whole costs as much as to read the lists of all its terms
+    rarest tsquery);             -- a term that every match has, if no more pages than that have it
 
 -- +goose StatementBegin
 CREATE FUNCTION fetchmill.read_query(query text, match text) RETURNS fetchmill.query LANGUAGE plpgsql STABLE
@@ -230,10 +239,13 @@ BEGIN
              unnest(stems) AS stem
         WHERE role < 'phrase' GROUP BY id, role, stem, cardinality(stems)
     ), counted AS MATERIALIZED (
-        SELECT term.*, role <= 'piece' AS is_word, pages, stress * ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity
+        SELECT term.*, role <= 'piece' AS is_word, role = 'quoted' OR role = 'word' AND match = 'all' AS is_needed, lexemes, pages,
+               stress * ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity
         FROM term, LATERAL (SELECT string_agg(quote_literal(stem || ' ' || ending), '|')::tsquery
                             FROM form, fetchmill.levels(form.role) WHERE form.id = term.id) AS t (lexemes),
-             LATERAL (SELECT count(*) FROM fetchmill.search_entry WHERE terms @@ lexemes) AS c (pages)
+             LATERAL (SELECT CASE WHEN count(*) >= 1000 THEN 31 * count(*)
+                                  ELSE (SELECT count(*) FROM fetchmill.search_entry WHERE terms @@ lexemes) END
+                      FROM fetchmill.search_entry WHERE corpus > 31000 AND terms @@ lexemes AND version_id % 31 = 0) AS c (pages)
         WHERE role < 'phrase'
     ), judged AS (
         -- The rarest words are read first. Past 100,000 postings, a word is minor if it would hardly change the order.
@@ -246,7 +258,7 @@ BEGIN
         FROM counted c WINDOW rarer AS (PARTITION BY is_word ORDER BY pages, id)
     ), lookup AS (
         SELECT role, stem || ' ' || ending AS lexeme, languages,
-               CASE WHEN role = 'word' AND match = 'all' OR role = 'quoted' AND NOT is_minor
+               CASE WHEN is_needed AND NOT is_minor
                     THEN set_bit(repeat('0', (SELECT count(*)::integer FROM term))::varbit, id::integer - 1, 1) END AS need,
                is_minor, coalesce(worth * share, 0) AS worth, count, in_title, bonus
         FROM judged JOIN form USING (id, role), fetchmill.levels(role) WHERE pages > 0 OR match = 'all' OR role = 'quoted'
@@ -262,8 +274,10 @@ BEGIN
                  FROM phrase, generate_series(2, cardinality(stems)) AS i WHERE role = 'phrase'),
            ARRAY(SELECT lexeme FROM gain), (SELECT jsonb_object_agg(lexeme, gain) FROM gain),
            ARRAY(SELECT stem FROM form WHERE role <= 'piece'),
-           (SELECT min(pages) > greatest(400, corpus / 4) FROM counted WHERE role = 'quoted' OR role = 'word' AND match = 'all')
-    INTO q.lookups, q.phrases, q.pairs, q.lexemes, q.gains, q.marked, q.sifts;
+           (SELECT min(pages) > greatest(400, corpus / 4) FROM counted WHERE is_needed),
+           few, (SELECT lexemes FROM counted WHERE is_needed AND pages <= few ORDER BY pages LIMIT 1)
+    INTO q.lookups, q.phrases, q.pairs, q.lexemes, q.gains, q.marked, q.sifts, q.few, q.rarest
+    FROM (SELECT coalesce(sum(pages), 0)::bigint / 25 FROM counted) AS limits (few);
     RETURN q;
 END $$;
 -- +goose StatementEnd
@@ -325,26 +339,53 @@ BEGIN ATOMIC
 END;
 -- +goose StatementEnd
 
--- Scores the pages that match, by the index alone and best first: those with a term that is not minor, or else the others.
+-- The URLs to which a rare term, a site or a batch narrows a search, or NULL if none of these leaves few.
+-- +goose StatementBegin
+CREATE FUNCTION fetchmill.few_candidates(q fetchmill.query, only_site text, of_batch integer) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    urls uuid[];
+BEGIN
+    IF q.rarest IS NOT NULL THEN
+        RETURN ARRAY(SELECT url_key FROM fetchmill.search_entry WHERE terms @@ q.rarest);
+    END IF;
+    IF only_site IS NOT NULL THEN
+        urls := ARRAY(SELECT url_key FROM fetchmill.search_entry WHERE site = only_site LIMIT q.few + 1);
+    END IF;
+    IF of_batch IS NOT NULL AND (urls IS NULL OR cardinality(urls) > q.few) THEN
+        urls := ARRAY(SELECT key FROM fetchmill.job WHERE batch_id = of_batch LIMIT q.few + 1);
+    END IF;
+    RETURN CASE WHEN cardinality(urls) <= q.few THEN urls END;
+END $$;
+-- +goose StatementEnd
+
+-- Scores the pages that match, best first: those with a term that is not minor, or else the others.
+-- It reads the lists of the index or, if it has candidates, their own terms. The scores are the same.
 -- A page counts as no more than four times as long as is usual, since its best passage is no worse for that.
 -- +goose StatementBegin
-CREATE FUNCTION fetchmill.scores(q fetchmill.query, only_site text, demotion float8, minor boolean)
+CREATE FUNCTION fetchmill.scores(q fetchmill.query, candidates uuid[], only_site text, demotion float8, minor boolean)
 RETURNS TABLE (version_id bigint, score float8, has_word boolean) LANGUAGE sql STABLE
 BEGIN ATOMIC
     WITH list AS MATERIALIZED (
         SELECT *, CASE WHEN role = 'unwanted' OR is_minor <> minor THEN '-infinity' ELSE worth END AS weight,
                role < 'piece' AS is_word, (q).usual_length
         FROM unnest((q).lookups) WHERE minor OR NOT is_minor
+    ), candidate AS MATERIALIZED (
+        SELECT version_id, demoted, title_length, length, language, site,
+               tsvector_to_array(ts_filter(setweight(terms, 'A', ARRAY(SELECT lexeme FROM list)), '{a}')) AS lexemes
+        FROM fetchmill.search_entry WHERE url_key = ANY (candidates)
     ), posting AS (
         SELECT version_id, gain, need, is_word FROM list, LATERAL (
             SELECT version_id, weight * CASE WHEN demoted THEN demotion ELSE 1 END * (bonus + CASE
                        WHEN in_title > 0 THEN in_title * (0.5::float8 + 0.5::float8 / sqrt(title_length::float8))
                        ELSE count / (count + 0.3::float8 + 0.9::float8 * least(4::float8, length / usual_length)) END) AS gain
-            FROM fetchmill.search_entry
-            WHERE terms @@ quote_literal(lexeme)::tsquery AND language = ANY (languages) AND (only_site IS NULL OR site = only_site)
+            FROM (SELECT version_id, demoted, title_length, length, language, site FROM fetchmill.search_entry
+                  WHERE candidates IS NULL AND terms @@ quote_literal(lexeme)::tsquery
+                  UNION ALL
+                  SELECT version_id, demoted, title_length, length, language, site FROM candidate WHERE lexeme = ANY (lexemes)) entry
+            WHERE language = ANY (languages) AND (only_site IS NULL OR site = only_site)
             OFFSET 0) e
         UNION ALL
-        SELECT version_id, '-infinity', NULL, false FROM fetchmill.lacking((q).pairs) WHERE (q).sifts)
+        SELECT version_id, '-infinity', NULL, false FROM fetchmill.lacking((q).pairs) WHERE (q).sifts AND candidates IS NULL)
     SELECT version_id, sum(gain), bool_or(is_word) FROM posting
     GROUP BY version_id
     HAVING sum(gain) > 0 AND bit_or(need) IS NOT DISTINCT FROM (SELECT bit_or(need) FROM list)
@@ -360,6 +401,7 @@ RETURNS TABLE (version_id bigint, score float8, demoted boolean, digest bytea, p
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = on SET enable_sort = off AS $$
 DECLARE
     seen  bytea[] := array_fill(''::bytea, ARRAY[256], ARRAY[0]); -- digests end to end, by their first byte
+    few   uuid[]  := fetchmill.few_candidates(q, only_site, of_batch);
     minor boolean;
 BEGIN
     place := 0;
@@ -367,7 +409,7 @@ BEGIN
         EXIT WHEN minor AND (SELECT bool_or(is_minor) AND count(need) = 0 FROM unnest(q.lookups)) IS NOT TRUE;
         FOR version_id, score, demoted, digest IN
             SELECT s.version_id, CASE WHEN minor THEN s.score / 1e6::float8 ELSE s.score END, e.demoted, e.digest
-            FROM (SELECT * FROM fetchmill.scores(q, only_site, demotion, minor) OFFSET 0) s,
+            FROM (SELECT * FROM fetchmill.scores(q, few, only_site, demotion, minor) OFFSET 0) s,
                  fetchmill.shown(s.version_id, q.phrases, q.pairs, NOT s.has_word, of_batch, public_only) e
         LOOP
             CONTINUE WHEN NOT copies AND position(digest IN seen[get_byte(digest, 0)]) > 0;

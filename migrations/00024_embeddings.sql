@@ -23,6 +23,7 @@ CREATE TABLE fetchmill.embed_backlog (
     refusals integer     NOT NULL DEFAULT 0            -- how often the server has refused one of its chunks
 );
 CREATE INDEX embed_backlog_due ON fetchmill.embed_backlog (due_at, id);
+CREATE INDEX embed_backlog_refused ON fetchmill.embed_backlog (id) WHERE refusals > 0;
 
 -- A search without pgvector reads every row, so each has only the signs of its vector.
 -- Those of a replaced version or model stay until their page is embedded again, so that no text is sent twice.
@@ -69,24 +70,37 @@ FROM fetchmill.embedder e,
      LATERAL (SELECT length(signs) AS dimensions FROM fetchmill.search_chunk WHERE model = e.model ORDER BY text_key LIMIT 1) c;
 
 -- What a search needs in order to embed its query, and to say how far the corpus is. A role that only reads may call it.
+-- Past 20,000 pages, it counts in a sample.
 -- +goose StatementBegin
 CREATE FUNCTION fetchmill.embedding_state()
 RETURNS TABLE (url text, name text, query_prefix text, text_prefix text, dimensions integer, fault text, waiting bigint, pages bigint)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
+    exact CONSTANT integer := 20000;
     refused bigint;
+    sampled float8;
 BEGIN
     SELECT e.url, e.name, e.query_prefix, e.text_prefix, e.fault INTO url, name, query_prefix, text_prefix, fault FROM fetchmill.embedder e;
     IF NOT FOUND THEN
         RETURN;
     END IF;
     dimensions := coalesce((SELECT s.dimensions FROM fetchmill.vector_space s), 0);
-    SELECT count(*) + (SELECT count(*) FROM fetchmill.search_backlog), count(*) FILTER (WHERE refusals > 0) INTO waiting, refused
-    FROM fetchmill.embed_backlog;
+    waiting := (SELECT count(*) FROM (SELECT FROM fetchmill.embed_backlog ORDER BY id LIMIT exact) head);
+    IF waiting = exact THEN
+        sampled := least(1, 2e6 / pg_relation_size('fetchmill.embed_backlog'));
+        waiting := (SELECT greatest(exact, count(*) / sampled) FROM fetchmill.embed_backlog TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0));
+    END IF;
+    waiting := waiting + (SELECT count(*) FROM fetchmill.search_backlog);
+    refused := (SELECT count(*) FROM fetchmill.embed_backlog WHERE refusals > 0);
     fault := coalesce(fault, 'the embeddings server refuses some of the text of ' || nullif(refused, 0) || ' of them', '');
     pages := 0;
     IF waiting > 0 THEN
-        pages := (SELECT count(*) FROM fetchmill.page WHERE no_index IS NOT TRUE);
+        pages := (SELECT count(*) FROM (SELECT FROM fetchmill.page WHERE no_index IS NOT TRUE LIMIT exact) head);
+        IF pages = exact THEN
+            sampled := least(1, 8e6 / pg_relation_size('fetchmill.page'));
+            pages := (SELECT greatest(exact, count(*) / sampled) FROM fetchmill.page TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0)
+                      WHERE no_index IS NOT TRUE);
+        END IF;
         waiting := least(waiting, pages);
     END IF;
     RETURN NEXT;

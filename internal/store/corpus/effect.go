@@ -132,7 +132,7 @@ func (f *effect) replacement(stored *pageCopy) pageCopy {
 	if e.recipe.Policy == Owner || own.isMakeshift() {
 		own.Recipe = &e.recipe
 	}
-	own.vote(e.noIndex)
+	own.vote(f.noIndex())
 
 	// A 304 leaves the copy with bytes that another job has brought since, if those gave the same version.
 	if f.version != nil || own.seen.Version != f.found.Version || own.Visit < f.found.Visit {
@@ -146,6 +146,14 @@ func (f *effect) replacement(stored *pageCopy) pageCopy {
 		own.setSignals(signals)
 	}
 	return own
+}
+
+// noIndex is the job's vote. An Owner's follows its batch, whose stored pages may have been given a new value since the job began.
+func (f *effect) noIndex() *bool {
+	if f.entry.recipe.Policy == Owner {
+		return cmp.Or(f.known.NoIndex, f.entry.noIndex)
+	}
+	return f.entry.noIndex
 }
 
 // changedAt is when the content that was found became the page. An Owner's copy comes to the front, and so follows on from that one.

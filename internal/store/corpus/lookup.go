@@ -59,6 +59,8 @@ type urlState struct {
 	HasMeta                  bool
 	// Disputed says that another job's loss at the URL is withheld.
 	Disputed bool
+	// NoIndex is the option as the entry's batch has it now, which may be later than the job's start. It is nil with no batch.
+	NoIndex *bool
 
 	copies copies
 	// previous is nil unless the batch has seen a page at the URL.
@@ -67,6 +69,8 @@ type urlState struct {
 
 const (
 	selectStatesSQL = `
+		WITH option AS MATERIALIZED (
+			SELECT name, options @> '{"no-index": true}' AS no_index FROM fetchmill.batch WHERE name = ANY (@batches::text[]))
 		SELECT clock_timestamp(), nextval('fetchmill.visit_id_seq'), coalesce(same.shown, 0), coalesce(same.aside, 0),
 		       CASE WHEN o.markdown_sha256 IS NOT NULL AND (same.shown IS NULL OR same.aside IS NULL)
 		            THEN nextval('fetchmill.version_id_seq') ELSE 0 END,
@@ -74,7 +78,8 @@ const (
 		       o.fields IS NOT NULL AND o.fields IS DISTINCT FROM (SELECT fields FROM fetchmill.corpus_page WHERE url_key = o.url_key),
 		       j.meta IS NOT NULL AND j.meta IS DISTINCT FROM (SELECT meta FROM fetchmill.corpus_page WHERE url_key = o.url_key),
 		       j.meta IS NOT NULL,
-		       (SELECT true FROM fetchmill.loss WHERE known.stored AND url_key = o.url_key AND job_id <> o.job LIMIT 1) IS TRUE
+		       (SELECT true FROM fetchmill.loss WHERE known.stored AND url_key = o.url_key AND job_id <> o.job LIMIT 1) IS TRUE,
+		       (SELECT no_index FROM option WHERE name = o.batch)
 		FROM unnest(
 			@keys::uuid[], @jobs::bigint[], @batches::text[], @private::boolean[], @previous::bigint[],
 			@markdown_hashes::bytea[], @source_hashes::bytea[], @fields::jsonb[]

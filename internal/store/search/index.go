@@ -57,11 +57,12 @@ func (s *Index) followStemmers(ctx context.Context) error {
 	return nil
 }
 
-// Settle merges the latest entries into the GIN index. Until then, each word of each query reads them all.
+// Settle merges the latest entries into the GIN indexes. Until then, each word of each query reads them all.
 func (s *Index) Settle(ctx context.Context) error {
 	_, err := s.db.Reads.Exec(ctx, `
 		SELECT gin_clean_pending_list(oid) FROM pg_class
-		WHERE oid = 'fetchmill.search_entry_terms'::regclass AND pg_has_role(relowner, 'USAGE')`)
+		WHERE oid IN ('fetchmill.search_entry_terms'::regclass, to_regclass('fetchmill.search_entry_sample'))
+		  AND pg_has_role(relowner, 'USAGE') AND (SELECT indisvalid FROM pg_index WHERE indexrelid = oid)`)
 	return err
 }
 

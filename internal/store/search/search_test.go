@@ -216,8 +216,19 @@ func TestBestOfManyMatches(t *testing.T) {
 	c.want(search.Query{Text: "lighthouse", Limit: 2}, "title often")
 	c.want(text("lighthouse keeper"), "faint")
 	c.want(text("page21999"), "21999")
-	if all := c.count(`SELECT count(DISTINCT url) FROM search('lighthouse', max_results => NULL)`); all != 22_003 {
-		t.Errorf("%d matches in all, want 22003", all)
+	c.want(text("lighthouse page21999 -keeper"), "21999")
+	c.want(text("lighthouse keeper -filler"), "")
+	c.want(text(`"lighthouse keeper"`), "faint")
+
+	// A small site is searched by its own pages' terms, and gets the ranks that the index gives.
+	c.put("https://other.example/apart", "Lighthouse", "A lighthouse, and a lighthouse.")
+	c.index()
+	ofAll := c.want(search.Query{Text: "lighthouse", Limit: 2}, "title apart")
+	if ofSite := c.want(search.Query{Text: "lighthouse", Site: "other.example"}, "apart"); ofSite[0] != ofAll[1] {
+		t.Errorf("its site's search gives %+v, and that of the corpus %+v", ofSite[0], ofAll[1])
+	}
+	if all := c.count(`SELECT count(DISTINCT url) FROM search('lighthouse', max_results => NULL)`); all != 22_004 {
+		t.Errorf("%d matches in all, want 22004", all)
 	}
 }
 
