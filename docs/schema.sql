@@ -75,7 +75,9 @@ CREATE TYPE fetchmill.query AS (
 	gains jsonb,
 	marked text[],
 	usual_length double precision,
-	sifts boolean
+	sifts boolean,
+	few bigint,
+	rarest tsquery
 );
 
 CREATE PROCEDURE fetchmill.add_index(IN name text, IN on_table regclass, IN keys text)
@@ -191,22 +193,52 @@ CREATE FUNCTION fetchmill.embedding_state() RETURNS TABLE(url text, name text, q
     SET jit TO 'off'
     AS $$
 DECLARE
+    exact CONSTANT integer := 20000;
     refused bigint;
+    sampled float8;
 BEGIN
     SELECT e.url, e.name, e.query_prefix, e.text_prefix, e.fault INTO url, name, query_prefix, text_prefix, fault FROM fetchmill.embedder e;
     IF NOT FOUND THEN
         RETURN;
     END IF;
     dimensions := coalesce((SELECT s.dimensions FROM fetchmill.vector_space s), 0);
-    SELECT count(*) + (SELECT count(*) FROM fetchmill.search_backlog), count(*) FILTER (WHERE refusals > 0) INTO waiting, refused
-    FROM fetchmill.embed_backlog;
+    waiting := (SELECT count(*) FROM (SELECT FROM fetchmill.embed_backlog ORDER BY id LIMIT exact) head);
+    IF waiting = exact THEN
+        sampled := least(1, 2e6 / pg_relation_size('fetchmill.embed_backlog'));
+        waiting := (SELECT greatest(exact, count(*) / sampled) FROM fetchmill.embed_backlog TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0));
+    END IF;
+    waiting := waiting + (SELECT count(*) FROM fetchmill.search_backlog);
+    refused := (SELECT count(*) FROM fetchmill.embed_backlog WHERE refusals > 0);
     fault := coalesce(fault, 'the embeddings server refuses some of the text of ' || nullif(refused, 0) || ' of them', '');
     pages := 0;
     IF waiting > 0 THEN
-        pages := (SELECT count(*) FROM fetchmill.page WHERE no_index IS NOT TRUE);
+        pages := (SELECT count(*) FROM (SELECT FROM fetchmill.page WHERE no_index IS NOT TRUE LIMIT exact) head);
+        IF pages = exact THEN
+            sampled := least(1, 8e6 / pg_relation_size('fetchmill.page'));
+            pages := (SELECT greatest(exact, count(*) / sampled) FROM fetchmill.page TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0)
+                      WHERE no_index IS NOT TRUE);
+        END IF;
         waiting := least(waiting, pages);
     END IF;
     RETURN NEXT;
+END $$;
+
+CREATE FUNCTION fetchmill.few_candidates(q fetchmill.query, only_site text, of_batch integer) RETURNS uuid[]
+    LANGUAGE plpgsql STABLE
+    AS $$
+DECLARE
+    urls uuid[];
+BEGIN
+    IF q.rarest IS NOT NULL THEN
+        RETURN ARRAY(SELECT url_key FROM fetchmill.search_entry WHERE terms @@ q.rarest);
+    END IF;
+    IF only_site IS NOT NULL THEN
+        urls := ARRAY(SELECT url_key FROM fetchmill.search_entry WHERE site = only_site LIMIT q.few + 1);
+    END IF;
+    IF of_batch IS NOT NULL AND (urls IS NULL OR cardinality(urls) > q.few) THEN
+        urls := ARRAY(SELECT key FROM fetchmill.job WHERE batch_id = of_batch LIMIT q.few + 1);
+    END IF;
+    RETURN CASE WHEN cardinality(urls) <= q.few THEN urls END;
 END $$;
 
 CREATE FUNCTION fetchmill.follow_deletes() RETURNS trigger
@@ -608,6 +640,7 @@ CREATE FUNCTION fetchmill.matching_pages(q fetchmill.query, only_site text, of_b
     AS $$
 DECLARE
     seen  bytea[] := array_fill(''::bytea, ARRAY[256], ARRAY[0]); -- digests end to end, by their first byte
+    few   uuid[]  := fetchmill.few_candidates(q, only_site, of_batch);
     minor boolean;
 BEGIN
     place := 0;
@@ -615,7 +648,7 @@ BEGIN
         EXIT WHEN minor AND (SELECT bool_or(is_minor) AND count(need) = 0 FROM unnest(q.lookups)) IS NOT TRUE;
         FOR version_id, score, demoted, digest IN
             SELECT s.version_id, CASE WHEN minor THEN s.score / 1e6::float8 ELSE s.score END, e.demoted, e.digest
-            FROM (SELECT * FROM fetchmill.scores(q, only_site, demotion, minor) OFFSET 0) s,
+            FROM (SELECT * FROM fetchmill.scores(q, few, only_site, demotion, minor) OFFSET 0) s,
                  fetchmill.shown(s.version_id, q.phrases, q.pairs, NOT s.has_word, of_batch, public_only) e
         LOOP
             CONTINUE WHEN NOT copies AND position(digest IN seen[get_byte(digest, 0)]) > 0;
@@ -743,10 +776,13 @@ BEGIN
              unnest(stems) AS stem
         WHERE role < 'phrase' GROUP BY id, role, stem, cardinality(stems)
     ), counted AS MATERIALIZED (
-        SELECT term.*, role <= 'piece' AS is_word, pages, stress * ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity
+        SELECT term.*, role <= 'piece' AS is_word, role = 'quoted' OR role = 'word' AND match = 'all' AS is_needed, lexemes, pages,
+               stress * ln((greatest(corpus, pages) + 1) / (pages + 0.5::float8)) AS rarity
         FROM term, LATERAL (SELECT string_agg(quote_literal(stem || ' ' || ending), '|')::tsquery
                             FROM form, fetchmill.levels(form.role) WHERE form.id = term.id) AS t (lexemes),
-             LATERAL (SELECT count(*) FROM fetchmill.search_entry WHERE terms @@ lexemes) AS c (pages)
+             LATERAL (SELECT CASE WHEN count(*) >= 1000 THEN 31 * count(*)
+                                  ELSE (SELECT count(*) FROM fetchmill.search_entry WHERE terms @@ lexemes) END
+                      FROM fetchmill.search_entry WHERE corpus > 31000 AND terms @@ lexemes AND version_id % 31 = 0) AS c (pages)
         WHERE role < 'phrase'
     ), judged AS (
         -- The rarest words are read first. Past 100,000 postings, a word is minor if it would hardly change the order.
@@ -759,7 +795,7 @@ BEGIN
         FROM counted c WINDOW rarer AS (PARTITION BY is_word ORDER BY pages, id)
     ), lookup AS (
         SELECT role, stem || ' ' || ending AS lexeme, languages,
-               CASE WHEN role = 'word' AND match = 'all' OR role = 'quoted' AND NOT is_minor
+               CASE WHEN is_needed AND NOT is_minor
                     THEN set_bit(repeat('0', (SELECT count(*)::integer FROM term))::varbit, id::integer - 1, 1) END AS need,
                is_minor, coalesce(worth * share, 0) AS worth, count, in_title, bonus
         FROM judged JOIN form USING (id, role), fetchmill.levels(role) WHERE pages > 0 OR match = 'all' OR role = 'quoted'
@@ -775,8 +811,10 @@ BEGIN
                  FROM phrase, generate_series(2, cardinality(stems)) AS i WHERE role = 'phrase'),
            ARRAY(SELECT lexeme FROM gain), (SELECT jsonb_object_agg(lexeme, gain) FROM gain),
            ARRAY(SELECT stem FROM form WHERE role <= 'piece'),
-           (SELECT min(pages) > greatest(400, corpus / 4) FROM counted WHERE role = 'quoted' OR role = 'word' AND match = 'all')
-    INTO q.lookups, q.phrases, q.pairs, q.lexemes, q.gains, q.marked, q.sifts;
+           (SELECT min(pages) > greatest(400, corpus / 4) FROM counted WHERE is_needed),
+           few, (SELECT lexemes FROM counted WHERE is_needed AND pages <= few ORDER BY pages LIMIT 1)
+    INTO q.lookups, q.phrases, q.pairs, q.lexemes, q.gains, q.marked, q.sifts, q.few, q.rarest
+    FROM (SELECT coalesce(sum(pages), 0)::bigint / 25 FROM counted) AS limits (few);
     RETURN q;
 END $$;
 
@@ -853,7 +891,7 @@ CREATE FUNCTION fetchmill.says(signal text, rechecked jsonb, of_visit bigint) RE
     LANGUAGE sql STABLE
     RETURN (((COALESCE(rechecked, (SELECT visit.signals FROM fetchmill.visit WHERE (visit.id = says.of_visit))) -> signal) = 'true'::jsonb) IS TRUE);
 
-CREATE FUNCTION fetchmill.scores(q fetchmill.query, only_site text, demotion double precision, minor boolean) RETURNS TABLE(version_id bigint, score double precision, has_word boolean)
+CREATE FUNCTION fetchmill.scores(q fetchmill.query, candidates uuid[], only_site text, demotion double precision, minor boolean) RETURNS TABLE(version_id bigint, score double precision, has_word boolean)
     LANGUAGE sql STABLE
     BEGIN ATOMIC
  WITH list AS MATERIALIZED (
@@ -874,24 +912,51 @@ CREATE FUNCTION fetchmill.scores(q fetchmill.query, only_site text, demotion dou
              (scores.q).usual_length AS usual_length
             FROM unnest((scores.q).lookups) unnest(role, lexeme, languages, need, is_minor, worth, count, in_title, bonus)
            WHERE (scores.minor OR (NOT unnest.is_minor))
+         ), candidate AS MATERIALIZED (
+          SELECT search_entry.version_id,
+             search_entry.demoted,
+             search_entry.title_length,
+             search_entry.length,
+             search_entry.language,
+             search_entry.site,
+             tsvector_to_array(ts_filter(setweight(search_entry.terms, 'A'::"char", ARRAY( SELECT list.lexeme
+                    FROM list)), '{a}'::"char"[])) AS lexemes
+            FROM fetchmill.search_entry
+           WHERE (search_entry.url_key = ANY (scores.candidates))
          ), posting AS (
           SELECT e.version_id,
              e.gain,
              list.need,
              list.is_word
             FROM list,
-             LATERAL ( SELECT search_entry.version_id,
+             LATERAL ( SELECT entry.version_id,
                      ((list.weight *
                          CASE
-                             WHEN search_entry.demoted THEN scores.demotion
+                             WHEN entry.demoted THEN scores.demotion
                              ELSE (1)::double precision
                          END) * (list.bonus +
                          CASE
-                             WHEN (list.in_title > (0)::double precision) THEN (list.in_title * ((0.5)::double precision + ((0.5)::double precision / sqrt((search_entry.title_length)::double precision))))
-                             ELSE (list.count / ((list.count + (0.3)::double precision) + ((0.9)::double precision * LEAST((4)::double precision, ((search_entry.length)::double precision / list.usual_length)))))
+                             WHEN (list.in_title > (0)::double precision) THEN (list.in_title * ((0.5)::double precision + ((0.5)::double precision / sqrt((entry.title_length)::double precision))))
+                             ELSE (list.count / ((list.count + (0.3)::double precision) + ((0.9)::double precision * LEAST((4)::double precision, ((entry.length)::double precision / list.usual_length)))))
                          END)) AS gain
-                    FROM fetchmill.search_entry
-                   WHERE ((search_entry.terms @@ (quote_literal(list.lexeme))::tsquery) AND (search_entry.language = ANY (list.languages)) AND ((scores.only_site IS NULL) OR (search_entry.site = scores.only_site)))
+                    FROM ( SELECT search_entry.version_id,
+                             search_entry.demoted,
+                             search_entry.title_length,
+                             search_entry.length,
+                             search_entry.language,
+                             search_entry.site
+                            FROM fetchmill.search_entry
+                           WHERE ((scores.candidates IS NULL) AND (search_entry.terms @@ (quote_literal(list.lexeme))::tsquery))
+                         UNION ALL
+                          SELECT candidate.version_id,
+                             candidate.demoted,
+                             candidate.title_length,
+                             candidate.length,
+                             candidate.language,
+                             candidate.site
+                            FROM candidate
+                           WHERE (list.lexeme = ANY (candidate.lexemes))) entry
+                   WHERE ((entry.language = ANY (list.languages)) AND ((scores.only_site IS NULL) OR (entry.site = scores.only_site)))
                   OFFSET 0) e
          UNION ALL
           SELECT lacking.version_id,
@@ -899,7 +964,7 @@ CREATE FUNCTION fetchmill.scores(q fetchmill.query, only_site text, demotion dou
              NULL::bit varying,
              false
             FROM fetchmill.lacking((scores.q).pairs) lacking(version_id)
-           WHERE (scores.q).sifts
+           WHERE ((scores.q).sifts AND (scores.candidates IS NULL))
          )
   SELECT posting.version_id,
      sum(posting.gain) AS sum,
@@ -1344,6 +1409,7 @@ CREATE TABLE fetchmill.batch (
     webhook_secret text,
     webhook_error text,
     stopped text,
+    applied_no_index boolean DEFAULT false,
     CONSTRAINT batch_source_check CHECK ((source = ANY (ARRAY['enqueue'::text, 'nats'::text, 'calls'::text, 'mcp'::text, 'scrape'::text]))),
     CONSTRAINT batch_state_check CHECK ((state = ANY (ARRAY['active'::text, 'paused'::text, 'cancelled'::text])))
 );
@@ -1987,6 +2053,7 @@ CREATE TABLE fetchmill.scrape_job (
     request jsonb NOT NULL,
     announcing boolean DEFAULT false NOT NULL,
     announced bigint,
+    numbered_to timestamp with time zone,
     revision integer DEFAULT 1 NOT NULL
 );
 
@@ -2673,11 +2740,19 @@ CREATE INDEX delivery_visit ON fetchmill.delivery USING btree (visit_id) WHERE (
 
 CREATE INDEX embed_backlog_due ON fetchmill.embed_backlog USING btree (due_at, id);
 
+CREATE INDEX embed_backlog_refused ON fetchmill.embed_backlog USING btree (id) WHERE (refusals > 0);
+
 CREATE INDEX job_notable ON fetchmill.job USING btree (batch_id, key) WHERE ((state = 'failed'::text) OR (error <> ''::text) OR (tier = 'browser'::text) OR (change = ANY (ARRAY['changed'::text, 'gone'::text])) OR (partial_reason <> ''::text));
 
 CREATE INDEX job_queued ON fetchmill.job USING btree (lane_site, batch_id, class, run_at, id) WHERE (state = 'queued'::text);
 
 CREATE INDEX job_running ON fetchmill.job USING btree (lease_until) WHERE (state = 'running'::text);
+
+CREATE INDEX job_site ON fetchmill.job USING btree (site, batch_id) WHERE 
+CASE
+    WHEN (state = ANY (ARRAY['queued'::text, 'running'::text])) THEN (lane_site <> site)
+    ELSE true
+END;
 
 CREATE INDEX lane_batch ON fetchmill.lane USING btree (batch_id, queued);
 
@@ -2705,6 +2780,10 @@ CREATE INDEX search_chunk_url ON fetchmill.search_chunk USING btree (url_key);
 
 CREATE INDEX search_entry_language ON fetchmill.search_entry USING btree (language);
 
+CREATE INDEX search_entry_sample ON fetchmill.search_entry USING gin (terms) WHERE ((version_id % (31)::bigint) = 0);
+
+CREATE INDEX search_entry_site ON fetchmill.search_entry USING btree (site);
+
 CREATE INDEX search_entry_terms ON fetchmill.search_entry USING gin (terms);
 
 CREATE INDEX search_entry_url ON fetchmill.search_entry USING btree (url_key);
@@ -2718,6 +2797,8 @@ CREATE INDEX snapshot_series ON fetchmill.snapshot USING btree (series, visit_id
 CREATE INDEX upload_batch ON fetchmill.upload USING btree (batch_id);
 
 CREATE INDEX version_by_url ON fetchmill.version USING hash (url);
+
+CREATE INDEX version_text ON fetchmill.version USING btree (substr(markdown_sha256, 1, 8));
 
 CREATE INDEX version_url ON fetchmill.version USING btree (url_key);
 
