@@ -7,9 +7,12 @@ import (
 	"unicode/utf8"
 )
 
+// destination is what follows a link's text: a URL, bare or in angle brackets, and perhaps a title, as other converters write.
+const destination = `\((?:<(?:[^>\\\n]|\\.)*>|(?:[^()\s]|\([^()\s]*\))*)(?: "(?:[^"\\]|\\.)*")?\)`
+
 var (
-	image  = regexp.MustCompile(`!\[(?:[^\]\\]|\\.)*\]\((?:[^()\s]|\([^()\s]*\))*\)`)
-	target = regexp.MustCompile(`\]\((?:[^()\s]|\([^()\s]*\))*\)`)
+	image  = regexp.MustCompile(`!\[(?:[^\]\\]|\\.)*\]` + destination)
+	target = regexp.MustCompile(`\]` + destination)
 )
 
 // Words returns the lowercase runs of letters, digits and underscores in text. Each Chinese character is a word.

@@ -12,3 +12,10 @@ func TestScoreCountsWordsButNoImagesOrTargets(t *testing.T) {
 		t.Errorf("%q scores %+v", got, score)
 	}
 }
+
+func TestATargetWithATitleOrInAngleBracketsIsNoText(t *testing.T) {
+	got := wcxb.WithoutURLs(`[High](/a "The \"spring\" (tide)") [tide](</b c>) ![a map](<d e.png> "Map") (at "noon")`)
+	if want := `[High] [tide]   (at "noon")`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
