@@ -70,9 +70,9 @@ dist: ## Build the release archives, with checksums, in dist/.
 chaos: setup ## Take 20,000 jobs through 30 faults.
 	go test -tags full -run TestFullChaos -count=1 -v -timeout 60m ./e2e -args -chaos.jobs=20000 -chaos.faults=30
 
-bench: setup ## Measure against the rival, on the saved pages in PAGES=.
+bench: setup ## Measure against the rivals, on the saved pages in PAGES=.
 	$(if $(PAGES),,$(error give the folder of saved pages: make bench PAGES=DIR))
-	@scripts/setup.sh dnsmasq
+	@scripts/setup.sh dnsmasq $(if $(filter -alone,$(FLAGS)),,node python uv)
 	pages=$$(cd '$(PAGES)' && pwd) && cd bench && GOWORK=off go run . -pages "$$pages" -pgo $(PGO) $(FLAGS)
 
 pgo: ## Write the profile for release builds, from the saved pages in PAGES=.

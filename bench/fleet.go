@@ -26,6 +26,8 @@ import (
 const (
 	natsChild = "nats-server"
 	natsToken = "bench"
+	// urlsFile holds the last list, which the rivals take after us.
+	urlsFile = "urls.txt"
 	// settling outlasts what a job leaves for later: its event, its place in the search index, and an autovacuum round.
 	settling = 12 * time.Second
 )
@@ -44,7 +46,7 @@ type fleet struct {
 func (b *bench) withFleet(ctx context.Context, l list, workers int, flags []string, do func(f *fleet, urls string) error) error {
 	f := &fleet{dir: b.path("fleet"), program: b.path("fetchmill")}
 	defer f.stop()
-	urls := b.path("urls.txt")
+	urls := b.path(urlsFile)
 	if err := errors.Join(b.web.write(l, urls), f.startServers(ctx)); err != nil {
 		return err
 	}

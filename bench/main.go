@@ -1,4 +1,4 @@
-// Bench measures the built program against its targets, and against a rival in the same run.
+// Bench measures the built program against its targets, and against rivals in the same run.
 // docs/performance.md has the method. It needs Linux, and talks only to servers of its own on loopback.
 package main
 
@@ -60,11 +60,11 @@ func main() {
 		names = append(names, m.name)
 	}
 	b := &bench{}
-	flag.StringVar(&b.pagesDir, "pages", "", "the `folder` of WCXB, which has html/*.html.gz")
+	flag.StringVar(&b.pagesDir, "pages", "", "the `folder` of WCXB, which has html/*.html.gz and truth.jsonl.gz")
 	flag.StringVar(&b.pdfsDir, "pdfs", "", "a `folder` of PDF files")
 	flag.StringVar(&b.inspector, "pdf-inspector", "", "the `folder` of the npm package @firecrawl/pdf-inspector")
 	flag.DurationVar(&b.soak, "soak", 20*time.Minute, "length of the soak")
-	flag.BoolVar(&b.alone, "alone", false, "leave the rival out, as when profiling")
+	flag.BoolVar(&b.alone, "alone", false, "leave the rivals out, as when profiling")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide the lists of pages, small, named and silent by `n`, for a quick look")
 	flag.StringVar(&b.pgo, "pgo", "off", "the `profile` that guides the build, or off")
 	flag.StringVar(&b.profile, "profile", "", "write the workers' CPU profile to this `file`")

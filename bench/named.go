@@ -53,7 +53,8 @@ func (b *bench) namedSites(ctx context.Context) error {
 			afterEach: func() {
 				before := lookups
 				lookups = n.names.lookups()
-				fmt.Printf("  %d sites: %d lookups, %d handshakes, %d of them resumed\n", n.sites, lookups-before, n.handshakes.Swap(0), n.resumed.Swap(0))
+				fmt.Printf("  %d sites: %d lookups, %d handshakes, %d of them resumed\n",
+					n.sites, lookups-before, n.handshakes.Swap(0), n.resumed.Swap(0))
 			},
 		})
 	})
@@ -78,7 +79,8 @@ func (b *bench) silentNames(ctx context.Context) error {
 					return err
 				}
 				err := await(ctx, "the sound sites", func() bool { return b.web.served.Load() >= int64(sound.urls) })
-				fmt.Printf("%s: %d sound sites beside %d silent ones in %.1f s\n", who, sound.urls, pages.urls-sound.urls, time.Since(began).Seconds())
+				fmt.Printf("%s: %d sound sites beside %d silent ones in %.1f s\n",
+					who, sound.urls, pages.urls-sound.urls, time.Since(began).Seconds())
 				return err
 			}
 			err := b.withFleet(ctx, pages, 1, []string{"--dns-server", n.names.address}, func(f *fleet, urls string) error {
@@ -89,8 +91,9 @@ func (b *bench) silentNames(ctx context.Context) error {
 			})
 			if err == nil && !b.alone {
 				running, stop := context.WithCancel(ctx)
-				rival := b.rival(running, "-lean", n.names.address)
-				err = timeSound("the lean rival", rival.Start)
+				_, lean := b.collies(n.names.address)
+				rival := lean.command(running, b.path(urlsFile))
+				err = timeSound(lean.name, rival.Start)
 				stop()
 				_ = rival.Wait() // it has been killed
 			}

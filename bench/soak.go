@@ -34,7 +34,7 @@ func soakKind(n int) string {
 }
 
 func (b *bench) soakAllTiers(ctx context.Context) error {
-	if _, err := b.loadSaved(); err != nil {
+	if _, _, err := b.loadSaved(); err != nil {
 		return err
 	}
 	port, err := freePort()

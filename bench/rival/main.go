@@ -23,8 +23,6 @@ import (
 	"github.com/markusmobius/go-trafilatura"
 )
 
-const parallelism = 32
-
 type page struct {
 	URL       string      `json:"url"`
 	SHA256    string      `json:"sha256"`
@@ -38,6 +36,7 @@ type page struct {
 func main() {
 	lean := flag.Bool("lean", false, "turn the fallback extractors and the date search off")
 	dnsServer := flag.String("dns-server", "", "ask only this `address` for names")
+	concurrency := flag.Int("concurrency", 1, "fetches under way")
 	flag.Parse()
 	list, err := os.Open(flag.Arg(0))
 	if err != nil {
@@ -59,7 +58,7 @@ func main() {
 		}}
 	}
 	// The default transport keeps only 100 idle connections, which would cost the rival a new one for each page.
-	collector.WithTransport(&http.Transport{MaxIdleConnsPerHost: parallelism, DialContext: dialer.DialContext, ForceAttemptHTTP2: true})
+	collector.WithTransport(&http.Transport{MaxIdleConnsPerHost: *concurrency, DialContext: dialer.DialContext, ForceAttemptHTTP2: true})
 	collector.OnResponse(func(response *colly.Response) {
 		line, _ := json.Marshal(read(response, options)) // plain data
 		writing.Lock()
@@ -69,7 +68,7 @@ func main() {
 
 	urls := make(chan string)
 	var fetchers sync.WaitGroup
-	for range parallelism {
+	for range *concurrency {
 		fetchers.Go(func() {
 			for url := range urls {
 				err := collector.Visit(url)
