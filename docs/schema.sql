@@ -2804,6 +2804,8 @@ CREATE INDEX version_url ON fetchmill.version USING btree (url_key);
 
 CREATE INDEX visit_body ON fetchmill.visit USING btree (body_sha256) WHERE (body_sha256 IS NOT NULL);
 
+CREATE INDEX visit_by_url ON fetchmill.visit USING hash (url);
+
 CREATE INDEX visit_final_url ON fetchmill.visit USING btree (fetchmill.host_key(COALESCE(rendered_url, final_url)) COLLATE "C", hashtextextended(COALESCE(rendered_url, final_url), (0)::bigint)) WHERE (COALESCE(rendered_url, final_url) <> url);
 
 CREATE INDEX visit_host ON fetchmill.visit USING btree (fetchmill.host_key(url) COLLATE "C");

@@ -44,6 +44,9 @@ ALTER TABLE fetchmill.change REPLICA IDENTITY FULL, ALTER feeds SET STATISTICS 0
 -- Finds the other pages with a text that has come or gone, for a feed that drops duplicates.
 CALL fetchmill.add_index('version_text', 'fetchmill.version', '(substr(markdown_sha256, 1, 8))');
 
+-- Users ask the view fetches for one URL's checks, and a hash index takes a URL of any length.
+CALL fetchmill.add_index('visit_by_url', 'fetchmill.visit', 'USING hash (url)');
+
 -- The log has every change after this time, but not all before it: for the batch of this name or, with '', for every export.
 CREATE TABLE fetchmill.feed_start (
     batch text        PRIMARY KEY,
