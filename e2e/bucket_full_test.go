@@ -5,114 +5,35 @@ package e2e
 import (
 	"bytes"
 	"fmt"
-	"io"
+	"image/png"
 	"net/http"
 	"net/url"
 	"strings"
 	"testing"
 
-	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
-
 	"github.com/fetchmill/fetchmill/internal/testenv"
 	"github.com/fetchmill/fetchmill/internal/testweb"
 )
-
-var s3Environment = []string{"AWS_ACCESS_KEY_ID=mill", "AWS_SECRET_ACCESS_KEY=flour", "AWS_EC2_METADATA_DISABLED=true"}
-
-// s3Server is a SeaweedFS with the bucket "corpus".
-type s3Server struct {
-	t      *testing.T
-	url    string
-	client *minio.Client
-	// prefix is the part of the bucket that it lists.
-	prefix string
-}
-
-// weedOnLoopback returns the flags that put all of a SeaweedFS on free ports of loopback, and its S3 server on the given one.
-func weedOnLoopback(t *testing.T, port int) []string {
-	args := []string{"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-volume.preStopSeconds=0", "-s3.port.iceberg=0", fmt.Sprint("-s3.port=", port)}
-	for _, flag := range strings.Fields("master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc") {
-		args = append(args, fmt.Sprintf("-%s=%d", flag, testenv.Port(t)))
-	}
-	return args
-}
-
-func startS3(t *testing.T) s3Server {
-	dir, port := testenv.Dir(t), testenv.Port(t)
-	args := []string{"server", "-s3", "-dir=" + dir, "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=50"}
-	args = append(args, weedOnLoopback(t, port)...)
-	server := testenv.Command{Program: "weed", Dir: dir, Env: s3Environment}.Start(t, args...)
-	t.Cleanup(server.Kill)
-	address := fmt.Sprint("127.0.0.1:", port)
-	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4("mill", "flour", ""), MaxRetries: 1})
-	check(t, err)
-	testenv.Eventually(t, "a bucket", func() bool { return client.MakeBucket(t.Context(), "corpus", minio.MakeBucketOptions{}) == nil })
-	for i := range 3 { // a new server may take one write, and then hold the next for longer than fetchmill waits
-		testenv.Eventually(t, "a write", func() bool {
-			_, err := client.PutObject(t.Context(), "corpus", fmt.Sprint("ready/", i), strings.NewReader("."), 1,
-				minio.PutObjectOptions{DisableMultipart: true, DisableContentSha256: true, SendContentMd5: true})
-			return err == nil
-		})
-	}
-	return s3Server{t, "http://" + address, client, ""}
-}
 
 // TestFullBodiesInABucket shares one server, since that is slow to start.
 func TestFullBodiesInABucket(t *testing.T) {
 	t.Parallel()
 	s3 := startS3(t)
+	s3.awaitBucket()
 	for _, c := range []struct {
 		name, prefix string
 		run          func(*testing.T, s3Server)
 	}{
 		{"an outage and a killed worker", "mill/", bucketThroughFaults},
 		{"a lost object", "lossy/", bucketLosesAnObject},
+		{"screenshots", "shots/", bucketKeepsScreenshots},
 		{"the setting in local mode", "local/", bucketSettingInLocalMode},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			c.run(t, s3Server{t, s3.url, s3.client, c.prefix})
+			c.run(t, s3.under(t, c.prefix))
 		})
 	}
-}
-
-// contents returns all that the bucket holds, and in how many objects.
-func (s s3Server) contents() (all []byte, objects int) {
-	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Prefix: s.prefix, Recursive: true}) {
-		check(s.t, info.Err)
-		object, err := s.client.GetObject(s.t.Context(), "corpus", info.Key, minio.GetObjectOptions{})
-		check(s.t, err)
-		data, _ := io.ReadAll(object) // a sweep may have just removed it
-		all, objects = append(all, data...), objects+1
-	}
-	return all, objects
-}
-
-// take removes an object, and returns what puts it back.
-func (s s3Server) take(key string) (restore func()) {
-	object, err := s.client.GetObject(s.t.Context(), "corpus", key, minio.GetObjectOptions{})
-	check(s.t, err)
-	data, err := io.ReadAll(object)
-	check(s.t, err)
-	check(s.t, s.client.RemoveObject(s.t.Context(), "corpus", key, minio.RemoveObjectOptions{}))
-	return func() {
-		_, err := s.client.PutObject(s.t.Context(), "corpus", key, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
-		check(s.t, err)
-	}
-}
-
-// keys lists the packs, and the marker.
-func (s s3Server) keys() (packs []string, marker string) {
-	for info := range s.client.ListObjects(s.t.Context(), "corpus", minio.ListObjectsOptions{Prefix: s.prefix, Recursive: true}) {
-		check(s.t, info.Err)
-		if strings.HasSuffix(info.Key, "/fetchmill") {
-			marker = info.Key
-		} else {
-			packs = append(packs, info.Key)
-		}
-	}
-	return packs, marker
 }
 
 func wantFailure(t *testing.T, result testenv.Result, phrases ...string) {
@@ -160,6 +81,41 @@ func bucketLosesAnObject(t *testing.T, s3 s3Server) {
 	f.await("0", `SELECT count(*) FROM fetchmill.loose_pack`)
 	if all, _ := s3.contents(); bytes.Contains(all, []byte("/p/lost/1")) || !bytes.Contains(all, []byte("/p/lost/3")) {
 		t.Errorf("the bucket holds %q", all)
+	}
+}
+
+func bucketKeepsScreenshots(t *testing.T, s3 s3Server) {
+	f, site := newFleet(t), testweb.NewSite(t)
+	f.Env = append(f.Env, s3Environment...)
+	f.worker()
+	picture := func(name string, flags ...string) (address string, shot []byte) {
+		page := "<title>" + name + "</title><h1>" + name + "</h1><p>" + strings.Repeat("The wheel turns by day and by night. ", 10)
+		address = string(site.Handle("/"+name, testweb.HTML(page)))
+		f.enqueue(name, []string{address}, append(flags, "--screenshot", "viewport")...)
+		return address, []byte(f.do("get", "--screenshot", address))
+	}
+	const inPostgres = `SELECT count(*) FROM fetchmill.body WHERE data <> ''`
+	const stored = `SELECT count(*) FROM fetchmill.body WHERE sha256 = sha256($1)`
+
+	moved, movedPNG := picture("moved")
+	fresh, freshPNG := picture("fresh", "--bodies", "s3://corpus/shots", "--bodies-endpoint", s3.url)
+	f.do("move-bodies")
+	f.want("0", inPostgres)
+	f.want("1", stored, freshPNG)
+	if _, err := png.Decode(bytes.NewReader(freshPNG)); err != nil || bytes.Equal(freshPNG, movedPNG) {
+		t.Errorf("the picture from the bucket is no PNG, or another page's: %v", err)
+	}
+
+	f.do("delete", fresh)
+	f.want("0", stored, freshPNG)
+	if got := f.do("get", "--screenshot", moved); got != string(movedPNG) {
+		t.Errorf("the moved picture has %d bytes, and had %d", len(got), len(movedPNG))
+	}
+
+	f.do("prune", "--all-bytes", "--older-than", "0s")
+	f.await("0", `SELECT count(*) FROM fetchmill.loose_pack`)
+	if packs, _ := s3.keys(); len(packs) > 0 {
+		t.Errorf("the bucket still has %q", packs)
 	}
 }
 

@@ -3,19 +3,17 @@
 package e2e
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -25,7 +23,7 @@ import (
 
 var (
 	chaosJobs   = flag.Int("chaos.jobs", 3000, "jobs of the chaos run")
-	chaosFaults = flag.Int("chaos.faults", 11, "faults of the chaos run")
+	chaosFaults = flag.Int("chaos.faults", 12, "faults of the chaos run")
 	chaosSeed   = flag.Uint64("chaos.seed", 1, "seed of the order, the moments and the victims of the faults")
 )
 
@@ -43,6 +41,11 @@ type chaos struct {
 	random   *rand.Rand
 	postgres *testenv.PostgresServer
 	nats     *testenv.NATSServer
+	s3       s3Server
+	embedder *testweb.Embedder
+	// embedTroubles counts the requests for vectors that were delayed, dropped or refused.
+	embedTroubles atomic.Int32
+	deleter       *deleter
 	// All of fetchmill's processes reach the servers through these.
 	toPostgres, toNATS *testenv.Link
 	crew               []*testenv.Process
@@ -50,7 +53,9 @@ type chaos struct {
 	tempDir string
 	// input feeds the one enqueue, which so lives through every fault.
 	input *os.File
+	// sent counts its URLs, and asked those that have had a request. Both leave out the doomed ones.
 	sent  int
+	asked atomic.Int64
 
 	sites                []*testweb.Site
 	app, delayed, capped *testweb.Site
@@ -58,6 +63,7 @@ type chaos struct {
 }
 
 // TestFullChaos feeds one batch in waves, and breaks something in the middle of each.
+// Meanwhile pages are deleted and embedded, and two consumers follow the feed.
 func TestFullChaos(t *testing.T) {
 	c := newChaos(t)
 	output, input, err := os.Pipe()
@@ -67,54 +73,57 @@ func TestFullChaos(t *testing.T) {
 	c.input, piped.Stdin = input, output
 	enqueue := piped.Start(t, "enqueue", "--json", "--batch", "chaos", "--retry-wait", "100ms",
 		"--site-rpm", "0", "--site-concurrency", strconv.Itoa(chaosConcurrency), "-")
+	consumers := []*consumer{c.follow(""), c.follow("chaos")}
 
-	type fault struct {
-		name  string
-		cause func()
-	}
-	faults := []fault{
-		{"a worker is killed", c.killWorker}, {"a worker is frozen", c.freezeWorker}, {"NATS is killed", c.killNATS},
-		{"Postgres crashes", c.crashPostgres}, {"the browser is killed", c.killBrowser}, {"a standby is promoted", c.failOver},
-		{"the servers move away or back", c.changeDistance},
-		{"connections to Postgres go silent", c.toPostgres.Silence}, {"connections to NATS go silent", c.toNATS.Silence},
-		{"Postgres is cut off", func() { c.partition(c.toPostgres) }}, {"NATS is cut off", func() { c.partition(c.toNATS) }},
-	}
+	faults := c.faults()
 	for wave := range *chaosFaults {
 		if wave%len(faults) == 0 {
 			c.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 		}
+		if wave%3 == 0 {
+			c.troubleEmbedder(wave / 3)
+		}
 		c.sendWave(wave)
 		next := faults[wave%len(faults)]
-		t.Logf("fault %d, with %d of %d URLs asked for: %s", wave+1, c.asked(), c.sent, next.name)
+		t.Logf("fault %d, with %d of %d URLs asked for: %s", wave+1, c.asked.Load(), c.sent, next.name)
 		next.cause()
 	}
+	c.toPostgres.Delay(0)
+	deleted := c.finishDeletes()
 	check(t, input.Close())
 
+	c.awaitNone("open jobs", func() int { return c.count(`SELECT queued + running FROM batches WHERE name = 'chaos'`) })
 	summary := c.summary(enqueue)
-	if int(summary.Input) != c.sent || int(summary.Done+summary.Failed) != c.sent {
-		t.Fatalf("%d URLs were sent, and enqueue ended with %+v", c.sent, summary)
+	if int(summary.Input) != c.sent+len(deleted) || int(summary.Done+summary.Failed) != c.sent {
+		t.Fatalf("%d URLs were to stay and %d to go, and enqueue ended with %+v", c.sent, len(deleted), summary)
 	}
-	c.want("", `
-		SELECT url, state, detail FROM jobs
-		WHERE batch = 'chaos' AND (state, status) IS DISTINCT FROM (
-			CASE WHEN url ~ '/missing/' THEN 'failed' ELSE 'done' END, CASE WHEN url ~ '/missing/' THEN 404 ELSE 200 END) LIMIT 5`)
-	c.want("", `SELECT url FROM pages WHERE NOT (markdown ~ 'Rye flour' OR url LIKE '%' || substr(title, 6)) LIMIT 5`)
-	c.want("", `SELECT url FROM fetches WHERE status = 404 GROUP BY 1 HAVING count(*) > 1 LIMIT 5`)
-	c.wantOneResultEach()
+	c.await("0", `SELECT count(*) FROM jobs WHERE batch = 'capped' AND state = 'running'`)
+	c.wantOutcomesOfTheOrigins()
+	c.wantVectors()
+	c.stopWorkers()
+	for _, consumer := range consumers {
+		c.wantExactCopy(consumer)
+	}
+	c.wantNoTraceOfDeleted()
+	c.wantBucketExact()
 	c.wantNothingLeft()
-	c.wantEvents()
+	c.wantEvents(deleted...)
 	c.wantBudgetsKept()
-	t.Logf("seed %d: %d jobs, %d done, in %.0f s; %d were taken back from a worker", *chaosSeed, c.sent, summary.Done, summary.Seconds,
-		c.count(`SELECT count(*) FROM fetchmill.job WHERE crashes > 0`))
+	t.Logf("seed %d: %d jobs, %d done and %d deleted, in %.0f s; %d were taken back from a worker",
+		*chaosSeed, summary.Input, summary.Done, len(deleted), summary.Seconds, c.count(`SELECT count(*) FROM fetchmill.job WHERE crashes > 0`))
 }
 
 func newChaos(t *testing.T) *chaos {
-	c := &chaos{random: rand.New(rand.NewPCG(*chaosSeed, 0)), postgres: testenv.StartPostgres(t), nats: testenv.StartNATS(t), tempDir: testenv.Dir(t)}
+	c := &chaos{random: rand.New(rand.NewPCG(*chaosSeed, 0)), s3: startS3(t).under(t, "chaos/"), tempDir: testenv.Dir(t)}
+	c.postgres, c.nats, c.embedder = testenv.StartPostgres(t), testenv.StartNATS(t), testweb.NewEmbedder(t)
 	c.toPostgres, c.toNATS = testenv.LinkTo(t, c.postgres.URL), testenv.LinkTo(t, c.nats.URL)
 	c.fleet = fleetOn(t, c.postgres.URL, c.nats.URL)
 	c.Command = testenv.Cluster(c.toPostgres.URL, c.toNATS.URL)
-	c.Env = append(c.Env, "TMPDIR="+c.tempDir)
-	c.crew = c.workers(3, "--lease", chaosLease.String())
+	c.Env = append(append(c.Env, s3Environment...), "TMPDIR="+c.tempDir)
+	c.deleter = c.startDeleter()
+	c.s3.awaitBucket()
+	c.crew = c.workers(3, "--lease", chaosLease.String(),
+		"--bodies", "s3://corpus/chaos", "--bodies-endpoint", c.s3.url, "--embed-url", c.embedder.URL, "--embed-model", "small")
 
 	var refused sync.Map
 	flaky := func(w http.ResponseWriter, r *http.Request) {
@@ -125,16 +134,17 @@ func newChaos(t *testing.T) *chaos {
 		}
 	}
 	for i := range chaosSites {
-		site := pageSite(t, func(w http.ResponseWriter, r *http.Request) {
-			testweb.Delay(time.Duration(crc32.ChecksumIEEE([]byte(r.URL.Path))%200)*time.Millisecond, markdownPage)(w, r)
-		})
-		site.Handle("/p/flaky/*", flaky)
-		site.Handle("/p/missing/*", http.NotFound)
-		if c.sites = append(c.sites, site); i%2 == 0 {
+		site := pageSite(t, c.counted(unhurried(markdownPage)))
+		site.Handle("/p/flaky/*", c.counted(flaky))
+		site.Handle("/p/missing/*", c.counted(http.NotFound))
+		site.Handle("/p/doomed/*", unhurried(doomedPage))
+		c.sites = append(c.sites, site)
+		if i%2 == 0 {
 			c.do("budget", "set", siteName(site), "--site-rpm", strconv.Itoa(chaosRPM))
 		}
 	}
-	c.app, c.delayed, c.capped = pageSite(t, testweb.HTML(scriptShell)), pageSite(t, markdownPage), pageSite(t, markdownPage)
+	c.app, c.delayed = pageSite(t, c.counted(testweb.HTML(scriptShell))), pageSite(t, c.counted(markdownPage))
+	c.capped = pageSite(t, markdownPage)
 	c.delayed.Handle("/robots.txt", testweb.Text(fmt.Sprint("User-agent: *\nCrawl-delay: ", chaosCrawlDelay.Seconds())))
 	c.submit("capped", pageURLs(c.capped, "a", 2**chaosFaults), "--site-rpm", "60", "--site-daily", strconv.Itoa(*chaosFaults))
 	return c
@@ -143,160 +153,49 @@ func newChaos(t *testing.T) *chaos {
 func (c *chaos) send(urls ...string) {
 	_, err := fmt.Fprintln(c.input, strings.Join(urls, "\n"))
 	check(c.t, err)
-	c.sent += len(urls)
+	c.sent += len(slices.DeleteFunc(slices.Clone(urls), isDoomed))
 }
 
 // sendWave returns once the sites have been asked for a part of it.
 func (c *chaos) sendWave(wave int) {
 	before, urls := c.sent, pageURLs(c.delayed, strconv.Itoa(wave), 3)
-	for n := before + len(urls); n < *chaosJobs*(wave+1) / *chaosFaults; n++ {
-		folder := []string{"flaky", "missing", "good"}[min(c.random.IntN(50), 2)]
+	for n := before + len(c.deleter.doomed) + len(urls); n < *chaosJobs*(wave+1) / *chaosFaults; n++ {
+		folder := []string{"flaky", "missing", "doomed", "good"}[min(c.random.IntN(50), 3)]
 		urls = append(urls, string(c.sites[n%chaosSites].URL(fmt.Sprintf("/p/%s/%d", folder, n))))
 	}
 	c.send(urls...)
-	moment := before + int(float64(len(urls))*(0.05+0.5*c.random.Float64()))
-	testenv.Eventually(c.t, "the wave is under way", func() bool { return c.asked() >= moment })
+	moment := before + int(float64(c.sent-before)*(0.05+0.5*c.random.Float64()))
+	c.awaitNone("requests before the next fault", func() int { return moment - int(c.asked.Load()) })
+	c.doom(urls)
 }
 
-// asked counts the URLs of the batch that have had a request.
-func (c *chaos) asked() (n int) {
-	for _, site := range append([]*testweb.Site{c.app, c.delayed}, c.sites...) {
-		paths := map[string]bool{}
-		for _, request := range site.Requests() {
-			if strings.HasPrefix(request.Target, "/p/") {
-				paths[request.Target] = true
-			}
+// counted adds each URL that a handler is asked for to asked, once.
+func (c *chaos) counted(handler http.HandlerFunc) http.HandlerFunc {
+	var seen sync.Map
+	return func(w http.ResponseWriter, r *http.Request) {
+		if _, before := seen.LoadOrStore(r.URL.Path, true); !before {
+			c.asked.Add(1)
 		}
-		n += len(paths)
-	}
-	return n
-}
-
-func (c *chaos) killWorker() {
-	i := c.random.IntN(len(c.crew))
-	c.crew[i].Kill()
-	c.crew[i] = c.worker("--lease", chaosLease.String())
-}
-
-func (c *chaos) freezeWorker() {
-	worker := c.crew[c.random.IntN(len(c.crew))]
-	worker.Signal(syscall.SIGSTOP)
-	time.Sleep(chaosLease * 5 / 4)
-	c.await("0", `SELECT count(*) FROM fetchmill.job WHERE state = 'running' AND lease_until < now()`)
-	c.thaws = append(c.thaws, time.Now())
-	worker.Signal(syscall.SIGCONT)
-}
-
-// outage may well outlast the leases.
-func (c *chaos) outage() { time.Sleep(time.Duration(c.random.Int64N(int64(chaosLease * 3 / 2)))) }
-
-func (c *chaos) killNATS() {
-	c.nats.Crash()
-	c.outage()
-	c.nats.Start()
-}
-
-func (c *chaos) crashPostgres() {
-	c.postgres.Crash()
-	c.outage()
-	c.postgres.Start()
-	c.db.Reset()
-}
-
-// failOver gives Postgres a synchronous standby, lets it work with that for a while, and then puts the standby in its place.
-func (c *chaos) failOver() {
-	standby := c.postgres.StartStandby()
-	c.outage()
-	c.postgres.Crash()
-	standby.Promote()
-	c.postgres = standby
-	c.toPostgres.Redirect(standby.URL)
-	c.db = fleetOn(c.t, standby.URL, c.nats.URL).db
-}
-
-func (c *chaos) changeDistance() {
-	roundTrip := time.Duration(c.random.IntN(4)) * 10 * time.Millisecond
-	c.toPostgres.Delay(roundTrip)
-	c.toNATS.Delay(roundTrip)
-}
-
-func (c *chaos) partition(link *testenv.Link) {
-	heal := link.Partition()
-	c.outage()
-	heal()
-}
-
-// killBrowser kills every worker's browser while a page runs in one.
-func (c *chaos) killBrowser() {
-	c.app.Handle("/data", testweb.Hold(nil, nil))
-	hits, url := c.app.Hits("/data"), pageURLs(c.app, strconv.Itoa(c.sent), 1)[0]
-	c.send(url)
-	testenv.Eventually(c.t, "a page runs in the browser", func() bool { return c.app.Hits("/data") > hits })
-	c.app.Handle("/data", testweb.Text("Rye flour costs two crowns a sack. "))
-	browsers := c.processes("cmdline")
-	if len(browsers) == 0 {
-		c.t.Fatal("there is no browser to kill")
-	}
-	for _, pid := range browsers {
-		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have gone with its parent
-	}
-	c.await("true", `SELECT finished_at IS NOT NULL FROM jobs WHERE url = $1`, url)
-}
-
-// processes finds those that name this run's own folder: browsers in their cmdline, and all of ours in their environ.
-func (c *chaos) processes(where string) (pids []int) {
-	paths, err := filepath.Glob("/proc/[0-9]*/" + where)
-	check(c.t, err)
-	for _, path := range paths {
-		if text, _ := os.ReadFile(path); bytes.Contains(text, []byte(c.tempDir)) {
-			pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			check(c.t, err)
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
-func (c *chaos) wantNothingLeft() {
-	for _, worker := range c.crew {
-		if worker.Exited() || worker.Stop().Code != 0 {
-			c.t.Fatal("a worker died by itself, or did not stop in good order")
-		}
-	}
-	testenv.Eventually(c.t, "no process is left", func() bool { return len(c.processes("cmdline"))+len(c.processes("environ")) == 0 })
-	c.want("0", `SELECT count(*) FROM fetchmill.site_lease`)
-	c.want("capped", `SELECT name FROM fetchmill.lane JOIN fetchmill.batch ON id = batch_id`)
-}
-
-func (c *chaos) wantBudgetsKept() {
-	for i, site := range c.sites {
-		log := c.withoutStragglers(site.PageRequests())
-		if i%2 == 0 {
-			wantPace(c.t, log, time.Minute/chaosRPM, chaosConcurrency)
-		}
-		var open []testweb.Request
-		for _, request := range log {
-			open = slices.DeleteFunc(open, func(r testweb.Request) bool { return r.Ended.Before(request.Arrived) })
-			if open = append(open, request); len(open) > chaosConcurrency {
-				c.t.Fatalf("%s had %d requests in flight at %v", request.Host, len(open), request.Arrived)
-			}
-		}
-	}
-	wantRests(c.t, c.withoutStragglers(c.delayed.PageRequests()), chaosCrawlDelay)
-	if requests := len(c.capped.PageRequests()); requests == 0 || requests > *chaosFaults {
-		c.t.Fatalf("%d requests under a daily budget of %d", requests, *chaosFaults)
+		handler(w, r)
 	}
 }
 
-// withoutStragglers leaves out what a worker may have been about to send as it was frozen: a repeat, right after the thaw.
-func (c *chaos) withoutStragglers(log []testweb.Request) []testweb.Request {
-	hits := map[string]int{}
-	for _, request := range log {
-		hits[request.Target]++
+// unhurried answers after up to 200 ms, which depend on the path.
+func unhurried(handler http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		testweb.Delay(time.Duration(crc32.ChecksumIEEE([]byte(r.URL.Path))%200)*time.Millisecond, handler)(w, r)
 	}
-	return slices.DeleteFunc(log, func(r testweb.Request) bool {
-		return hits[r.Target] > 1 && slices.ContainsFunc(c.thaws, func(thaw time.Time) bool {
-			return r.Arrived.After(thaw) && r.Arrived.Sub(thaw) < time.Second
+}
+
+// awaitNone waits for as long as what is left keeps falling, and so suits a run of any size.
+func (c *chaos) awaitNone(what string, left func() int) {
+	c.t.Helper()
+	for least := left(); least > 0; {
+		before := least
+		testenv.Eventually(c.t, fmt.Sprintf("fewer than %d %s", before, what), func() bool {
+			time.Sleep(50 * time.Millisecond) // or the asking would slow the work
+			least = left()
+			return least < before
 		})
-	})
+	}
 }

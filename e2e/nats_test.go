@@ -35,7 +35,8 @@ func (f *fleet) stream(name string) jetstream.Stream {
 }
 
 // wantEvents checks that every ended job has an event, and that every event says what its job does.
-func (f *fleet) wantEvents() {
+// The jobs of deleted URLs may have had an event or not.
+func (f *fleet) wantEvents(deleted ...string) {
 	f.t.Helper()
 	f.await("0", `SELECT count(*) FROM fetchmill.outbox`)
 	stream := f.stream(natsconf.Default.Results().Name)
@@ -56,11 +57,12 @@ func (f *fleet) wantEvents() {
 			SELECT subject, id, batch, run, url, sha256, change, error
 			FROM unnest($1::text[], $2::jsonb[]) AS m (subject, event),
 			jsonb_to_record(event) AS (id bigint, batch text, run integer, url text, sha256 text, change text, error text)
+			WHERE NOT EXISTS (SELECT FROM unnest($3::text[]) AS d (url) WHERE d.url = event ->> 'url')
 		), ended AS (
 			SELECT 'fetchmill.results.' || state, id, batch, run, url, sha256, change, error FROM jobs WHERE state IN ('done', 'failed')
 		)
 		SELECT 'untold', * FROM (TABLE ended EXCEPT TABLE told) a
-		UNION ALL SELECT 'untrue', * FROM (TABLE told EXCEPT TABLE ended) b LIMIT 5`, subjects, events)
+		UNION ALL SELECT 'untrue', * FROM (TABLE told EXCEPT TABLE ended) b LIMIT 5`, subjects, events, deleted)
 }
 
 func TestEventsOutliveTheirWorker(t *testing.T) {
