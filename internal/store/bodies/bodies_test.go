@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fetchmill/fetchmill/internal/fetch"
@@ -67,4 +69,37 @@ func TestDeleteWaitsForAWriterThatFoundItsBodyStored(t *testing.T) {
 		return nil
 	}))
 	r.Check(<-deleted)
+}
+
+func TestSweepTakesOverFromOneThatDied(t *testing.T) {
+	r, ctx := storetest.NewRig(t), t.Context()
+	r.Check(r.Bodies.Record(ctx, bodies.Setting{Location: "s3://corpus/mill", Endpoint: bodies.StandInEndpoint(t)}, false))
+	kept, doomed := fetch.Body{Bytes: []byte("kept")}, fetch.Body{Bytes: []byte("doomed")}
+	r.Check(r.Bodies.Transact(ctx, []bodies.Packed{pack(kept), pack(doomed)}, nothing))
+	var first uuid.UUID
+	r.Check(r.DB.Reads.QueryRow(ctx, `SELECT DISTINCT pack FROM fetchmill.body`).Scan(&first))
+	r.Check(bodies.WhileNoneArrives(ctx, r.DB, func(tx pgx.Tx) error {
+		_, _, err := bodies.Delete(ctx, tx, []jobs.Hash{jobs.HashOf(doomed.Bytes)})
+		return err
+	}))
+
+	// The first sweep has taken the pack, and is interrupted before it can read its rows.
+	lock, err := r.DB.Reads.Begin(ctx)
+	r.Check(err)
+	_, err = lock.Exec(ctx, `LOCK fetchmill.body`)
+	r.Check(err)
+	dying, die := context.WithCancel(ctx)
+	var sweeper sync.WaitGroup
+	sweeper.Go(func() { _ = r.Bodies.Sweep(dying) })
+	testenv.Eventually(t, "a sweep", func() bool {
+		return r.DB.Reads.QueryRow(ctx, `SELECT true FROM fetchmill.loose_pack WHERE sweeping`).Scan(nil) == nil
+	})
+	die()
+	sweeper.Wait()
+	r.Check(lock.Rollback(ctx))
+
+	r.Check(r.Bodies.Sweep(ctx))
+	if body, err := r.Bodies.Load(ctx, jobs.HashOf(kept.Bytes)); string(body) != "kept" || r.Bodies.Holds(t, first) {
+		t.Errorf("the deleted bytes are still in the bucket, or the others read as %q, %v", body, err)
+	}
 }

@@ -110,3 +110,11 @@ func TestAContainersRoleOutlastsTheMachines(t *testing.T) {
 		wantError(t, b.mark(t.Context()), want)
 	}
 }
+
+// StandInEndpoint starts a stand-in for the tests outside the package, and returns its address.
+func StandInEndpoint(t *testing.T) string { return standInBucket(t, "").setting.Endpoint }
+
+// Holds reports whether the bucket has an object for a pack.
+func (s *Store) Holds(t *testing.T, pack uuid.UUID) bool {
+	return s.bucket.Load().stat(t.Context(), pack.String()) == nil
+}

@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	// packPatience is how long a process has to commit or to sweep a pack, before another takes it for dead.
+	// packPatience is how long a process has to commit a pack, before another takes it for dead.
 	packPatience = 10 * time.Minute
+	// sweepPatience is how long it has to sweep one. That can be short, since two that sweep one pack only waste some work.
+	sweepPatience = 5 * time.Second
 	// A pack that Move writes ends at this many bodies, or once it has this many bytes.
 	movedBodies, movedBytes = 1000, 8 << 20
 )
@@ -76,7 +78,7 @@ func (s *Store) repack(ctx context.Context, b *bucket, bodies []Packed, from *uu
 }
 
 // Sweep rids the bucket of the bytes that no body names: those that were deleted, and those of writes that never committed.
-// Any number of processes may call it at once. It also waits for the packs that others have just begun to sweep.
+// Any number of processes may call it at once. It waits for the packs that others sweep, and takes over those that they leave.
 // A lost pack is no error: it keeps its rows and is tried again later, since its object may be restored.
 func (s *Store) Sweep(ctx context.Context) error {
 	if err := cmp.Or(s.removeFailed(ctx), s.sweepDue(ctx)); err != nil {
@@ -106,7 +108,7 @@ func (s *Store) sweepDue(ctx context.Context) error {
 		err := s.db.Engine.QueryRow(ctx, `
 			UPDATE fetchmill.loose_pack SET sweeping = true, due_at = now() + $1::interval
 			WHERE pack = (SELECT pack FROM fetchmill.loose_pack WHERE due_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)
-			RETURNING pack`, packPatience).Scan(&pack)
+			RETURNING pack`, sweepPatience).Scan(&pack)
 		if errors.Is(err, pgx.ErrNoRows) {
 			if busy, err := s.othersSweep(ctx); err != nil || !busy {
 				return err
@@ -119,7 +121,8 @@ func (s *Store) sweepDue(ctx context.Context) error {
 			return err
 		}
 		if err = s.sweep(ctx, pack); errors.Is(err, ErrLost) {
-			_, err = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET sweeping = false WHERE pack = $1`, pack)
+			_, err = s.db.Engine.Exec(ctx, `
+				UPDATE fetchmill.loose_pack SET sweeping = false, due_at = now() + $2::interval WHERE pack = $1`, pack, packPatience)
 		}
 		if err != nil {
 			_, _ = s.db.Engine.Exec(ctx, `UPDATE fetchmill.loose_pack SET due_at = now() WHERE pack = $1`, pack) // or else it comes due by itself
@@ -129,9 +132,7 @@ func (s *Store) sweepDue(ctx context.Context) error {
 }
 
 func (s *Store) othersSweep(ctx context.Context) (busy bool, err error) {
-	const recent = 30 * time.Second
-	err = s.db.Engine.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.loose_pack WHERE sweeping AND due_at > now() + $1::interval)`,
-		packPatience-recent).Scan(&busy)
+	err = s.db.Engine.QueryRow(ctx, `SELECT EXISTS (SELECT FROM fetchmill.loose_pack WHERE sweeping)`).Scan(&busy)
 	return busy, err
 }
 
