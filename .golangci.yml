@@ -127,6 +127,7 @@ linters:
             - github.com/fetchmill/fetchmill/jobs
             - github.com/fetchmill/fetchmill/internal/fetch
             - github.com/fetchmill/fetchmill/internal/content
+            - github.com/fetchmill/fetchmill/internal/discover
             - github.com/fetchmill/fetchmill/internal/robots
             - github.com/fetchmill/fetchmill/internal/netguard
             - github.com/fetchmill/fetchmill/internal/extract

@@ -29,8 +29,15 @@
     return texts.filter(text => !now.includes(text)).length;
   };
 
+  // permit is that of reveal.go to press a "Load more" or a pager.
+  const permit = {isWanted: false, isGiven: false};
+
   return {
-    textOf, someTexts, countLost, sendsForm,
+    textOf, someTexts, countLost, sendsForm, permit,
+    mayPress() {
+      permit.isWanted = true;
+      return permit.isGiven;
+    },
     pressable: 'button, a, [role=button], [role=link], input[type=button], input[type=submit]',
     labelsOf: control =>
       [control.ariaLabel, control.title, control.localName === 'input' ? control.value : textOf(control)].filter(Boolean),

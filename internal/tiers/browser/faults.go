@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/jobs"
 )
@@ -40,8 +41,6 @@ var (
 		`googlesyndication|googletagmanager|gtag|gtm|matomo|piwik|plausible|umami|posthog|segment|mixpanel|hotjar|cdn-cgi|api/event)([/._-]|$)`)
 	// brokenBody matches the errors of an answer that ended early.
 	brokenBody = regexp.MustCompile(`CONTENT_LENGTH|CHUNKED|CONNECTION_(RESET|CLOSED)|HTTP2`)
-	// queryAddress matches the paths to which a POST is a read.
-	queryAddress = regexp.MustCompile(`(?i)graphql|gql|query|search|ajax|rpc|list`)
 )
 
 // noteAnswer keeps the account of faults. It runs under t.mu.
@@ -69,7 +68,7 @@ func (t *tab) noteAnswer(p *paused, headers fetch.Headers, isOwn bool) {
 		return
 	}
 	answer := &fetch.Response{URL: jobs.URL(u.Origin() + u.Path()), Status: p.Status, Headers: headers, FetchedAt: time.Now()}
-	isRead := p.Request.Method == http.MethodGet || queryAddress.MatchString(u.Path())
+	isRead := p.Request.Method == http.MethodGet || p.Request.Method == http.MethodPost && p.intent() == discover.IntentRead
 	t.traffic.faults = append(t.traffic.faults, fault{p.Request.URL, answer, isOwn && isRead && mayClear(p.Status)})
 }
 

@@ -42,6 +42,8 @@ type history struct {
 	step int
 	// revealing keeps it too: a move that our own scrolling or clicking caused is not the page's.
 	revealing bool
+	// pressing says that a "Load more" or a pager has been pressed, or is about to be.
+	pressing bool
 }
 
 // visit is one navigation, with its HTTP redirects. It may be given up, and then leaves no trace.
@@ -97,7 +99,7 @@ func (h *history) approach(v *visit, next jobs.URL) bool {
 
 func (h *history) commit() {
 	if h.visit != nil && h.visit.response != nil {
-		h.last, h.visit, h.revealing = h.visit.response, nil, false
+		h.last, h.visit, h.revealing, h.pressing = h.visit.response, nil, false, false
 	}
 	if h.last != nil { // or it is the blank page that a tab starts with
 		h.stage = committed

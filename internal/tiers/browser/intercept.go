@@ -33,6 +33,10 @@ type paused struct {
 		Method   string            `json:"method"`
 		Fragment string            `json:"urlFragment"`
 		Headers  map[string]string `json:"headers"`
+		// Body lacks the bytes of a file.
+		Body []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
 	} `json:"request"`
 	Error   string                    `json:"responseErrorReason"`
 	Status  int                       `json:"responseStatusCode"`

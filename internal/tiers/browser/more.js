@@ -1,5 +1,5 @@
 // Presses "Load more" for as long as that brings more.
-({boilerplate, words, idle}, {pressable, labelsOf, isOffered, sendsForm, press, checkpoint}) => {
+({boilerplate, words, idle}, {pressable, labelsOf, isOffered, sendsForm, mayPress, press, checkpoint}) => {
   const maxPresses = 50, longestLabel = 40;
   const loadMore = new RegExp(words.more, 'iu'), notContent = new RegExp(words.notContent, 'iu');
   // spent are the buttons that brought nothing.
@@ -36,6 +36,7 @@
       if (pending && !hasEnded(settled)) return 'wait';
       const button = !undone && presses < maxPresses && buttons().find(control => !sendsForm(control));
       if (!button) return '';
+      if (!mayPress()) return 'wait';
       pending = {button, before: amount(), point: checkpoint()};
       presses++;
       press(button);

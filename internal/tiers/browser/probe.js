@@ -107,7 +107,10 @@
       return steps.tour(most);
     },
 
-    async reveal(settled) { return {address: location.href, action: await revealer.step(settled)}; },
+    async reveal(settled, mayPress) {
+      controls.permit.isGiven = mayPress;
+      return {address: location.href, action: await revealer.step(settled), wantsPress: controls.permit.isWanted};
+    },
 
     async measure() {
       if (timers()) await idle();

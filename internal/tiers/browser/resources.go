@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -51,8 +50,8 @@ func (p *paused) isData() bool {
 // requestResource answers from the cache, or sends the request when its turn has come.
 func (t *tab) requestResource(from session, p *paused) proto.Request {
 	s := t.state()
-	if s.revealing && slices.Contains([]string{http.MethodPut, http.MethodPatch, http.MethodDelete}, p.Request.Method) {
-		return refuse(p) // what we pressed was to be a read
+	if t.withholds(s, p) {
+		return refuse(p)
 	}
 	if p.Request.Method == http.MethodOptions { // the request that it clears the way for has the turn
 		return proto.FetchContinueRequest{RequestID: p.ID, Headers: t.headersFor(p)}

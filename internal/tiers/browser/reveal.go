@@ -41,14 +41,9 @@ func (w *settler) reveal(s state, settled bool) bool {
 			return false
 		}
 	}
-	// The address comes first, since a tab or the next article may push its own.
-	type step struct {
-		Address string `json:"address"`
-		Action  action `json:"action"`
-	}
 	var lasting []proto.NetworkRequestID
 	w.update(func() { w.history.revealing, lasting = true, slices.Collect(maps.Keys(w.traffic.inFlight)) })
-	taken, err := evaluate[step](w.probing, w.allFrames()[0], fmt.Sprintf("probe.reveal(%t)", settled))
+	taken, err := w.act(settled, s.pressing)
 	if err != nil || taken.Action == "" {
 		w.update(func() { w.history.revealing = s.revealing })
 		return false
@@ -64,6 +59,28 @@ func (w *settler) reveal(s state, settled bool) bool {
 	}
 	w.lastAction, w.changedAt = taken.Action, w.clock.now()
 	return true
+}
+
+// move is what one call of reveal.js has done.
+type move struct {
+	// Address is from before the action, since a tab or the next article may push its own.
+	Address string `json:"address"`
+	Action  action `json:"action"`
+	// WantsPress says that it has found something to press.
+	WantsPress bool `json:"wantsPress"`
+}
+
+// act lets reveal.js go on. That asks before its first press, so that the requests of a press are known for such.
+func (w *settler) act(settled, mayPress bool) (move, error) {
+	taken, err := evaluate[move](w.probing, w.allFrames()[0], fmt.Sprintf("probe.reveal(%t, %t)", settled, mayPress))
+	if err != nil || mayPress || !taken.WantsPress {
+		return taken, err
+	}
+	w.update(func() { w.history.pressing = true })
+	if taken.Action != "" {
+		return taken, nil
+	}
+	return w.act(settled, true)
 }
 
 // cutShort says what a page lacks when its time has run out, or returns "".

@@ -1,5 +1,6 @@
 // Gathers the rows that a table, a grid or a list shows a few at a time: page by page, and as a grid is scrolled.
-({boilerplate, words, isPlaceholder, spins, nextFrame}, {textOf, pressable, labelsOf, isOffered, sendsForm, press, checkpoint}) => {
+({boilerplate, words, isPlaceholder, spins, nextFrame},
+  {textOf, pressable, labelsOf, isOffered, sendsForm, mayPress, press, checkpoint}) => {
   const maxPages = 100, maxRows = 20000, searchedLevels = 8, leastItems = 3;
   const grid = ':is([role=grid], [role=treegrid], [role=table]):not(table):has([role=columnheader])';
   const cell = '[role=gridcell], [role=cell], [role=columnheader], [role=rowheader]';
@@ -183,6 +184,7 @@
     const [control] = walk.scope() ? pagersIn(walk.scope()) : [];
     walk.isStuck = Boolean(control) && (sendsForm(control) || walk.pages.length >= maxPages);
     if (!control || walk.isStuck) return '';
+    if (!mayPress()) return 'wait';
     if (scroller) {
       scroller.scrollTo({top: 0, behavior: 'instant'});
       await nextFrame();

@@ -180,6 +180,8 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*fetc
 		rendering.Partial = jobs.PartialStillChanging
 	case partial != "":
 		rendering.Partial = partial
+	case rendering.Partial == "" && w.lacksWithheld():
+		rendering.Partial = jobs.PartialMoreBehindButton
 	}
 	rendering.URL, rendering.Screenshot = cmp.Or(w.address, rendering.URL), w.screenshot
 	return rendering, 0, nil
