@@ -129,6 +129,18 @@ SELECT p.url_key, p.gone, p.visit_id, p.version_id, r.edition,
 FROM fetchmill.page p
 JOIN fetchmill.reading r ON (r.url_key, r.visit_id) = (p.url_key, p.visit_id);
 
+-- The same for the copies that are not in front, which a delete judges too.
+CREATE VIEW fetchmill.behind_page AS
+SELECT p.url_key, p.gone, p.visit_id, p.version_id, r.edition,
+       r.url, r.final_url, r.site, r.status, r.tier, r.content_type, r.title, r.author, r.published_at, r.lang, r.markdown,
+       r.sha256, r.markdown_sha256, r.bytes, r.body_complete, r.partial, r.headers, r.redirects,
+       coalesce(p.signals, r.signals) AS signals, p.fetched_at, p.changed_at,
+       r.partial_reason, r.kept_share, r.description, r.canonical_url, r.data, r.fields, r.private, r.anchors,
+       (SELECT h.meta FROM fetchmill.holding h
+        WHERE (h.url_key, h.audience) = (p.url_key, p.audience) AND h.meta IS NOT NULL ORDER BY h.visit_id DESC LIMIT 1) AS meta
+FROM fetchmill.page_behind p
+JOIN fetchmill.reading r ON (r.url_key, r.visit_id) = (p.url_key, p.visit_id);
+
 -- The rows of an export of one batch: what it last saw, with the signals that its audience's copy has now.
 CREATE VIEW fetchmill.batch_page AS
 SELECT j.batch_id, j.key AS url_key, j.good_visit_id IS NULL AS gone, r.visit_id, r.version_id, r.edition,

@@ -36,7 +36,9 @@ CREATE TABLE fetchmill.change (
     url_key uuid        NOT NULL,
     feeds   integer[], -- the batches whose exports it concerns, and 0 for that of the corpus; NULL is all
     former  bytea[],   -- the hashes of the Markdown that they had for it; NULL if they had no page
-    url     text       -- set if they have nothing left of it by which to find its name
+    url     text,      -- set if they have nothing left of it by which to find its name
+    -- The visit whose reading they had, if the change has left that reading and the page's meta as they were.
+    former_visit bigint
 );
 CREATE INDEX change_at ON fetchmill.change (at);
 ALTER TABLE fetchmill.change REPLICA IDENTITY FULL, ALTER feeds SET STATISTICS 0, ALTER former SET STATISTICS 0;
@@ -55,15 +57,15 @@ CREATE TABLE fetchmill.feed_start (
 
 -- Finishing, erasing and pruning log what they do to pages themselves. These triggers log what reaches an export by other ways.
 
+-- A version that no export shows is logged too, since some row's former_visit may have it.
 -- +goose StatementBegin
 CREATE FUNCTION fetchmill.log_version() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO fetchmill.change (url_key, feeds, former)
-    SELECT NEW.url_key, array_agg(feed), ARRAY[OLD.markdown_sha256]
+    SELECT NEW.url_key, coalesce(array_agg(feed), '{}'), ARRAY[OLD.markdown_sha256]
     FROM (SELECT 0 FROM fetchmill.page WHERE (url_key, version_id) = (NEW.url_key, NEW.id) AND NOT gone
           UNION ALL
-          SELECT batch_id FROM fetchmill.holding WHERE (url_key, version_id) = (NEW.url_key, NEW.id)) AS showing (feed)
-    HAVING count(*) > 0;
+          SELECT batch_id FROM fetchmill.holding WHERE (url_key, version_id) = (NEW.url_key, NEW.id)) AS showing (feed);
     RETURN NULL;
 END $$;
 -- +goose StatementEnd

@@ -54,6 +54,7 @@ func (w *world) consumers() (all []*consumer) {
 	filters := append(make([]export.Options, len(formats)), []export.Options{
 		{DropDuplicates: true}, {DropOptedOut: true}, {Where: "meta ->> 'tag' = 'a'"}, {Where: "data::text LIKE '%price 1%'"},
 		{Site: []export.Host{export.Host(w.sites[1].URL("/").Authority())}}, {Where: "bytes % 2 = 0"},
+		{Where: "length(markdown) % 2 = 0"}, {Batch: "crawl", Where: "length(title || markdown) % 2 = 0", DropDuplicates: true},
 		{Batch: "list"}, {Batch: "crawl"}, {Batch: "shop", DropOptedOut: true}, {Batch: "ada"}, {Batch: "titles", DropDuplicates: true},
 		{Batch: "crawl", DropDuplicates: true, DropOptedOut: true}, {Batch: "shop", Where: "fields ->> 'sku' LIKE '1%'"},
 	}...)

@@ -17,6 +17,8 @@ type changeRow struct {
 	batch jobs.BatchID
 	// former is the hash of the Markdown that they had, or nil if they had no page.
 	former []byte
+	// formerVisit has the page that they had. It is zero if they had none, or if its meta changes too.
+	formerVisit VisitID
 }
 
 // changeRows are what a group of entries adds to the change log.
@@ -29,16 +31,19 @@ type changeRows struct {
 func (log *changeRows) add(f *effect) {
 	corpus := changeRow{key: f.entry.urlKey, inCorpus: f.changesCorpus()}
 	if front := f.known.copies.front(); front != nil && !front.Gone {
-		corpus.former = front.seen.MarkdownHash
+		corpus.former, corpus.formerVisit = front.seen.MarkdownHash, front.Visit
 	}
 	batch := changeRow{key: f.entry.urlKey}
 	if f.changesBatch() {
 		batch.batch = f.entry.feed
 	}
 	if f.known.previous != nil {
-		batch.former = f.known.previous.MarkdownHash
+		batch.former, batch.formerVisit = f.known.previous.MarkdownHash, f.known.previous.Visit
 	}
-	if bytes.Equal(corpus.former, batch.former) { // as for most, and then one row does
+	if f.known.BringsMeta || f.known.HasMeta && f.visit.change == jobs.Gone {
+		corpus.formerVisit, batch.formerVisit = 0, 0
+	}
+	if bytes.Equal(corpus.former, batch.former) && corpus.formerVisit == batch.formerVisit { // as for most, and then one row does
 		corpus.batch, batch.batch = batch.batch, 0
 	}
 	for _, row := range []changeRow{corpus, batch} {
@@ -85,10 +90,11 @@ func (f *effect) changesBatch() bool {
 
 const (
 	logChangesSQL = `
-		INSERT INTO fetchmill.change (url_key, feeds, former)
+		INSERT INTO fetchmill.change (url_key, feeds, former, former_visit)
 		SELECT url_key, array_remove(ARRAY[CASE WHEN in_corpus THEN 0 END, nullif(batch_id, 0)], NULL),
-		       CASE WHEN former IS NOT NULL THEN ARRAY[former] END
-		FROM unnest(@keys::uuid[], @in_corpus::boolean[], @batches::integer[], @former::bytea[]) AS c (url_key, in_corpus, batch_id, former)`
+		       CASE WHEN former IS NOT NULL THEN ARRAY[former] END, nullif(former_visit, 0)
+		FROM unnest(@keys::uuid[], @in_corpus::boolean[], @batches::integer[], @former::bytea[], @visits::bigint[])
+		     AS c (url_key, in_corpus, batch_id, former, former_visit)`
 	logSignalsSQL = `
 		INSERT INTO fetchmill.change (url_key, feeds, former)
 		SELECT h.url_key, ARRAY[h.batch_id], ARRAY(SELECT markdown_sha256 FROM fetchmill.version WHERE id = h.version_id)
@@ -106,5 +112,6 @@ func (log *changeRows) queue(steps *pgx.Batch) {
 		"in_corpus": postgres.Column(log.rows, func(c changeRow) bool { return c.inCorpus }),
 		"batches":   postgres.Column(log.rows, func(c changeRow) jobs.BatchID { return c.batch }),
 		"former":    postgres.Column(log.rows, func(c changeRow) []byte { return c.former }),
+		"visits":    postgres.Column(log.rows, func(c changeRow) VisitID { return c.formerVisit }),
 	})
 }

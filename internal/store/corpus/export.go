@@ -115,28 +115,41 @@ type Exported struct {
 const selectRowsSQL = `
 	SELECT %s
 	FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted (key, number),
-	LATERAL (%s LIMIT 1) pages,
+	LATERAL (%s) pages,
 	LATERAL (SELECT NOT ($4 AND signals @> '{"ai_opt_out": true}' IS TRUE) AND %s AS passes FROM (SELECT pages.*) pages) filters
 	WHERE fetchmill.is_on_hosts(pages.url, $3) AND %s
 	ORDER BY wanted.number`
 
 const (
-	corpusRowSQL  = `SELECT * FROM fetchmill.corpus_page WHERE $2::integer = 0 AND url_key = wanted.key`
-	batchRowSQL   = `SELECT * FROM fetchmill.batch_page WHERE batch_id = $2 AND url_key = wanted.key`
+	corpusRowSQL  = `SELECT * FROM fetchmill.corpus_page WHERE $2::integer = 0 AND url_key = wanted.key LIMIT 1`
+	copyRowsSQL   = `(` + corpusRowSQL + `) UNION ALL (SELECT * FROM fetchmill.behind_page WHERE url_key = wanted.key OFFSET 0)`
+	batchRowSQL   = `SELECT * FROM fetchmill.batch_page WHERE batch_id = $2 AND url_key = wanted.key LIMIT 1`
 	statusColumns = `url, coalesce(markdown_sha256, ''), coalesce(octet_length(markdown), 0), coalesce(changed_at, now()),
 		coalesce(canonical_url, ''), gone, passes`
 )
 
-// selectRows runs a query that holds a user's condition, and so may not write.
-func selectRows[Row any](ctx context.Context, e *Export, keys []postgres.Key, columns, taken string) (rows []Row, err error) {
-	source := corpusRowSQL
-	if e.Batch != 0 {
-		source = batchRowSQL
+// source selects the rows of one key.
+func (e *Export) source() string {
+	switch {
+	case e.Batch != 0:
+		return batchRowSQL
+	case e.EveryCopy:
+		return copyRowsSQL
+	default:
+		return corpusRowSQL
 	}
-	query := fmt.Sprintf(selectRowsSQL, columns, source, e.condition(), taken)
+}
+
+func selectRows[Row any](ctx context.Context, e *Export, keys []postgres.Key, columns, taken string) ([]Row, error) {
+	query := fmt.Sprintf(selectRowsSQL, columns, e.source(), e.condition(), taken)
+	return ask[Row](ctx, e, query, keys, e.Batch, e.Hosts, e.DropOptedOut)
+}
+
+// ask runs a query that holds a user's condition, and so may not write.
+func ask[Row any](ctx context.Context, e *Export, query string, args ...any) (rows []Row, err error) {
 	err = pgx.BeginTxFunc(ctx, e.corpus.db.Reads, pgx.TxOptions{AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
 		// The extended protocol takes one statement only, whatever mode the database's URL asks for.
-		rows, err = postgres.Collect[Row](ctx, tx, query, pgx.QueryExecModeDescribeExec, keys, e.Batch, e.Hosts, e.DropOptedOut)
+		rows, err = postgres.Collect[Row](ctx, tx, query, append([]any{pgx.QueryExecModeDescribeExec}, args...)...)
 		return err
 	})
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && e.Where != "" {

@@ -17,7 +17,7 @@ import (
 type news struct {
 	// keys are those of the URLs that have come, changed or gone, in order.
 	keys []postgres.Key
-	// replaced are those among them that had a page before.
+	// replaced are those among them that had a page before, unless it is known to have failed the condition.
 	replaced []postgres.Key
 	// duplicates are other URLs, which have had a text that has come or gone. It is read only for WithDuplicates.
 	duplicates []postgres.Key
@@ -90,6 +90,9 @@ func (e *Export) readNews(ctx context.Context, part logPart) error {
 		err = e.readDuplicates(ctx)
 	}
 	if err != nil {
+		return err
+	}
+	if err := e.dropOutsiders(ctx); err != nil {
 		return err
 	}
 	return e.checkLogReaches(ctx)

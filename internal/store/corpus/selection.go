@@ -22,6 +22,8 @@ const exportWindow = 500
 type Selection struct {
 	// Batch, if set, gives the versions that this batch last saw.
 	Batch jobs.BatchID
+	// EveryCopy, without Batch, gives a row for each audience's copy of a URL, and not only for the one in front.
+	EveryCopy bool
 	// Hosts, if set, are the only ones to look at, with their subdomains.
 	Hosts []string
 	// Keys, if set, are those of the only URLs to look at.
@@ -37,9 +39,11 @@ type Selection struct {
 	After jobs.URL
 }
 
+func (sel Selection) hasCondition() bool { return strings.TrimSpace(sel.Where) != "" }
+
 // condition returns Where as an SQL expression. The line break ends a comment.
 func (sel Selection) condition() string {
-	if strings.TrimSpace(sel.Where) == "" {
+	if !sel.hasCondition() {
 		return "true"
 	}
 	return "(" + sel.Where + "\n) IS TRUE"
@@ -52,8 +56,11 @@ var (
 )
 
 // driftsUnlogged reports whether Where may come to hold, or cease to, for a page that has not changed.
-func (sel Selection) driftsUnlogged() bool {
-	return unlogged.MatchString(sqlString.ReplaceAllString(sel.Where, ""))
+func (sel Selection) driftsUnlogged() bool { return sel.conditionNames(unlogged) }
+
+// conditionNames reports whether Where has one of some names outside its strings.
+func (sel Selection) conditionNames(names *regexp.Regexp) bool {
+	return names.MatchString(sqlString.ReplaceAllString(sel.Where, ""))
 }
 
 func compareKeys(a, b postgres.Key) int { return bytes.Compare(a[:], b[:]) }

@@ -63,6 +63,35 @@ func TestFiltersNarrowEachOther(t *testing.T) {
 	}
 }
 
+func TestConditionIsAskedOfEveryCopy(t *testing.T) {
+	t.Parallel()
+	r := storetest.NewRig(t)
+	pub, own := r.Batch("pub", jobs.SourceEnqueue), r.Batch("own", jobs.SourceEnqueue, storetest.SignedIn)
+	r.Fetch(own, mill, storetest.Page("secret"))
+	r.Fetch(pub, mill, storetest.Page("open"))
+	r.Fetch(pub, weir, storetest.Page("notice"))
+	r.Fetch(own, weir, storetest.Page("minutes"))
+	r.Want("minutes, open", `SELECT markdown FROM pages ORDER BY 1`)
+	for i, test := range []struct {
+		filter erase.Filter
+		pages  int64
+	}{
+		{erase.Filter{Where: "markdown = 'secret'"}, 1},
+		{erase.Filter{Where: "markdown = 'notice'"}, 1},
+		{erase.Filter{Where: "private"}, 2},
+		{erase.Filter{Where: "true"}, 2},
+		{erase.Filter{Where: "markdown = 'secret' AND NOT private"}, 0},
+		{erase.Filter{Where: "markdown = 'secret'", Batch: pub.ID}, 0},
+	} {
+		if counts, err := r.Eraser.Count(t.Context(), test.filter); err != nil || counts.Pages != test.pages {
+			t.Errorf("filter %d takes %+v, %v", i, counts, err)
+		}
+	}
+	_, err := r.Eraser.Erase(t.Context(), erase.Filter{Where: "markdown = 'secret'"}, false)
+	r.Check(err)
+	r.Want("minutes, notice", `SELECT markdown FROM versions ORDER BY 1`)
+}
+
 func TestExcludeTakesAPageFromItsBatchAlone(t *testing.T) {
 	t.Parallel()
 	r := storetest.NewRig(t)

@@ -2,6 +2,7 @@ package erase
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -17,7 +18,7 @@ type Filter struct {
 	URLs  []jobs.URL
 	Host  string
 	Batch jobs.BatchID
-	// Where is a user's SQL condition on the columns of pages, and meta.
+	// Where is a user's SQL condition on the columns of pages, and meta. It must hold for the copy of Batch or, without one, for any copy.
 	Where string
 }
 
@@ -68,7 +69,7 @@ func (e *Eraser) choose(ctx context.Context, f Filter) (keys []postgres.Key, err
 	if f.Where == "" {
 		return keys, nil
 	}
-	return e.matching(ctx, corpus.Selection{Batch: f.Batch, Where: f.Where, Keys: keys})
+	return e.matching(ctx, corpus.Selection{Batch: f.Batch, EveryCopy: true, Where: f.Where, Keys: keys})
 }
 
 // matching includes the pages that are gone, since their history is still stored.
@@ -85,5 +86,5 @@ func (e *Eraser) matching(ctx context.Context, selection corpus.Selection) (keys
 			keys = append(keys, postgres.URLKey(status.URL))
 		}
 	}
-	return keys, nil
+	return slices.Compact(keys), nil
 }
