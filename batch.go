@@ -44,7 +44,7 @@ type Batch struct {
 	Held int64 `json:"held,omitempty"`
 	// Private says that some of the batch's requests carry headers, cookies or a browser profile. MCP callers never see those pages.
 	Private bool `json:"private"`
-	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers and cookies that were submitted.
+	// Options are left out of the JSON, since a proxy may hold a secret. They lack the headers, cookies and steps that were submitted.
 	Options Options `json:"-"`
 }
 

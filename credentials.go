@@ -16,13 +16,15 @@ import (
 // for Playwright's storage state, or for a JSON array of cookies. Its errors never repeat what the file holds.
 func ReadCookies(file io.Reader) ([]Cookie, error) { return cookies.Read(file) }
 
-// credentials are the headers, cookies and sign-in of one submission.
+// credentials are the headers, cookies and sign-in of one submission, and its steps, which may type a secret.
 // They go to Postgres under its origins and sites, and never travel in NATS.
 type credentials struct {
 	batches *frontier.Frontier
 	// given says that there are any.
 	given   bool
 	headers []jobs.Header
+	// steps is nil if none were given, and empty to take away those that were.
+	steps []jobs.Step
 	// unbound has the cookies of the sites that have not got theirs yet, and is nil if none were given.
 	unbound map[jobs.Site][]jobs.Cookie
 	// bound says that some site has.
@@ -33,17 +35,17 @@ type credentials struct {
 
 // takeCredentials takes them out of the options.
 func takeCredentials(batches *frontier.Frontier, options *jobs.Options) *credentials {
-	c := &credentials{batches: batches, headers: options.Headers, signIn: options.SignIn}
+	c := &credentials{batches: batches, headers: options.Headers, steps: options.Steps, signIn: options.SignIn}
 	if len(options.Cookies) > 0 {
 		c.unbound = cookies.BySite(options.Cookies)
 	}
-	c.given = len(c.headers) > 0 || c.unbound != nil || c.signIn != nil
-	options.Headers, options.Cookies, options.SignIn = nil, nil, nil
+	c.given = len(c.headers) > 0 || c.steps != nil || c.unbound != nil || c.signIn != nil
+	options.Headers, options.Cookies, options.SignIn, options.Steps = nil, nil, nil, nil
 	return c
 }
 
 // rebind gives cookies and the sign-in to the sites on which a batch has start URLs already.
-// If no URLs follow, it does so with headers too.
+// If no URLs follow, it does so with headers and steps too.
 func (c *credentials) rebind(ctx context.Context, batch jobs.BatchID, urlsFollow bool) error {
 	wanted := slices.Collect(maps.Keys(c.unbound))
 	if c.signIn != nil {
@@ -61,14 +63,22 @@ func (c *credentials) rebind(ctx context.Context, batch jobs.BatchID, urlsFollow
 	if urlsFollow {
 		return nil
 	}
-	if err := c.checkUsed(); err != nil || len(c.headers) == 0 {
+	err := c.checkUsed()
+	if err == nil && len(c.headers) > 0 {
+		err = c.batches.RebindHeaders(ctx, batch, c.headers)
+	}
+	if err == nil && c.steps != nil {
+		err = c.batches.RebindSteps(ctx, batch, c.steps)
+	}
+	const unclear = "needs a URL of each origin that is to get it, since %v"
+	switch {
+	case errors.Is(err, frontier.ErrHeadersDiffer):
+		return jobs.BadOption("header", unclear, err)
+	case errors.Is(err, frontier.ErrStepsDiffer):
+		return jobs.BadOption("steps", unclear, err)
+	default:
 		return err
 	}
-	err := c.batches.RebindHeaders(ctx, batch, c.headers)
-	if errors.Is(err, frontier.ErrHeadersDiffer) {
-		return jobs.BadOption("header", "needs a URL of each origin that is to get it, since %v", err)
-	}
-	return err
 }
 
 // bind gives them to the origins and sites of the entries. It is safe to repeat.
@@ -80,10 +90,14 @@ func (c *credentials) bind(ctx context.Context, batch jobs.BatchID, entries []jo
 			origins, sites = append(origins, start.Origin()), append(sites, start.Site())
 		}
 	}
-	if err := c.bindSites(ctx, batch, sites); err != nil || len(c.headers) == 0 {
-		return err
+	err := c.bindSites(ctx, batch, sites)
+	if err == nil && len(c.headers) > 0 {
+		err = c.batches.BindHeaders(ctx, batch, origins, c.headers)
 	}
-	return c.batches.BindHeaders(ctx, batch, origins, c.headers)
+	if err == nil && c.steps != nil {
+		err = c.batches.BindSteps(ctx, batch, origins, c.steps)
+	}
+	return err
 }
 
 // bindSites serves each site once, so that a later chunk does not undo what the site has set meanwhile.

@@ -32,6 +32,7 @@ type Submission struct {
 	//
 	// Options.Headers are the exception: they go only to the origins of this submission's URLs, and other origins keep theirs.
 	// In a submission with no URLs they replace the headers that the batch has or, if it has none, go to its present origins.
+	// The same holds for Options.Steps, of which an empty list that is not nil takes the steps away.
 	// Options.Cookies replace those of each site that they are for, and on which the batch has or gets start URLs.
 	Options *Options
 	// Refresh also fetches the batch's ended jobs again, as [Client.Refresh] does.
@@ -202,6 +203,11 @@ func (c *Client) saveBatch(ctx context.Context, s Submission) (frontier.Batch, *
 	given := &credentials{}
 	if s.Source != SourceNATS {
 		given = takeCredentials(batches, &options)
+	}
+	if options.Render == RenderNever && (given.steps == nil || s.hasURLs()) {
+		if existing, err := batches.Batch(ctx, s.Batch); err == nil && existing.HasSteps {
+			return existing, nil, jobs.BadOption("render", "cannot be never while the batch has steps; first give it an empty list of them")
+		}
 	}
 	batch, err := batches.SaveBatch(ctx, s.Batch, s.Source, options)
 	if err = cmp.Or(err, refuseReserved(batch)); err != nil {

@@ -557,7 +557,8 @@ CREATE TABLE fetchmill.change (
     url_key uuid NOT NULL,
     feeds integer[],
     former bytea[],
-    url text
+    url text,
+    former_visit bigint
 );
 ALTER TABLE ONLY fetchmill.change REPLICA IDENTITY FULL;
 
@@ -623,11 +624,10 @@ CREATE FUNCTION fetchmill.log_version() RETURNS trigger
     AS $$
 BEGIN
     INSERT INTO fetchmill.change (url_key, feeds, former)
-    SELECT NEW.url_key, array_agg(feed), ARRAY[OLD.markdown_sha256]
+    SELECT NEW.url_key, coalesce(array_agg(feed), '{}'), ARRAY[OLD.markdown_sha256]
     FROM (SELECT 0 FROM fetchmill.page WHERE (url_key, version_id) = (NEW.url_key, NEW.id) AND NOT gone
           UNION ALL
-          SELECT batch_id FROM fetchmill.holding WHERE (url_key, version_id) = (NEW.url_key, NEW.id)) AS showing (feed)
-    HAVING count(*) > 0;
+          SELECT batch_id FROM fetchmill.holding WHERE (url_key, version_id) = (NEW.url_key, NEW.id)) AS showing (feed);
     RETURN NULL;
 END $$;
 
@@ -1808,6 +1808,49 @@ CREATE VIEW fetchmill.batch_page AS
          LIMIT 1) r ON (true))
   WHERE (checks.verdicts > 0);
 
+CREATE VIEW fetchmill.behind_page AS
+ SELECT p.url_key,
+    p.gone,
+    p.visit_id,
+    p.version_id,
+    r.edition,
+    r.url,
+    r.final_url,
+    r.site,
+    r.status,
+    r.tier,
+    r.content_type,
+    r.title,
+    r.author,
+    r.published_at,
+    r.lang,
+    r.markdown,
+    r.sha256,
+    r.markdown_sha256,
+    r.bytes,
+    r.body_complete,
+    r.partial,
+    r.headers,
+    r.redirects,
+    COALESCE(p.signals, r.signals) AS signals,
+    p.fetched_at,
+    p.changed_at,
+    r.partial_reason,
+    r.kept_share,
+    r.description,
+    r.canonical_url,
+    r.data,
+    r.fields,
+    r.private,
+    r.anchors,
+    ( SELECT h.meta
+           FROM fetchmill.holding h
+          WHERE (((h.url_key = p.url_key) AND (h.audience = p.audience)) AND (h.meta IS NOT NULL))
+          ORDER BY h.visit_id DESC
+         LIMIT 1) AS meta
+   FROM (fetchmill.page_behind p
+     JOIN fetchmill.reading r ON (((r.url_key = p.url_key) AND (r.visit_id = p.visit_id))));
+
 CREATE TABLE fetchmill.blocked_host (
     host_key text NOT NULL COLLATE pg_catalog."C",
     blocked_at timestamp with time zone DEFAULT now() NOT NULL
@@ -1987,6 +2030,13 @@ CREATE TABLE fetchmill.origin_header (
     batch_id integer NOT NULL,
     origin text NOT NULL COLLATE pg_catalog."C",
     headers jsonb NOT NULL
+);
+
+CREATE TABLE fetchmill.origin_steps (
+    batch_id integer NOT NULL,
+    origin text NOT NULL COLLATE pg_catalog."C",
+    steps jsonb NOT NULL,
+    private boolean NOT NULL
 );
 
 CREATE TABLE fetchmill.outbox (
@@ -2630,6 +2680,9 @@ ALTER TABLE ONLY fetchmill.object_store
 ALTER TABLE ONLY fetchmill.origin_header
     ADD CONSTRAINT origin_header_pkey PRIMARY KEY (batch_id, origin);
 
+ALTER TABLE ONLY fetchmill.origin_steps
+    ADD CONSTRAINT origin_steps_pkey PRIMARY KEY (batch_id, origin);
+
 ALTER TABLE ONLY fetchmill.outbox
     ADD CONSTRAINT outbox_pkey PRIMARY KEY (id);
 
@@ -2867,6 +2920,9 @@ ALTER TABLE ONLY fetchmill.loss
 
 ALTER TABLE ONLY fetchmill.origin_header
     ADD CONSTRAINT origin_header_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
+
+ALTER TABLE ONLY fetchmill.origin_steps
+    ADD CONSTRAINT origin_steps_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;
 
 ALTER TABLE ONLY fetchmill.scrape_job
     ADD CONSTRAINT scrape_job_batch_id_fkey FOREIGN KEY (batch_id) REFERENCES fetchmill.batch(id) ON DELETE CASCADE;

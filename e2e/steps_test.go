@@ -71,3 +71,35 @@ func download(t *testing.T, address string) string {
 	check(t, err)
 	return string(body)
 }
+
+func TestStepsGoOnlyToTheirOrigins(t *testing.T) {
+	t.Parallel()
+	const form = `<h1>Mill</h1><input type=password oninput="said.textContent = 'Typed ' + this.value"><p id=said>Nothing was typed.</p>`
+	f, own, foreign := runningFleet(t, 1), pageSite(t, testweb.HTML(form)), pageSite(t, testweb.HTML(form))
+	steps := func(list string) string {
+		path := filepath.Join(t.TempDir(), "steps.json")
+		check(t, os.WriteFile(path, []byte(list), 0o600))
+		return path
+	}
+	typing := func(text string) string {
+		return steps(`[{"type": "write", "selector": "[type=password]", "text": "` + text + `"}]`)
+	}
+	const typed = `SELECT substring(markdown FROM 'Typed (\w+)'), private, tier FROM pages WHERE url = $1`
+	owns, foreigns := pageURLs(own, "a", 2), pageURLs(foreign, "a", 2)
+
+	f.enqueue("mill", owns[:1], "--steps", typing("rye"))
+	f.enqueue("mill", []string{owns[1], foreigns[0]})
+	f.want("rye true browser", typed, owns[1])
+	f.want("<nil> false http", typed, foreigns[0])
+	f.wantExit(2, "has steps", "enqueue", "--batch", "mill", "--render", "never")
+
+	f.do("enqueue", "--batch", "mill", "--refresh", "--steps", typing("oats"))
+	f.want("oats true browser", typed, owns[0])
+	f.want("<nil> false http", typed, foreigns[0])
+
+	f.enqueue("mill", foreigns[1:], "--steps", typing("spelt"))
+	f.want("spelt true browser", typed, foreigns[1])
+	f.wantExit(2, "needs a URL of each origin", "enqueue", "--batch", "mill", "--steps", typing("barley"))
+	f.do("enqueue", "--batch", "mill", "--refresh", "--steps", steps("[]"), "--render", "never")
+	f.want("<nil> false http", typed, owns[0])
+}

@@ -45,6 +45,15 @@ CREATE TRIGGER index_changed AFTER UPDATE ON fetchmill.page_behind
 FOR EACH ROW WHEN ((OLD.version_id, OLD.gone, OLD.no_index IS TRUE) <> (NEW.version_id, NEW.gone, NEW.no_index IS TRUE))
 EXECUTE FUNCTION fetchmill.index_later();
 
+-- The browser's steps that were given with each origin's start URLs. They may type a secret, and so no other origin gets them.
+CREATE TABLE fetchmill.origin_steps (
+    batch_id integer REFERENCES fetchmill.batch ON DELETE CASCADE,
+    origin   text COLLATE "C",
+    steps    jsonb   NOT NULL,
+    private  boolean NOT NULL, -- they type a password
+    PRIMARY KEY (batch_id, origin)
+);
+
 -- The bodies that a later check of the same content has superseded. A worker drops those that nothing else needs.
 CREATE TABLE fetchmill.spare_body (sha256 bytea NOT NULL);
 ALTER TABLE fetchmill.spare_body REPLICA IDENTITY FULL;

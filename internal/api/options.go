@@ -37,7 +37,7 @@ type FetchOptions struct {
 	NoIndex          *bool                 `json:"no_index,omitempty"`
 	Render           *fetchmill.RenderMode `json:"render,omitempty" enum:"auto,never,always"`
 	WaitFor          *Seconds              `json:"wait_for_s,omitempty" minimum:"0" maximum:"60"`
-	Steps            *[]fetchmill.Step     `json:"steps,omitempty" doc:"What the browser does on each page before it is read."`
+	Steps            *[]fetchmill.Step     `json:"steps,omitempty" doc:"What the browser does on each page before it is read, for the origins of this request's URLs."`
 	Screenshot       *fetchmill.Screenshot `json:"screenshot,omitempty" enum:"viewport,page" doc:"Keep a PNG with each page."`
 }
 

@@ -18,7 +18,7 @@ import (
 const maxJSONFile = 4 << 20
 
 type steeringFlags struct {
-	Steps      string          `placeholder:"FILE" help:"JSON array of what to do on each page before it is read: wait, click, write, press or scroll. Implies --render always."`
+	Steps      string          `placeholder:"FILE" help:"JSON array of what to do on each page before it is read: wait, click, write, press or scroll. Only for the origins of the URLs that are given with it. Implies --render always."`
 	Screenshot jobs.Screenshot `placeholder:"viewport|page" help:"Keep a PNG of the window, or of the whole page. Implies --render always."`
 }
 

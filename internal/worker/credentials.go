@@ -16,7 +16,7 @@ type originCredentials struct {
 	byOrigin map[string]frontier.Credentials
 }
 
-// fill gives options the credentials that came with a start URL. A job sends the latest cookies, which its session has.
+// fill gives options the credentials and steps that came with a start URL. A job sends the latest cookies, which its session has.
 func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, from *frontier.Frontier, id jobs.BatchID, start jobs.URL) error {
 	c.mu.Lock()
 	given, cached := c.byOrigin[start.Origin()]
@@ -29,6 +29,9 @@ func (c *originCredentials) fill(ctx context.Context, o *jobs.Options, from *fro
 		c.put(start.Origin(), given)
 	}
 	o.Headers, o.Cookies, o.SignIn = given.Headers, given.Cookies, given.SignIn
+	if len(given.Steps) > 0 {
+		o.Steps = given.Steps
+	}
 	return nil
 }
 

@@ -36,7 +36,7 @@ type plan struct {
 	route int64
 	// rules is nil if the crawl options are malformed, which only an edit of the database can bring about.
 	rules *discover.Rules
-	// credentials is nil unless some origins of the batch have headers or cookies.
+	// credentials is nil unless some origins of the batch have headers, cookies or steps.
 	credentials *originCredentials
 }
 
@@ -59,7 +59,14 @@ func (w *worker) planOfClaim(ctx context.Context, c *frontier.Claim) (*plan, err
 		return own, nil
 	case p.credentials != nil:
 		own := *p
-		return &own, p.credentials.fill(ctx, &own.options, w.store.Frontier, c.Batch, cmp.Or(c.Start, c.URL))
+		err := p.credentials.fill(ctx, &own.options, w.store.Frontier, c.Batch, cmp.Or(c.Start, c.URL))
+		if len(own.options.Steps) > 0 {
+			own.recipe.Way = options.WayOf(&own.options, fetch.Call{})
+		}
+		if len(own.options.Steps) > 0 && own.reuse.Scope != 0 {
+			own.reuse.Scope = options.ReuseScope(&own.options, fetch.Call{})
+		}
+		return &own, err
 	default:
 		return p, nil
 	}
@@ -86,8 +93,11 @@ func (w *worker) planOf(batch frontier.Batch) *plan {
 	p := w.newPlan(batch.Options, nil, batch.Source == jobs.SourceMCP)
 	p.batch, p.revision = batch.Name, batch.Revision
 	p.recipe.Policy = corpus.PolicyOf(batch.Source)
+	if batch.HasCredentials || batch.HasSteps {
+		p.credentials = &originCredentials{}
+	}
 	if batch.HasCredentials {
-		p.credentials, p.reuse.Scope = &originCredentials{}, 0
+		p.reuse.Scope = 0
 	}
 	if p.rules, _ = discover.NewRules(p.options.Crawling); p.rules != nil && (batch.HasCredentials || p.options.Private()) {
 		p.rules = p.rules.WithCredentials()

@@ -156,7 +156,6 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, h
 	switch {
 	case len(given.formats.Names) > 0 && !j.Formats.cover(given.wanted()),
 		asked.Extraction != s.Options.Extraction && asked.Extraction != kept.Extraction,
-		asked.Steps != nil && !slices.Equal(asked.Steps, kept.Steps),
 		asked.Screenshot != "" && asked.Screenshot != kept.Screenshot,
 		given.waitFor != 0 && asked.WaitFor != kept.WaitFor:
 		return nil, badRequest("appendToId names a job with other formats or options")
@@ -165,6 +164,6 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, h
 	case hook != nil && (j.Webhook == nil || j.Webhook.URL != hook.URL):
 		return nil, badRequest("appendToId names a job that does not have this webhook")
 	}
-	kept.Headers = asked.Headers
+	kept.Headers, kept.Steps = asked.Headers, asked.Steps
 	return &kept, nil
 }

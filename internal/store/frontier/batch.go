@@ -21,8 +21,9 @@ type Batch struct {
 	Options  jobs.Options
 	// Cancelled says that its jobs to come are cancelled too.
 	Cancelled bool
-	// HasCredentials says that some origins have headers or cookies, which CredentialsOf returns.
-	HasCredentials bool
+	// HasCredentials says that some origins have headers, cookies or steps that type a password, and HasSteps that some have any steps.
+	// CredentialsOf returns them.
+	HasCredentials, HasSteps bool
 }
 
 // Private reports whether some of the batch's requests carry credentials.
@@ -31,12 +32,14 @@ func (b *Batch) Private() bool { return b.HasCredentials || b.Options.Private() 
 const selectBatch = `
 	SELECT id, name, source, revision, options, state = 'cancelled',
 	       EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id) OR EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = id)
+	       OR EXISTS (SELECT FROM fetchmill.origin_steps WHERE batch_id = id AND private),
+	       EXISTS (SELECT FROM fetchmill.origin_steps WHERE batch_id = id AND steps <> '[]')
 	FROM fetchmill.batch `
 
 func scanBatch(row pgx.Row) (Batch, error) {
 	var b Batch
 	var options []byte
-	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled, &b.HasCredentials); err != nil {
+	if err := row.Scan(&b.ID, &b.Name, &b.Source, &b.Revision, &options, &b.Cancelled, &b.HasCredentials, &b.HasSteps); err != nil {
 		return b, postgres.NotFound(err)
 	}
 	b.Options = jobs.Defaults() // for flags that are younger than the batch

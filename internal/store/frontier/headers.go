@@ -24,15 +24,17 @@ func (s *Frontier) BindHeaders(ctx context.Context, batch jobs.BatchID, origins 
 	return err
 }
 
+// startOriginsSQL selects the origins of the start URLs of the batch $1.
+const startOriginsSQL = `
+	SELECT DISTINCT substring(url FROM '^[a-z]+://[^/]+') FROM fetchmill.job
+	WHERE batch_id = $1 AND start_url IS NULL AND url ~ '^https?://[^/]'`
+
 // RebindHeaders replaces the headers of the origins that have some. If none has, they go to the origins of the batch's start URLs.
 func (s *Frontier) RebindHeaders(ctx context.Context, batch jobs.BatchID, headers []jobs.Header) error {
 	var origins []string
 	var kinds int
 	err := s.db.Reads.QueryRow(ctx, `
-		SELECT coalesce(array_agg(origin), ARRAY(
-		           SELECT DISTINCT substring(url FROM '^[a-z]+://[^/]+') FROM fetchmill.job
-		           WHERE batch_id = $1 AND start_url IS NULL AND url ~ '^https?://[^/]')),
-		       count(DISTINCT headers)
+		SELECT coalesce(array_agg(origin), ARRAY(`+startOriginsSQL+`)), count(DISTINCT headers)
 		FROM fetchmill.origin_header WHERE batch_id = $1`, batch).Scan(&origins, &kinds)
 	switch {
 	case err != nil:
@@ -44,17 +46,19 @@ func (s *Frontier) RebindHeaders(ctx context.Context, batch jobs.BatchID, header
 	}
 }
 
-// Credentials are what the jobs of one start URL sign in with.
+// Credentials are what the jobs of one start URL sign in with, and the steps that they may type secrets by.
 type Credentials struct {
 	Headers []jobs.Header
 	Cookies []jobs.Cookie
 	SignIn  *jobs.SignIn
+	Steps   []jobs.Step
 }
 
-// CredentialsOf returns the headers of a start URL's origin, and the cookies and sign-in of its site.
+// CredentialsOf returns the headers and steps of a start URL's origin, and the cookies and sign-in of its site.
 func (s *Frontier) CredentialsOf(ctx context.Context, batch jobs.BatchID, start jobs.URL) (Credentials, error) {
 	return postgres.One[Credentials](ctx, s.db.Engine, `
 		SELECT (SELECT headers FROM fetchmill.origin_header WHERE (batch_id, origin) = ($1, $2)),
 		       (SELECT cookies FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3)),
-		       (SELECT sign_in FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3))`, batch, start.Origin(), start.Site())
+		       (SELECT sign_in FROM fetchmill.site_cookies WHERE (batch_id, site) = ($1, $3)),
+		       (SELECT steps FROM fetchmill.origin_steps WHERE (batch_id, origin) = ($1, $2))`, batch, start.Origin(), start.Site())
 }

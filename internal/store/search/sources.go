@@ -29,7 +29,8 @@ func (s *Index) PublicSources(ctx context.Context, offset, limit int) (batches, 
 		SELECT name, (SELECT coalesce(sum(n), 0)::bigint FROM fetchmill.tally WHERE batch_id = b.id AND state = 'done' AND kind = 'page'), options
 		FROM fetchmill.batch b
 		WHERE source IN ('enqueue', 'nats') AND NOT EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = b.id)
-		  AND NOT EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = b.id) ORDER BY id DESC`)
+		  AND NOT EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = b.id)
+		  AND NOT EXISTS (SELECT FROM fetchmill.origin_steps WHERE batch_id = b.id AND private) ORDER BY id DESC`)
 	if err != nil {
 		return nil, nil, err
 	}
