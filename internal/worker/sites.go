@@ -28,8 +28,7 @@ type siteQueues struct {
 	bySite map[jobs.Site]*siteQueue
 	// claimTime and finishTime are how long those two transactions take.
 	claimTime, finishTime estimate
-	// crowded says that the last claim had no room for jobs ahead of need. To ask for some would only lock and read more sites.
-	crowded bool
+	crowd
 }
 
 // siteQueue is a worker's part in one site.
@@ -50,6 +49,7 @@ type siteQueue struct {
 	gap, response time.Duration
 	// more says that Postgres has further jobs to give.
 	more bool
+	turn turn
 	// heavy counts the jobs that have had to wait for memory. To fetch ahead of them would only lengthen that wait.
 	heavy int
 
@@ -91,12 +91,22 @@ func (s *siteQueues) addDemands(request *frontier.Request, maxWaiting int) (stal
 		request.Ahead -= len(q.waiting)
 	}
 	spare := min(request.Ahead, request.Room[frontier.ClassPlain])
+	request.Turn, s.openTurns = s.planTurn(request.Room[frontier.ClassPlain]), 0
+	now := s.clock.now()
 	for site, q := range s.bySite {
 		q.halted = q.halted && q.strikes > 0
+		open := q.hasOpenTurn()
+		if open {
+			s.openTurns++
+		}
 		demand := q.demand()
-		if demand.Urgent = q.stalled || spare > 0 && q.runsLow(); demand.Urgent {
+		demand.Urgent = q.stalled || spare > 0 && q.runsLow() || open && q.resumeTurn(&request.Turn, now)
+		switch {
+		case demand.Urgent:
 			spare--
-		} else if q.held == 0 {
+		case q.held == 0 && open:
+			continue
+		case q.held == 0:
 			delete(s.bySite, site)
 			continue
 		}
@@ -113,7 +123,7 @@ func (s *siteQueues) accept(request *frontier.Request, claimed frontier.Claimed,
 		s.claimTime.add(took)
 	}
 	if request.Room[frontier.ClassPlain] > 0 {
-		s.crowded = claimed.Crowded
+		s.crowded, s.yield = claimed.Crowded, claimed.Yield
 	}
 	patience := max(minPatience, patienceHorizons*s.horizon()) + request.Lookahead()
 	tickets := make([]*ticket, len(claimed.Jobs))
@@ -130,7 +140,9 @@ func (s *siteQueues) accept(request *frontier.Request, claimed frontier.Claimed,
 		if q == nil {
 			continue
 		}
-		if q.slots, q.more = grant.Slots, grant.More; !grant.Window.Until.IsZero() {
+		q.slots, q.more = grant.Slots, grant.More
+		q.countTurn(grant, s.clock.now())
+		if !grant.Window.Until.IsZero() {
 			q.pacer.add(grant.Window)
 		} else if request.Demands[site].Stalled {
 			q.refuseWaiting()
@@ -146,6 +158,7 @@ func (q *siteQueue) interval(gap time.Duration) time.Duration {
 }
 
 // reserveJobs is how many waiting jobs last for the horizon. A slow site needs none: a trip to Postgres is little beside its pace.
+// In a crowd, sites get their jobs in turns instead.
 func (q *siteQueue) reserveJobs() int {
 	interval, horizon := q.interval(q.gap), q.horizon()
 	if !q.metered || q.halted || q.crowded || q.heavy > 0 || q.response == 0 || interval > 2*horizon {

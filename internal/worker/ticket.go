@@ -129,6 +129,7 @@ func (t *ticket) giveUp(tooSlow bool) {
 	defer t.queue.mu.Unlock()
 	if tooSlow {
 		t.queue.response = 0 // claim no more ahead until the site answers again
+		t.queue.addResponse(t.patience)
 	}
 	t.leave()
 }
@@ -228,6 +229,7 @@ func (q *siteQueue) noteResponse(took time.Duration) {
 		q.response = took
 	}
 	q.response += (took - q.response) / 4
+	q.addResponse(took)
 }
 
 // end returns what the job has to report to its site. The answer counts only if the job has asked.

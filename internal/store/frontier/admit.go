@@ -73,6 +73,9 @@ func (s *Frontier) Admit(ctx context.Context, a Admission) error {
 			}
 		}
 		added, err := InsertJobs(ctx, tx, a.Batch, rows, a.Resend)
+		if err == nil && added > 0 && len(a.Jobs) <= maxShortList {
+			err = moveToHead(ctx, tx, rows)
+		}
 		if err != nil || a.Upload == uuid.Nil {
 			return err
 		}

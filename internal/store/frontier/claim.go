@@ -25,6 +25,7 @@ type Request struct {
 	// Latency is how long its claims take, with their commit.
 	Latency time.Duration
 	Demands map[jobs.Site]Demand
+	Turn    Turn
 }
 
 // Lead is the time that a job is given to get from its claim to its request.
@@ -39,10 +40,11 @@ type Claimed struct {
 	Jobs []*Claim
 	// Grants has each site that the claim could lock.
 	Grants map[jobs.Site]Grant
-	// NextDue is when a job of a class with room may next be ready, nil if none will be.
+	// NextDue is when a job of a class with room left may next be ready, nil if none will be.
 	NextDue *time.Time
-	// Crowded says that the sites' free slots alone have used up the plain room.
+	// Crowded says that sites are left waiting for plain room, and Yield how many jobs each can be expected to give in a Turn.
 	Crowded bool
+	Yield   int
 }
 
 // lockedSites passes the sites from the statement that locks them to those that read them, which need a later snapshot.
@@ -51,11 +53,11 @@ const lockedSites = `current_setting('fetchmill.claimed_sites')::text[]`
 const (
 	lockDueSQL = `
 		SELECT set_config('fetchmill.claimed_sites', ARRAY(
-			SELECT name FROM unnest($1::text[], $2::integer[]) AS room (class, jobs),
+			SELECT name FROM unnest($1::text[], $2::integer[]) AS visit (class, sites),
 			LATERAL (
 				SELECT s.name FROM fetchmill.site_due d JOIN fetchmill.site s ON s.name = d.site
-				WHERE d.class = room.class::fetchmill.class AND d.due_at <= now() + $3::interval
-				ORDER BY d.due_at LIMIT room.jobs
+				WHERE d.class = visit.class::fetchmill.class AND d.due_at <= now() + $3::interval
+				ORDER BY d.due_at LIMIT visit.sites
 				FOR NO KEY UPDATE OF s SKIP LOCKED
 			) due
 			UNION
@@ -67,15 +69,18 @@ const (
 
 var (
 	loadSitesSQL = politeness.LoadSQL(lockedSites)
-	// Each lane brings no more jobs than the claim could take of it: its site's part of the room, and what is demanded.
+	// Each lane brings no more jobs than the claim could take of it: its site's part of the room or its turn, and what is demanded.
 	loadLanesSQL = `
 		SELECT ` + LaneColumns + `, ARRAY(
 			SELECT id FROM fetchmill.job
 			WHERE (lane_site, batch_id, class) = (l.site, l.batch_id, l.class) AND state = 'queued' AND run_at <= now() + $1::interval
 			ORDER BY run_at, id
-			LIMIT coalesce(($3::integer[])[array_position($2::text[], l.site)], 0) + least(
-				$4::integer / (SELECT cardinality(` + lockedSites + `)) + 1,
-				CASE WHEN l.class <> 'call' THEN coalesce((SELECT rule_concurrency FROM fetchmill.site WHERE name = l.site), b.concurrency) END))
+			LIMIT coalesce(($3::integer[])[array_position($2::text[], l.site)], 0) + (
+				SELECT greatest(
+					least($4::integer / (SELECT cardinality(` + lockedSites + `)) + 1,
+					      CASE WHEN l.class <> 'call' THEN coalesce(rule_concurrency, b.concurrency) END),
+					CASE WHEN coalesce(rule_gap, b.gap) <= $6::interval THEN $5::integer END)
+				FROM fetchmill.site WHERE name = l.site))
 		FROM ` + FrontLanesSQL(lockedSites) + `
 		ORDER BY l.ready_at`
 )
@@ -100,8 +105,12 @@ func (s *Frontier) Claim(ctx context.Context, request Request) (claimed Claimed,
 		return claimed, err
 	}
 
-	schedules, crowded := locked.schedule(&request)
-	claimed.Crowded, claimed.Grants = crowded, make(map[jobs.Site]Grant, len(schedules))
+	schedules := locked.schedules(&request)
+	room := maps.Clone(request.Room)
+	claimed.Crowded = deal(schedules, &request, room)
+	classes = slices.DeleteFunc(classes, func(class Class) bool { return room[class] <= 0 })
+	claimed.Yield = yield(schedules, &request)
+	claimed.Grants = make(map[jobs.Site]Grant, len(schedules))
 	for _, schedule := range schedules {
 		claimed.Grants[schedule.site.Name] = schedule.close()
 	}
@@ -144,12 +153,16 @@ func queueLockAndLoad(steps *pgx.Batch, request *Request, classes []Class) *snap
 			demanded, demandedJobs = append(demanded, site), append(demandedJobs, min(demand.Jobs, request.Ahead))
 		}
 	}
-	room := postgres.Column(classes, func(class Class) int { return request.Room[class] })
+	room := slices.Max(append(slices.Collect(maps.Values(request.Room)), 0))
+	var turn Turn
+	if request.Turn.Sites > 0 {
+		turn = request.Turn
+	}
 
 	locked := &snapshot{sites: politeness.Loaded{}}
-	steps.Queue(lockDueSQL, classes, room, request.Lookahead(), urgent)
+	steps.Queue(lockDueSQL, classes, postgres.Column(classes, request.sitesToVisit), request.Lookahead(), urgent)
 	steps.Queue(loadSitesSQL, request.Worker).Query(locked.sites.Scan)
-	steps.Queue(loadLanesSQL, request.Lookahead(), demanded, demandedJobs, slices.Max(append(room, 0))).Query(func(rows pgx.Rows) (err error) {
+	steps.Queue(loadLanesSQL, request.Lookahead(), demanded, demandedJobs, room, turn.Jobs, turn.Reach).Query(func(rows pgx.Rows) (err error) {
 		locked.lanes, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*candidate, error) {
 			var lane candidate
 			return &lane, row.Scan(append(lane.Fields(), &lane.due)...)
@@ -159,8 +172,8 @@ func queueLockAndLoad(steps *pgx.Batch, request *Request, classes []Class) *snap
 	return locked
 }
 
-// schedule deals the worker's room out to the sites in rounds: first for free slots, and then for jobs that are claimed ahead.
-func (locked *snapshot) schedule(request *Request) (schedules []*schedule, crowded bool) {
+// schedules are in the order in which the sites have become ready.
+func (locked *snapshot) schedules(request *Request) (schedules []*schedule) {
 	bySite := make(map[jobs.Site][]*candidate, len(locked.sites))
 	var order []jobs.Site
 	for _, lane := range locked.lanes {
@@ -176,34 +189,7 @@ func (locked *snapshot) schedule(request *Request) (schedules []*schedule, crowd
 	for _, name := range order {
 		schedules = append(schedules, newSchedule(locked.sites[name], bySite[name], request))
 	}
-
-	room, ahead := maps.Clone(request.Room), request.Ahead
-	dealInRounds(schedules, func(s *schedule) bool { return s.takeFree(room) })
-	crowded = request.Room[ClassPlain] > 0 && room[ClassPlain] == 0
-	dealInRounds(schedules, func(s *schedule) bool {
-		if ahead <= 0 {
-			s.wantsRoom = true
-			return false
-		}
-		took := s.takeAhead(room)
-		if took {
-			ahead--
-		}
-		return took
-	})
-	return schedules, crowded
-}
-
-func dealInRounds(schedules []*schedule, take func(*schedule) bool) {
-	for open := slices.Clone(schedules); len(open) > 0; {
-		still := open[:0]
-		for _, s := range open {
-			if take(s) {
-				still = append(still, s)
-			}
-		}
-		open = still
-	}
+	return schedules
 }
 
 // queueTurns sends the lanes that were served to the back, and takes those out of the order that cannot be served.

@@ -31,6 +31,8 @@ type Demand struct {
 type Grant struct {
 	// Slots is how many requests the worker may have in flight there.
 	Slots int
+	// Jobs is how many it has got with this claim.
+	Jobs int
 	// Window is zero if no time was booked.
 	Window politeness.Window
 	// More says that another Demand could be met.
@@ -124,17 +126,28 @@ func priority(class Class) int {
 // horizon is the latest start for which a job takes a free slot.
 func (s *schedule) horizon() time.Time { return s.site.Now.Add(s.request.Lookahead()) }
 
+// seat is where a job that is taken gets its slot.
+type seat int
+
+const (
+	inFreeSlot seat = iota
+	// inAnySlot takes a free slot if there is one, and else waits in the worker.
+	inAnySlot
+	// inOwnSlot waits for a slot that the worker has, and so for its connection. Only a call takes a free one.
+	inOwnSlot
+)
+
 // takeFree takes a job for a free slot, and reports whether there was one.
-func (s *schedule) takeFree(room map[Class]int) bool { return s.take(room, false) }
+func (s *schedule) takeFree(room map[Class]int) bool { return s.take(room, inFreeSlot) }
 
 // takeAhead takes a job that will wait in the worker, for one of its slots or for its moment.
 func (s *schedule) takeAhead(room map[Class]int) bool {
-	return s.demand.Reach > 0 && !s.site.Health.Slowed() && s.take(room, true)
+	return s.demand.Reach > 0 && !s.site.Health.Slowed() && s.take(room, inAnySlot)
 }
 
 // take gives a job from the first lane that may have one.
-func (s *schedule) take(room map[Class]int, ahead bool) bool {
-	site, concurrency := s.site, math.MaxInt
+func (s *schedule) take(room map[Class]int, seat seat) bool {
+	site, concurrency, ahead := s.site, math.MaxInt, seat != inFreeSlot
 	for i, lane := range s.lanes {
 		limits := lane.Limits(site)
 		if !s.isInLine(lane, limits) || len(lane.due) == 0 {
@@ -153,7 +166,7 @@ func (s *schedule) take(room map[Class]int, ahead bool) bool {
 			s.wantsRoom = true
 		default:
 			room[lane.Class]--
-			s.grant(lane, limits, free, usable)
+			s.grant(lane, limits, free && (seat != inOwnSlot || lane.Class == ClassCall), usable)
 			s.sendToBack(i)
 			return true
 		}
@@ -238,7 +251,7 @@ func (s *schedule) grant(lane *candidate, limits politeness.Limits, takesSlot bo
 
 // close books the site's time, and parks the lanes that are done for the day. A running job may yet be refunded, so they wait for it.
 func (s *schedule) close() Grant {
-	grant := Grant{Slots: s.site.Own.Slots}
+	grant := Grant{Slots: s.site.Own.Slots, Jobs: len(s.picks)}
 	if s.booking {
 		grant.Window = s.site.Book(s.cursor)
 	}
