@@ -1414,23 +1414,19 @@ CREATE TABLE fetchmill.batch (
     CONSTRAINT batch_state_check CHECK ((state = ANY (ARRAY['active'::text, 'paused'::text, 'cancelled'::text])))
 );
 
-CREATE VIEW fetchmill.holding AS
- SELECT v.url_key,
-    v.id AS visit_id,
-    v.version_id,
-    fetchmill.audience(v.private, v.batch) AS audience,
-    v.aside,
-    j.batch_id,
+CREATE VIEW fetchmill.lent_meta AS
+ SELECT j.key AS url_key,
+    j.good_visit_id AS visit_id,
+    v.audience,
     j.meta
-   FROM fetchmill.visit v,
-    LATERAL ( SELECT job.batch_id,
-            job.meta
-           FROM fetchmill.job
-          WHERE ((job.batch_id = ( SELECT batch.id
+   FROM fetchmill.job j,
+    LATERAL ( SELECT fetchmill.audience(visit.private, visit.batch) AS audience
+           FROM fetchmill.visit
+          WHERE ((visit.id = j.good_visit_id) AND (visit.batch = ( SELECT batch.name
                    FROM fetchmill.batch
-                  WHERE (batch.name = v.batch))) AND (job.key = v.url_key) AND (job.good_visit_id = v.id))
-         LIMIT 1) j
-  WHERE ((v.version_id IS NOT NULL) AND (v.bytes IS NOT NULL));
+                  WHERE (batch.id = j.batch_id))))
+         LIMIT 1) v
+  WHERE ((j.meta IS NOT NULL) AND (j.good_visit_id IS NOT NULL));
 
 CREATE TABLE fetchmill.page (
     url_key uuid NOT NULL,
@@ -1540,10 +1536,10 @@ CREATE VIEW fetchmill.corpus_page AS
          LIMIT 1) AS fields,
     r.private,
     r.anchors,
-    ( SELECT h.meta
-           FROM fetchmill.holding h
-          WHERE ((h.url_key = p.url_key) AND (h.meta IS NOT NULL))
-          ORDER BY h.visit_id DESC
+    ( SELECT m.meta
+           FROM fetchmill.lent_meta m
+          WHERE (m.url_key = p.url_key)
+          ORDER BY m.visit_id DESC
          LIMIT 1) AS meta
    FROM (fetchmill.page p
      JOIN fetchmill.reading r ON (((r.url_key = p.url_key) AND (r.visit_id = p.visit_id))));
@@ -1741,8 +1737,17 @@ CREATE VIEW fetchmill.batch_page AS
                   WHERE (visit.id = c.visit_id))) AS "coalesce"
            FROM fetchmill.copy c
           WHERE ((NOT r.aside) AND ((c.url_key = j.key) AND (c.audience = r.audience)))), r.signals) AS signals,
-    checks.fetched_at,
-    COALESCE(checks.changed_at, r.changed_at) AS changed_at,
+        CASE
+            WHEN (latest.change <> 'gone'::text) THEN latest.fetched_at
+            ELSE ( SELECT max(visit.fetched_at) AS max
+               FROM fetchmill.visit
+              WHERE (((visit.url_key = j.key) AND (visit.batch = b.name)) AND (visit.change <> 'gone'::text)))
+        END AS fetched_at,
+    COALESCE(( SELECT visit.fetched_at
+           FROM fetchmill.visit
+          WHERE (((visit.url_key = j.key) AND (visit.batch = b.name)) AND (visit.change = ANY (ARRAY['new'::text, 'changed'::text])))
+          ORDER BY visit.fetched_at DESC
+         LIMIT 1), r.changed_at) AS changed_at,
     r.partial_reason,
     r.kept_share,
     r.description,
@@ -1752,15 +1757,17 @@ CREATE VIEW fetchmill.batch_page AS
     r.private,
     r.anchors,
     j.meta
-   FROM ((fetchmill.job j
-     CROSS JOIN LATERAL ( SELECT count(*) AS verdicts,
-            max(visit.fetched_at) FILTER (WHERE (visit.change <> 'gone'::text)) AS fetched_at,
-            max(visit.fetched_at) FILTER (WHERE (visit.change = ANY (ARRAY['new'::text, 'changed'::text]))) AS changed_at,
-            max(visit.id) FILTER (WHERE ((visit.change <> 'gone'::text) AND (visit.bytes IS NOT NULL))) AS last_visit_id
+   FROM (((fetchmill.job j
+     CROSS JOIN LATERAL ( SELECT batch.name
+           FROM fetchmill.batch
+          WHERE (batch.id = j.batch_id)
+         LIMIT 1) b)
+     CROSS JOIN LATERAL ( SELECT visit.change,
+            visit.fetched_at
            FROM fetchmill.visit
-          WHERE ((visit.url_key = j.key) AND (visit.change IS NOT NULL) AND (visit.batch = ( SELECT batch.name
-                   FROM fetchmill.batch
-                  WHERE (batch.id = j.batch_id))))) checks)
+          WHERE (((visit.url_key = j.key) AND (visit.batch = b.name)) AND (visit.change IS NOT NULL))
+          ORDER BY visit.fetched_at DESC
+         LIMIT 1) latest)
      LEFT JOIN LATERAL ( SELECT reading.url_key,
             reading.visit_id,
             reading.version_id,
@@ -1804,9 +1811,10 @@ CREATE VIEW fetchmill.batch_page AS
             reading.fields_digest,
             reading.answered_url
            FROM fetchmill.reading
-          WHERE (reading.visit_id = COALESCE(j.good_visit_id, checks.last_visit_id))
-         LIMIT 1) r ON (true))
-  WHERE (checks.verdicts > 0);
+          WHERE (reading.visit_id = COALESCE(j.good_visit_id, ( SELECT max((visit.id + 0)) AS max
+                   FROM fetchmill.visit
+                  WHERE (((visit.url_key = j.key) AND (visit.batch = b.name)) AND (visit.change <> 'gone'::text) AND (visit.bytes IS NOT NULL)))))
+         LIMIT 1) r ON (true));
 
 CREATE VIEW fetchmill.behind_page AS
  SELECT p.url_key,
@@ -1843,10 +1851,10 @@ CREATE VIEW fetchmill.behind_page AS
     r.fields,
     r.private,
     r.anchors,
-    ( SELECT h.meta
-           FROM fetchmill.holding h
-          WHERE (((h.url_key = p.url_key) AND (h.audience = p.audience)) AND (h.meta IS NOT NULL))
-          ORDER BY h.visit_id DESC
+    ( SELECT m.meta
+           FROM fetchmill.lent_meta m
+          WHERE ((m.url_key = p.url_key) AND (m.audience = p.audience))
+          ORDER BY m.visit_id DESC
          LIMIT 1) AS meta
    FROM (fetchmill.page_behind p
      JOIN fetchmill.reading r ON (((r.url_key = p.url_key) AND (r.visit_id = p.visit_id))));
@@ -1974,6 +1982,24 @@ CREATE TABLE fetchmill.feed_start (
     batch text NOT NULL,
     at timestamp with time zone NOT NULL
 );
+
+CREATE VIEW fetchmill.holding AS
+ SELECT v.url_key,
+    v.id AS visit_id,
+    v.version_id,
+    fetchmill.audience(v.private, v.batch) AS audience,
+    v.aside,
+    j.batch_id,
+    j.meta
+   FROM fetchmill.visit v,
+    LATERAL ( SELECT job.batch_id,
+            job.meta
+           FROM fetchmill.job
+          WHERE ((job.batch_id = ( SELECT batch.id
+                   FROM fetchmill.batch
+                  WHERE (batch.name = v.batch))) AND (job.key = v.url_key) AND (job.good_visit_id = v.id))
+         LIMIT 1) j
+  WHERE ((v.version_id IS NOT NULL) AND (v.bytes IS NOT NULL));
 
 ALTER TABLE fetchmill.job ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME fetchmill.job_id_seq
@@ -2795,6 +2821,8 @@ CREATE INDEX embed_backlog_due ON fetchmill.embed_backlog USING btree (due_at, i
 
 CREATE INDEX embed_backlog_refused ON fetchmill.embed_backlog USING btree (id) WHERE (refusals > 0);
 
+CREATE INDEX job_meta ON fetchmill.job USING btree (key) WHERE ((meta IS NOT NULL) AND (good_visit_id IS NOT NULL));
+
 CREATE INDEX job_notable ON fetchmill.job USING btree (batch_id, key) WHERE ((state = 'failed'::text) OR (error <> ''::text) OR (tier = 'browser'::text) OR (change = ANY (ARRAY['changed'::text, 'gone'::text])) OR (partial_reason <> ''::text));
 
 CREATE INDEX job_queued ON fetchmill.job USING btree (lane_site, batch_id, class, run_at, id) WHERE (state = 'queued'::text);
@@ -2859,9 +2887,13 @@ CREATE INDEX visit_body ON fetchmill.visit USING btree (body_sha256) WHERE (body
 
 CREATE INDEX visit_by_url ON fetchmill.visit USING hash (url);
 
+CREATE INDEX visit_fields ON fetchmill.visit USING btree (url_key, fetched_at) WHERE (fields IS NOT NULL);
+
 CREATE INDEX visit_final_url ON fetchmill.visit USING btree (fetchmill.host_key(COALESCE(rendered_url, final_url)) COLLATE "C", hashtextextended(COALESCE(rendered_url, final_url), (0)::bigint)) WHERE (COALESCE(rendered_url, final_url) <> url);
 
 CREATE INDEX visit_host ON fetchmill.visit USING btree (fetchmill.host_key(url) COLLATE "C");
+
+CREATE INDEX visit_news ON fetchmill.visit USING btree (url_key, fetched_at) WHERE (change = ANY (ARRAY['new'::text, 'changed'::text]));
 
 CREATE INDEX visit_rendered ON fetchmill.visit USING btree (rendered_sha256) WHERE (rendered_sha256 IS NOT NULL);
 

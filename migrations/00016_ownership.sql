@@ -103,6 +103,22 @@ LATERAL (
     LIMIT 1) j
 WHERE v.version_id IS NOT NULL AND v.bytes IS NOT NULL;
 
+-- With these, the row of an export costs the same however often its URL has been checked.
+-- The first is built at once, since without it each row would read every job.
+CREATE INDEX job_meta ON fetchmill.job (key) WHERE meta IS NOT NULL AND good_visit_id IS NOT NULL;
+CALL fetchmill.add_index('visit_fields', 'fetchmill.visit', '(url_key, fetched_at) WHERE fields IS NOT NULL');
+CALL fetchmill.add_index('visit_news', 'fetchmill.visit', $$(url_key, fetched_at) WHERE change IN ('new', 'changed')$$);
+
+-- The meta that jobs lend to the pages that they hold. Ask it by url_key.
+CREATE VIEW fetchmill.lent_meta AS
+SELECT j.key AS url_key, j.good_visit_id AS visit_id, v.audience, j.meta
+FROM fetchmill.job j,
+LATERAL (
+    SELECT fetchmill.audience(private, batch) AS audience FROM fetchmill.visit
+    WHERE id = j.good_visit_id AND batch = (SELECT name FROM fetchmill.batch WHERE id = j.batch_id)
+    LIMIT 1) v
+WHERE j.meta IS NOT NULL AND j.good_visit_id IS NOT NULL;
+
 -- A visit with the content that it found. A version of format v1 has no partial_reason of its own, so its visit gives one.
 CREATE VIEW fetchmill.reading AS
 SELECT c.url_key, v.id AS visit_id, c.id AS version_id, fetchmill.edition(c.id, c.rewrites) AS edition,
@@ -134,7 +150,7 @@ SELECT p.url_key, p.gone, p.visit_id, p.version_id, r.edition,
           AND fetchmill.audience(f.private, f.batch) = r.audience
         ORDER BY f.fetched_at DESC, f.id DESC LIMIT 1) AS fields,
        r.private, r.anchors,
-       (SELECT h.meta FROM fetchmill.holding h WHERE h.url_key = p.url_key AND h.meta IS NOT NULL ORDER BY h.visit_id DESC LIMIT 1) AS meta
+       (SELECT m.meta FROM fetchmill.lent_meta m WHERE m.url_key = p.url_key ORDER BY m.visit_id DESC LIMIT 1) AS meta
 FROM fetchmill.page p
 JOIN fetchmill.reading r ON (r.url_key, r.visit_id) = (p.url_key, p.visit_id);
 
@@ -145,8 +161,8 @@ SELECT p.url_key, p.gone, p.visit_id, p.version_id, r.edition,
        r.sha256, r.markdown_sha256, r.bytes, r.body_complete, r.partial, r.headers, r.redirects,
        coalesce(p.signals, r.signals) AS signals, p.fetched_at, p.changed_at,
        r.partial_reason, r.kept_share, r.description, r.canonical_url, r.data, r.fields, r.private, r.anchors,
-       (SELECT h.meta FROM fetchmill.holding h
-        WHERE (h.url_key, h.audience) = (p.url_key, p.audience) AND h.meta IS NOT NULL ORDER BY h.visit_id DESC LIMIT 1) AS meta
+       (SELECT m.meta FROM fetchmill.lent_meta m
+        WHERE (m.url_key, m.audience) = (p.url_key, p.audience) ORDER BY m.visit_id DESC LIMIT 1) AS meta
 FROM fetchmill.page_behind p
 JOIN fetchmill.reading r ON (r.url_key, r.visit_id) = (p.url_key, p.visit_id);
 
@@ -158,19 +174,25 @@ SELECT j.batch_id, j.key AS url_key, j.good_visit_id IS NULL AS gone, r.visit_id
        coalesce((
            SELECT coalesce(c.signals, (SELECT signals FROM fetchmill.visit WHERE id = c.visit_id)) FROM fetchmill.copy c
            WHERE NOT r.aside AND (c.url_key, c.audience) = (j.key, r.audience)), r.signals) AS signals,
-       checks.fetched_at, coalesce(checks.changed_at, r.changed_at) AS changed_at,
+       CASE WHEN latest.change <> 'gone' THEN latest.fetched_at ELSE (
+           SELECT max(fetched_at) FROM fetchmill.visit WHERE (url_key, batch) = (j.key, b.name) AND change <> 'gone') END AS fetched_at,
+       coalesce((
+           SELECT fetched_at FROM fetchmill.visit WHERE (url_key, batch) = (j.key, b.name) AND change IN ('new', 'changed')
+           ORDER BY fetched_at DESC LIMIT 1), r.changed_at) AS changed_at,
        r.partial_reason, r.kept_share, r.description, r.canonical_url, r.data, r.fields, r.private, r.anchors, j.meta
 FROM fetchmill.job j
+CROSS JOIN LATERAL (SELECT name FROM fetchmill.batch WHERE id = j.batch_id LIMIT 1) b
 CROSS JOIN LATERAL (
-    SELECT count(*) AS verdicts,
-           max(fetched_at) FILTER (WHERE change <> 'gone') AS fetched_at,
-           max(fetched_at) FILTER (WHERE change IN ('new', 'changed')) AS changed_at,
-           max(id) FILTER (WHERE change <> 'gone' AND bytes IS NOT NULL) AS last_visit_id
-    FROM fetchmill.visit
-    WHERE url_key = j.key AND change IS NOT NULL AND batch = (SELECT name FROM fetchmill.batch WHERE id = j.batch_id)
-) checks
-LEFT JOIN LATERAL (SELECT * FROM fetchmill.reading WHERE visit_id = coalesce(j.good_visit_id, checks.last_visit_id) LIMIT 1) r ON true
-WHERE checks.verdicts > 0;
+    SELECT change, fetched_at FROM fetchmill.visit WHERE (url_key, batch) = (j.key, b.name) AND change IS NOT NULL
+    ORDER BY fetched_at DESC LIMIT 1
+) latest
+LEFT JOIN LATERAL (
+    SELECT * FROM fetchmill.reading
+    WHERE visit_id = coalesce(j.good_visit_id, (
+        SELECT max(id + 0) FROM fetchmill.visit -- + 0 keeps the plan on the URL's index
+        WHERE (url_key, batch) = (j.key, b.name) AND change <> 'gone' AND bytes IS NOT NULL))
+    LIMIT 1
+) r ON true;
 
 CREATE OR REPLACE VIEW public.pages AS
 SELECT url, final_url, site, status, tier, content_type, title, author, published_at, lang, markdown, sha256, markdown_sha256,
