@@ -135,7 +135,7 @@ func TestFullExportChangesFollowTheFilters(t *testing.T) {
 	site.Handle("/other", testweb.Status(404))
 	f.run("--refresh")
 	filtered.wantUpdate("delete closing, delete draft, delete first, delete other, upsert draft, upsert first, upsert second")
-	finals.wantUpdate("delete closing, delete draft, delete first, delete other")
+	finals.wantUpdate("delete closing, delete draft")
 
 	site.page("/closing")
 	f.run("--refresh")
