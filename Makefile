@@ -61,7 +61,7 @@ lint: ## Lint each Go module, and validate compose.yaml.
 	export GOWORK=off; for module in bench nodates; do (cd $$module && $(LINT)) || exit; done
 	if docker compose version >/dev/null 2>&1; then docker compose config -q; else docker-compose config -q; fi
 
-docs: ## Write docs/settings.md from the flags, and docs/schema.sql and docs/columns.md from the migrations.
+docs: ## Write docs/settings.md from the flags, and docs/schema.sql and the columns in docs/sql.md from the migrations.
 	go test -vet=off ./internal/cli ./migrations -run 'TestSettingsReference|TestSchemaFileIsCurrent|TestColumnsPageIsCurrent' -args -update
 
 dist: ## Build the release archives, with checksums, in dist/.

@@ -28,7 +28,8 @@ func (b *bench) backlogs(ctx context.Context) error {
 			if i == 0 {
 				first = working
 			}
-			fmt.Printf("  a job: %s, %.2f times the first\n", working.perJob(lastCounted-firstCounted), working.total().Seconds()/first.total().Seconds())
+			growth := working.total().Seconds() / first.total().Seconds()
+			fmt.Printf("  a job: %s, %.2f times the first\n", working.perJob(lastCounted-firstCounted), growth)
 		}
 	}
 	return nil

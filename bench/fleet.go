@@ -109,7 +109,8 @@ func serveNATSIfChild() {
 		return
 	}
 	port, _ := strconv.Atoi(os.Args[3])
-	if _, err := natsserver.Start(context.Background(), natsserver.Config{Dir: os.Args[2], Port: port, Token: natsToken}, slog.Default()); err != nil {
+	config := natsserver.Config{Dir: os.Args[2], Port: port, Token: natsToken}
+	if _, err := natsserver.Start(context.Background(), config, slog.Default()); err != nil {
 		log.Fatal(err)
 	}
 	select {}

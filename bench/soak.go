@@ -42,7 +42,8 @@ func (b *bench) soakAllTiers(ctx context.Context) error {
 		return err
 	}
 	listen, total := reserve.Address(port), int(b.soak.Seconds()*soakPerSecond)
-	return b.withFleet(ctx, list{urls: total, sites: soakSites, kind: soakKind}, 1, []string{"--listen", listen}, func(f *fleet, urls string) error {
+	mixed := list{urls: total, sites: soakSites, kind: soakKind}
+	return b.withFleet(ctx, mixed, 1, []string{"--listen", listen}, func(f *fleet, urls string) error {
 		saved := b.path("saved.txt")
 		if err := b.web.write(list{urls: total, sites: soakSites / 10, kind: all("saved")}, saved); err != nil {
 			return err
@@ -83,7 +84,8 @@ func (f *fleet) vitals(ctx context.Context, listen string) (string, error) {
 	}
 	claim, err := f.claimTime(ctx)
 	pid := f.workers[0].Process.Pid
-	return fmt.Sprintf("%d\t%d\t%d\t%d\t%s\t%d\t%.2f", done, rendered, failed, usage.Resident(pid), goroutines, usage.Files(pid), each(claim, 1)), err
+	return fmt.Sprintf("%d\t%d\t%d\t%d\t%s\t%d\t%.2f",
+		done, rendered, failed, usage.Resident(pid), goroutines, usage.Files(pid), each(claim, 1)), err
 }
 
 func metric(ctx context.Context, listen, name string) (string, error) {

@@ -45,7 +45,8 @@ func (w *web) startSecure(ctx context.Context, rootFile string) (*secureWeb, err
 	}
 	s := &secureWeb{port: port}
 	var byName sync.Map
-	s.server = &http.Server{Handler: w.server.Handler, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0), TLSConfig: &tls.Config{
+	silent := log.New(io.Discard, "", 0)
+	s.server = &http.Server{Handler: w.server.Handler, ReadHeaderTimeout: time.Minute, ErrorLog: silent, TLSConfig: &tls.Config{
 		GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 			if known, ok := byName.Load(hello.ServerName); ok {
 				return known.(*tls.Certificate), nil //nolint:forcetypeassert // stored below

@@ -144,8 +144,11 @@ type Crawling struct {
 // Defaults returns the options that hold where a user has chosen none.
 func Defaults() Options {
 	return Options{
-		Budget:     Budget{SiteRPM: 30, SiteConcurrency: 2},
-		Fetching:   Fetching{MaxAge: 10 * time.Minute, MaxBytes: 10 << 20, Timeout: 25 * time.Second, MaxRedirects: 10, Retries: 3, RetryWait: 5 * time.Second},
+		Budget: Budget{SiteRPM: 30, SiteConcurrency: 2},
+		Fetching: Fetching{
+			MaxAge: 10 * time.Minute, MaxBytes: 10 << 20, Timeout: 25 * time.Second, MaxRedirects: 10,
+			Retries: 3, RetryWait: 5 * time.Second,
+		},
 		Extraction: Extraction{Extractor: ExtractAuto},
 		Scans:      Scans{OCR: OCRAuto, OCRLang: "eng"},
 		Browsing:   Browsing{Render: RenderAuto, Viewport: Viewport{Width: 1280, Height: 800}},

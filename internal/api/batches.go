@@ -86,7 +86,8 @@ func (s *Server) submit(ctx context.Context, in *submitRequest) (Receipt, error)
 	case !errors.Is(err, fetchmill.ErrNotFound):
 		return Receipt{}, err
 	case len(given.URLs)+len(given.Entries)+len(given.Sitemaps) == 0:
-		return Receipt{}, huma.Error422UnprocessableEntity("a new batch needs urls, entries or sitemaps", &huma.ErrorDetail{Location: "body.urls", Message: "is empty"})
+		detail := &huma.ErrorDetail{Location: "body.urls", Message: "is empty"}
+		return Receipt{}, huma.Error422UnprocessableEntity("a new batch needs urls, entries or sitemaps", detail)
 	}
 	asked, err := s.within(options.Of(&given.Options), base)
 	if err != nil {

@@ -36,7 +36,8 @@ func (s *Server) addCorpus(v1 huma.API) {
 		watermarkHeader: {Description: "The changed_since of the next export.", Schema: &huma.Schema{Type: "string"}},
 	}
 	huma.Register(v1, huma.Operation{
-		OperationID: "export", Summary: "Stream an export", Method: http.MethodGet, Path: "/v1/export", Responses: map[string]*huma.Response{"200": stream},
+		OperationID: "export", Summary: "Stream an export", Method: http.MethodGet, Path: "/v1/export",
+		Responses: map[string]*huma.Response{"200": stream},
 	}, s.export)
 }
 

@@ -34,7 +34,10 @@ Examples:
 
 func (c *apiCommand) Run(ctx context.Context, a *app) error {
 	server := api.Server{
-		Options: c.Options.options(), Access: access.Rules{Token: c.Token, Origins: c.AllowOrigin}, RequestsPerSecond: c.RequestsPerSecond, Log: a.log,
+		Options:           c.Options.options(),
+		Access:            access.Rules{Token: c.Token, Origins: c.AllowOrigin},
+		RequestsPerSecond: c.RequestsPerSecond,
+		Log:               a.log,
 	}
 	service := workerFlags{Settings: c.Worker}
 	switch err := cmp.Or(server.Options.Check(), service.Validate()); {

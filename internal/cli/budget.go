@@ -90,7 +90,8 @@ func (c *budgetSet) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	return c.List.after(ctx, a, func(cl *operator.Client) error {
-		return cl.SetSiteRule(ctx, operator.SiteRule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay})
+		rule := operator.SiteRule{Site: c.Site, RPM: c.RPM, Concurrency: c.Concurrency, Daily: c.Daily, WaiveDelay: c.WaiveDelay}
+		return cl.SetSiteRule(ctx, rule)
 	})
 }
 

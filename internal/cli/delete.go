@@ -93,7 +93,8 @@ func confirmDeletion(ctx context.Context, cl *operator.Client, deletion fetchmil
 }
 
 func describeDeleted(d fetchmill.Deleted) string {
-	return fmt.Sprintf("%s, with %s, %s and %s", count(d.Pages, "page"), count(d.Versions, "version"), count(d.Checks, "check"), count(d.Jobs, "job"))
+	return fmt.Sprintf("%s, with %s, %s and %s",
+		count(d.Pages, "page"), count(d.Versions, "version"), count(d.Checks, "check"), count(d.Jobs, "job"))
 }
 
 func (c *deleteCommand) report(deleted fetchmill.Deleted) error {

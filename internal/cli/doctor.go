@@ -131,7 +131,8 @@ func tryBrowser(ctx context.Context, path string) error {
 	response, err := pool.Render(ctx, browser.Request{
 		URL: address, Start: address, Options: &options, Guard: netguard.New(options.Guard, nil), Wait: fetch.Wait{Settle: time.Second},
 		Origin: &fetch.Response{
-			URL: address, Status: http.StatusOK, Headers: fetch.Headers{"content-type": "text/html"}, Body: fetch.Body{Bytes: []byte(page), Complete: true},
+			URL: address, Status: http.StatusOK, Headers: fetch.Headers{"content-type": "text/html"},
+			Body: fetch.Body{Bytes: []byte(page), Complete: true},
 		},
 	})
 	if err == nil && (response.Rendering == nil || !strings.Contains(string(response.Rendering.HTML), "is 42")) {

@@ -182,6 +182,7 @@ func printWorkers(t table, workers []operator.Worker) {
 	}
 	t.row("WORKER", "VERSION", "UP", "BUSY")
 	for _, w := range workers {
-		t.row(fmt.Sprintf("%s, pid %d", w.Host, w.PID), w.Version, roughly(time.Since(w.StartedAt).Seconds()), fmt.Sprintf("%d of %d", w.Running, w.Slots))
+		uptime := roughly(time.Since(w.StartedAt).Seconds())
+		t.row(fmt.Sprintf("%s, pid %d", w.Host, w.PID), w.Version, uptime, fmt.Sprintf("%d of %d", w.Running, w.Slots))
 	}
 }

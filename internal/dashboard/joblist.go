@@ -44,7 +44,8 @@ func (l jobList) partial() string {
 // Label names the filter, and is empty if there is none.
 func (l jobList) Label() string {
 	f := l.Filter
-	return strings.Join(strings.Fields(strings.Join([]string{string(f.State), string(f.Error), string(f.Tier), string(f.Change), l.partial(), f.Site}, " ")), ", ")
+	parts := []string{string(f.State), string(f.Error), string(f.Tier), string(f.Change), l.partial(), f.Site}
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), ", ")
 }
 
 // address is the inverse of listOf.

@@ -58,8 +58,9 @@ func anchorLink(fragment string) string {
 // within returns the link to a fragment of the page itself.
 func (s *Server) render(ctx context.Context, shown excerpt, page operator.Page, within func(string) string) (template.HTML, error) {
 	safe := safeRenderer{shown: shown, page: page, within: within, stored: map[jobs.URL]bool{}}
+	tables := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	converter := goldmark.New(
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
+		goldmark.WithExtensions(tables, extension.Strikethrough),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safe, 0))))
 	source := []byte(shown.text)
 	document := converter.Parser().Parse(text.NewReader(source))

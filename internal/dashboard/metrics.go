@@ -98,7 +98,8 @@ func (f fleetGauges) Collect(out chan<- prometheus.Metric) {
 	}
 	set(upGauge, 1)
 	for state, n := range map[jobs.State]int64{
-		jobs.Queued: totals.Queued, jobs.Running: totals.Running, jobs.Done: totals.Done, jobs.Failed: totals.Failed, jobs.Cancelled: totals.Cancelled,
+		jobs.Queued: totals.Queued, jobs.Running: totals.Running,
+		jobs.Done: totals.Done, jobs.Failed: totals.Failed, jobs.Cancelled: totals.Cancelled,
 	} {
 		set(jobsGauge, n, string(state))
 	}

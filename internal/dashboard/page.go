@@ -185,7 +185,8 @@ func (s *Server) addVersion(ctx context.Context, p *pageScreen, u jobs.URL, mome
 	}
 	first := max(0, min(chosen-listedPeriods/2, len(periods)-listedPeriods))
 	p.Period, p.Periods, p.AllPeriods = periods[chosen], periods[first:min(first+listedPeriods, len(periods))], len(periods)
-	if i := slices.IndexFunc(periods[chosen:], func(e operator.Period) bool { return e.Version != 0 && e.Version != p.Period.Version }); i >= 0 {
+	isOtherVersion := func(e operator.Period) bool { return e.Version != 0 && e.Version != p.Period.Version }
+	if i := slices.IndexFunc(periods[chosen:], isOtherVersion); i >= 0 {
 		p.Before = periods[chosen+i]
 	}
 	if p.Current = chosen == current; !p.Current {

@@ -73,7 +73,8 @@ func badRequest(text string) *problem {
 }
 
 func unknownPath(_ context.Context, r request) (screen, error) {
-	return screen{}, &problem{status: http.StatusNotFound, Title: "No such screen", Text: "The dashboard has nothing at " + r.URL.EscapedPath() + "."}
+	text := "The dashboard has nothing at " + r.URL.EscapedPath() + "."
+	return screen{}, &problem{status: http.StatusNotFound, Title: "No such screen", Text: text}
 }
 
 // problemOf keeps the words of a driver to the log.
@@ -86,7 +87,8 @@ func (s *Server) problemOf(ctx context.Context, err error) *problem {
 	case badOption, errors.Is(err, fetchmill.ErrLongQuery):
 		return badRequest("The request is not valid: " + err.Error() + ".")
 	case aboutBatch && errors.Is(err, fetchmill.ErrNotFound):
-		return &problem{status: http.StatusNotFound, Title: "No such batch", Text: "No batch is named “" + batch.Batch + "”. It may have been pruned."}
+		text := "No batch is named “" + batch.Batch + "”. It may have been pruned."
+		return &problem{status: http.StatusNotFound, Title: "No such batch", Text: text}
 	case aboutBatch:
 		return &problem{status: http.StatusConflict, Title: "Nothing was changed", Text: "The " + err.Error() + ".", Batch: batch.Batch}
 	case errors.Is(err, fetchmill.ErrNotFound):

@@ -71,8 +71,8 @@ var (
 // withoutSession drops session ids. Crawls keep no cookies, so such a site mints a new id for
 // every page: skipping its links would lose it, and following them as they are would never end.
 func withoutSession(u jobs.URL, shared string) jobs.URL {
-	if p := u.Path(); withoutPathSession(p) != p {
-		if clean, failure := u.Resolve(string(withTarget(u, withoutPathSession(p)+u.Target()[len(p):]))); failure == nil {
+	if p := u.Path(); WithoutPathSession(p) != p {
+		if clean, failure := u.Resolve(string(withTarget(u, WithoutPathSession(p)+u.Target()[len(p):]))); failure == nil {
 			u = clean
 		}
 	}
@@ -91,7 +91,11 @@ func isToken(value string) bool {
 	return isHex && (len(value) >= 16 || len(value) >= 8 && hasLetter) || len(value) >= 16 && !isSlug
 }
 
-func withoutPathSession(p string) string {
+// IsOfVisit reports whether a parameter of this name, in lowercase, is a session id or tracks the visitor, whatever its value.
+func IsOfVisit(name string) bool { return sessionNames[name] || trackingNames[name] }
+
+// WithoutPathSession drops the session id that Java or ASP.NET has put in a path.
+func WithoutPathSession(p string) string {
 	if !strings.ContainsAny(p, ";(") {
 		return p
 	}

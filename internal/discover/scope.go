@@ -33,7 +33,7 @@ func (r *Rules) scope(start Start) func(jobs.URL) bool {
 	folders = append(folders, folder{landed.Authority(), unescape(landedFolder)})
 	return func(u jobs.URL) bool {
 		for _, f := range folders {
-			if u.Authority() == f.authority && (r.options.Scope != jobs.ScopePath || strings.HasPrefix(unescape(withoutPathSession(u.Path())), f.path)) {
+			if u.Authority() == f.authority && (r.options.Scope != jobs.ScopePath || strings.HasPrefix(scopePath(u), f.path)) {
 				return true
 			}
 		}
@@ -51,7 +51,7 @@ func (s Start) givenFolders() (folders []folder) {
 	if s.Given == "" || s.Given == s.Landed {
 		return nil
 	}
-	given, landed := unescape(withoutPathSession(s.Given.Path())), unescape(s.Landed.Path())
+	given, landed := scopePath(s.Given), unescape(s.Landed.Path())
 	parent, name := path.Split(given)
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case name == "", pageExtensions[extension]:
@@ -79,8 +79,11 @@ func isBelow(u, top jobs.URL) bool {
 	if extension := path.Ext(folder); extension != "" && !strings.ContainsAny(extension, "0123456789") {
 		folder = path.Dir(folder)
 	}
-	return u.Authority() == top.Authority() && strings.HasPrefix(unescape(withoutPathSession(u.Path()))+"/", strings.TrimSuffix(unescape(folder), "/")+"/")
+	return u.Authority() == top.Authority() && strings.HasPrefix(scopePath(u)+"/", strings.TrimSuffix(unescape(folder), "/")+"/")
 }
+
+// scopePath is a URL's path as scopes compare it.
+func scopePath(u jobs.URL) string { return unescape(WithoutPathSession(u.Path())) }
 
 // rootOfEntry returns the URL whose scope a listing's entry and its links keep to, and whether the entry lies in it.
 // The root is empty unless --within is given. A sitemap may have www before the host where that URL has not, or the other way round.

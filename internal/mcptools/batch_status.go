@@ -120,7 +120,10 @@ func (r *batchStatus) describe(ctx context.Context, c *operator.Client, p fetchm
 	found, err := c.JobsByOffset(ctx, p.Name, r.offset, listedJobs)
 	listed := make([]listedJob, len(found))
 	for i, job := range found {
-		listed[i] = listedJob{URL: clip(job.URL, longestText), State: job.State, Version: job.Edition, Title: clip(job.Title, longestTitle), PartialReason: job.Partial}
+		listed[i] = listedJob{
+			URL: clip(job.URL, longestText), State: job.State, Version: job.Edition,
+			Title: clip(job.Title, longestTitle), PartialReason: job.Partial,
+		}
 		if job.Error != "" {
 			listed[i].Error = clip(fmt.Sprintf("%s: %s", job.Error, job.Message), longestTitle)
 		}
@@ -150,7 +153,8 @@ func (r *cancelBatch) answer(ctx context.Context, s *Server) (reply, error) {
 		}
 		return c.Batch(ctx, batch.Name)
 	})
-	note := fmt.Sprintf("%d done, %d failed, %d cancelled, %d still running", progress.Done, progress.Failed, progress.Cancelled, progress.Running)
+	note := fmt.Sprintf("%d done, %d failed, %d cancelled, %d still running",
+		progress.Done, progress.Failed, progress.Cancelled, progress.Running)
 	return jsonReply(batchResult{Batch: r.batch, State: progress.State, Total: progress.Total, Note: note}), err
 }
 

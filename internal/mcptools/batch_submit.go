@@ -77,7 +77,9 @@ func (r *submitBatch) answer(ctx context.Context, s *Server) (reply, error) {
 	if r.sitemap != "" {
 		submission.Sitemaps = []string{r.sitemap}
 	}
-	submitted, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (batchResult, error) { return submit(ctx, c, submission) })
+	submitted, err := withClient(ctx, s, func(ctx context.Context, c *operator.Client) (batchResult, error) {
+		return submit(ctx, c, submission)
+	})
 	return jsonReply(submitted), err
 }
 

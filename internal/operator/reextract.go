@@ -92,8 +92,11 @@ func (c *Client) rewriteVersions(ctx context.Context, r Reextraction, filter cor
 		err = group.Wait()
 		for _, o := range outcomes {
 			counts = ReextractCounts{
-				Changed: counts.Changed + o.Changed, Same: counts.Same + o.Same, NoBytes: counts.NoBytes + o.NoBytes, NoContent: counts.NoContent + o.NoContent,
-				Lost: counts.Lost + o.Lost,
+				Changed:   counts.Changed + o.Changed,
+				Same:      counts.Same + o.Same,
+				NoBytes:   counts.NoBytes + o.NoBytes,
+				NoContent: counts.NoContent + o.NoContent,
+				Lost:      counts.Lost + o.Lost,
 			}
 		}
 		if err != nil {

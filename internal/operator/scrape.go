@@ -110,7 +110,8 @@ func (c *Client) Map(ctx context.Context, request MapRequest) (*SiteMap, error) 
 	if err != nil {
 		return nil, err
 	}
-	m := &SiteMap{request: request, rules: rules, start: discover.Start{Given: request.Start, Landed: request.Start}, seen: map[jobs.URL]bool{}}
+	start := discover.Start{Given: request.Start, Landed: request.Start}
+	m := &SiteMap{request: request, rules: rules, start: start, seen: map[jobs.URL]bool{}}
 	if request.Options.Crawl {
 		m.Gap = c.mapStartPage(ctx, m)
 	}

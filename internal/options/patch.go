@@ -10,7 +10,9 @@ import (
 )
 
 // fields are those of jobs.Options that hold an option, in their order.
-var fields = slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[jobs.Options]()), func(f reflect.StructField) bool { return f.Anonymous })
+var fields = slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[jobs.Options]()), func(f reflect.StructField) bool {
+	return f.Anonymous
+})
 
 func nameOf(field reflect.StructField) Name {
 	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -11,7 +11,9 @@ import (
 )
 
 // urlNames are the usual names of a URL column.
-var urlNames = []string{"url", "urls", "uri", "link", "links", "href", "loc", "address", "website", "websites", "homepage", "domain", "page url", "page_url"}
+var urlNames = []string{
+	"url", "urls", "uri", "link", "links", "href", "loc", "address", "website", "websites", "homepage", "domain", "page url", "page_url",
+}
 
 func isURLName(name string) bool { return slices.Contains(urlNames, strings.ToLower(name)) }
 

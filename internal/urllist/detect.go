@@ -117,7 +117,15 @@ func (l layout) rank() []int {
 			agreeing++
 		}
 	}
-	return []int{count(l.named && l.isTable()), count(l.named), count(l.isTable()), count(l.header.line > 0), agreeing, count(l.delimiter != ","), l.width}
+	return []int{
+		count(l.named && l.isTable()),
+		count(l.named),
+		count(l.isTable()),
+		count(l.header.line > 0),
+		agreeing,
+		count(l.delimiter != ","),
+		l.width,
+	}
 }
 
 func count(holds bool) int {

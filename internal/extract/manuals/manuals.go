@@ -43,7 +43,8 @@ type Page struct {
 func Load(folder string, most int) ([]Page, error) {
 	var paths []string
 	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		if extension := strings.ToLower(filepath.Ext(path)); err == nil && entry.Type().IsRegular() && (extension == ".html" || extension == ".htm") {
+		extension := strings.ToLower(filepath.Ext(path))
+		if err == nil && entry.Type().IsRegular() && (extension == ".html" || extension == ".htm") {
 			paths = append(paths, path)
 		}
 		return err

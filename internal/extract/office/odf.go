@@ -155,7 +155,8 @@ func (r *odfReader) list(f *flow, e *element, list listContext) {
 			list.counter.restart(list.level, item.number("start-value", 1))
 		}
 		// An item that starts with a list only leads down to a deeper level.
-		if first := slices.IndexFunc(item.children, isParagraphOrList); item.name == "list-item" && first >= 0 && item.children[first].name != "list" {
+		first := slices.IndexFunc(item.children, isParagraphOrList)
+		if item.name == "list-item" && first >= 0 && item.children[first].name != "list" {
 			list.marker = list.counter.next(list.style, list.level)
 		}
 		r.blocks(f, item, list)

@@ -68,7 +68,9 @@ func (r *odfReader) titleOf(page *element) *element {
 		}
 	}
 	p, size := first.find("p"), ""
-	for _, style := range append(r.styles.lineage("paragraph", p.attr("style-name"), 0), r.styles.lineage("text", p.child("span").attr("style-name"), 0)...) {
+	ofParagraph := r.styles.lineage("paragraph", p.attr("style-name"), 0)
+	ofSpan := r.styles.lineage("text", p.child("span").attr("style-name"), 0)
+	for _, style := range append(ofParagraph, ofSpan...) {
 		size = cmp.Or(style.child("text-properties").attr("font-size"), size)
 	}
 	if looksLikeTitle(slices.Collect(first.search("p")), points(size)) {

@@ -178,7 +178,8 @@ var forwardSlashes = strings.NewReplacer(`\\`, "/", `\`, "/")
 
 func isMonospaceFont(name string) bool {
 	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "mono") || slices.ContainsFunc(monospaceFonts, func(part string) bool { return strings.Contains(name, part) })
+	inName := func(part string) bool { return strings.Contains(name, part) }
+	return strings.HasSuffix(name, "mono") || slices.ContainsFunc(monospaceFonts, inName)
 }
 
 var monospaceFonts = []string{" mono ", "monospace", "courier", "consolas", "menlo", "monaco", "lucida console", " code", "inconsolata"}

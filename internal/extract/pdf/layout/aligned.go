@@ -41,26 +41,42 @@ func (p *page) alignedTable(lines []line, floor, start int) (t *table, from, to 
 	return t, from, to
 }
 
-// cellsOf returns a line's segments, or the line as one if its gaps are those of a list item, a numbered heading, contents or justified text.
+// cellsOf returns a line's segments, or the line as one
+// if its gaps are those of a list item, a numbered heading, contents or justified text.
 func cellsOf(l line) []line {
 	segments := l.segments()
 	m, width := markerOf(l)
 	if l.hasLeader() || l.table() != nil || len(segments) == 2 && m != noMarker && len(segments[0].words) == width {
 		return []line{l}
 	}
-	if len(segments) == 2 && l.isBold() && sectionNumber.MatchString(segments[0].text()+" x") && segments[1].Left-segments[0].Right < 3*l.size {
+	if isNumberedHeading(l, segments) || len(segments) > 1 && l.isJustified() {
 		return []line{l}
 	}
+	return segments
+}
+
+func isNumberedHeading(l line, segments []line) bool {
+	if len(segments) != 2 || !l.isBold() {
+		return false
+	}
+	number, title := segments[0], segments[1]
+	return sectionNumber.MatchString(number.text()+" x") && title.Left-number.Right < 3*l.size
+}
+
+// isJustified recognises prose whose spaces are all stretched alike.
+func (l line) isJustified() bool {
 	var gaps []float64
 	for i, w := range l.words[1:] {
 		if w.spaced {
 			gaps = append(gaps, w.Left-l.words[i].Right)
 		}
 	}
-	if len(gaps) > 2 && len(segments) > 1 && quantile(gaps, 0) > 0.4*l.size && last(gaps) < 1.4*gaps[0] && last(gaps) < 3*l.size && l.share(func(w word) bool { return hasLetter(w.text) }) > 0.7 {
-		return []line{l}
+	if len(gaps) < 3 {
+		return false
 	}
-	return segments
+	narrowest, widest := slices.Min(gaps), slices.Max(gaps)
+	stretched := narrowest > 0.4*l.size && widest < 1.4*narrowest && widest < 3*l.size
+	return stretched && l.share(func(w word) bool { return hasLetter(w.text) }) > 0.7
 }
 
 // tableEnd returns where the lines stop keeping to the columns.
@@ -88,7 +104,8 @@ func (p *page) tableEnd(lines []line, start int) int {
 			end = i + 1
 		case len(cells) > 1 || bridges && !ruled || i-end > 12:
 			return end
-		case l.Left >= spans[0].right && len(merged) > 1 && (space < 0.6 || end == i && space < 1), space < 0.45 && !ruled && end == i && len(merged) >= len(spans):
+		case l.Left >= spans[0].right && len(merged) > 1 && (space < 0.6 || end == i && space < 1),
+			space < 0.45 && !ruled && end == i && len(merged) >= len(spans):
 			end = i + 1 // a cell wraps
 		case l.Left < spans[0].right && space > 1.2 && !ruled, len(merged) == 1:
 			return end
@@ -200,7 +217,9 @@ func (p *page) rowsOf(lines []line, columns []span) [][]line {
 			begins = isApart(distances[i])
 		case distances[i] > 0.9:
 			cells := len(cellsOf(l))
-			begins = l.Left < columns[0].right && (cells > 1 || !l.startsInLowerCase()) || cells > 2 && cells >= len(columns)-1 && len(rows) > 1 && !l.startsInLowerCase()
+			opensFirstColumn := l.Left < columns[0].right && (cells > 1 || !l.startsInLowerCase())
+			fillsRow := cells > 2 && cells >= len(columns)-1 && len(rows) > 1 && !l.startsInLowerCase()
+			begins = opensFirstColumn || fillsRow
 		}
 		if begins {
 			rows = append(rows, nil)
@@ -289,7 +308,9 @@ func (t *table) isPlausible(ruled bool) bool {
 			full++
 		}
 		if first := row[0].lines; n == 2 && len(first) == 1 {
-			if text := first[0].text(); sectionNumber.MatchString(text+" x") || labelMarker.MatchString(text) || len(lettersOf(text)) == 0 && !isNumeric(text) {
+			text := first[0].text()
+			isSign := len(lettersOf(text)) == 0 && !isNumeric(text)
+			if isSign || sectionNumber.MatchString(text+" x") || labelMarker.MatchString(text) {
 				labels++
 			}
 		}

@@ -105,7 +105,8 @@ func usualLeading(lines []line) float64 {
 	var distances []float64
 	for i := 1; i < len(lines); i++ {
 		above, l := lines[i-1], lines[i]
-		if d := (l.base - above.base) / l.size; l.size == above.size && d > 0.9 && d < double && !above.endsSentence() && above.Width() > 12*l.size {
+		d := (l.base - above.base) / l.size
+		if l.size == above.size && d > 0.9 && d < double && !above.endsSentence() && above.Width() > 12*l.size {
 			distances = append(distances, d)
 		}
 	}
@@ -185,12 +186,14 @@ func (b *block) endsAtIndent(l line, rest []line, short bool) bool {
 	case math.Abs(shift) < 0.6 || l.startsInLowerCase() && !short && !above.endsSentence():
 		return false
 	case len(b.lines) > 1:
-		return shift > 0 && above.endsSentence() || short || l.Left-b.lines[0].Left < 0.6*l.size && b.lines[0].Left < above.Left || above.endsSentence()
+		hangsAgain := l.Left-b.lines[0].Left < 0.6*l.size && b.lines[0].Left < above.Left
+		return short || hangsAgain || above.endsSentence()
 	case shift < 0: // the first line was indented
 		return short || shift < -5
 	default: // a hanging indent, unless the text goes back to the margin
 		_, width := markerOf(above)
-		return short || width == 0 && above.endsSentence() && l.Right > above.Right-3*l.size && len(rest) > 0 && near(rest[0].Left, above.Left, 0.3*l.size)
+		backAtMargin := len(rest) > 0 && near(rest[0].Left, above.Left, 0.3*l.size)
+		return short || width == 0 && above.endsSentence() && l.Right > above.Right-3*l.size && backAtMargin
 	}
 }
 

@@ -93,10 +93,13 @@ func cutColumns(lines []line) [][]line {
 	return nil
 }
 
-// leftmost returns the first gutter of the set of columns that g belongs to. g may be taller only because the text above or below ends short of it.
+// leftmost returns the first gutter of the set of columns that g belongs to.
+// g may be taller only because the text above or below ends short of it.
 func (g gutter) leftmost(gutters []gutter, rows [][]line) gutter {
 	for _, o := range gutters {
-		if o.x < g.x && o.from >= g.from && o.to <= g.to && (gutter{g.x, o.from, o.to}).sides(rows).rightRows == g.sides(rows).rightRows && o.sides(rows).areColumns() {
+		isBeside := o.x < g.x && o.from >= g.from && o.to <= g.to
+		shortened := gutter{g.x, o.from, o.to}
+		if isBeside && shortened.sides(rows).rightRows == g.sides(rows).rightRows && o.sides(rows).areColumns() {
 			g = o
 		}
 	}
@@ -207,7 +210,8 @@ func (s sides) drawing() (switches, levelStarts int) {
 // rulesAcross counts the rules that cross the gutter beside the text of both sides, as those between a table's rows do.
 func (s sides) rulesAcross(left, right Box) int {
 	return count(s.left[0].page.rules, func(rule Box) bool {
-		return rule.Left < left.centerX() && rule.Right > right.centerX() && rule.Top > max(left.Top, right.Top) && rule.Bottom < min(left.Bottom, right.Bottom)
+		crosses := rule.Left < left.centerX() && rule.Right > right.centerX()
+		return crosses && rule.Top > max(left.Top, right.Top) && rule.Bottom < min(left.Bottom, right.Bottom)
 	})
 }
 

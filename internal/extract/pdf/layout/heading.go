@@ -98,8 +98,9 @@ func proseFonts(blocks []*block) map[pageFont]bool {
 // headsContents recognises a chapter's entry in a table of contents: it ends in a page number that stands apart.
 func headsContents(c candidate, rest []*block) bool {
 	segments := last(c.lines).segments()
-	return len(segments) > 1 && pageNumber.MatchString(last(segments).text()) && last(segments).Left-segments[len(segments)-2].Right > 2*c.look.size ||
-		len(rest) > 0 && len(rest[0].lines) > 0 && rest[0].lines[0].hasLeader() && c.parts > 0
+	standsApart := len(segments) > 1 && last(segments).Left-segments[len(segments)-2].Right > 2*c.look.size
+	leadsEntries := len(rest) > 0 && len(rest[0].lines) > 0 && rest[0].lines[0].hasLeader()
+	return standsApart && pageNumber.MatchString(last(segments).text()) || leadsEntries && c.parts > 0
 }
 
 // isKicker recognises the smaller line that leads into a title. The candidates are those after it, the nearest last.
@@ -146,7 +147,8 @@ func candidateOf(b *block, body Font, levels map[Bookmark]int) (candidate, bool)
 	}
 	text := b.plain()
 	letters := utf8.RuneCountInString(lettersOf(text))
-	if m, _ := markerOf(b.lines[0]); m == bullet || m == dash || letters < 2 || letters > mostHeadingRunes || isCaption(text) || last(b.lines).hasLeader() {
+	m, _ := markerOf(b.lines[0])
+	if m == bullet || m == dash || letters < 2 || letters > mostHeadingRunes || isCaption(text) || last(b.lines).hasLeader() {
 		return candidate{}, false
 	}
 	c := candidate{block: b, look: look{
@@ -269,7 +271,9 @@ func rankLooks(candidates []candidate) map[look]int {
 	})
 	ranks, level, shift := map[look]int{}, 0, -1
 	for i, l := range looks {
-		if before := looks[max(i-1, 0)]; i == 0 || prominence(before, l) != 0 || before.parts > 0 && l.parts > before.parts || before.capitals != l.capitals && l.parts == 0 {
+		before := looks[max(i-1, 0)]
+		numberedDeeper := before.parts > 0 && l.parts > before.parts
+		if i == 0 || prominence(before, l) != 0 || numberedDeeper || before.capitals != l.capitals && l.parts == 0 {
 			level++
 		}
 		if known := bookmarks[l].top; known > 0 {

@@ -61,7 +61,9 @@ func (v vocabulary) mend(end, next string) string {
 		return stem
 	case strings.Contains(head, "-"): // a compound breaks at its own hyphens
 		return end
-	case unicode.IsUpper(firstRune(next)) != unicode.IsUpper(lastRune(stem)) || !v.breaksWords || len(head) < 2 || len(tail) < 2 || len(head) > 2 && len(tail) > 3 && v.words[head] && v.words[tail]:
+	case unicode.IsUpper(firstRune(next)) != unicode.IsUpper(lastRune(stem)) || !v.breaksWords || len(head) < 2 || len(tail) < 2:
+		return end
+	case len(head) > 2 && len(tail) > 3 && v.words[head] && v.words[tail]: // each part is a word
 		return end
 	default:
 		return stem

@@ -78,7 +78,8 @@ func (w *treeWriter) text(parent *html.Node, lines []line, breaks []int, isHeadi
 				in.text.WriteByte(' ')
 			}
 			// A word that a page has cut stays whole, on the page where it began.
-			if f := formatOf(word, l, isHeading); f != in.format || l.page.number > w.page && (spaced || i == 0 || isUnspaced(firstRune(word.text))) {
+			turnsPage := l.page.number > w.page && (spaced || i == 0 || isUnspaced(firstRune(word.text)))
+			if f := formatOf(word, l, isHeading); f != in.format || turnsPage {
 				in.flush()
 				in.format = f
 				w.anchor(parent, l.page.number)

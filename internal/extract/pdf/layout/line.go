@@ -160,8 +160,8 @@ func (l line) share(test func(word) bool) float64 {
 }
 
 func (l line) isMono() bool {
-	return l.words[0].Mono && all(l.words, func(w word) bool { return w.Mono || firstRune(w.text) > unicode.MaxLatin1 && w.class() != rightToLeft }) &&
-		l.share(func(w word) bool { return w.Mono }) > 0.3
+	suitsCode := func(w word) bool { return w.Mono || firstRune(w.text) > unicode.MaxLatin1 && w.class() != rightToLeft }
+	return l.words[0].Mono && all(l.words, suitsCode) && l.share(func(w word) bool { return w.Mono }) > 0.3
 }
 
 // isBold allows for code, numbers and signs in another weight.

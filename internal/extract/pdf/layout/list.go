@@ -35,7 +35,8 @@ var (
 func markerOf(l line) (marker, int) {
 	first := l.words[0]
 	r, size := utf8.DecodeRuneInString(first.text)
-	if len(l.words) > 1 && size == len(first.text) && (strings.ContainsRune(bullets, r) || unicode.Is(unicode.Co, r) || isDingbat(first.Font)) {
+	isLoneSign := len(l.words) > 1 && size == len(first.text)
+	if isLoneSign && (strings.ContainsRune(bullets, r) || unicode.Is(unicode.Co, r) || isDingbat(first.Font)) {
 		return bullet, 1
 	}
 	text := ""

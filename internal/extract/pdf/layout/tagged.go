@@ -153,7 +153,8 @@ func (r *tagReader) paragraph(words []word) {
 		blocks := r.textBlocks(lines, boxAround(lines))
 		for i := len(blocks) - 1; i > 0; i-- {
 			above, b := blocks[i-1], blocks[i]
-			if above.kind == paragraph && b.kind == paragraph && !last(above.lines).endsSentence() && !b.startsWithMarker() && sameStyle(last(above.lines), b.lines[0]) {
+			isCut := above.kind == paragraph && !last(above.lines).endsSentence()
+			if isCut && b.kind == paragraph && !b.startsWithMarker() && sameStyle(last(above.lines), b.lines[0]) {
 				above.extend(b)
 				blocks = slices.Delete(blocks, i, i+1)
 			}
@@ -165,11 +166,14 @@ func (r *tagReader) paragraph(words []word) {
 func (r *tagReader) add(blocks ...*block) {
 	for _, b := range blocks {
 		b.depth = r.depth
-		if n := len(r.blocks); b.kind == listing && !r.opensItem && n > 0 && r.blocks[n-1].kind == listing && r.blocks[n-1].takes(b.lines[0], nil, 1.3) {
-			r.blocks[n-1].lines = append(r.blocks[n-1].lines, b.lines[1:]...) // word processors make a paragraph of each line
+		followsListing := !r.opensItem && len(r.blocks) > 0 && last(r.blocks).kind == listing
+		if b.kind == listing && followsListing && last(r.blocks).takes(b.lines[0], nil, 1.3) {
+			above := last(r.blocks)
+			above.lines = append(above.lines, b.lines[1:]...) // word processors make a paragraph of each line
 			continue
 		}
-		if r.opensItem && (b.kind == paragraph || b.kind == listing) && (len(r.blocks) > 0 || b.startsWithMarker() || !b.lines[0].startsInLowerCase()) {
+		isText := b.kind == paragraph || b.kind == listing
+		if r.opensItem && isText && (len(r.blocks) > 0 || b.startsWithMarker() || !b.lines[0].startsInLowerCase()) {
 			b.becomeItem()
 		}
 		r.blocks, r.opensItem = append(r.blocks, b), false

@@ -148,8 +148,8 @@ func (r *wordReader) continues(g Glyph, base float64) bool {
 		return gap < 1
 	case !near(base, r.base, 0.3*size) || gap > r.letterSpacing()/size+wordGap:
 		return false
-	case g.Run != before.Run && g.Box != before.Box && !r.bidirectional && g.Left < before.Right-0.4*size: // the text of one cell runs into the next
-		return false
+	case g.Run != before.Run && g.Box != before.Box && !r.bidirectional && g.Left < before.Right-0.4*size:
+		return false // the text of one cell runs into the next
 	case r.bidirectional:
 		// Punctuation takes the direction of its neighbours, so each sign is placed by itself.
 		class := classOf(g.Rune)
@@ -197,7 +197,10 @@ func (w *word) setBase(base float64) {
 }
 
 // accents maps the signs that TeX draws over a letter to their combining forms.
-var accents = map[rune]rune{'´': 0x301, '`': 0x300, '¨': 0x308, 'ˆ': 0x302, '˜': 0x303, '¯': 0x304, '˘': 0x306, '˙': 0x307, '˚': 0x30A, '˝': 0x30B, 'ˇ': 0x30C, '¸': 0x327}
+var accents = map[rune]rune{
+	'´': 0x301, '`': 0x300, '¨': 0x308, 'ˆ': 0x302, '˜': 0x303, '¯': 0x304,
+	'˘': 0x306, '˙': 0x307, '˚': 0x30A, '˝': 0x30B, 'ˇ': 0x30C, '¸': 0x327,
+}
 
 // symbolBullets are the private codes that Word's bullets have, in the fonts Symbol and Wingdings.
 const symbolBullets = "\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06e\uf06c\uf0e8\uf0b0"
@@ -217,7 +220,8 @@ func spell(glyphs []Glyph) string {
 			i++
 		case accents[r] != 0 && i > 0 && unicode.IsLetter(glyphs[i-1].Rune) && glyphs[i].centerX() < glyphs[i-1].Right:
 			text = utf8.AppendRune(text, accents[r])
-		case 0xFB00 <= r && r <= 0xFDFF, 0xFE70 <= r && r <= 0xFEFC, 0x2F00 <= r && r <= 0x2FDF: // ligatures, shapes and radicals stand for letters
+		case 0xFB00 <= r && r <= 0xFDFF, 0xFE70 <= r && r <= 0xFEFC, 0x2F00 <= r && r <= 0x2FDF:
+			// Ligatures, shapes and radicals stand for letters.
 			text = norm.NFKC.AppendString(text, string(r))
 		case strings.ContainsRune(symbolBullets, r):
 			text = append(text, "•"...)

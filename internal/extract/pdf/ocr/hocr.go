@@ -135,7 +135,8 @@ func (v view) appendLine(glyphs []layout.Glyph, l element) []layout.Glyph {
 			step, x = -step, box.Right
 		}
 		for _, r := range text {
-			glyphs = append(glyphs, layout.Glyph{Rune: r, Run: run, Box: layout.Box{Left: min(x, x+step), Top: box.Top, Right: max(x, x+step), Bottom: box.Bottom}})
+			share := layout.Box{Left: min(x, x+step), Top: box.Top, Right: max(x, x+step), Bottom: box.Bottom}
+			glyphs = append(glyphs, layout.Glyph{Rune: r, Run: run, Box: share})
 			x += step
 		}
 		glyphs = append(glyphs, layout.Glyph{Rune: ' '})
@@ -145,5 +146,6 @@ func (v view) appendLine(glyphs []layout.Glyph, l element) []layout.Glyph {
 
 // isBullet recognises the signs that Tesseract takes a bullet for. The letters among them stand on the baseline, and a bullet above it.
 func isBullet(text []rune, box layout.Box, run *layout.Run) bool {
-	return len(text) == 1 && (text[0] == '¢' || strings.ContainsRune("eo°©®", text[0]) && box.Height() < 0.45*run.Font.Size && box.Bottom < run.Y-0.08*run.Font.Size)
+	floats := box.Height() < 0.45*run.Font.Size && box.Bottom < run.Y-0.08*run.Font.Size
+	return len(text) == 1 && (text[0] == '¢' || strings.ContainsRune("eo°©®", text[0]) && floats)
 }

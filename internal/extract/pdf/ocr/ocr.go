@@ -78,7 +78,10 @@ func Find(ctx context.Context, languages string) (Tesseract, error) {
 
 // Read returns the text and the rules in a PGM image. Its resolution is in dots an inch.
 func (t Tesseract) Read(ctx context.Context, image []byte, resolution int) (layout.Drawing, error) {
-	args := []string{"-c", confine, "sh", t.Program, "stdin", "stdout", "--dpi", strconv.Itoa(resolution), "-l", t.languages, "-c", "tessedit_create_hocr=1"}
+	args := []string{
+		"-c", confine, "sh", t.Program, "stdin", "stdout",
+		"--dpi", strconv.Itoa(resolution), "-l", t.languages, "-c", "tessedit_create_hocr=1",
+	}
 	if t.turns {
 		args = append(args, "--psm", "1")
 	}

@@ -72,7 +72,8 @@ func Start(cacheDir string) (*Engine, error) {
 		return nil, fmt.Errorf("start PDFium: %w", err)
 	}
 	// Fn is exported, but only reflection reaches it, since the type of its result is internal.
-	e := &Engine{memory: memory, lookUp: reflect.ValueOf(instance.GetImplementation()).MethodByName("Fn"), functions: map[string]api.Function{}}
+	lookUp := reflect.ValueOf(instance.GetImplementation()).MethodByName("Fn")
+	e := &Engine{memory: memory, lookUp: lookUp, functions: map[string]api.Function{}}
 	e.scratch = e.allocate(scratchSize)
 	return e, e.err
 }
@@ -87,7 +88,8 @@ func (e *Engine) call(name string, args ...uint64) uint64 {
 	}
 	function := e.functions[name]
 	if function == nil {
-		function = e.lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(api.Function) //nolint:forcetypeassert // wazero is the runtime
+		results := e.lookUp.Call([]reflect.Value{reflect.ValueOf(name)})
+		function = results[0].Interface().(api.Function) //nolint:forcetypeassert // wazero is the runtime
 		e.functions[name] = function
 	}
 	copy(e.stack[:], args)

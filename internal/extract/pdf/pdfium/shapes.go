@@ -57,8 +57,10 @@ func (p *Page) objects() iter.Seq[object] {
 					if !yield(object{handle, kind, outer}) {
 						return false
 					}
-				} else if depth < maxFormDepth && !walk("FPDFFormObj_CountObjects", "FPDFFormObj_GetObject", handle, p.placement(handle, outer), depth+1) {
-					return false
+				} else if depth < maxFormDepth {
+					if !walk("FPDFFormObj_CountObjects", "FPDFFormObj_GetObject", handle, p.placement(handle, outer), depth+1) {
+						return false
+					}
 				}
 			}
 			return true
