@@ -12,10 +12,8 @@ import (
 
 func TestFullAPIWithRealClients(t *testing.T) {
 	t.Parallel()
-	dir := testenv.Dir(t)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/apiclients")))
-	npm, node := testenv.Command{Program: "npm", Dir: dir}, testenv.Command{Program: "node", Dir: dir}
-	npm.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	dir := testenv.NodeProject(t, "testdata/apiclients")
+	node := testenv.Command{Program: "node", Dir: dir}
 	api := serveAPI(runningFleet(t, 1), "--site-rpm", "0", "--site-concurrency", "8")
 
 	t.Run("firecrawl", func(t *testing.T) {

@@ -257,9 +257,7 @@ func TestFullDashboardByKeyboardBehindTLSProxy(t *testing.T) {
 }
 
 func TestFullDashboardIsAccessible(t *testing.T) {
-	dir := testenv.Dir(t)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/axe")))
-	testenv.Command{Program: "npm", Dir: dir}.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	dir := testenv.NodeProject(t, "testdata/axe")
 	axe, err := os.ReadFile(filepath.Join(dir, "node_modules/axe-core/axe.min.js"))
 	check(t, err)
 

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -17,9 +16,7 @@ import (
 func TestFullExportIsReadByOtherPrograms(t *testing.T) {
 	f := crawler(t)
 	corpus := newExportCorpus(f)
-	dir := testenv.Dir(t)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/readers")))
-	testenv.Command{Program: "npm", Dir: dir}.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	dir := testenv.NodeProject(t, "testdata/readers")
 	read := func(name string) string {
 		f.do("export", "--out", filepath.Join(dir, name))
 		return testenv.Command{Program: "node", Dir: dir}.Output(t, "read.js", name)

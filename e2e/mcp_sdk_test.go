@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -13,9 +12,7 @@ import (
 
 func TestFullMCPWithTheTypeScriptSDK(t *testing.T) {
 	t.Parallel()
-	dir := testenv.Dir(t)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/mcpsdk")))
-	testenv.Command{Program: "npm", Dir: dir}.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	dir := testenv.NodeProject(t, "testdata/mcpsdk")
 	s := localMCPStack(t)
 	_, origin := serveMCP(t, s.fetchmill, "--token", "flour")
 	node := testenv.Command{Program: "node", Dir: dir, Env: append(s.fetchmill.Env, "FETCHMILL_TOKEN=flour")}

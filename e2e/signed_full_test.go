@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,9 +16,7 @@ import (
 
 func TestFullCloudflaresVerifierAcceptsEveryRequest(t *testing.T) {
 	t.Parallel()
-	dir := testenv.Dir(t)
-	check(t, os.CopyFS(dir, os.DirFS("testdata/botauth")))
-	testenv.Command{Program: "npm", Dir: dir}.Output(t, "install", "--ignore-scripts", "--no-audit", "--no-fund")
+	dir := testenv.NodeProject(t, "testdata/botauth")
 	site, other := testweb.NewSite(t), testweb.NewSite(t)
 	key, agent := filepath.Join(dir, "bot.pem"), string(other.URL(""))
 	made := testenv.Command{}.Run(t, "sign-key", key, "--sign-agent", agent)

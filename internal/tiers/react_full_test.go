@@ -3,7 +3,6 @@
 package tiers
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,15 +14,10 @@ import (
 )
 
 func TestFullRealReact(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/react")); err != nil {
-		t.Fatal(err)
-	}
-	run := func(program string, args ...string) string {
-		return testenv.Command{Program: program, Dir: dir}.Output(t, args...)
-	}
-	run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund")
-	bundle := run(filepath.Join(dir, "node_modules", ".bin", "esbuild"), "app.jsx", "--bundle", "--minify", "--jsx=automatic")
+	dir := testenv.NodeProject(t, "testdata/react")
+	node := testenv.Command{Program: "node", Dir: dir}
+	esbuild := testenv.Command{Program: filepath.Join(dir, "node_modules", ".bin", "esbuild"), Dir: dir}
+	bundle := esbuild.Output(t, "app.jsx", "--bundle", "--minify", "--jsx=automatic")
 
 	site := testweb.NewSite(t)
 	site.Handle("/app.js", testweb.Serve("text/javascript", bundle))
@@ -32,7 +26,7 @@ func TestFullRealReact(t *testing.T) {
 	for path, page := range map[string]string{
 		"/bare":     head + root,
 		"/framed":   head + strings.Repeat(chrome, 20) + root + strings.Repeat(imprint, 20),
-		"/streamed": run("node", "stream.js", story),
+		"/streamed": node.Output(t, "stream.js", story),
 	} {
 		t.Run(path[1:], func(t *testing.T) {
 			result := fetchURL(t, browse(site.Handle(path, testweb.HTML(page))))
