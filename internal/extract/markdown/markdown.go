@@ -28,7 +28,11 @@ type Text struct {
 
 // Render writes the roots one after another, without the nodes in omit. Links resolve against base.
 func Render(roots []*html.Node, omit map[*html.Node]bool, base jobs.URL) Text {
-	r := renderer{omit: omit, base: base, room: new(maxAdded), typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) })}
+	r := renderer{
+		omit: omit, base: base, room: new(maxAdded),
+		typesets: sync.OnceValue(func() bool { return loadsTypesetter(roots[0]) }),
+		strikes:  sync.OnceValue(func() classSet { return struckClasses(roots[0]) }),
+	}
 	for _, root := range roots {
 		r.node(root)
 		r.endParagraph()
@@ -41,6 +45,8 @@ type renderer struct {
 	base jobs.URL
 	// room is what is left of maxAdded.
 	room *int
+	// strikes are the classes that the page's own style sheets strike out.
+	strikes func() classSet
 
 	layout
 	line paragraph
@@ -108,7 +114,7 @@ func (r *renderer) element(n *html.Node) {
 
 // styled writes an element as its attributes show it.
 func (r *renderer) styled(n *html.Node, traits dom.Traits, write func(*html.Node)) {
-	if !r.line.has(struck) && isStruck(n) {
+	if !r.line.has(struck) && r.isStruck(n) {
 		r.line.push(struck, "")
 		defer r.line.pop()
 	}

@@ -35,10 +35,7 @@ func (r *renderer) textWithTeX(text string) {
 }
 
 func loadsTypesetter(n *html.Node) bool {
-	for n.Parent != nil {
-		n = n.Parent
-	}
-	return dom.Find(n, func(script *html.Node) bool {
+	return dom.Find(documentOf(n), func(script *html.Node) bool {
 		if script.DataAtom != atom.Script {
 			return false
 		}

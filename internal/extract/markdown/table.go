@@ -215,7 +215,7 @@ func place(rows []row, c *cell, x, across int) {
 func (r *renderer) fill(rows []row) [][]string {
 	lines := make([][]string, len(rows))
 	wanted := make([]bool, len(rows[0].cells))
-	inner := renderer{omit: r.omit, base: r.base, room: r.room, typesets: r.typesets, line: paragraph{cellBreak: "<br>"}}
+	inner := renderer{omit: r.omit, base: r.base, room: r.room, typesets: r.typesets, strikes: r.strikes, line: paragraph{cellBreak: "<br>"}}
 	if r.line.inCell() {
 		inner.line.cellBreak = "; " // <br> ends a row of the inner table
 	}

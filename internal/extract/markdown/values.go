@@ -118,19 +118,19 @@ func textAfter(n *html.Node) string {
 }
 
 // isStruck reports whether an element's class or style draws a line through it, or calls it a former price.
-func isStruck(n *html.Node) bool {
+func (r *renderer) isStruck(n *html.Node) bool {
 	for _, a := range n.Attr {
 		switch {
 		case a.Key == "style" && strings.Contains(a.Val, "line-through"), strings.HasSuffix(a.Key, "-strike") && a.Val == "true":
 			return true
-		case a.Key == "class" && namesStrike(n, a.Val):
+		case a.Key == "class" && r.namesStrike(n, a.Val):
 			return true
 		}
 	}
 	return false
 }
 
-func namesStrike(n *html.Node, classes string) bool {
+func (r *renderer) namesStrike(n *html.Node, classes string) bool {
 	if strings.Contains(classes, "through") || strings.Contains(classes, "strike") {
 		for class := range dom.Words(classes) {
 			isConditional := strings.Contains(class, ":")
@@ -143,22 +143,31 @@ func namesStrike(n *html.Node, classes string) bool {
 		return false
 	}
 	amount := dom.ShortText(n)
-	return lexicon.Amounts(amount) == 1 && (lexicon.NamesFormerPrice(classes) || lexicon.NamesListPrice(classes) && isUndercut(n, amount))
+	if lexicon.Amounts(amount) != 1 {
+		return false
+	}
+	hasLower, hasHigher := pricesBeside(n, amount)
+	if hasLower {
+		return lexicon.NamesFormerPrice(classes) || lexicon.NamesListPrice(classes) || r.strikes().hasAny(classes)
+	}
+	return !hasHigher && lexicon.NamesFormerPrice(classes) // some shops give that name to the lower of two prices
 }
 
-// isUndercut reports whether a lower price stands right beside an amount, written in the same way.
+// pricesBeside reports whether a lower and a higher price stand right beside an amount, written in the same way.
 // The next cell of a table, or an element of the same classes, is the price of something else.
-func isUndercut(n *html.Node, amount string) bool {
-	return slices.ContainsFunc([]*html.Node{dom.ElementBefore(n), dom.ElementAfter(n)}, func(other *html.Node) bool {
+func pricesBeside(n *html.Node, amount string) (hasLower, hasHigher bool) {
+	for _, other := range [...]*html.Node{dom.ElementBefore(n), dom.ElementAfter(n)} {
 		if other == nil || other.DataAtom == atom.Td || dom.Inspect(other).Has(dom.Hidden|dom.Unseen) {
-			return false
+			continue
 		}
-		lower := dom.ShortText(other)
-		isAlike := lexicon.Amounts(lower) == 1 && strings.Trim(lower, digits+"., ") == strings.Trim(amount, digits+"., ")
-		classes := dom.Attr(other, "class")
-		isPrice := !namesReduction(classes) && classes != dom.Attr(n, "class")
-		return isAlike && isPrice && cmp.Or(len(lower)-len(amount), strings.Compare(lower, amount)) < 0
-	})
+		price, classes := dom.ShortText(other), dom.Attr(other, "class")
+		isAlike := lexicon.Amounts(price) == 1 && strings.Trim(price, digits+"., ") == strings.Trim(amount, digits+"., ")
+		if isAlike && !namesReduction(classes) && classes != dom.Attr(n, "class") {
+			order := cmp.Or(len(price)-len(amount), strings.Compare(price, amount))
+			hasLower, hasHigher = hasLower || order < 0, hasHigher || order > 0
+		}
+	}
+	return hasLower, hasHigher
 }
 
 // namesReduction takes "discount" for the sum that is taken off, and "discount-price" or "discounted" for what is left.
