@@ -92,7 +92,9 @@ func wikiPage(w http.ResponseWriter, r *http.Request) {
 	case query.Has("category"):
 		title = fmt.Sprint("Category ", n)
 		body = "<ul>" + each(50, func(i int) string { return "<li>" + anchor(fmt.Sprint("Article ", n*50-50+i), "?id=%d", n*50-50+i) }) + "</ul>"
-		body += each(4, func(i int) string { return anchor(fmt.Sprint("Filter ", i), "?category=%d&sort=%d&f=%s", n, i, query.Get("sort")) })
+		body += each(4, func(i int) string {
+			return anchor(fmt.Sprint("Filter ", i), "?category=%d&sort=%d&f=%s", n, i, query.Get("sort"))
+		})
 	}
 	testweb.HTML(fmt.Sprintf("<!doctype html><title>%s</title><main><h1>%[1]s</h1>%s</main>", title, body))(w, r)
 }
@@ -132,7 +134,9 @@ func BenchmarkLongCrawl(b *testing.B) {
 	run("export --format chunks", "finished", state, "export", "--format", "chunks", "--out", b.TempDir()+"/chunks.parquet")
 
 	const hasWork = `SELECT fetchmill.has_search_work()`
-	enqueue := func(flags ...string) []string { return append([]string{"enqueue", "--batch", "wiki", "--no-wait"}, flags...) }
+	enqueue := func(flags ...string) []string {
+		return append([]string{"enqueue", "--batch", "wiki", "--no-wait"}, flags...)
+	}
 	run("putting it into search", "false", hasWork, enqueue("--no-index=false")...)
 	run("embedding it", "false", hasWork, enqueue("--embed-url", testweb.NewEmbedder(b).URL, "--embed-model", "large")...)
 	run("taking it out of search", "false", hasWork, enqueue("--no-index")...)

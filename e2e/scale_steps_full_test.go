@@ -52,6 +52,7 @@ const scaleCommands = `
 	export --changed-since SINCE --format parquet
 	export --changed-since SINCE --format warc
 	export --changed-since SINCE --where | title = 'Walrus'
+	export --changed-since 30d --batch year
 	export --changed-since 400d --batch SMALL
 	export --changed-since 400d --site site5.example
 	export --site site5.example
@@ -84,6 +85,7 @@ const scaleCommands = `
 	prune --history --dry-run
 	delete OLD --dry-run
 	delete --batch SMALL --dry-run
+	delete --site site50.example --dry-run --where | private
 	delete https://site1NTH.example/1NTH0
 	delete --site site2NTH.example`
 
@@ -120,6 +122,7 @@ const scaleRequests = `
 	mcp POST /v1/tools/search_pages {"query": "walrus"}
 	mcp POST /v1/tools/search_pages {"query": "wheel"}
 	mcp POST /v1/tools/search_pages {}
+	mcp POST /v1/tools/submit_batch {"urls": ["URL"]}
 	ui GET /
 	ui GET /batches
 	ui GET /batch?name=large

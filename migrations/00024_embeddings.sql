@@ -88,7 +88,8 @@ BEGIN
     waiting := (SELECT count(*) FROM (SELECT FROM fetchmill.embed_backlog ORDER BY id LIMIT exact) head);
     IF waiting = exact THEN
         sampled := least(1, 2e6 / pg_relation_size('fetchmill.embed_backlog'));
-        waiting := (SELECT greatest(exact, count(*) / sampled) FROM fetchmill.embed_backlog TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0));
+        waiting := (SELECT greatest(exact, count(*) / sampled)
+                    FROM fetchmill.embed_backlog TABLESAMPLE SYSTEM (100 * sampled) REPEATABLE (0));
     END IF;
     waiting := waiting + (SELECT count(*) FROM fetchmill.search_backlog);
     refused := (SELECT count(*) FROM fetchmill.embed_backlog WHERE refusals > 0);

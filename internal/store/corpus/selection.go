@@ -77,7 +77,8 @@ const (
 // visitsPerStatus is how many visits are found by their host in the time that one URL's status takes.
 const visitsPerStatus = 20
 
-// keysOnHosts narrows the selection's Keys, or else the corpus, to its Hosts. It leaves Keys as they are if those are the cheaper to look at.
+// keysOnHosts narrows the selection's Keys, or else the corpus, to its Hosts.
+// It leaves Keys as they are if those are the cheaper to look at.
 func (s *Corpus) keysOnHosts(ctx context.Context, sel Selection) ([]postgres.Key, error) {
 	var onHosts []postgres.Key
 	var isCut bool
