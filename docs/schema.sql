@@ -1441,7 +1441,6 @@ CREATE TABLE fetchmill.page (
     signals jsonb
 )
 WITH (fillfactor='90');
-
 CREATE VIEW fetchmill.reading AS
  SELECT c.url_key,
     v.id AS visit_id,
@@ -2071,7 +2070,6 @@ CREATE TABLE fetchmill.outbox (
     state text NOT NULL,
     event text NOT NULL
 );
-
 ALTER TABLE fetchmill.outbox ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME fetchmill.outbox_id_seq
     START WITH 1
@@ -2097,7 +2095,6 @@ CREATE TABLE fetchmill.robots (
     body bytea,
     CONSTRAINT robots_state_check CHECK ((state = ANY (ARRAY['fetching'::text, 'known'::text])))
 );
-
 CREATE TABLE fetchmill.robots_failure (
     origin text NOT NULL COLLATE pg_catalog."C",
     batch_id integer NOT NULL,
