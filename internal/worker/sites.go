@@ -151,7 +151,7 @@ func (s *siteQueues) accept(request *frontier.Request, claimed frontier.Claimed,
 			continue
 		}
 		q.slots, q.more = grant.Slots, grant.More
-		q.countTurn(grant, s.clock.now())
+		q.countTurn(grant, !request.Demands[site].Urgent)
 		if !grant.Window.Until.IsZero() {
 			q.pacer.add(grant.Window)
 		} else if request.Demands[site].Stalled {

@@ -12,8 +12,10 @@ const (
 	turnJobs = 16
 	// turnReach is how long the last job of such a claim should have to wait in the worker.
 	turnReach = 250 * time.Millisecond
-	// Past maxOpenTurns, or after maxTurnPause, a site's connection may be gone before the worker is back.
-	maxOpenTurns, maxTurnPause = 1280, 30 * time.Second
+	// maxOpenTurns keeps the sites that a worker stays with within its pool of connections.
+	maxOpenTurns = 1280
+	// maxTurnPause ends the turn of a site that has nothing to give for so long.
+	maxTurnPause = 5 * time.Minute
 )
 
 // crowd is what a worker has learned of the sites that wait for it.
@@ -31,6 +33,8 @@ type crowd struct {
 // turn is the rest of a site's turn.
 type turn struct {
 	jobsLeft int
+	// asked says that a claim has asked for it, and has brought no grant.
+	asked bool
 	// resumesAt is on the database's clock.
 	resumesAt time.Time
 }
@@ -56,7 +60,7 @@ func (c *crowd) planTurn(room int) frontier.Turn {
 }
 
 // hasOpenTurn reports whether the worker is to return to the site.
-func (q *siteQueue) hasOpenTurn() bool { return q.crowded && q.more && q.turn.jobsLeft > 0 }
+func (q *siteQueue) hasOpenTurn() bool { return q.crowded && q.turn.jobsLeft > 0 && !q.turn.asked }
 
 // resumeTurn counts the site into a plan if its time has come, and reports whether it did. It leaves a place for a new site.
 func (q *siteQueue) resumeTurn(plan *frontier.Turn, now time.Time) bool {
@@ -64,18 +68,19 @@ func (q *siteQueue) resumeTurn(plan *frontier.Turn, now time.Time) bool {
 		return false
 	}
 	plan.Returning++
-	q.more = false // until the claim says otherwise
+	q.turn.asked = true
 	return true
 }
 
-// countTurn takes a grant's jobs off the site's turn, which they begin if it has none.
-func (q *siteQueue) countTurn(grant frontier.Grant, now time.Time) {
-	if q.turn.jobsLeft <= 0 && q.openTurns < maxOpenTurns {
-		q.turn.jobsLeft = turnJobs
+// countTurn takes a grant's jobs off the site's turn. Only a site that came from the line begins one, and not one that was asked for.
+func (q *siteQueue) countTurn(grant frontier.Grant, fromLine bool) {
+	left := q.turn.jobsLeft
+	if left <= 0 && fromLine && q.openTurns < maxOpenTurns {
+		left = turnJobs
 	}
-	q.turn.jobsLeft -= grant.Jobs
-	q.turn.resumesAt = grant.Window.Until
-	if q.turn.resumesAt.After(now.Add(maxTurnPause)) {
-		q.turn = turn{}
+	heldByOthers := grant.Jobs == 0 && grant.Due.IsZero() && q.held == 0
+	if !grant.Left || heldByOthers || q.clock.until(grant.Due) > maxTurnPause {
+		left = 0
 	}
+	q.turn = turn{jobsLeft: left - grant.Jobs, resumesAt: grant.Due}
 }

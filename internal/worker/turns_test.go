@@ -37,7 +37,7 @@ func returnsTo(t *testing.T, gap time.Duration) (returns int) {
 		window := politeness.Window{From: time.Now(), Until: time.Now().Add(gap)}
 		ticket := s.accept(request, frontier.Claimed{
 			Jobs:    []*frontier.Claim{{Site: site, Permit: frontier.Permit{Gap: gap, Concurrency: 1}}},
-			Grants:  map[jobs.Site]frontier.Grant{site: {Slots: 1, Jobs: 1, Window: window, More: true}},
+			Grants:  map[jobs.Site]frontier.Grant{site: {Slots: 1, Jobs: 1, Window: window, Left: true, Due: window.Until}},
 			Crowded: true, Yield: 1,
 		}, time.Millisecond)[0]
 		ticket.end(politeness.Answer{})
@@ -61,8 +61,8 @@ func TestWorkerReturnsToAPacedSiteUntilItsTurnEnds(t *testing.T) {
 		if n := returnsTo(t, 2*time.Second); n != turnJobs-1 {
 			t.Errorf("it returned %d times", n)
 		}
-		if n := returnsTo(t, time.Minute); n != 0 {
-			t.Errorf("it returned %d times after pauses that no connection outlasts", n)
+		if n := returnsTo(t, time.Hour); n != 0 {
+			t.Errorf("it returned %d times after pauses of an hour", n)
 		}
 	})
 }

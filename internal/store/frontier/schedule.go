@@ -37,6 +37,9 @@ type Grant struct {
 	Window politeness.Window
 	// More says that another Demand could be met.
 	More bool
+	// Left says that the site has plain jobs left. Due is when one of them could take a free slot, or zero if a job must end first.
+	Left bool
+	Due  time.Time
 }
 
 // candidate is a lane with the jobs at its head that are due.
@@ -263,7 +266,11 @@ func (s *schedule) close() Grant {
 		if open && left && (len(s.picks) > 0 || s.wantsRoom) {
 			grant.More = true
 		}
+		if lane.Class == ClassPlain && lane.Active && (lane.Queued > 0 || s.hidden[ClassPlain]) {
+			grant.Left = true
+		}
 	}
+	grant.Due = s.dueTimes()[ClassPlain]
 	return grant
 }
 

@@ -30,10 +30,10 @@ func (r *Request) sitesToVisit(class Class) int {
 // deal gives the worker's room to the sites in rounds: first for free slots, and then for jobs that are claimed ahead.
 // It takes what it gives out of room, and reports whether the sites could have used more plain room than there was.
 func deal(schedules []*schedule, request *Request, room map[Class]int) (crowded bool) {
+	spared := 0 // for the sites that are next in line
 	if request.Turn.Sites > 0 && len(schedules) >= request.Turn.Sites {
 		dealInRounds(schedules, func(s *schedule) bool { return s.takeInTurn(room) })
-		defer func(left int) { room[ClassPlain] = left }(room[ClassPlain]) // for the sites that are next in line
-		room[ClassPlain] = 0
+		spared, room[ClassPlain] = room[ClassPlain], 0
 	}
 	dealInRounds(schedules, func(s *schedule) bool { return s.takeFree(room) })
 	crowded = request.Room[ClassPlain] > 0 && room[ClassPlain] == 0
@@ -49,6 +49,7 @@ func deal(schedules []*schedule, request *Request, room map[Class]int) (crowded 
 		}
 		return took
 	})
+	room[ClassPlain] += spared
 	return crowded
 }
 

@@ -60,6 +60,9 @@ func TestTurnGivesWhatTheBudgetAllowsSoon(t *testing.T) {
 				t.Errorf("it visited %d sites; crowded is %v, and the yield %d", len(claimed.Grants), claimed.Crowded, claimed.Yield)
 			}
 			for site, grant := range claimed.Grants {
+				if !grant.Left {
+					t.Errorf("%s is said to have no jobs left", site)
+				}
 				if grant.Jobs != c.want || grant.Slots != 1 {
 					t.Errorf("%s gave %d jobs in %d slots, want %d in one", site, grant.Jobs, grant.Slots, c.want)
 				}
@@ -80,6 +83,17 @@ func TestEverySiteAndBatchGetsItsTurn(t *testing.T) {
 	}
 	if counts := slices.Collect(maps.Values(served)); !slices.Equal(counts, slices.Repeat([]int{4}, 12)) {
 		t.Errorf("one round gave %v", served)
+	}
+}
+
+func TestGrantSaysWhenToComeBack(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.queue("a", jobs.Budget{SiteConcurrency: 2, SiteRPM: 1}, crowd(1, 2)...)
+	r.queue("a", jobs.Budget{SiteConcurrency: 2, SiteRPM: 1}, origin+"/")
+	grants := r.claimTurns().Grants
+	if paced := grants["mill0.test"]; !paced.Left || !paced.Due.Equal(paced.Window.Until) || grants["mill.test"].Left {
+		t.Errorf("got %+v", grants)
 	}
 }
 
