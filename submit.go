@@ -206,7 +206,7 @@ func (c *Client) saveBatch(ctx context.Context, s Submission) (frontier.Batch, *
 	}
 	if options.Render == RenderNever && (given.steps == nil || s.hasURLs()) {
 		if existing, err := batches.Batch(ctx, s.Batch); err == nil && existing.HasSteps {
-			return existing, nil, jobs.BadOption("render", "cannot be never while the batch has steps; first give it an empty list of them")
+			return existing, nil, jobs.BadOption("render", "cannot be never while the batch has steps; first give it an empty list")
 		}
 	}
 	batch, err := batches.SaveBatch(ctx, s.Batch, s.Source, options)

@@ -74,7 +74,8 @@ func (c *chaos) wantBucketExact() {
 	var pack uuid.UUID
 	var start, size, named int
 	var isPlain bool
-	rows, _ := c.db.Query(c.t.Context(), `SELECT sha256, pack, start, size, packing = 'identity' FROM fetchmill.body`) // rows carry the error
+	const places = `SELECT sha256, pack, start, size, packing = 'identity' FROM fetchmill.body`
+	rows, _ := c.db.Query(c.t.Context(), places) // rows carry the error
 	_, err := pgx.ForEachRow(rows, []any{&hash, &pack, &start, &size, &isPlain}, func() error {
 		data := packs[pack.String()]
 		if len(data) < start+size || isPlain && jobs.HashOf(data[start:][:size]) != jobs.Hash(hash) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -73,8 +74,11 @@ func (c *chaos) wantExactCopy(f *consumer) {
 	f.apply(last)
 
 	var url, hash string
-	rows, _ := c.db.Query(c.t.Context(), `
-		SELECT url, markdown_sha256 FROM pages WHERE $1 = '' OR url IN (SELECT url FROM jobs WHERE batch = $1)`, f.batch) // rows carry the error
+	const corpus = `
+		SELECT url, markdown_sha256 FROM pages WHERE $1 = ''
+		UNION ALL
+		SELECT url, p.markdown_sha256 FROM pages p JOIN jobs USING (url) WHERE batch = $1`
+	rows, _ := c.db.Query(c.t.Context(), corpus, f.batch) // rows carry the error
 	pages, err := pgx.ForEachRow(rows, []any{&url, &hash}, func() error {
 		if f.held[url] != hash {
 			c.t.Fatalf("the consumer of %q has %q for %s, and the corpus %s", f.batch, f.held[url], url, hash)
@@ -84,7 +88,7 @@ func (c *chaos) wantExactCopy(f *consumer) {
 	})
 	check(c.t, err)
 	if len(f.held) > 0 {
-		c.t.Fatalf("the consumer of %q has pages that the corpus lacks: %v", f.batch, f.held)
+		c.t.Fatalf("the consumer of %q has %d pages that the corpus lacks: %.1000s", f.batch, len(f.held), fmt.Sprint(f.held))
 	}
 	c.t.Logf("the consumer of %q has all %d pages and has dropped %d, after %s", f.batch, pages.RowsAffected(), f.dropped, f.script)
 }

@@ -99,7 +99,7 @@ func (c *chaos) crashPostgres() {
 func (c *chaos) failOver() {
 	standby := c.postgres.StartStandby()
 	c.outage()
-	c.postgres.Crash()
+	c.postgres.Destroy()
 	standby.Promote()
 	c.postgres = standby
 	c.toPostgres.Redirect(standby.URL)

@@ -24,15 +24,18 @@ type script struct {
 	env     []string
 	random  *rand.Rand
 	// usual is how long the latest good run took.
-	usual                  time.Duration
-	runs, killed, failures int
+	usual        time.Duration
+	runs, killed int
+	// failures counts the runs that failed by themselves, by how their messages end.
+	failures map[string]int
 	// stop lets the run under way end, and waits for that.
 	stop func()
 }
 
 func (c *chaos) newScript() *script {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "FETCHMILL_") })
-	return &script{program: testenv.Binary(c.t), env: append(env, c.Env...), random: rand.New(rand.NewPCG(c.random.Uint64(), 0))}
+	random := rand.New(rand.NewPCG(c.random.Uint64(), 0))
+	return &script{program: testenv.Binary(c.t), env: append(env, c.Env...), random: random, failures: map[string]int{}}
 }
 
 // repeat calls act in the background, until stop or the end of ctx.
@@ -73,11 +76,12 @@ func (s *script) run(ctx context.Context, args ...string) testenv.Result {
 	if err := command.Run(); err == nil {
 		s.usual = time.Since(began)
 	} else if ctx.Err() == nil {
-		s.failures++
+		message := strings.TrimSpace(stderr.String())
+		s.failures[message[strings.LastIndex(message, ": ")+1:]]++
 	}
 	return testenv.Result{Code: command.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
 }
 
 func (s *script) String() string {
-	return fmt.Sprintf("%d runs, of which %d were killed and %d failed", s.runs, s.killed, s.failures)
+	return fmt.Sprintf("%d runs, of which %d were killed and these failed: %v", s.runs, s.killed, s.failures)
 }

@@ -110,7 +110,8 @@ func TestFullChaos(t *testing.T) {
 	c.wantEvents(deleted...)
 	c.wantBudgetsKept()
 	t.Logf("seed %d: %d jobs, %d done and %d deleted, in %.0f s; %d were taken back from a worker",
-		*chaosSeed, summary.Input, summary.Done, len(deleted), summary.Seconds, c.count(`SELECT count(*) FROM fetchmill.job WHERE crashes > 0`))
+		*chaosSeed, summary.Input, summary.Done, len(deleted), summary.Seconds,
+		c.count(`SELECT count(*) FROM fetchmill.job WHERE crashes > 0`))
 }
 
 func newChaos(t *testing.T) *chaos {

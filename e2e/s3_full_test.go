@@ -26,7 +26,8 @@ type s3Server struct {
 	client *minio.Client
 	// prefix is the part of the bucket that it lists.
 	prefix string
-	// gateway is the process that speaks S3, and gatewayArgs start it. It runs apart from the storage, which takes 15 s to restart.
+	// gateway is the process that speaks S3, and gatewayArgs start it. It runs apart from the storage,
+	// which takes 15 s to restart.
 	gateway     *testenv.Process
 	gatewayArgs []string
 }
@@ -66,7 +67,9 @@ func (s *s3Server) startGateway() {
 
 // awaitBucket makes the bucket, and returns once that takes writes.
 func (s s3Server) awaitBucket() {
-	testenv.Eventually(s.t, "a bucket", func() bool { return s.client.MakeBucket(s.t.Context(), "corpus", minio.MakeBucketOptions{}) == nil })
+	testenv.Eventually(s.t, "a bucket", func() bool {
+		return s.client.MakeBucket(s.t.Context(), "corpus", minio.MakeBucketOptions{}) == nil
+	})
 	for i := range 3 { // a new server may take one write, and then hold the next for longer than fetchmill waits
 		testenv.Eventually(s.t, "a write", func() bool {
 			ctx, cancel := context.WithTimeout(s.t.Context(), time.Second) // or it would also wait out its own long pause

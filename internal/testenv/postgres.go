@@ -130,6 +130,12 @@ func (p *PostgresServer) Stop() { p.server.Stop() }
 // Crash ends the server with no checkpoint and no goodbye.
 func (p *PostgresServer) Crash() { p.server.Abort() }
 
+// Destroy is a Crash that also frees the server's disk.
+func (p *PostgresServer) Destroy() {
+	p.Crash()
+	check(p.t, os.RemoveAll(p.config.Dir))
+}
+
 // StartStandby restarts the server with a synchronous standby, for which every commit waits from then on.
 func (p *PostgresServer) StartStandby() *PostgresServer {
 	p.t.Helper()

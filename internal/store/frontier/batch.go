@@ -31,7 +31,8 @@ func (b *Batch) Private() bool { return b.HasCredentials || b.Options.Private() 
 
 const selectBatch = `
 	SELECT id, name, source, revision, options, state = 'cancelled',
-	       EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id) OR EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = id)
+	       EXISTS (SELECT FROM fetchmill.origin_header WHERE batch_id = id)
+	       OR EXISTS (SELECT FROM fetchmill.site_cookies WHERE batch_id = id)
 	       OR EXISTS (SELECT FROM fetchmill.origin_steps WHERE batch_id = id AND private),
 	       EXISTS (SELECT FROM fetchmill.origin_steps WHERE batch_id = id AND steps <> '[]')
 	FROM fetchmill.batch `

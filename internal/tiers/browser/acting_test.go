@@ -24,10 +24,12 @@ func TestPressSendsOnlyReads(t *testing.T) {
 			page: button(`post('/api', JSON.stringify({query: '{ rows }'})).then(show)`), want: "First Second", sent: "/api",
 		},
 		"a form that asks for a page": {
-			page: button(`const form = new FormData(); form.set('offset', 1); post('/api', form).then(show)`), want: "First Second", sent: "/api",
+			page: button(`const form = new FormData(); form.set('offset', 1); post('/api', form).then(show)`),
+			want: "First Second", sent: "/api",
 		},
 		"a read beside an action": {
-			page: button(`post('/api/seen'); navigator.sendBeacon('/api/like'); fetch('/api').then(show)`), want: "First Second", sent: "/api",
+			page: button(`post('/api/seen'); navigator.sendBeacon('/api/like'); fetch('/api').then(show)`),
+			want: "First Second", sent: "/api",
 		},
 		"a mutation": {
 			page: button(`post('/api/graphql', JSON.stringify({query: 'mutation { spend }'})).then(show)`),
