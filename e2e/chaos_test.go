@@ -98,6 +98,7 @@ func TestFullChaos(t *testing.T) {
 		t.Fatalf("%d URLs were to stay and %d to go, and enqueue ended with %+v", c.sent, len(deleted), summary)
 	}
 	c.await("0", `SELECT count(*) FROM jobs WHERE batch = 'capped' AND state = 'running'`)
+	c.exec(`ANALYZE`) // each crash has reset the counts by which Postgres would know to
 	c.wantOutcomesOfTheOrigins()
 	c.wantVectors()
 	c.stopWorkers()

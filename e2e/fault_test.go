@@ -18,7 +18,7 @@ import (
 func (f *fleet) wantOneResultEach() {
 	f.t.Helper()
 	f.want("", `SELECT batch, url FROM fetches WHERE error IS NULL GROUP BY 1, 2 HAVING count(*) > 1 LIMIT 5`)
-	f.want("0", `SELECT count(*) FROM jobs WHERE state = 'done' AND url NOT IN (SELECT url FROM pages)`)
+	f.want("", `SELECT url FROM jobs WHERE state = 'done' EXCEPT SELECT url FROM pages LIMIT 5`)
 }
 
 func TestLeaseIsRenewed(t *testing.T) {

@@ -57,7 +57,7 @@ func (f *fleet) wantEvents(deleted ...string) {
 			SELECT subject, id, batch, run, url, sha256, change, error
 			FROM unnest($1::text[], $2::jsonb[]) AS m (subject, event),
 			jsonb_to_record(event) AS (id bigint, batch text, run integer, url text, sha256 text, change text, error text)
-			WHERE NOT EXISTS (SELECT FROM unnest($3::text[]) AS d (url) WHERE d.url = event ->> 'url')
+			WHERE url NOT IN (SELECT unnest($3::text[]))
 		), ended AS (
 			SELECT 'fetchmill.results.' || state, id, batch, run, url, sha256, change, error FROM jobs WHERE state IN ('done', 'failed')
 		)
