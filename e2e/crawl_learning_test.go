@@ -152,7 +152,9 @@ func TestCrawlSetsAsideWhatBringsNothing(t *testing.T) {
 	} {
 		f.sub(t, name, func(t *testing.T, f *fleet, site linkedSite) {
 			site.serve(test.write)
-			wantLimits(t, f.run("--crawl", site.url("/")), "no-new-text")
+			if limits := f.run("--crawl", site.url("/")).Limits; !slices.Contains(limits, "no-new-text") {
+				t.Errorf("the batch names the limits %q", limits)
+			}
 			if asked := len(site.PageRequests()); asked > test.most {
 				t.Errorf("the crawl made %d requests, want at most %d", asked, test.most)
 			}

@@ -69,7 +69,10 @@ func (c *enqueueCommand) report(ctx context.Context, a *app, cl *operator.Client
 	if slices.Contains(s.Limits, string(discover.LimitNoNewText)) {
 		say("Some kinds of URL brought no new text, and were set aside. See which: %s", a.command("status", s.Batch, "--patterns"))
 	}
-	if slices.Contains(s.Limits, string(discover.LimitNoNewText)) || slices.Contains(s.Limits, string(discover.LimitNoFollow)) {
+	if slices.Contains(s.Limits, string(discover.LimitNotStored)) {
+		say("Some pages were fetched only for their links: the site's tools, such as histories and edit forms, or views with nothing new.")
+	}
+	if slices.ContainsFunc(s.Limits, func(limit string) bool { return discover.Limit(limit).YieldsToFollowAll() }) {
 		say("To follow those links too: %s", a.command("enqueue", "--batch", s.Batch, "--refresh", "--follow-all"))
 	}
 	if s.Failed > 0 {

@@ -42,6 +42,8 @@ const (
 	kindBits = 4
 	// despiteNoFollow marks a nofollow link that was followed. Its page's are followed too.
 	despiteNoFollow Lead = 1 << kindBits
+	// mayBeBackstage marks a link that looks like one to a site's tools.
+	mayBeBackstage Lead = 1 << (kindBits + 1)
 	// patternBits bounds a site's ledgers. Patterns that meet in them share one.
 	patternBits = 20
 	// labelGroups bounds the ledgers among which the texts of links divide one pattern.
@@ -49,7 +51,7 @@ const (
 )
 
 func newLead(kind LeadKind, pattern string) Lead {
-	return Lead(mix(hashOf(pattern), 0)>>(64-patternBits))<<(kindBits+1) | Lead(kind)
+	return Lead(mix(hashOf(pattern), 0)>>(64-patternBits))<<(kindBits+2) | Lead(kind)
 }
 
 // Kind returns the kind of the lead.
@@ -58,12 +60,16 @@ func (l Lead) Kind() LeadKind { return LeadKind(l & (1<<kindBits - 1)) }
 // IsSure reports whether the lead is followed whatever it brings, and so has no Ledger.
 func (l Lead) IsSure() bool { return l.Kind() == LeadSure }
 
+// MayBeBackstage reports whether its links look like those to a site's tools.
+func (l Lead) MayBeBackstage() bool { return l&mayBeBackstage != 0 }
+
 // Lead says under which ledger the link is followed.
 func (l *Link) Lead() Lead {
-	var lead Lead
+	lead := l.backstageLead()
 	switch from := l.From; {
 	case l.isTwin:
 		lead = newLead(LeadTwin, l.URL.Authority())
+	case lead.MayBeBackstage():
 	case from.Novelty == Novel, from.Novelty <= Unread, from.Depth == 0, from.Novelty == Unindexed && l.isSure():
 		lead = l.leadFromNewText()
 	default:

@@ -23,23 +23,25 @@ type terms struct {
 	patience int
 	earns    bool
 	// The weights of a miss.
-	copy, echo, rearranged float64
+	copy, echo, rearranged, backstage float64
 }
 
 var termsOf = [1 << kindBits]terms{
 	LeadListed:   {window: 256, patience: 256, earns: true, copy: 1, echo: 0, rearranged: 1},
-	LeadPlain:    {window: 256, patience: 256, earns: true, copy: 1, echo: 0.125, rearranged: 1},
-	LeadStep:     {window: 2, patience: 24, earns: true, copy: 3, echo: 1},
+	LeadPlain:    {window: 256, patience: 256, earns: true, copy: 1, echo: 0.125, rearranged: 1, backstage: 1},
+	LeadStep:     {window: 2, patience: 24, earns: true, copy: 3, echo: 1, backstage: 1},
 	LeadDoubtful: {window: 2, patience: 8, earns: true, copy: 1, echo: 1, rearranged: 1},
 	LeadStale:    {window: 2, patience: 6, earns: true, copy: 1, echo: 1, rearranged: 1},
 	LeadView:     {window: 2, patience: 4, earns: true, copy: 1, echo: 0.5, rearranged: 1},
-	LeadTool:     {window: 2, patience: 6, earns: true, copy: 1, echo: 1, rearranged: 1},
+	LeadTool:     {window: 2, patience: 6, earns: true, copy: 1, echo: 1, rearranged: 1, backstage: 2},
 	LeadRemote:   {window: 4, patience: 12, copy: 1, echo: 1, rearranged: 1},
 	LeadTwin:     {window: 1, patience: 1, earns: true, copy: 1, echo: 1, rearranged: 1},
 }
 
 func (t terms) missOf(novelty Novelty) float64 {
 	switch novelty {
+	case Backstage:
+		return t.backstage
 	case Copy:
 		return t.copy
 	case Echo:
@@ -69,16 +71,25 @@ func (l *Ledger) Record(before, now Novelty) {
 		if termsOf[l.Lead.Kind()].earns {
 			l.Gains++
 		}
-		l.Forgive()
+		l.forgive()
 	case now == Rearranged && before < now && l.Lead.Kind() == LeadStep: // the chain has not come to repeat itself
-		l.Forgive()
+		l.forgive()
 	case before <= Unread:
 		l.Misses += termsOf[l.Lead.Kind()].missOf(now)
 	}
 }
 
-// Forgive takes the links up again. A page with nothing new earns that by leading to one with new text.
-func (l *Ledger) Forgive() { l.Misses, l.Samples = 0, 0 }
+// LedTo notes the end of a job that one of its pages with nothing new has led to. Before is as in Record.
+// An edit form leads to the very page that it would create, so a tool must lead to one that the site wants found.
+func (l *Ledger) LedTo(before, now Novelty) {
+	isTool := l.Lead.MayBeBackstage() && l.Lead.Kind() == LeadTool
+	if now.IsNew() && !before.IsNew() && (now == Novel || !isTool) {
+		l.forgive()
+	}
+}
+
+// forgive takes the links up again.
+func (l *Ledger) forgive() { l.Misses, l.Samples = 0, 0 }
 
 // BeginRun starts a refresh, which fetches all samples again. Runs 2, 4, 8 and so on take one more, so that a batch does not creep.
 func (l *Ledger) BeginRun(run int) {

@@ -22,8 +22,9 @@ type Page struct {
 	// folder is that of the start page.
 	folder string
 	links  []Link
-	// groups has its links by their pattern. It and peers are worked out when first needed.
+	// groups has its links by their pattern. It, signs and peers are worked out when first needed.
 	groups map[string]group
+	signs  *toolSigns
 	peers  int
 }
 
@@ -60,8 +61,7 @@ func (l *Link) isAboutPage() bool {
 	name := path.Base(own)
 	isTelling := !pageExtensions[path.Ext(name)] && !isNumber(name) && !strings.HasSuffix(own, "/")
 	for _, param := range paramsOf(l.URL) {
-		_, value, _ := strings.Cut(param, "=")
-		value = unescape(strings.ReplaceAll(value, "+", "_"))
+		value := valueOf(param)
 		if strings.Contains(value, unescape(own)) || isTelling && strings.HasSuffix(":"+value, ":"+unescape(name)) {
 			return true
 		}
@@ -92,11 +92,11 @@ func (l *Link) isVariant() bool {
 	return l.isView() || l.URL.Path() == l.From.URL.Path() && params > 1 && len(l.changes()) < params
 }
 
-// isView reports whether the link sorts, filters or formats a page that its path names. A script's path names none,
-// and nor does the start's folder, which a script may serve. A single parameter may well say which page it is, as in /tides?day=4.
+// isView reports whether the link sorts, filters or formats a page that its path names.
+// A single parameter may well say which page it is, as in /tides?day=4.
 func (l *Link) isView() bool {
 	own, params := l.From.URL.Path(), paramsOf(l.URL)
-	if l.URL.Path() != own || own == l.From.folder || scriptExtensions[path.Ext(own)] || len(params) == 0 {
+	if l.URL.Path() != own || !l.From.isNamedBy(own) || len(params) == 0 {
 		return false
 	}
 	return len(params) > 1 || verbNames[nameOf(params[0])] || signOf(path.Base(own)) == anyHash

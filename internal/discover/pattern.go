@@ -120,6 +120,12 @@ func nameOf(param string) string {
 	return name
 }
 
+// valueOf returns a parameter's value as a path would spell it.
+func valueOf(param string) string {
+	_, value, _ := strings.Cut(param, "=")
+	return unescape(strings.ReplaceAll(value, "+", "_"))
+}
+
 func queryShape(params []string) string {
 	if len(params) == 0 {
 		return ""

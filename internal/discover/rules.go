@@ -29,6 +29,8 @@ const (
 	LimitNoFollow Limit = "nofollow"
 	// LimitNoNewText says that a Ledger has set links aside.
 	LimitNoNewText Limit = "no-new-text"
+	// LimitNotStored is a page that was fetched for its links alone: one of the site's tools, or a view with nothing new.
+	LimitNotStored Limit = "not-stored"
 	// LimitURLLength is a link longer than any that people write.
 	LimitURLLength Limit = "url-length"
 	// LimitScope, LimitInclude and LimitExclude are those flags. Nearly every crawl meets them, so they are
@@ -37,6 +39,11 @@ const (
 	LimitInclude Limit = "include"
 	LimitExclude Limit = "exclude"
 )
+
+// YieldsToFollowAll reports whether --follow-all is the advice for a crawl that the limit has met.
+func (l Limit) YieldsToFollowAll() bool {
+	return l == LimitNoNewText || l == LimitNoFollow || l == LimitNotStored
+}
 
 // DepthCeiling ends the chains that no rule can tell from real ones, such as endless pagination.
 const DepthCeiling = 1000

@@ -12,7 +12,7 @@ import (
 
 var stepText = regexp.MustCompile(`(?i)^[\s<>«»‹›←→]*(?:[<>«»‹›←→]|` +
 	`(?:next|prev|previous|older|newer|earlier|later|weiter|zurück|nächste|suivante?|précédente?|siguiente|anterior|下一页|次へ)` +
-	`(?: (?:page|posts|entries|results|day|week|month|year|seite|\d+))?)[\s<>«»‹›←→]*$`)
+	`(?: (?:page|posts|entries|results|day|week|month|year|seite|\d+))?(?: \(.+\))?)[\s<>«»‹›←→]*$`)
 
 // isStep reports whether the link turns the page: by its rel, by its text, or as the only one that counts the page's URL up or down.
 func (l *Link) isStep() bool {

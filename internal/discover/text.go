@@ -20,6 +20,8 @@ type Novelty int16
 const (
 	// Unread is a page that could not be fetched, and so shows nothing.
 	Unread Novelty = iota + 1
+	// Backstage is one of the site's tools, such as a history, an edit form or a report. Its text does not count.
+	Backstage
 	// Copy has the text of an earlier page, or none.
 	Copy
 	// Echo differs from an earlier page only in dates, ages, hashes, and what its own URL says.

@@ -61,14 +61,35 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 	}
 	page := &discover.Page{URL: result.Response.Landing(), Depth: c.Depth, Lead: c.Lead}
 	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.NoveltyOfFailure(c.Lead, result.Failure)}
-	if result.Page != nil {
-		if isKept, err := j.readText(ctx, outcome); !isKept || err != nil {
-			result.Page, result.Links = nil, nil
+	isKept := true
+	switch isRedirected := page.URL != c.URL; {
+	case result.Page == nil:
+	case isRedirected && c.Lead.MayBeBackstage() && page.URL.Origin() == c.URL.Origin() && j.mayDropPage():
+		// It only points to a page, as "a random page" does. That page gets a job of its own.
+		page.URL, links = c.URL, []fetch.Link{{URL: page.URL}}
+		outcome.Reading.Otherwise, isKept = discover.Backstage, false
+	case !isRedirected && c.Lead.IsBackstage(result.Page):
+		outcome.Reading.Otherwise, isKept = discover.Backstage, !j.mayDropPage()
+	default:
+		if isKept, err = j.readText(ctx, outcome); err != nil {
 			return err
 		}
 	}
-	outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
+	if isKept || c.Lead.Kind() != discover.LeadTwin { // a twin with nothing new has only the links of its original
+		outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
+	}
+	if !isKept {
+		result.Page, result.Links = nil, nil
+		if !c.OnTrial {
+			outcome.Limits = append(outcome.Limits, discover.LimitNotStored)
+		}
+	}
 	return nil
+}
+
+// mayDropPage reports whether the job's page may go unstored. One that is stored already is kept current.
+func (j *job) mayDropPage() bool {
+	return j.claim.Previous == nil && (!j.plan.options.FollowAll || j.claim.Lead.Kind() == discover.LeadTwin)
 }
 
 // readText takes the prints of an outcome's page, and reports whether the page is to be stored.
@@ -78,11 +99,15 @@ func (j *job) readText(ctx context.Context, outcome *finish.Outcome) (isKept boo
 	if !c.Lead.IsSure() {
 		reading.Text.ReadInFull()
 	}
-	if !c.OnTrial || c.Previous != nil || j.plan.options.FollowAll && c.Lead.Kind() != discover.LeadTwin {
+	needed := c.Lead.Needs(c.URL)
+	if c.OnTrial {
+		needed = discover.Unindexed
+	}
+	if needed == 0 || !j.mayDropPage() {
 		return true, nil
 	}
 	novelty, err := j.store.Frontier.NoveltyOf(ctx, c, reading.Text)
-	return novelty.IsNew(), err
+	return novelty >= needed, err
 }
 
 // follow is a frontier.Follower. A link that has redirected to another site leads nowhere.

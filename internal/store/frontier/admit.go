@@ -162,6 +162,9 @@ func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
 		return nil, nil
 	}
 	keys := postgres.Column(distinct, func(job *NewJob) postgres.Key { return postgres.URLKey(job.identity()) })
+	if err := forgetUnstored(ctx, tx, a.Batch, distinct, keys); err != nil {
+		return nil, err
+	}
 	type verdict struct {
 		Number   int
 		Reusable bool

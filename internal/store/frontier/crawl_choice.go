@@ -21,6 +21,8 @@ type candidateLink struct {
 	// waitsIn is the lead under which it waits already, at waitsAt links deep, or zero.
 	waitsIn discover.Lead
 	waitsAt int
+	// isRetried says that it was set aside, or is on a page that was and has nothing new.
+	isRetried bool
 }
 
 // choose decides which of the unseen URLs become jobs now, which wait, and which of those that wait have their turn.
@@ -48,10 +50,11 @@ func (c *crawl) candidates(rows []JobRow) []*candidateLink {
 	if len(rows) == 0 {
 		return nil
 	}
-	pageJobs := map[*discover.Page]jobs.ID{}
+	pageJobs, failedTrial := map[*discover.Page]jobs.ID{}, map[*discover.Page]bool{}
 	for _, d := range c.discoveries {
 		if d.Reading != nil {
 			pageJobs[d.Reading.Page] = d.Claim.Job
+			failedTrial[d.Reading.Page] = d.Claim.OnTrial && !d.Novelty().IsNew()
 		}
 	}
 	type source struct {
@@ -87,7 +90,9 @@ func (c *crawl) candidates(rows []JobRow) []*candidateLink {
 		if row.Lead.Kind() <= discover.LeadListed {
 			row.After = pageJobs[from.From]
 		}
-		links = append(links, &candidateLink{JobRow: row, same: postgres.URLKey(from.Same), site: siteKeyOf(row.Root)})
+		links = append(links, &candidateLink{
+			JobRow: row, same: postgres.URLKey(from.Same), site: siteKeyOf(row.Root), isRetried: failedTrial[from.From],
+		})
 	}
 	slices.SortStableFunc(links, func(a, b *candidateLink) int { return cmp.Compare(a.Lead.Kind(), b.Lead.Kind()) })
 	return links

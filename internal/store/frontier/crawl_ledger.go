@@ -93,8 +93,8 @@ func (b *book) record(d *Discovery) {
 	if l := b.ledgers[ledgerKey{site, c.Lead}]; l != nil {
 		l.Record(c.Novelty, d.Novelty())
 	}
-	if l := b.ledgers[ledgerKey{site, c.Via}]; l != nil && d.Novelty().IsNew() && !c.Novelty.IsNew() {
-		l.Forgive()
+	if l := b.ledgers[ledgerKey{site, c.Via}]; l != nil {
+		l.LedTo(c.Novelty, d.Novelty())
 	}
 }
 
@@ -113,12 +113,13 @@ func (b *book) offer(link *candidateLink) {
 	}
 	switch {
 	case own == nil || b.room(own) > 0 && own.Waiting == 0:
+		link.isRetried = link.isRetried || own != nil && old != nil && old.IsSetAside()
 		if !b.admitLink(link) {
 			return
 		}
 	case old == nil && b.isFull(), old == nil && own.IsFull():
 		return
-	case old == nil, old.IsSetAside() && !own.IsSetAside():
+	case old == nil, old.IsSetAside() && !own.IsSetAside() && (b.run == 1 || link.Lead.Kind() <= discover.LeadPlain):
 		own.Waiting++
 		b.held = append(b.held, link)
 	default: // it stays where it is
@@ -133,7 +134,8 @@ func (b *book) offer(link *candidateLink) {
 }
 
 func (b *book) admitLink(link *candidateLink) bool {
-	link.OnTrial = link.OnTrial || link.Lead.Kind() == discover.LeadTwin
+	// Even on an idle site, a refresh takes up links that the last run did not: samples, and those that it meets in another order.
+	link.OnTrial = b.run > 1 && (link.isRetried || link.Lead.Kind() >= discover.LeadView) || link.Lead.Kind() == discover.LeadTwin
 	if !b.admit(link.JobRow) {
 		return false
 	}
@@ -184,7 +186,7 @@ func (b *book) release(ctx context.Context, tx pgx.Tx, l *ledger) error {
 			l.Waiting = place
 		}
 		for _, link := range links {
-			link.OnTrial = isSample && b.run > 1 // so that an idle refresh finds nothing new
+			link.isRetried = isSample
 			if b.admitLink(link) && isSample {
 				l.Samples++
 			}
