@@ -9,6 +9,7 @@ import (
 	"github.com/fetchmill/fetchmill/internal/extract"
 	"github.com/fetchmill/fetchmill/internal/extract/doctree"
 	"github.com/fetchmill/fetchmill/internal/extract/documents"
+	"github.com/fetchmill/fetchmill/internal/extract/markdown"
 	"github.com/fetchmill/fetchmill/internal/fetch"
 	"github.com/fetchmill/fetchmill/jobs"
 )
@@ -84,15 +85,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // fenced returns a code block whose fence is longer than any row of backticks in it.
 func fenced(text, language string) string {
-	longest, run := 2, 0
-	for i := range len(text) {
-		if text[i] != '`' {
-			run = -1
-		}
-		run++
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
+	fence := markdown.FenceFor(text, len("```"))
 	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }
 

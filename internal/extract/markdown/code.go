@@ -85,7 +85,7 @@ func (r *renderer) listing(n *html.Node) {
 			r.endBlock()
 		}
 	default:
-		fence := fenceFor(code, 3)
+		fence := FenceFor(code, 3)
 		opening := fence + language(n) + "\n"
 		for i, mark := range lines.marks {
 			switch at := mark.Offset - (len(whole) - len(code)); {

@@ -78,8 +78,8 @@ func mayBeEntity(rest string, more bool) bool {
 
 func isAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
-// fenceFor returns a run of backticks longer than any in code.
-func fenceFor(code string, shortest int) string {
+// FenceFor returns a run of backticks longer than any in code.
+func FenceFor(code string, shortest int) string {
 	run := 0
 	for i := range len(code) {
 		if run++; code[i] != '`' {

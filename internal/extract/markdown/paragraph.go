@@ -139,7 +139,7 @@ func (p *paragraph) flushCode() {
 	if len(p.buf) > 0 && p.buf[0] == '[' && p.has(linkText) {
 		code = strings.ReplaceAll(code, "]:", "] :") // or the paragraph would be a link definition
 	}
-	fence := fenceFor(code, 1)
+	fence := FenceFor(code, 1)
 	if code[0] == '`' || code[len(code)-1] == '`' {
 		code = " " + code + " "
 	}

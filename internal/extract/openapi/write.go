@@ -326,23 +326,15 @@ func code(text string) string {
 	if text = oneLine(text); text == "" {
 		return ""
 	}
-	if ticks := fenceFor(text, "`"); ticks != "`" {
+	if ticks := markdown.FenceFor(text, 1); ticks != "`" {
 		return ticks + " " + text + " " + ticks
 	}
 	return "`" + text + "`"
 }
 
 func fenced(language, source string) string {
-	fence := fenceFor(source, "```")
+	fence := markdown.FenceFor(source, len("```"))
 	return fence + strings.Join(words(language), "") + "\n" + source + "\n" + fence
-}
-
-// fenceFor returns a run of backticks that text does not have.
-func fenceFor(text, fence string) string {
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	return fence
 }
 
 // nested moves the headings of a description below level, and closes a listing that it leaves open.
