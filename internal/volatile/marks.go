@@ -17,9 +17,12 @@ func (m Marks) has(duration string) bool { return m != nil && m()[spaced(duratio
 // maxMarkedText and maxMarkingTag bound the text and the tag of such an element, in bytes.
 const maxMarkedText, maxMarkingTag = 48, 1000
 
+// day is a year, or a date whose year has two digits.
+const day = `(\d{4}|\d[./-]\d\d?[./-]\d\d)`
+
 // marking is an attribute that names a moment, or a class for ages. A recipe's datetime="PT16M" is neither.
 var marking = regexp.MustCompile(`(?i)\sdatetime=["']?\d{4}-|` +
-	`\s(title|aria-label|data-[\w-]+)=["'][^"']*(\d{4}[^"']*\d:\d\d|\d:\d\d[^"']*\d{4})|` +
+	`\s(title|aria-label|data-[\w-]+)=["'][^"']*(` + day + `[^"']*\d:\d\d|\d:\d\d[^"']*` + day + `)|` +
 	`\sdata-[\w-]*(time|date|stamp|epoch)[\w-]*=["']?[12]\d{9}|` +
 	`\sclass=["'][^"']*\b(age-(secs?|mins?|hours?|days?|weeks?|months?|years?)|` +
 	`(time)?ago|time-?since|rel(ative)?[_-]?(time|date)|countdown)\b`)

@@ -54,9 +54,10 @@ func TestContentIsNot(t *testing.T) {
 func TestMarkupTellsAnAgeFromADuration(t *testing.T) {
 	marks := marksIn(`<td><span class='age-mins' title='2026-03-01 10:00:00 +0000'>18 min.</span>
 		<time datetime="2026-03-01T10:00:00Z"> <b>3d</b></time> <span data-time="1772359200000">5&nbsp;h</span>
-		<time datetime="PT20M">20 min</time> <time datetime="2026-03-01"></time><b>7 days</b> <span class="age">5 years</span>`)
-	wantAlike(t, true, marks, "16 min. => 18 min.", "23h => 3d", "now => 5 h")
-	wantAlike(t, false, marks, "16 min => 20 min", "6 days => 7 days", "3 years => 5 years")
+		<time datetime="PT20M">20 min</time> <time datetime="2026-03-01"></time><b>7 days</b> <span class="age">5 years</span>
+		<a href="/log" title="See the log at 03/01/26 10:00:00">17 minutes</a> <b title="10:00-12:00">2 hours</b>`)
+	wantAlike(t, true, marks, "16 min. => 18 min.", "23h => 3d", "now => 5 h", "| [14 minutes](/log) | => | [17 minutes](/log) |")
+	wantAlike(t, false, marks, "16 min => 20 min", "6 days => 7 days", "3 years => 5 years", "3 hours => 2 hours")
 }
 
 func marksIn(page string) Marks { return MarksOf(func() []byte { return []byte(page) }) }
