@@ -39,8 +39,9 @@ func (f *fleet) fetchModels(api apiServer) {
 	f.await("false", `SELECT fetchmill.has_search_work()`)
 	f.exec(`
 		CREATE TABLE model AS
-		SELECT split_part(url, '/', 6)::integer AS number, id AS visit_id, version_id, url_key, body_sha256
-		FROM fetchmill.visit WHERE batch = 'large';
+		SELECT split_part(url, '/', 6)::integer AS number, id AS visit_id, version_id, url_key, body_sha256,
+		       (SELECT id FROM fetchmill.search_chunk WHERE version_id = v.version_id) AS chunk_id
+		FROM fetchmill.visit v WHERE batch = 'large';
 		CREATE TABLE filled AS SELECT 0 AS pages`)
 }
 
@@ -118,7 +119,7 @@ func (f *fleet) fill(pages int) {
 		pairs = f.copyModels("search_pairs", "t.version_id = m.version_id", `version_id = c.version`)
 		chunk = f.copyModels("search_chunk", "t.version_id = m.version_id", `id = c.key; url_key = c.key; text_key = c.key;
 			version_id = c.version; site = c.site`)
-		vector = f.copyModels("search_vector", "t.id IN (SELECT id FROM fetchmill.search_chunk WHERE version_id = m.version_id)", `id = c.key`)
+		vector = f.copyModels("search_vector", "t.id = m.chunk_id", `id = c.key`)
 	)
 	const (
 		checks = ` FROM (` + checksSQL + `) c`
