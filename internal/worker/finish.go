@@ -15,9 +15,6 @@ const (
 	// A group waits lingerPerJob for each job that could still join it, and at most maxLinger.
 	lingerPerJob = time.Millisecond
 	maxLinger    = 100 * time.Millisecond
-	// While busyReaders jobs have their response and wait to read it, room is not what the worker lacks.
-	// A group that keeps growing then lingers up to busyLingers times.
-	busyReaders, busyLingers = 16, 5
 	// finishTimeout is far more than a group takes. It ends a write to a server that has gone silent.
 	finishTimeout = 2 * time.Minute
 )
@@ -26,15 +23,13 @@ const (
 type finisher struct {
 	*worker
 	outcomes chan *finish.Prepared
-	// hurry is raised by a job that waits for the memory of unstored results.
-	hurry signal
-	pause backoff
+	pause    backoff
 	// failingSince is zero unless the latest write has failed.
 	failingSince time.Time
 }
 
 func newFinisher(w *worker) *finisher {
-	return &finisher{worker: w, outcomes: make(chan *finish.Prepared, groupJobs), hurry: newSignal()}
+	return &finisher{worker: w, outcomes: make(chan *finish.Prepared, groupJobs)}
 }
 
 // run returns once outcomes is closed. After the end of ctx it drops them, and their leases run out.
@@ -52,23 +47,17 @@ func (f *finisher) run(ctx context.Context) {
 // gather waits for company while most of the worker's jobs are still under way, and nobody waits for these.
 func (f *finisher) gather(first *finish.Prepared) []*finish.Prepared {
 	group, size, urgent := []*finish.Prepared{first}, first.Size(), first.Urgent()
-	linger := time.NewTicker(min(lingerPerJob*time.Duration(f.held.count()), maxLinger))
+	linger := time.NewTimer(min(lingerPerJob*time.Duration(f.held.count()), maxLinger))
 	defer linger.Stop()
-	for lingers, before := 0, 1; len(group) < groupJobs && size < groupBytes; {
+	for len(group) < groupJobs && size < groupBytes {
 		if len(f.outcomes) == 0 && (urgent || 2*len(group) >= f.held.count()) {
 			break
 		}
 		select {
 		case next := <-f.outcomes:
 			group, size, urgent = append(group, next), size+next.Size(), urgent || next.Urgent()
-		case <-f.hurry:
-			return group
 		case <-linger.C:
-			lingers++
-			if urgent || lingers == busyLingers || len(group) == before || f.sites.readers() < busyReaders {
-				return group
-			}
-			before = len(group)
+			return group
 		}
 	}
 	return group

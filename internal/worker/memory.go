@@ -92,14 +92,11 @@ func (j *job) keepResult(ctx context.Context, result fetch.Result, read tiers.Re
 		return nil
 	}
 	size = min(size, j.unstoredSize())
-	if !j.unstored.TryAcquire(size) {
-		j.batchEnds.hurry.raise()
-		if err := j.unstored.Acquire(ctx, size); err != nil {
-			return err
-		}
+	err := j.unstored.Acquire(ctx, size)
+	if err == nil {
+		j.held.onRemoval(j.claim.Lease, func() { j.unstored.Release(size) })
 	}
-	j.held.onRemoval(j.claim.Lease, func() { j.unstored.Release(size) })
-	return nil
+	return err
 }
 
 func (w *worker) unstoredSize() int64 { return w.Memory.Budget / 16 }

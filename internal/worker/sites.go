@@ -80,16 +80,6 @@ func (s *siteQueues) timeFinish(took time.Duration) {
 	s.finishTime.add(took)
 }
 
-// readers counts the jobs that are through with their sites, and have no outcome yet.
-func (s *siteQueues) readers() (n int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, q := range s.bySite {
-		n += q.running - q.busy - len(q.waiting)
-	}
-	return n
-}
-
 // addDemands completes a request, of whose room at most maxWaiting jobs may be waiting. It reports whether a site has stalled.
 // Only the one loop that claims calls it, so no answer to an earlier claim can arrive after it.
 func (s *siteQueues) addDemands(request *frontier.Request, maxWaiting int) (stalled bool) {
