@@ -121,10 +121,12 @@ func (s *Server) batchScrape(r *http.Request) (none started, err error) {
 	options := given.over(s.Options)
 	options.SiteConcurrency = min(options.SiteConcurrency, concurrency)
 	submission, invalid := fetchmill.Submission{Options: &options}, []string{}
+	var origins []string
 	for _, url := range urls {
-		switch _, failure := jobs.ParseURL(absolute(url)); {
+		switch parsed, failure := jobs.ParseURL(absolute(url)); {
 		case failure == nil:
 			submission.URLs = append(submission.URLs, absolute(url))
+			origins = append(origins, parsed.Origin())
 		case !ignoreInvalid:
 			return none, badRequest("urls has %.200q: %s", jobs.HideUserinfo(url), failure.Message)
 		default:
@@ -138,6 +140,9 @@ func (s *Server) batchScrape(r *http.Request) (none started, err error) {
 	if appendTo != nil {
 		id = *appendTo
 		if submission.Options, err = s.appendTo(r.Context(), id, &given, hook, options); err != nil {
+			return none, err
+		}
+		if err := s.checkActions(r.Context(), id, origins, options.Steps); err != nil {
 			return none, err
 		}
 	}
@@ -166,4 +171,16 @@ func (s *Server) appendTo(ctx context.Context, id jobID, given *scrapeOptions, h
 	}
 	kept.Headers, kept.Steps = asked.Headers, asked.Steps
 	return &kept, nil
+}
+
+// checkActions refuses steps that would replace those of a job's earlier URLs, since all the URLs of an origin share theirs.
+func (s *Server) checkActions(ctx context.Context, id jobID, origins []string, steps []jobs.Step) error {
+	if steps == nil {
+		return nil
+	}
+	origin, err := s.Client.Store.Frontier.OriginWithOtherSteps(ctx, id.batch(), origins, steps)
+	if err != nil || origin == "" {
+		return err
+	}
+	return badRequest("appendToId names a job that has URLs of %s with other actions; give the same ones, or start a new job", origin)
 }

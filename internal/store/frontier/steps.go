@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/fetchmill/fetchmill/internal/store/postgres"
 	"github.com/fetchmill/fetchmill/jobs"
 )
@@ -41,4 +43,19 @@ func (s *Frontier) RebindSteps(ctx context.Context, batch jobs.BatchID, steps []
 	default:
 		return s.BindSteps(ctx, batch, origins, steps)
 	}
+}
+
+// OriginWithOtherSteps returns one of the origins whose URLs in the batch BindSteps would give other steps than they have, or "".
+func (s *Frontier) OriginWithOtherSteps(ctx context.Context, batch string, origins []string, steps []jobs.Step) (origin string, err error) {
+	err = s.db.Reads.QueryRow(ctx, `
+		SELECT coalesce(min(given.origin), '')
+		FROM fetchmill.batch b
+		CROSS JOIN unnest(@origins::text[]) AS given (origin)
+		LEFT JOIN fetchmill.origin_steps s ON (s.batch_id, s.origin) = (b.id, given.origin)
+		WHERE b.name = @batch AND coalesce(s.steps, '[]') <> @steps::jsonb
+		  AND (s.steps IS NOT NULL OR given.origin IN (
+		      SELECT substring(url FROM '^[a-z]+://[^/]+') FROM fetchmill.job
+		      WHERE batch_id = (SELECT id FROM fetchmill.batch WHERE name = @batch) AND start_url IS NULL))`,
+		pgx.NamedArgs{"batch": batch, "origins": origins, "steps": postgres.JSONB(steps)}).Scan(&origin)
+	return origin, err
 }
