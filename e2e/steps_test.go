@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/fetchmill/fetchmill/internal/testweb"
+	"github.com/fetchmill/fetchmill/jobs"
 )
 
 const pngSignature = "\x89PNG"
@@ -102,4 +103,36 @@ func TestStepsGoOnlyToTheirOrigins(t *testing.T) {
 	f.wantExit(2, "needs a URL of each origin", "enqueue", "--batch", "mill", "--steps", typing("barley"))
 	f.do("enqueue", "--batch", "mill", "--refresh", "--steps", steps("[]"), "--render", "never")
 	f.want("<nil> false http", typed, owns[0])
+}
+
+func TestStepsTypeNothingAfterARedirectToAnotherSite(t *testing.T) {
+	t.Parallel()
+	f, foreign := runningFleet(t, 1), testweb.NewSite(t)
+	form := foreign.Handle("/form", testweb.HTML(testweb.Article("Mill")+`<input id=key oninput="fetch('/typed')">`))
+	start := testweb.NewSite(t).Handle("/away", http.RedirectHandler(string(form), http.StatusFound).ServeHTTP)
+	api := serveAPI(f, "--site-rpm", "0")
+	actions := []object{{"type": "click", "selector": "#key"}, {"type": "write", "text": "secret"}}
+	job := api.startJob("/v2/batch/scrape", object{"urls": []any{start}, "actions": actions})
+	api.awaitJob(job)
+	if wantParts(t, api.send("GET "+job+"/errors", nil).body, "type on another site"); foreign.Hits("/typed") > 0 {
+		t.Error("the text was typed")
+	}
+}
+
+func TestV2AppendsNoOtherActionsToAnOrigin(t *testing.T) {
+	t.Parallel()
+	api := serveAPI(runningFleet(t, 1), "--site-rpm", "0")
+	steered, plain := pageURLs(pageSite(t, markdownPage), "a", 2), pageURLs(pageSite(t, markdownPage), "a", 2)
+	waiting := func(milliseconds int) []object { return []object{{"type": "wait", "milliseconds": milliseconds}} }
+	id := api.want(200, "POST /v2/batch/scrape", object{"urls": plain[:1]}).text("id")
+	api.awaitJob("/v2/batch/scrape/" + id)
+	add := func(status int, url string, actions []object) string {
+		t.Helper()
+		return api.want(status, "POST /v2/batch/scrape", object{"urls": []any{url}, "appendToId": id, "actions": actions}).text("error")
+	}
+	add(200, steered[0], waiting(1))
+	wantParts(t, add(400, steered[1], waiting(2)), "other actions", jobs.URL(steered[1]).Origin())
+	wantParts(t, add(400, plain[1], waiting(1)), "other actions", jobs.URL(plain[1]).Origin())
+	add(200, steered[1], waiting(1))
+	add(200, plain[1], nil)
 }

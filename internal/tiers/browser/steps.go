@@ -2,12 +2,15 @@ package browser
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -109,7 +112,7 @@ func (t *tab) awaitCalm() error {
 func (t *tab) do(step jobs.Step) error {
 	if step.Selector != "" {
 		if err := t.seek(step); err != nil {
-			return err
+			return cmp.Or(t.checkSite(step), err)
 		}
 	}
 	selector, _ := json.Marshal(step.Selector) // which makes it a string of JavaScript
@@ -179,7 +182,22 @@ func (t *tab) click(aim string) error {
 		mouse(proto.InputDispatchMouseEventTypeMousePressed), mouse(proto.InputDispatchMouseEventTypeMouseReleased))
 }
 
+// checkSite refuses a step that would type text, which may be a secret, on a site that it was not given for.
+// The steps of a sign-in may, since its form is often another site's.
+func (t *tab) checkSite(step jobs.Step) error {
+	options, here, given := t.request.Options, t.state().last.URL.Site(), t.request.Start.Site()
+	types := step.Type == jobs.StepWrite || step.Type == jobs.StepPress && utf8.RuneCountInString(step.Key) == 1
+	signsIn := options.SignIn != nil && slices.Equal(options.Steps, options.SignIn.Steps)
+	if !types || signsIn || here == given {
+		return nil
+	}
+	return fmt.Errorf("it would type on another site, %s, and was given for %s; if that is meant, give it that site's URL", here, given)
+}
+
 func (t *tab) useKeys(step jobs.Step, field fieldKind) error {
+	if err := t.checkSite(step); err != nil {
+		return err
+	}
 	switch {
 	case step.Type == jobs.StepPress:
 		return t.page.send(keystroke(step.Key)...)
@@ -187,8 +205,6 @@ func (t *tab) useKeys(step jobs.Step, field fieldKind) error {
 		return errors.New("no field has the focus; click one first, or give the step its selector")
 	case field == passwordField && !t.request.Options.Private():
 		return errors.New(`it would type a password; give it the selector "[type=password]", so that the page is kept private`)
-	case field == passwordField && t.request.Options.SignIn == nil && t.state().last.URL.Site() != t.request.Start.Site():
-		return errors.New("it would type a password on another site than the one that it was given for")
 	case len(step.Text) > maxTyped:
 		return t.page.send(proto.InputInsertText{Text: step.Text})
 	}

@@ -101,13 +101,36 @@ func TestScreenshotsHaveImagesAndFonts(t *testing.T) {
 	}
 }
 
-func TestAPasswordIsTypedOnlyOnItsOwnSite(t *testing.T) {
+func TestTextIsTypedOnlyOnItsOwnSite(t *testing.T) {
 	t.Parallel()
-	_, request := serve(t, `<input type=password>`)
-	request.Start = testweb.NewSite(t).URL("/") // which has redirected here
-	request.Options.Steps = []jobs.Step{{Type: jobs.StepWrite, Selector: "[type=password]", Text: "secret"}}
-	if _, err := shared.Render(t.Context(), request); err == nil || !strings.Contains(err.Error(), "another site") {
-		t.Errorf("got %v", err)
+	write := func(selector string) []jobs.Step {
+		return []jobs.Step{{Type: jobs.StepWrite, Selector: selector, Text: "secret"}}
+	}
+	signIn := &jobs.SignIn{Steps: write("[type=password]")}
+	for name, c := range map[string]struct {
+		steps   []jobs.Step
+		signIn  *jobs.SignIn
+		isTyped bool
+	}{
+		"a password":           {steps: write("[type=password]")},
+		"any text":             {steps: write("#key")},
+		"a missing field":      {steps: write("#none")},
+		"a character":          {steps: []jobs.Step{{Type: jobs.StepPress, Selector: "#key", Key: "s"}}},
+		"a signed-in job's":    {steps: write("#key"), signIn: signIn},
+		"the sign-in's itself": {steps: signIn.Steps, signIn: signIn, isTyped: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site, request := serve(t, `<p oninput="fetch('/typed')">Sign in <input type=password><input id=key>`)
+			request.Start = testweb.NewSite(t).URL("/") // which has redirected here
+			request.Options.Timeout, request.Wait.Navigation = 3*time.Second, ample
+			request.Options.Steps, request.Options.SignIn = c.steps, c.signIn
+			_, err := shared.Render(t.Context(), request)
+			isRefused := err != nil && strings.Contains(err.Error(), "another site")
+			if isRefused == c.isTyped || site.Hits("/typed") > 0 != c.isTyped {
+				t.Errorf("got %v after %d keys", err, site.Hits("/typed"))
+			}
+		})
 	}
 }
 
