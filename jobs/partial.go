@@ -9,7 +9,7 @@ type PartialReason string
 const (
 	// PartialStillChanging says that the browser's wait ran out while the page was still changing.
 	PartialStillChanging PartialReason = "still_changing"
-	// PartialMoreOnScroll says that scrolling still brought more when the browser's time ran out.
+	// PartialMoreOnScroll says that scrolling still brought more when the browser's time ran out, or needed a request that acts.
 	PartialMoreOnScroll PartialReason = "more_on_scroll"
 	// PartialStillLoading says that part of the page still showed "Loading…" when the browser left it.
 	PartialStillLoading PartialReason = "still_loading"
@@ -40,7 +40,7 @@ func (reason PartialReason) Unfinished() bool {
 func ExplainPartial(reason PartialReason) string {
 	return cmp.Or(map[PartialReason]string{
 		PartialStillChanging:    "it was still changing when the browser's time ran out",
-		PartialMoreOnScroll:     "scrolling still brought more when the browser's time ran out",
+		PartialMoreOnScroll:     "scrolling would have brought more than the browser read",
 		PartialStillLoading:     "part of it still said that it was loading when the browser left it",
 		PartialMoreInTabs:       "some of its tabs or sections load on a click, and the browser did not read them all",
 		PartialMoreBehindButton: `a "Load more" button or a pager had more than the browser read`,

@@ -18,6 +18,8 @@ type Intent int
 const (
 	IntentUnknown Intent = iota
 	IntentRead
+	// IntentMayAct has a verb that names a new view as often as a change, and nothing that it would change.
+	IntentMayAct
 	IntentAct
 )
 
@@ -28,6 +30,8 @@ var (
 		paging pagination scroll`)
 	// placeVerbs far more often name a part of a site than an action.
 	placeVerbs = wordSet(`archive new report watch block`)
+	// vagueVerbs also name the round trip by which a server draws a page anew. They plainly act only on an object, as in "cart/update".
+	vagueVerbs = wordSet(`update sync run set switch change resolve`)
 	// operationParams name what a POST is to do, beside commandParams.
 	operationParams = wordSet(`operationname operation_name __eventtarget __eventargument`)
 
@@ -52,31 +56,37 @@ func IntentOf(u jobs.URL, body []byte) Intent {
 			case key == "_method" && !strings.EqualFold(value, "get") && !strings.EqualFold(value, "post"):
 				return IntentAct
 			case commandParams[key] || operationParams[key]:
-				ofOperation = max(ofOperation, intentOfName(value))
+				ofOperation = max(ofOperation, intentOfName(value, ""))
 			}
 		}
 		if pagingParam.MatchString(strings.Join(wordsOf(name), "")) {
 			ofPaging = IntentRead
 		}
 	}
-	return cmp.Or(ofGraphQL, ofOperation, intentOfPath(u), ofPaging)
+	ofPath := intentOfPath(u)
+	if ofOperation == IntentMayAct {
+		ofOperation = max(ofOperation, ofPath)
+	}
+	return cmp.Or(ofGraphQL, ofOperation, ofPath, ofPaging)
 }
 
 // intentOfPath goes by the last segment that tells.
 func intentOfPath(u jobs.URL) Intent {
-	for _, segment := range slices.Backward(addressOf(u).segments) {
-		if intent := intentOfName(segment); intent != IntentUnknown {
+	segments := append([]string{""}, addressOf(u).segments...)
+	for i := len(segments) - 1; i > 0; i-- {
+		if intent := intentOfName(segments[i], segments[i-1]); intent != IntentUnknown {
 			return intent
 		}
 	}
 	return IntentUnknown
 }
 
-func intentOfName(name string) Intent {
+// intentOfName judges an operation, or a segment of a path, whose object may be its parent.
+func intentOfName(name, parent string) Intent {
 	words := wordsOf(name)
 	var verb force
 	for _, word := range words {
-		if !placeVerbs[word] {
+		if !placeVerbs[word] && !vagueVerbs[word] {
 			verb = max(verb, forceOfWord(word))
 		}
 	}
@@ -84,13 +94,27 @@ func intentOfName(name string) Intent {
 		return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 	}
 	switch {
-	case verb == strongVerb, verb == weakVerb && !has(readVerbs):
+	case verb == strongVerb:
 		return IntentAct
-	case has(readVerbs), has(readNouns):
+	case has(readVerbs):
+		return IntentRead
+	case verb == weakVerb:
+		return IntentAct
+	case has(vagueVerbs) && (recordID.MatchString(parent) || slices.ContainsFunc(append(wordsOf(parent), words...), isChangeable)):
+		return IntentAct
+	case has(vagueVerbs):
+		return IntentMayAct
+	case has(readNouns):
 		return IntentRead
 	default:
 		return IntentUnknown
 	}
+}
+
+// isChangeable reports whether a word names something that a site keeps, or an action on such.
+func isChangeable(word string) bool {
+	one := strings.TrimSuffix(word, "s")
+	return (objects[word] || objects[one] || one == "setting" || one == "preference" || strongVerbs[word]) && !readNouns[one]
 }
 
 // postedParams returns those of a request's query, and of a body that is JSON, at any depth, or a form.

@@ -24,7 +24,18 @@ func TestIntentOfAPost(t *testing.T) {
 			{"/api/products", `{"pageNumber": 2}`},
 			{"/api/archive?page=3", ""},
 		},
+		IntentMayAct: {
+			{"/livewire/update", `{"components": [{"updates": {"shown": 40}, "calls": []}]}`},
+			{"/livewire-3f9a1c2e/update", `{"components": [{"calls": [{"method": "setPage"}]}]}`},
+			{"/sales/_dash-update-component", `{"output": "panel.children", "inputs": [{"id": "tabs", "value": "two"}]}`},
+			{"/ajax", "action=switch_tab"},
+		},
 		IntentAct: {
+			{"/cart/update.js", ""},
+			{"/account/settings/update", ""},
+			{"/jobs/17/run", ""},
+			{"/ajax", "action=updateProfile"},
+			{"/cart/add", "mode=sync"},
 			{"/graphql", `{"query": "mutation LoadMore { spend(credits: 1) }"}`},
 			{"/graphql", `[{"query": "{ cart }"}, {"query": "fragment F on T { id }\nmutation { buy { ...F } }"}]`},
 			{"/graphql", `{"operationName": "AddToCart", "variables": {"page": 1}}`},

@@ -9,12 +9,19 @@ import (
 	"github.com/fetchmill/fetchmill/jobs"
 )
 
-func TestPressSendsOnlyReads(t *testing.T) {
+func TestRevealingSendsNothingThatActs(t *testing.T) {
 	t.Parallel()
 	const post = `<script>const post = (to, body) => fetch(to, {method: 'POST', body})</script>`
 	button := func(script string) string {
 		return fmt.Sprintf(`<p id=list>First</p><script>const show = () => { list.append(' Second'); more.remove() }</script>
 			<button id=more onclick="%s">Load more</button>`, script)
+	}
+	scrolling := func(script string) string {
+		return `<p id=list style="height:3000px">First</p><script>const show = () => list.append(' Second')
+			onscroll = () => { onscroll = null; ` + script + ` }</script>`
+	}
+	tab := func(name, request string) string {
+		return fmt.Sprintf(`<details><summary onclick="%s.then(() => this.after(' Text of %s'))">%[2]s</summary></details>`, request, name)
 	}
 	for name, c := range map[string]struct {
 		page, want, sent string
@@ -44,9 +51,27 @@ func TestPressSendsOnlyReads(t *testing.T) {
 			want: "First", partial: jobs.PartialMoreBehindButton,
 		},
 		"scrolling, which sends what it would for a visitor": {
-			page: `<p id=list style="height:3000px">First</p>
-				<script>onscroll = () => { onscroll = null; post('/api/like'); post('/api').then(() => list.append(' Second')) }</script>`,
-			want: "First Second", sent: "/api",
+			page: scrolling(`post('/api/like'); post('/api').then(show)`), want: "First Second", sent: "/api",
+		},
+		"scrolling that updates the view": {
+			page: scrolling(`post('/api/view-update-component').then(show)`), want: "First Second", sent: "/api/view-update-component",
+		},
+		"scrolling that needs an action": {
+			page: scrolling(`post('/api/cart/update').then(show, () => list.append(' Sorry'))`),
+			want: "First Sorry", partial: jobs.PartialMoreOnScroll,
+		},
+		"scrolling that is only reported": {
+			page: scrolling(`navigator.sendBeacon('/api/save'); post('/api/analytics/add'); post('/api/metrics/send')`), want: "First",
+		},
+		"a section that updates the view": {
+			page: tab("Rye", `post('/api/update')`), want: "Rye Text of Rye", sent: "/api/update",
+		},
+		"a section that needs an action, before one that does not": {
+			page: tab("Rye", `post('/api/unlock')`) + tab("Oats", `fetch('/api')`),
+			want: "Rye Oats Text of Oats", sent: "/api", partial: jobs.PartialMoreInTabs,
+		},
+		"a press that may act": {
+			page: button(`post('/api/update').then(show)`), want: "First Load more", partial: jobs.PartialMoreBehindButton,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

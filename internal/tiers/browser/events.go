@@ -40,9 +40,10 @@ type traffic struct {
 	resources map[proto.NetworkRequestID]*resource
 	queued    int
 	// data are the first answers that the page's scripts got.
-	data    []resource
-	faults  []fault
-	pressed pressed
+	data   []resource
+	faults []fault
+	// browsed is from before a "Load more" or a pager was first pressed, and pressed from then on.
+	browsed, pressed provoked
 	// latest is when a request last began or ended.
 	latest time.Duration
 	// live says that the page has a socket, a stream, a worker or a late script, whose work we cannot see.

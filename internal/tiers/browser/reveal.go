@@ -43,6 +43,7 @@ func (w *settler) reveal(s state, settled bool) bool {
 	}
 	var lasting []proto.NetworkRequestID
 	w.update(func() { w.history.revealing, lasting = true, slices.Collect(maps.Keys(w.traffic.inFlight)) })
+	before := w.checkpoint()
 	taken, err := w.act(settled, s.pressing)
 	if err != nil || taken.Action == "" {
 		w.update(func() { w.history.revealing = s.revealing })
@@ -57,6 +58,8 @@ func (w *settler) reveal(s state, settled bool) bool {
 			}
 		})
 	}
+	before.action = taken.Action
+	w.checkpoints = append(w.checkpoints, before)
 	w.lastAction, w.changedAt = taken.Action, w.clock.now()
 	return true
 }

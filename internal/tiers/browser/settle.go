@@ -45,6 +45,8 @@ type settler struct {
 	lastAction action
 	textBefore int
 	address    jobs.URL
+	// checkpoints has one for each action.
+	checkpoints []checkpoint
 	// reference is the OpenAPI document of which the page is a view, if any.
 	reference  []byte
 	screenshot []byte
@@ -180,8 +182,8 @@ func (w *settler) finish(s state, partial jobs.PartialReason, spent bool) (*fetc
 		rendering.Partial = jobs.PartialStillChanging
 	case partial != "":
 		rendering.Partial = partial
-	case rendering.Partial == "" && w.lacksWithheld():
-		rendering.Partial = jobs.PartialMoreBehindButton
+	case rendering.Partial == "":
+		rendering.Partial = w.withheldPart()
 	}
 	rendering.URL, rendering.Screenshot = cmp.Or(w.address, rendering.URL), w.screenshot
 	return rendering, 0, nil
