@@ -18,6 +18,7 @@ const noIndex = `<meta name=robots content="noindex,nofollow">`
 // toolWiki has 40 pages, whose tools each have text of their own. Only the index, itself a tool, leads to the last ten.
 // Its real pages start with head.
 func toolWiki(site linkedSite, head string) string {
+	var answers atomic.Int64
 	site.serve(func(u *url.URL) (string, string) {
 		name, query := path.Base(u.Path), u.Query()
 		n, _ := strconv.Atoi(strings.TrimPrefix(name, "Page"))
@@ -27,7 +28,8 @@ func toolWiki(site linkedSite, head string) string {
 		menu := "</main><nav>" + anchor("Backlinks", "/wiki/Tools:Backlinks/%s", name) + anchor("Index", "/wiki/Tools:Index") +
 			anchor("Any page", "/wiki/Tools:Random") + anchor("Edit", "/w.php?id=%s&action=edit", name) +
 			anchor("History", "/w.php?id=%s&action=history", name) + "</nav>"
-		switch own := noIndex + each(5, func(i int) string { return prose(1000*len(site.PageRequests()) + i) }); {
+		seed := 1000 * int(answers.Add(1))
+		switch own := noIndex + each(5, func(i int) string { return prose(seed + i) }); {
 		case name == "Tools:Index":
 			return "Index", own + list(40)
 		case name == "w.php":
@@ -66,8 +68,9 @@ func TestCrawlStoresNoTools(t *testing.T) {
 			wantLimits(t, f.run("--crawl", "--scope", "host", toolWiki(site, head)), "no-new-text", "not-stored")
 			f.want("41", storedInBatch, t.Name(), "/wiki/(Page|Home)[0-9]*$")
 			f.want("41", storedInBatch, t.Name(), ".")
-			if asked := len(site.PageRequests()); asked > 85 {
-				t.Errorf("the crawl made %d requests, want at most 85", asked)
+			// How many are tried depends on the order of the answers. Each page links to three, and those to more.
+			if tools := len(site.PageRequests()) - 41; tools >= 3*41 {
+				t.Errorf("the crawl asked for %d tools, want fewer than the pages link to", tools)
 			}
 			f.wantIdleRefreshes(3)
 		})

@@ -59,37 +59,66 @@ func (j *job) followLinks(ctx context.Context, from frontier.NewJob, outcome *fi
 			return err
 		}
 	}
+	landing := result.Response.Landing()
+	isPointer := result.Page != nil && landing != c.URL && landing.Origin() == c.URL.Origin() && c.Lead.MayBeBackstage()
+	pointer := *outcome
+	if err := j.followPage(ctx, from, links, outcome); err != nil {
+		return err
+	}
+	if isPointer && j.mayDropPage() {
+		j.followPointer(from, &pointer, *outcome)
+		*outcome = pointer
+	}
+	return nil
+}
+
+// followPage follows the links of the page that has answered, and leaves the page out if it is a tool or has too little that is new.
+func (j *job) followPage(ctx context.Context, from frontier.NewJob, links []fetch.Link, outcome *finish.Outcome) (err error) {
+	c, result := j.claim, &outcome.Result
 	page := &discover.Page{URL: result.Response.Landing(), Depth: c.Depth, Lead: c.Lead}
 	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.NoveltyOfFailure(c.Lead, result.Failure)}
 	isKept := true
-	switch isRedirected := page.URL != c.URL; {
+	switch {
 	case result.Page == nil:
-	case isRedirected && c.Lead.MayBeBackstage() && page.URL.Origin() == c.URL.Origin() && j.mayDropPage():
-		// It only points to a page, as "a random page" does. That page gets a job of its own.
-		page.URL, links = c.URL, []fetch.Link{{URL: page.URL}}
-		outcome.Reading.Otherwise, isKept = discover.Backstage, false
-	case !isRedirected && c.Lead.IsBackstage(result.Page):
+	case page.URL.Origin() == c.URL.Origin() && c.Lead.IsBackstage(result.Page):
 		outcome.Reading.Otherwise, isKept = discover.Backstage, !j.mayDropPage()
 	default:
 		if isKept, err = j.readText(ctx, outcome); err != nil {
 			return err
 		}
 	}
-	if isKept || c.Lead.Kind() != discover.LeadTwin { // a twin with nothing new has only the links of its original
-		outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
-	}
+	outcome.Found, outcome.Limits = j.plan.follow(from, page, links)
 	if !isKept {
-		result.Page, result.Links = nil, nil
-		if !c.OnTrial {
-			outcome.Limits = append(outcome.Limits, discover.LimitNotStored)
+		whole := *outcome
+		if c.Lead.Kind() == discover.LeadTwin { // a twin with nothing new has only the links of its original
+			outcome.Found, outcome.Limits = nil, nil
 		}
+		outcome.OmitPage(whole)
 	}
 	return nil
 }
 
-// mayDropPage reports whether the job's page may go unstored. One that is stored already is kept current.
+// followPointer is for a link that looks like a tool's and redirects, as "a random page" does. It leaves the page to a job of the target.
+// If the crawl's rules and limits let the target have none, the outcome is that of any other page.
+func (j *job) followPointer(from frontier.NewJob, outcome *finish.Outcome, asPage finish.Outcome) {
+	c, target := j.claim, outcome.Result.Response.Landing()
+	page := &discover.Page{URL: c.URL, Depth: c.Depth, Lead: c.Lead}
+	outcome.Reading = &frontier.Reading{Page: page, Otherwise: discover.Backstage}
+	outcome.Found, outcome.Limits = j.plan.follow(from, page, []fetch.Link{{URL: target}})
+	targets := []jobs.URL{target}
+	for _, found := range outcome.Found {
+		targets = append(targets, found.URL)
+	}
+	if target == c.Root && j.plan.options.Within == "" { // the start URL has redirected there too
+		targets = append(targets, from.Start)
+	}
+	outcome.OmitPage(asPage, targets...)
+}
+
+// mayDropPage reports whether the job's page may go unstored. One that was given is stored, and one that is stored is kept current.
 func (j *job) mayDropPage() bool {
-	return j.claim.Previous == nil && (!j.plan.options.FollowAll || j.claim.Lead.Kind() == discover.LeadTwin)
+	c := j.claim
+	return c.Depth > 0 && c.Previous == nil && (!j.plan.options.FollowAll || c.Lead.Kind() == discover.LeadTwin)
 }
 
 // readText takes the prints of an outcome's page, and reports whether the page is to be stored.

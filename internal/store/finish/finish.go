@@ -30,6 +30,14 @@ func (f *Finisher) Finish(ctx context.Context, group []*Prepared) error {
 	for len(group) > 0 {
 		entries := postgres.Column(group, func(p *Prepared) corpus.Entry { return p.entry })
 		err := f.corpus.Transact(ctx, entries, func(tx pgx.Tx) error { return write(ctx, tx, group) })
+		if unfounded, isAny := errors.AsType[unfoundedOmissions](err); isAny {
+			for _, p := range group {
+				if slices.Contains(unfounded, p.claim.Job) {
+					*p = *p.fallback
+				}
+			}
+			continue
+		}
 		lost, someLost := errors.AsType[lostLeases](err)
 		if !someLost {
 			return err
@@ -43,6 +51,25 @@ func (f *Finisher) Finish(ctx context.Context, group []*Prepared) error {
 type lostLeases struct{ held []frontier.Lease }
 
 func (lostLeases) Error() string { return "some leases have passed to other workers" }
+
+// unfoundedOmissions rolls a transaction back, for these jobs to store their pages.
+type unfoundedOmissions []jobs.ID
+
+func (unfoundedOmissions) Error() string { return "some pages that were left out must be stored" }
+
+func checkOmissions(ctx context.Context, tx pgx.Tx, group []*Prepared) error {
+	var omissions []frontier.Omission
+	for _, p := range group {
+		if p.fallback != nil {
+			omissions = append(omissions, p.omission)
+		}
+	}
+	unfounded, err := frontier.Unfounded(ctx, tx, omissions)
+	if len(unfounded) > 0 {
+		return unfoundedOmissions(unfounded)
+	}
+	return err
+}
 
 func write(ctx context.Context, tx pgx.Tx, group []*Prepared) error {
 	crawls, err := frontier.ScreenCrawls(ctx, tx, postgres.Column(group, func(p *Prepared) *frontier.Discovery { return &p.discovery }))
@@ -63,6 +90,9 @@ func write(ctx context.Context, tx pgx.Tx, group []*Prepared) error {
 		return lostLeases{held}
 	}
 	if err := crawls.Write(ctx, tx); err != nil {
+		return err
+	}
+	if err := checkOmissions(ctx, tx, group); err != nil {
 		return err
 	}
 

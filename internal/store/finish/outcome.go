@@ -3,6 +3,7 @@ package finish
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/fetchmill/fetchmill/internal/discover"
 	"github.com/fetchmill/fetchmill/internal/store/calls"
@@ -31,6 +32,18 @@ type Outcome struct {
 	Follow frontier.Follower
 	// Reading is set for a page of a crawl.
 	Reading *frontier.Reading
+	// Fallback is set if the page is left out. It takes the outcome's place if the Omission proves unfounded as it is written.
+	Fallback *Outcome
+	Omission frontier.Omission
+}
+
+// OmitPage leaves out the page, which jobs of the targets would store, if there are any.
+func (o *Outcome) OmitPage(fallback Outcome, targets ...jobs.URL) {
+	o.Result.Page, o.Result.Links = nil, nil
+	o.Fallback, o.Omission = &fallback, frontier.Omission{Job: o.Claim.Job, Targets: targets}
+	if !o.Claim.OnTrial {
+		o.Limits = append(slices.Clip(o.Limits), discover.LimitNotStored)
+	}
 }
 
 // Prepared is an outcome that is hashed, compressed and ready to write.
@@ -43,6 +56,9 @@ type Prepared struct {
 	discovery frontier.Discovery
 	// answer is set for a call.
 	answer json.RawMessage
+	// fallback and omission are as in Outcome.
+	fallback *Prepared
+	omission frontier.Omission
 }
 
 // Prepare does the part of finishing that needs no database, so that jobs can do it side by side.
@@ -51,6 +67,9 @@ func Prepare(o Outcome) *Prepared {
 	p := &Prepared{
 		claim: c, requeue: o.Requeue, failure: o.Result.Failure, report: o.Report,
 		entry: corpus.NewEntry(o.Observation), discovery: o.discovery(),
+	}
+	if o.Fallback != nil {
+		p.fallback, p.omission = Prepare(*o.Fallback), o.Omission
 	}
 	if c.Call != nil {
 		p.answer = calls.Answer(c.Call.Call, o.Result)
@@ -93,7 +112,13 @@ func (p *Prepared) Ends() bool { return p.requeue == nil }
 func (p *Prepared) Found() bool { return p.discovery.MayAddJobs() }
 
 // Size is roughly the bytes that the outcome holds.
-func (p *Prepared) Size() int { return p.entry.Size() + len(p.answer) + 256*len(p.discovery.Jobs) }
+func (p *Prepared) Size() int {
+	size := p.entry.Size() + len(p.answer) + 256*len(p.discovery.Jobs)
+	if p.fallback != nil {
+		size += p.fallback.Size()
+	}
+	return size
+}
 
 // Unstorable returns the outcome that takes the place of one that the database refuses.
 func (p *Prepared) Unstorable(cause error) *Prepared {

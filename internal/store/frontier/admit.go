@@ -55,22 +55,30 @@ type Admission struct {
 // Admit makes jobs of the URLs that the batch does not yet have. It returns postgres.ErrNotFound if the batch has been pruned.
 func (s *Frontier) Admit(ctx context.Context, a Admission) error {
 	return s.db.Transact(ctx, func(tx pgx.Tx) error {
-		rows, err := screen(ctx, tx, a)
-		if err != nil {
-			return err
-		}
 		// An admission locks its sites only after its jobs are in. Whoever has a site and waits for one
 		// of those jobs would deadlock with it, and so a batch takes no others meanwhile.
-		err = tx.QueryRow(ctx, `
+		err := tx.QueryRow(ctx, `
 			SELECT pg_advisory_xact_lock($1, id) FROM (SELECT id FROM fetchmill.batch WHERE id = $2 FOR KEY SHARE) unpruned`,
 			postgres.AdmissionLocks, a.Batch).Scan(nil)
 		if err != nil {
 			return postgres.NotFound(err)
 		}
-		if a.Resend { // which changes jobs, and so needs the locks first
-			if err := politeness.Lock(ctx, tx, sitesOf(rows)...); err != nil {
+		rows, err := screen(ctx, tx, a)
+		if err != nil {
+			return err
+		}
+		promoted, err := findPromotion(ctx, tx, a)
+		if err != nil {
+			return err
+		}
+		if a.Resend || len(promoted.ids) > 0 { // these change jobs, and so need the locks first
+			if err := politeness.Lock(ctx, tx, append(sitesOf(rows), promoted.sites...)...); err != nil {
 				return err
 			}
+		}
+		renewed, err := promoted.write(ctx, tx, a.Batch)
+		if err != nil {
+			return err
 		}
 		added, err := InsertJobs(ctx, tx, a.Batch, rows, a.Resend)
 		if err == nil && added > 0 && len(a.Jobs) <= maxShortList {
@@ -79,7 +87,7 @@ func (s *Frontier) Admit(ctx context.Context, a Admission) error {
 		if err != nil || a.Upload == uuid.Nil {
 			return err
 		}
-		return countChunk(ctx, tx, a.Upload, a.Chunk, added)
+		return countChunk(ctx, tx, a.Upload, a.Chunk, added+renewed)
 	})
 }
 
@@ -147,7 +155,7 @@ func sitesOf(rows []JobRow) []jobs.Site {
 	return sites
 }
 
-// screen drops the URLs that the batch already has, before any lock is taken for
+// screen drops the URLs that the batch already has, before any site is locked for
 // them, and takes those with a fresh response out of their site's lane.
 func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
 	distinct := make([]*NewJob, 0, len(a.Jobs))
@@ -162,9 +170,6 @@ func screen(ctx context.Context, tx pgx.Tx, a Admission) ([]JobRow, error) {
 		return nil, nil
 	}
 	keys := postgres.Column(distinct, func(job *NewJob) postgres.Key { return postgres.URLKey(job.identity()) })
-	if err := forgetUnstored(ctx, tx, a.Batch, distinct, keys); err != nil {
-		return nil, err
-	}
 	type verdict struct {
 		Number   int
 		Reusable bool

@@ -66,11 +66,13 @@ type crawl struct {
 	// rows are the found URLs that are new, and within the batch's limits.
 	rows []JobRow
 	// nearer has the jobs to which a shorter path has turned up.
-	nearer map[jobs.URL]shortcut
+	nearer   map[jobs.URL]shortcut
+	promoted promotion
 }
 
 // ScreenCrawls works out which of the URLs that a group found become jobs.
-// It locks their batches, in order: against admissions, and also against other crawlers if there is a limit to keep.
+// It locks their batches, in order: against admissions, and also against other crawlers if there is a limit to keep,
+// or a listing whose entries they may have as links.
 func ScreenCrawls(ctx context.Context, tx pgx.Tx, group []*Discovery) (Crawls, error) {
 	byBatch := map[jobs.BatchID]*crawl{}
 	for _, discovery := range group {
@@ -126,6 +128,9 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 	if err != nil {
 		return err
 	}
+	if c.promoted, err = findPromotion(ctx, tx, c.found); err != nil {
+		return err
+	}
 	if err := c.judge(ctx, tx, unseen); err != nil {
 		return err
 	}
@@ -143,7 +148,8 @@ func (c *crawl) screen(ctx context.Context, tx pgx.Tx) (err error) {
 // lock also takes up the options that the batch has got while its pages were being fetched, and drops the links that they refuse.
 func (c *crawl) lock(ctx context.Context, tx pgx.Tx) error {
 	var steps pgx.Batch
-	if c.options.MaxPages > 0 || c.options.Depth != nil {
+	hasEntries := c.options.Crawl && slices.ContainsFunc(c.found.Jobs, NewJob.isGiven)
+	if c.options.MaxPages > 0 || c.options.Depth != nil || hasEntries {
 		steps.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, postgres.AdmissionLocks, c.batch)
 	} else {
 		steps.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, postgres.AdmissionLocks, c.batch)
@@ -233,6 +239,7 @@ func (s *Frontier) AdmitEarly(ctx context.Context, part *Discovery) error {
 func (crawls Crawls) Sites() (sites []jobs.Site) {
 	for _, c := range crawls {
 		sites = append(sites, sitesOf(c.rows)...)
+		sites = append(sites, c.promoted.sites...)
 		for _, job := range c.nearer {
 			sites = append(sites, job.LaneSite)
 		}
@@ -243,6 +250,9 @@ func (crawls Crawls) Sites() (sites []jobs.Site) {
 // Write inserts the new jobs.
 func (crawls Crawls) Write(ctx context.Context, tx pgx.Tx) error {
 	for _, c := range crawls {
+		if _, err := c.promoted.write(ctx, tx, c.batch); err != nil {
+			return err
+		}
 		if _, err := InsertJobs(ctx, tx, c.batch, c.rows, false); err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func (c *crawl) candidates(rows []JobRow) []*candidateLink {
 	seen := map[jobs.URL]bool{}
 	for _, row := range rows {
 		from, isLink := best[row.URL]
-		if !isLink || row.Error != "" {
+		if !isLink || row.Depth == 0 || row.Error != "" {
 			c.admit(row)
 			continue
 		}

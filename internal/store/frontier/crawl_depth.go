@@ -105,19 +105,23 @@ func (c *crawl) shortcutsIn(ctx context.Context, tx pgx.Tx, wave []NewJob) ([]sh
 		c.batch, postgres.Column(wave, func(job NewJob) postgres.Key { return postgres.URLKey(job.URL) }), postgres.Column(wave, func(job NewJob) int { return job.Depth }))
 }
 
-// writeShortcuts keeps queued jobs apart from the others: beside a queued job, the trigger would announce an ended one again.
 func (c *crawl) writeShortcuts(ctx context.Context, tx pgx.Tx) error {
 	if len(c.nearer) == 0 {
 		return nil
 	}
 	nearer := slices.Collect(maps.Values(c.nearer))
 	var steps pgx.Batch
+	queueDepths(&steps, postgres.Column(nearer, func(job shortcut) jobs.ID { return job.ID }),
+		postgres.Column(nearer, func(job shortcut) int { return job.Depth }))
+	return tx.SendBatch(ctx, &steps).Close()
+}
+
+// queueDepths keeps queued jobs apart from the others: beside a queued job, the trigger would announce an ended one again.
+func queueDepths(steps *pgx.Batch, ids []jobs.ID, depths []int) {
 	for _, queued := range []bool{true, false} {
 		steps.Queue(`
 			UPDATE fetchmill.job j SET depth = nearer.depth
 			FROM unnest($1::bigint[], $2::integer[]) AS nearer (id, depth)
-			WHERE j.id = nearer.id AND (j.state = 'queued') = $3`,
-			postgres.Column(nearer, func(job shortcut) jobs.ID { return job.ID }), postgres.Column(nearer, func(job shortcut) int { return job.Depth }), queued)
+			WHERE j.id = nearer.id AND (j.state = 'queued') = $3`, ids, depths, queued)
 	}
-	return tx.SendBatch(ctx, &steps).Close()
 }
