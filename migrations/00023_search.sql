@@ -46,8 +46,9 @@ ALTER TABLE fetchmill.search_entry ALTER ballast SET STATISTICS 0;
 CALL fetchmill.add_index('search_entry_site', 'fetchmill.search_entry', '(site)');
 CALL fetchmill.add_index('search_entry_sample', 'fetchmill.search_entry', 'USING gin (terms) WHERE version_id % 31 = 0');
 
--- What the pages of a batch were last told of its --no-index; NULL while they are being told.
+-- What the pages of a batch were last told of its --no-index; NULL if not all have been told.
 ALTER TABLE fetchmill.batch ADD applied_no_index boolean DEFAULT false;
+UPDATE fetchmill.batch SET applied_no_index = NULL WHERE options @> '{"no-index": true}';
 
 -- A copy's signals are those of its visit, unless a later check has changed them.
 CREATE FUNCTION fetchmill.says(signal text, rechecked jsonb, of_visit bigint) RETURNS boolean LANGUAGE sql STABLE
