@@ -83,6 +83,11 @@ func openFixture(t *testing.T, path string) {
 			t.Errorf("the bytes of %s do not have their hash", page.URL)
 		}
 	}
+	for _, row := range sqlRows(t, fetchmill, `SELECT url FROM fetchmill.visit WHERE screenshot_sha256 IS NOT NULL`) {
+		var visit struct{ URL string }
+		check(t, json.Unmarshal([]byte(row), &visit))
+		wantParts(t, fetchmill.Output(t, "get", "--screenshot", visit.URL), pngSignature)
+	}
 	wantFeedToGoOn(t, fetchmill)
 	testenv.Eventually(t, "a match", func() bool { return len(sqlRows(t, fetchmill, `SELECT url FROM search('revised')`)) == 1 })
 	if status := fetchmill.Output(t, "status", "site", "--json"); !strings.Contains(status, `"private":false`) {
@@ -118,7 +123,7 @@ func wantFeedToGoOn(t *testing.T, fetchmill testenv.Command) {
 }
 
 // writeFixture stores each tier, packing and change, a redirect, a failure, meta, a site's rule, a paused batch,
-// a document, a header, a field, a schedule and a block.
+// a document, a header, a field, a schedule, a block, and what storeSessions does.
 func writeFixture(t *testing.T, path string) {
 	p := runningFleet(t, 1)
 	site := testweb.NewSite(t)
@@ -142,6 +147,7 @@ func writeFixture(t *testing.T, path string) {
 	p.Output(t, "enqueue", "--batch", "private", "--site-rpm", "0", "--header", "X-Key: oats", "--field", "name=h1", "--every", "3650d",
 		string(report), string(erased), string(site.Handle("/signed-in", article("Signed in"))))
 	p.Output(t, "delete", "--block", string(erased))
+	storeSessions(t, p.Command, site)
 	p.Output(t, "budget", "set", "example.org", "--site-rpm", "7")
 	p.Output(t, append([]string{"enqueue", "--batch", "paused", "--site-rpm", "0", "--site-daily", "1", "--no-wait"}, articles(testweb.NewSite(t), 3)...)...)
 	testenv.Eventually(t, "the day's one fetch", func() bool { return len(sqlRows(t, p.Command, `SELECT url FROM search('article')`)) == 1 })
@@ -156,4 +162,19 @@ func writeFixture(t *testing.T, path string) {
 	check(t, os.MkdirAll(fixtures, 0o755))
 	check(t, os.WriteFile(path+".sql", []byte(dump), 0o600))
 	check(t, os.WriteFile(path+".jsonl", []byte(strings.Join(readViews(t, p.Command), "\n")+"\n"), 0o600))
+}
+
+// storeSessions adds a crawl with cookies, a private copy behind a public page, and a page with steps and a screenshot.
+func storeSessions(t *testing.T, fetchmill testenv.Command, site *testweb.Site) {
+	members := newWiki(t, signOutLink, testweb.HTML(signInForm))
+	fetchmill.Output(t, "enqueue", "--batch", "members", "--site-rpm", "0", "--crawl", "--cookies", members.signIn(), members.start()[0])
+
+	both := string(site.Handle("/both", testweb.Sequence(testweb.HTML(testweb.Article("For all")), testweb.HTML(testweb.Article("For one")))))
+	fetchmill.Output(t, "enqueue", "--batch", "public", "--site-rpm", "0", both)
+	fetchmill.Output(t, "enqueue", "--batch", "behind", "--site-rpm", "0", "--header", "X-Key: rye", both)
+
+	prices := site.Handle("/prices", testweb.HTML(`<p id=price>Ask us.</p><b onclick="price.textContent = 'Four shillings.'">Ask</b>`))
+	steps := filepath.Join(t.TempDir(), "steps.json")
+	check(t, os.WriteFile(steps, []byte(`[{"type": "click", "selector": "b"}]`), 0o600))
+	fetchmill.Output(t, "enqueue", "--batch", "steps", "--site-rpm", "0", "--steps", steps, "--screenshot", "viewport", string(prices))
 }
