@@ -23,7 +23,7 @@ import (
 
 const (
 	// maxConnections bounds open connections over all pools: http.Transport's own bound leaves HTTP/2 out.
-	// Past it, one pool at random loses its idle ones. Sites take turns, so the longest idle are the next to be needed.
+	// Past it, one pool at random loses its idle ones, since a transport cannot close them one by one.
 	maxConnections = 1792
 	// shards is how many pools a guard's hosts are spread over, so that few connections are lost at a time.
 	shards         = 16
